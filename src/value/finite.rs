@@ -50,6 +50,12 @@ impl Finite {
         Ok(Self::new(subject, List::new(outcomes)?, Some(weights), total))
     }
 
+    /// The same chances, with another name for the last outcome.
+    pub fn with_last(&self, outcome: Value) -> Result<Self, Fault> {
+        let outcomes = self.outcomes.iter().take(self.outcomes.len() - 1).chain([outcome]).collect();
+        Ok(Self { outcomes: List::new(outcomes)?, index: Arc::default(), ..self.clone() })
+    }
+
     pub fn list(&self) -> &List {
         &self.outcomes
     }

@@ -13,6 +13,7 @@ pub(crate) mod functions;
 mod list;
 mod number;
 pub(crate) mod numerals;
+mod open_ended;
 pub(crate) mod operators;
 mod print;
 mod record;
@@ -31,6 +32,7 @@ pub(crate) use fault::{Fault, FaultKind};
 pub(crate) use finite::Finite;
 pub(crate) use list::List;
 pub(crate) use number::Number;
+pub(crate) use open_ended::OpenEnded;
 pub(crate) use record::Record;
 pub(crate) use sampled::Sampled;
 

@@ -2,14 +2,14 @@
 
 use std::sync::Arc;
 
-use super::{Distribution, Estimate, Fault, Finite, List, Listing, Number, Value};
+use super::{Distribution, Estimate, Fault, Finite, List, Listing, Number, OpenEnded, Value};
 use crate::budget::Budget;
 
 pub(crate) struct Sampled {
     subject: &'static str,
     /// The weight of an outcome is the number of games that had it.
-    counts: Finite,
-    /// The games that were cut off. If there are any, the last outcome stands for them.
+    counts: OpenEnded,
+    /// The games that were cut off.
     unfinished: u64,
     seed: u64,
 }
@@ -32,32 +32,34 @@ impl Sampled {
         seed: u64,
         budget: &Budget,
     ) -> Result<Self, Fault> {
-        let counts = finished.chain([(endless, unfinished)]).map(|(outcome, count)| (outcome, count.into()));
-        Ok(Self { subject, counts: Finite::weighted(subject, counts, budget)?, unfinished, seed })
+        let counts =
+            finished.chain([(endless.clone(), unfinished)]).map(|(outcome, count)| (outcome, count.into()));
+        let counts = OpenEnded::new(Finite::weighted(subject, counts, budget)?, endless, unfinished > 0)?;
+        Ok(Self { subject, counts, unfinished, seed })
     }
 
     fn estimate(&self, share: Number) -> Result<Number, Fault> {
-        let games = self.counts.total();
+        let games = self.counts.listed().total();
         Ok(Estimate::chance(share.multiply(games)?.to_f64(), games.to_f64()).into())
     }
 
     fn moments(&self, budget: &Budget) -> Result<Moments, Fault> {
-        if self.unfinished > 0 && self.counts.is_numeric() {
-            let (subject, games) = (self.subject(), self.counts.total());
+        let counts = self.counts.ordered();
+        if self.unfinished > 0 && counts.is_numeric() {
+            let games = counts.total();
             let were = if self.unfinished == 1 { "was" } else { "were" };
             let message = format!(
-                "{} of the {games} simulated games {were} cut off, and might have gone on for any number of {subject}",
+                "{} of the {games} simulated games {were} cut off, and might have ended in any way",
                 self.unfinished
             );
-            let help =
-                format!("ask about the others with `.{subject}.finished`, or simulate with a higher `limit`");
+            let help = "ask about the others, as in `.finished.mean`, or simulate with a higher `limit`";
             return Err(Fault::bad_value(message, help));
         }
-        let (games, mean) = (self.counts.total().to_f64(), self.counts.mean(budget)?.to_f64());
+        let (games, mean) = (counts.total().to_f64(), counts.mean(budget)?.to_f64());
         let (mut second, mut fourth) = (0.0, 0.0);
-        for (index, outcome) in self.counts.list().iter().enumerate() {
+        for (index, outcome) in counts.list().iter().enumerate() {
             let away = outcome.as_number().map_or(mean, Number::to_f64) - mean;
-            let term = self.counts.rough_chance_at(index) * away * away;
+            let term = counts.rough_chance_at(index) * away * away;
             (second, fourth) = (second + term, fourth + term * away * away);
         }
         Ok(Moments { games, mean, second, fourth })
@@ -87,11 +89,11 @@ impl Distribution for Sampled {
     }
 
     fn at_most(&self, bound: &Number, budget: &Budget) -> Result<Number, Fault> {
-        self.estimate(self.counts.at_most(bound, budget)?)
+        self.estimate(self.counts.ordered().at_most(bound, budget)?)
     }
 
     fn at_least(&self, bound: &Number, budget: &Budget) -> Result<Number, Fault> {
-        self.estimate(self.counts.at_least(bound, budget)?)
+        self.estimate(self.counts.ordered().at_least(bound, budget)?)
     }
 
     fn mean(&self, budget: &Budget) -> Result<Number, Fault> {
@@ -120,7 +122,7 @@ impl Distribution for Sampled {
     }
 
     fn mode(&self, budget: &Budget) -> Result<Value, Fault> {
-        self.counts.mode(budget)
+        self.counts.listed().mode(budget)
     }
 
     fn quantile(&self, share: &Number, budget: &Budget) -> Result<Value, Fault> {
@@ -128,23 +130,23 @@ impl Distribution for Sampled {
     }
 
     fn outcomes(&self, budget: &Budget) -> Result<List, Fault> {
-        self.counts.outcomes(budget)
+        self.counts.listed().outcomes(budget)
     }
 
     fn finished(&self, budget: &Budget) -> Result<Option<Arc<dyn Distribution>>, Fault> {
         if self.unfinished == 0 {
             return Ok(None);
         }
-        if self.counts.list().len() == 1 {
+        if self.counts.finished().len() == 0 {
             let help = "simulate with a higher `limit`, and see that the game can end at all";
             return Err(Fault::bad_value("none of the simulated games finished", help));
         }
-        let entry = |index| (self.counts.list().at(index), self.counts.weight(index).clone());
-        let counts = Finite::weighted(self.subject, (0..self.counts.list().len() - 1).map(entry), budget)?;
+        let counts =
+            self.counts.with_only(Finite::weighted(self.subject, self.counts.finished(), budget)?)?;
         Ok(Some(Arc::new(Self { counts, unfinished: 0, ..*self })))
     }
 
     fn listing(&self, _: &Budget) -> Result<Listing, Fault> {
-        Ok(Listing { chances: self.counts.clone(), tail: None, seed: Some(self.seed) })
+        Ok(Listing { chances: self.counts.listed().clone(), tail: None, seed: Some(self.seed) })
     }
 }

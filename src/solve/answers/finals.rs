@@ -5,19 +5,14 @@ use std::sync::Arc;
 use super::{cannot_finish, too_rarely_finished};
 use crate::budget::Budget;
 use crate::solve::model::{Model, Precision};
-use crate::value::{Distribution, Fault, Finite, List, Listing, Number, Value};
+use crate::value::{Distribution, Fault, Finite, List, Listing, Number, OpenEnded, Value};
 
 /// The outcome that stands for endless play.
 pub(crate) const UNFINISHED: &str = "unfinished";
 
 pub(crate) struct Finals {
     subject: &'static str,
-    /// Those of finished play.
-    outcomes: Vec<(Value, Number)>,
-    /// With `"unfinished"`, if that is possible.
-    listed: Finite,
-    /// For questions about size, in which endless play among numbers counts as `infinity`.
-    ordered: Finite,
+    outcomes: OpenEnded,
     model: Arc<dyn Model>,
     precision: Precision,
 }
@@ -32,36 +27,13 @@ impl Finals {
         model: Arc<dyn Model>,
         precision: Precision,
     ) -> Result<Self, Fault> {
-        let with_endless = |outcome: Value| {
-            let all = outcomes.iter().cloned().chain(endless.clone().map(|chance| (outcome, chance)));
-            finite(subject, all, precision.one())
-        };
-        let listed = with_endless(Value::text(UNFINISHED))?;
-        let ordered = match endless.is_some() && listed.numeric_count() == outcomes.len() {
-            true => with_endless(Number::INFINITY.into())?,
-            false => listed.clone(),
-        };
-        Ok(Self { subject, outcomes, listed, ordered, model, precision })
+        let (unfinished, may_be_endless) = (Value::text(UNFINISHED), endless.is_some());
+        let all = outcomes.into_iter().chain(endless.map(|chance| (unfinished.clone(), chance)));
+        // Not `Finite::weighted`, which would drop an outcome whose chance is too small for a float.
+        let (outcomes, weights) = all.unzip();
+        let listed = Finite::new(subject, List::new(outcomes)?, Some(weights), precision.one());
+        Ok(Self { subject, outcomes: OpenEnded::new(listed, unfinished, may_be_endless)?, model, precision })
     }
-
-    fn may_be_endless(&self) -> bool {
-        self.listed.list().len() > self.outcomes.len()
-    }
-
-    /// Calls `infinity` by its name here.
-    fn named(outcome: Value) -> Value {
-        if outcome.as_number().is_some_and(Number::is_infinite) { Value::text(UNFINISHED) } else { outcome }
-    }
-}
-
-/// Keeps an outcome whose chance is too small for a float.
-fn finite(
-    subject: &'static str,
-    entries: impl Iterator<Item = (Value, Number)>,
-    total: Number,
-) -> Result<Finite, Fault> {
-    let (outcomes, weights) = entries.unzip();
-    Ok(Finite::new(subject, List::new(outcomes)?, Some(weights), total))
 }
 
 impl Distribution for Finals {
@@ -70,55 +42,57 @@ impl Distribution for Finals {
     }
 
     fn chance(&self, outcome: &Value, budget: &Budget) -> Result<Number, Fault> {
-        let is_unfinished = outcome.as_text().is_some_and(|text| text == UNFINISHED);
-        if (is_unfinished && !self.may_be_endless()) || (!is_unfinished && self.outcomes.is_empty()) {
-            return Ok(self.precision.zero());
-        }
-        self.listed.chance(outcome, budget)
+        self.outcomes.chance(outcome, budget)
     }
 
     fn at_most(&self, bound: &Number, budget: &Budget) -> Result<Number, Fault> {
-        self.ordered.at_most(bound, budget)
+        self.outcomes.ordered().at_most(bound, budget)
     }
 
     fn at_least(&self, bound: &Number, budget: &Budget) -> Result<Number, Fault> {
-        self.ordered.at_least(bound, budget)
+        self.outcomes.ordered().at_least(bound, budget)
     }
 
     fn mean(&self, budget: &Budget) -> Result<Number, Fault> {
-        if self.may_be_endless() && self.ordered.is_numeric() {
+        if self.outcomes.may_be_endless() && self.outcomes.ordered().is_numeric() {
             return Ok(Number::INFINITY);
         }
-        self.ordered.mean(budget)
+        self.outcomes.ordered().mean(budget)
     }
 
     fn variance(&self, budget: &Budget) -> Result<Number, Fault> {
-        if self.may_be_endless() { self.mean(budget) } else { self.ordered.variance(budget) }
+        if self.outcomes.may_be_endless() {
+            self.mean(budget)
+        } else {
+            self.outcomes.ordered().variance(budget)
+        }
     }
 
     fn min(&self, budget: &Budget) -> Result<Value, Fault> {
-        self.ordered.min(budget).map(Self::named)
+        self.outcomes.min(budget)
     }
 
     fn max(&self, budget: &Budget) -> Result<Value, Fault> {
-        self.ordered.max(budget).map(Self::named)
+        self.outcomes.max(budget)
     }
 
     fn mode(&self, budget: &Budget) -> Result<Value, Fault> {
-        self.listed.mode(budget)
+        self.outcomes.listed().mode(budget)
     }
 
     fn quantile(&self, share: &Number, budget: &Budget) -> Result<Value, Fault> {
-        self.ordered.quantile(share, budget).map(Self::named)
+        self.outcomes.quantile(share, budget)
     }
 
     fn outcomes(&self, budget: &Budget) -> Result<List, Fault> {
-        self.listed.outcomes(budget)
+        self.outcomes.listed().outcomes(budget)
     }
 
     fn finished(&self, budget: &Budget) -> Result<Option<Arc<dyn Distribution>>, Fault> {
-        let outcomes = match self.outcomes.as_slice() {
-            _ if !self.may_be_endless() => return Ok(None),
+        if !self.outcomes.may_be_endless() {
+            return Ok(None);
+        }
+        let outcomes = match self.outcomes.finished().collect::<Vec<_>>().as_slice() {
             [] => return Err(cannot_finish()),
             [(only, _)] => vec![(only.clone(), self.precision.one())],
             several => {
@@ -139,6 +113,6 @@ impl Distribution for Finals {
     }
 
     fn listing(&self, budget: &Budget) -> Result<Listing, Fault> {
-        self.listed.listing(budget)
+        self.outcomes.listed().listing(budget)
     }
 }
