@@ -1,6 +1,6 @@
 //! Croupier runs `.game` scripts, which declare small games of chance and ask them questions.
 //!
-//! To embed it, give a [`Session`] a script and a [`Host`].
+#![doc = include_str!("../docs/embedding.md")]
 
 mod budget;
 mod cli;

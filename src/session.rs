@@ -1,41 +1,25 @@
 //! A session: the names that scripts have declared so far, and the ways to run more.
 
+use std::fmt;
 use std::hash::{BuildHasher, RandomState};
 use std::path::Path;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::time::Duration;
 
-use crate::budget::Budget;
+use crate::budget::{Budget, MemoryLimit};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::eval::{Context, Evaluator, Scope, Script, TestListener, inspect};
 use crate::host::Host;
 use crate::syntax::Dialect;
 
 /// Runs scripts one after another, each seeing the names of those before it.
-///
-/// ```
-/// use croupier::{Host, Session, Shown};
-///
-/// struct Lines(Vec<String>);
-///
-/// impl Host for Lines {
-///     fn show(&mut self, shown: &Shown) -> std::io::Result<()> {
-///         self.0.push(shown.text(80));
-///         Ok(())
-///     }
-/// }
-///
-/// let (mut session, mut lines) = (Session::new(), Lines(vec![]));
-/// session.run("setup", r#"shells street { actions: "1n121n31" }"#, &mut lines)?;
-/// session.run("question", "show street.ball", &mut lines)?;
-/// assert_eq!(lines.0, ["1"]);
-///
-/// let error = session.run("slip", "show street.bal", &mut lines).unwrap_err();
-/// assert_eq!(error.code(), "eval::unknown_query");
-/// # Ok::<(), croupier::Diagnostic>(())
-/// ```
 #[derive(Clone)]
 pub struct Session {
     scope: Scope,
     context: Context,
+    /// For each call of `run`.
+    timeout: Option<Duration>,
 }
 
 impl Session {
@@ -43,20 +27,52 @@ impl Session {
     pub fn new() -> Self {
         // Six digits are easy to type back in.
         let seed = RandomState::new().hash_one(()) % 1_000_000;
-        Self { scope: Scope::default(), context: Context { seed, ..Context::default() } }
+        Self { scope: Scope::default(), context: Context { seed, ..Context::default() }, timeout: None }
     }
 
-    /// Sets the seed of the plays that name none.
+    /// Sets the seed of the plays and simulations that name none.
     #[must_use]
     pub fn with_seed(mut self, seed: u64) -> Self {
         self.context.seed = seed;
         self
     }
 
-    /// Runs the script `text`, skipping its tests. `name` is what diagnostics call it, and the path
-    /// that its `use`s are relative to. After an error, the session's names are as they were.
-    pub fn run(&mut self, name: &str, text: &str, host: &mut dyn Host) -> Result<(), Diagnostic> {
-        let parsed = self.parse(name, Some(Path::new(name)), text.into(), Dialect::File);
+    /// Makes each call of [`run`](Self::run) fail with `limit::time` once it has taken this long.
+    #[must_use]
+    pub fn with_timeout(mut self, timeout: Duration) -> Self {
+        self.timeout = Some(timeout);
+        self
+    }
+
+    /// Makes a run fail with `limit::memory` rather than take `in_use()` past `bytes`.
+    ///
+    /// `in_use` tells how many bytes are allocated. It is called very often, so it must be quick.
+    #[must_use]
+    pub fn with_memory_limit(mut self, bytes: usize, in_use: fn() -> usize) -> Self {
+        self.context.budget.memory = Some(MemoryLimit { bytes, in_use });
+        self
+    }
+
+    /// Makes a run fail with `run::interrupted` while `flag` is set. The session never clears it.
+    #[must_use]
+    pub fn with_interrupt(mut self, flag: Arc<AtomicBool>) -> Self {
+        self.context.budget.interrupted = flag;
+        self
+    }
+
+    /// Runs `script` up to its first error, skipping its tests. After an error, the session's names are as they were.
+    ///
+    /// The script is a text, or the bytes of a file. Nothing is read from `path`: it is what diagnostics
+    /// call the script, and the paths of its `use`s and `read`s start from its folder.
+    pub fn run(
+        &mut self,
+        path: impl AsRef<Path>,
+        script: impl AsRef<[u8]>,
+        host: &mut dyn Host,
+    ) -> Result<(), Diagnostic> {
+        let path = path.as_ref();
+        self.context.budget.start_clock(self.timeout);
+        let parsed = self.parse(&path.to_string_lossy(), Some(path), script.as_ref().into(), Dialect::File);
         self.execute(&parsed.map_err(|mut errors| errors.swap_remove(0))?, host)
     }
 
@@ -137,5 +153,11 @@ impl Session {
 impl Default for Session {
     fn default() -> Self {
         Self::new()
+    }
+}
+
+impl fmt::Debug for Session {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Session").field("seed", &self.context.seed).finish_non_exhaustive()
     }
 }

@@ -91,7 +91,7 @@ impl Terminal {
         }
         // `Output` remembers a failure here, and it comes up again at the last flush.
         if self.json {
-            let _ = self.print(&(report::diagnostic::json(diagnostic) + "\n"));
+            let _ = self.print(&(diagnostic.json() + "\n"));
         }
         let _ = self.flush();
         write_diagnostic(diagnostic);

@@ -13,12 +13,12 @@ use crate::source::{Source, Sources};
 use crate::span::Span;
 
 /// An error in a script: what went wrong, where, and how to fix it.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Diagnostic(pub(crate) Box<Details>);
 
 pub(crate) type Result<T, E = Diagnostic> = std::result::Result<T, E>;
 
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub(crate) struct Details {
     pub code: Code,
     /// Lower case, with names in backticks.
@@ -108,6 +108,14 @@ impl Diagnostic {
 impl fmt::Display for Diagnostic {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.0.message)
+    }
+}
+
+/// Short, because `main` prints it: the sources that a diagnostic holds may be megabytes.
+impl fmt::Debug for Diagnostic {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut fields = f.debug_struct("Diagnostic");
+        fields.field("code", &self.code()).field("message", &self.message()).finish_non_exhaustive()
     }
 }
 

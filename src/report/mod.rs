@@ -13,6 +13,7 @@ mod text;
 pub(crate) mod xlsx;
 
 use std::borrow::Cow;
+use std::fmt;
 
 use arcstr::ArcStr;
 
@@ -32,6 +33,12 @@ impl Shown {
     /// The line that `croupier run --json` prints. Its form stays the same in later releases.
     pub fn json(&self) -> String {
         json::of_show(&self.items)
+    }
+}
+
+impl fmt::Debug for Shown {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Shown").finish_non_exhaustive()
     }
 }
 

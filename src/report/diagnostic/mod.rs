@@ -27,6 +27,23 @@ const TRAIL_ENDS: usize = 3;
 /// Characters of one message, label or help.
 const MOST_CHARACTERS: usize = 2000;
 
+impl Diagnostic {
+    /// As a person reads it: without colour, with the source text round it, in about `width` columns.
+    /// It ends with a line end. The layout may change between releases.
+    pub fn text(&self, width: usize) -> String {
+        render(self, false, width)
+    }
+
+    /// The line that `croupier run --json` prints. Its form stays the same in later releases.
+    pub fn json(&self) -> String {
+        let error = json!({
+            "code": self.code(), "message": self.message(), "help": self.help(),
+            "labels": places_as_json(&self.0.labels, self), "trail": places_as_json(&self.0.trail, self),
+        });
+        json!({ "error": error }).to_string()
+    }
+}
+
 /// The error with the source text round it, in about `width` columns. Ends with a line end.
 pub(crate) fn render(diagnostic: &Diagnostic, colour: bool, width: usize) -> String {
     let width = width.clamp(40, 200);
@@ -46,25 +63,18 @@ pub(crate) fn render(diagnostic: &Diagnostic, colour: bool, width: usize) -> Str
     text.lines().flat_map(|line| [line.trim_end(), "\n"]).collect()
 }
 
-/// One line. Lines and columns count from 1, in characters, and an end is the place after the last character.
-pub(crate) fn json(diagnostic: &Diagnostic) -> String {
-    let describe = |labels: &[Label]| -> Vec<Value> {
-        let places = labels.iter().filter_map(|label| Place::of(label, diagnostic));
-        places
-            .map(|place| {
-                let (start, end) = (place.start(), place.end());
-                json!({
-                    "text": place.text, "file": place.source.name, "line": start.line, "column": start.column,
-                    "end_line": end.line, "end_column": end.column,
-                })
+/// Lines and columns count from 1, in characters, and an end is the place after the last character.
+fn places_as_json(labels: &[Label], diagnostic: &Diagnostic) -> Vec<Value> {
+    let places = labels.iter().filter_map(|label| Place::of(label, diagnostic));
+    places
+        .map(|place| {
+            let (start, end) = (place.start(), place.end());
+            json!({
+                "text": place.text, "file": place.source.name, "line": start.line, "column": start.column,
+                "end_line": end.line, "end_column": end.column,
             })
-            .collect()
-    };
-    let error = json!({
-        "code": diagnostic.code(), "message": diagnostic.message(), "help": diagnostic.help(),
-        "labels": describe(&diagnostic.0.labels), "trail": describe(&diagnostic.0.trail),
-    });
-    json!({ "error": error }).to_string()
+        })
+        .collect()
 }
 
 /// The labels and then the trail, leaving out the middle of either if it is long.

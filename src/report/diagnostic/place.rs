@@ -25,8 +25,8 @@ pub(super) struct Position {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Location<'a> {
-    /// The name of the script, or of the file that it uses.
-    pub source: &'a str,
+    /// The path of the script, or of the file that it uses.
+    pub file: &'a str,
     /// Counts from 1.
     pub line: usize,
     /// Counts characters from 1.
@@ -35,20 +35,10 @@ pub struct Location<'a> {
 
 impl Diagnostic {
     /// Where the error is, unless it has no place in a script.
-    ///
-    /// ```
-    /// # struct Quiet;
-    /// # impl croupier::Host for Quiet {
-    /// #     fn show(&mut self, _: &croupier::Shown) -> std::io::Result<()> { Ok(()) }
-    /// # }
-    /// let error = croupier::Session::new().run("slip", "let é = 1\nshow é + nope", &mut Quiet).unwrap_err();
-    /// let place = error.location().unwrap();
-    /// assert_eq!((place.source, place.line, place.column), ("slip", 2, 10));
-    /// ```
     pub fn location(&self) -> Option<Location<'_>> {
         let place = Place::of(self.0.labels.first()?, self)?;
         let Position { line, column } = place.start();
-        Some(Location { source: &place.source.name, line, column })
+        Some(Location { file: &place.source.name, line, column })
     }
 }
 

@@ -6,7 +6,7 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use serde_json::{Value, json as value};
 
-use super::{json, render};
+use super::render;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::source::Sources;
 use crate::span::Span;
@@ -66,7 +66,7 @@ eval::division_by_zero
    ╰────
 ";
     assert_eq!(plain(&error), expected);
-    let error = &serde_json::from_str::<Value>(&json(&error)).unwrap()["error"];
+    let error = &serde_json::from_str::<Value>(&error.json()).unwrap()["error"];
     let label = value!({
         "text": "zero", "file": "lib.game", "line": 3, "column": 13, "end_line": 3, "end_column": 14,
     });
@@ -147,6 +147,6 @@ proptest! {
             prop_assert_eq!(text.matches(&format!("label {index}")).count(), 1, "{}", text);
         }
         prop_assert!(!text.contains(|c: char| c.is_control() && c != '\n' || c == '\u{202e}'), "{}", text);
-        prop_assert!(serde_json::from_str::<Value>(&json(&error)).is_ok());
+        prop_assert!(serde_json::from_str::<Value>(&error.json()).is_ok());
     }
 }
