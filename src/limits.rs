@@ -1,4 +1,6 @@
 //! The fixed limits of the language. Memory and time are chosen per run, in `budget`.
+//!
+//! The fuzzer gets smaller sizes, so that it reaches both sides of them in its short runs.
 
 /// Bytes in one file.
 pub(crate) const SOURCE_BYTES: usize = 32 << 20;
@@ -7,10 +9,10 @@ pub(crate) const SOURCE_BYTES: usize = 32 << 20;
 pub(crate) const NESTING: usize = 100;
 
 /// Items in a list, characters in a text, outcomes of dice, squares on a board.
-pub(crate) const SIZE: usize = 20_000_000;
+pub(crate) const SIZE: usize = if cfg!(fuzzing) { 20_000 } else { 20_000_000 };
 
 /// Decimal digits in a numerator or a denominator.
-pub(crate) const DIGITS: usize = 1_000_000;
+pub(crate) const DIGITS: usize = if cfg!(fuzzing) { 5_000 } else { 1_000_000 };
 
 /// Players in one game.
 pub(crate) const PLAYERS: usize = 1000;

@@ -1,9 +1,12 @@
-//! The one integration binary. Everything here goes through the real `croupier` command.
+//! The one integration binary. Everything here goes through the real `croupier` command or the public API.
 
 mod commands;
 mod docs;
 mod errors;
 mod program;
+mod promises;
+mod random;
+mod random_trials;
 mod repl;
 mod scripts;
 mod workbook;
@@ -18,6 +21,8 @@ fn main() -> ExitCode {
         repl::trials(),
         docs::trials(),
         workbook::trials(),
+        promises::trials(),
+        random_trials::trials(),
     ];
     libtest_mimic::run(&libtest_mimic::Arguments::from_args(), trials.into_iter().flatten().collect())
         .exit_code()
