@@ -40,6 +40,12 @@ pub fn scripts_and_folders(folder: &Path) -> (Vec<PathBuf>, Vec<PathBuf>) {
     paths.into_iter().partition(|path| !path.is_dir())
 }
 
+/// Every file in `folder` and its subfolders.
+pub fn files_below(folder: &Path) -> Vec<PathBuf> {
+    let paths = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
+    paths.flat_map(|path| if path.is_dir() { files_below(&path) } else { vec![path] }).collect()
+}
+
 /// Whether `BLESS=1` asks for expected output to be written instead of compared.
 pub fn blessing() -> bool {
     std::env::var_os("BLESS").is_some()

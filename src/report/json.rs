@@ -1,11 +1,9 @@
 //! Shown values as JSON, in the forms that `docs/command-line.md` promises.
 
-use std::collections::BTreeMap;
-
 use serde::ser::{Serialize, SerializeMap, Serializer};
 
 use super::{Chart, Item, Settings, Sheet};
-use crate::value::{Estimate, Listing, Number, Value};
+use crate::value::{Estimate, Listing, Number, Tail, Value};
 
 /// Larger whole numbers lose digits in most readers of JSON.
 const LARGEST_INTEGER: u64 = 1 << 53;
@@ -100,12 +98,16 @@ impl Serialize for Chart {
             object.serialize_entry("seed", &Json(&Number::from(seed)))?;
         }
         if let Some(tail) = &self.listing.tail {
-            let from = Number::from(tail.from);
-            let fields = BTreeMap::from([("from", Json(&from)), ("chance", Json(&tail.chance))]);
-            object.serialize_entry("tail", &fields)?;
+            object.serialize_entry("tail", &Json(tail))?;
         }
         self.summary.iter().try_for_each(|(name, value)| object.serialize_entry(name, &Json(value)))?;
         object.end()
+    }
+}
+
+impl Serialize for Json<'_, Tail> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_map([("from", Json(&Number::from(self.0.from))), ("chance", Json(&self.0.chance))])
     }
 }
 
