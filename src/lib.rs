@@ -18,6 +18,7 @@ mod syntax;
 #[cfg(test)]
 mod testing;
 mod value;
+mod words;
 
 #[doc(hidden)]
 pub use cli::command_line;

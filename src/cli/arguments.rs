@@ -6,8 +6,8 @@ use clap::error::ErrorKind;
 use clap::{Args, CommandFactory, Parser, Subcommand, ValueHint};
 
 use super::options::Flags;
-use crate::diagnostic::words;
 use crate::report::escape_controls;
+use crate::words;
 
 const GETTING_STARTED: &str = "\
 Examples:

@@ -1,7 +1,7 @@
 //! `croupier examples`: the scripts of `scripts/`, carried inside the program.
 
 use super::{Options, Status};
-use crate::diagnostic::words;
+use crate::words;
 
 struct Example {
     name: &'static str,

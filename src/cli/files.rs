@@ -5,11 +5,12 @@ use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
 use super::watchdog;
-use crate::diagnostic::{Code, Diagnostic, words};
+use crate::diagnostic::{Code, Diagnostic};
 use crate::eval::Script;
 use crate::limits;
 use crate::session::Session;
 use crate::syntax::Dialect;
+use crate::words;
 
 /// A script that the command line names.
 pub(super) struct Input {

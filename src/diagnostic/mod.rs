@@ -1,7 +1,6 @@
 //! The one type in which every error reaches the user.
 
 mod code;
-pub(crate) mod words;
 
 use std::fmt;
 use std::sync::Arc;
@@ -11,6 +10,7 @@ pub(crate) use code::Code;
 use crate::budget::Stop;
 use crate::source::{Source, Sources};
 use crate::span::Span;
+use crate::words;
 
 /// An error in a script: what went wrong, where, and how to fix it.
 #[derive(Clone)]

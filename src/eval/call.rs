@@ -9,12 +9,13 @@ use super::builtins::{self, Builtin, Call, Run};
 use super::failure::{Failure, place, this_is};
 use super::scope::{Binding, Closure, Scope};
 use super::{Evaluator, games};
-use crate::diagnostic::{Code, Diagnostic, Result, words};
+use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::limits;
 use crate::span::Span;
 use crate::syntax::tree::{self, Argument, Expr, ExprKind, Name};
 use crate::value::Value;
 use crate::value::functions::Arguments;
+use crate::words;
 
 /// The call in progress.
 #[derive(Default)]

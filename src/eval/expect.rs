@@ -2,10 +2,11 @@
 
 use super::Evaluator;
 use crate::budget::Budget;
-use crate::diagnostic::{Code, Diagnostic, Result, words};
+use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::span::Span;
 use crate::syntax::tree::{Block, Expr, ExprKind, Operator, Quoted};
 use crate::value::{Estimate, Number, Value, compare, numerals};
+use crate::words;
 
 /// The most characters of one side of a failed comparison.
 const SIDE: usize = 200;

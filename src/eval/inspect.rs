@@ -6,12 +6,12 @@ use std::time::Duration;
 use super::games::Declared;
 use super::scope::Binding;
 use super::{Context, Evaluator, Scope, builtins, present, reference};
-use crate::diagnostic::words;
 use crate::host::Host;
 use crate::report::Shown;
 use crate::syntax::Dialect;
 use crate::syntax::tree::StatementKind;
 use crate::value::Value;
+use crate::words;
 
 /// Pressing Tab must not feel like waiting.
 const PATIENCE: Duration = Duration::from_millis(200);

@@ -5,11 +5,12 @@ use foldhash::HashMap;
 
 use super::scope::Binding;
 use super::{Evaluator, builtins, games, rules, with_stack};
-use crate::diagnostic::{Code, Diagnostic, Result, words};
+use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::span::Span;
 use crate::syntax::tree::{
     Argument, CallArguments, Clause, Expr, ExprKind, Function, Name, StatementKind, SuffixKind,
 };
+use crate::words;
 
 /// One place where a name is read that the expression itself does not bind.
 pub(super) struct Reading<'t> {

@@ -3,10 +3,11 @@
 use super::failure::{place, this_is};
 use super::{Evaluator, builtins, games, inspect};
 use crate::budget::Budget;
-use crate::diagnostic::{Code, Diagnostic, Result, words};
+use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::span::Span;
 use crate::syntax::tree::{Argument, Name, SuffixKind, Suffixed};
 use crate::value::{Fault, Value, operators};
+use crate::words;
 
 impl Evaluator<'_> {
     pub(super) fn suffixed(&mut self, suffixed: &Suffixed) -> Result<Value> {

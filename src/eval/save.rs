@@ -8,7 +8,7 @@ use super::games::workbook::workbook;
 use super::games::{Declared, Play, Simulation};
 use super::{Context, Evaluator, present};
 use crate::budget::Budget;
-use crate::diagnostic::{Code, Diagnostic, Result, words};
+use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::host::LeavesFolder;
 use crate::report::data;
 use crate::report::grid::Grid;
@@ -17,6 +17,7 @@ use crate::report::xlsx;
 use crate::span::Span;
 use crate::syntax::tree::Save;
 use crate::value::Value;
+use crate::words;
 
 /// Makes the bytes of a file from the value that is written at a span.
 type Format = fn(&Value, Span, &Context) -> Result<Vec<u8>>;

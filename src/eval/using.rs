@@ -8,11 +8,12 @@ use foldhash::HashMap;
 
 use super::scope::{Entry, Scope};
 use super::{Evaluator, Script, with_stack};
-use crate::diagnostic::{Code, Diagnostic, Result, words};
+use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::limits;
 use crate::syntax::Dialect;
 use crate::syntax::tree::{Quoted, StatementKind};
 use crate::value::Value;
+use crate::words;
 
 /// The files of one run, by what the host identifies them as.
 #[derive(Default)]

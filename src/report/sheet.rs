@@ -2,8 +2,8 @@
 
 use super::table::{self, Cell};
 use super::{Layout, PlayResult, Sheet};
-use crate::diagnostic::words;
 use crate::value::Value;
+use crate::words;
 
 /// With more players than this, their sticks share one column.
 const MOST_HAND_COLUMNS: usize = 12;

@@ -1,7 +1,7 @@
 //! A simulation as text.
 
 use super::{Survey, chart};
-use crate::diagnostic::words;
+use crate::words;
 
 /// The chart of turns would look like that of rolls, so only its figures are given.
 pub(super) fn text(survey: &Survey, width: usize) -> String {

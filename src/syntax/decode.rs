@@ -1,8 +1,9 @@
 //! Turns the bytes of a file, however it was saved, into text with `\n` line ends.
 
-use crate::diagnostic::{Code, Diagnostic, words};
+use crate::diagnostic::{Code, Diagnostic};
 use crate::limits;
 use crate::span::{SourceId, Span};
+use crate::words;
 
 /// On a fault the text is a lossy reading, for quoting, and the diagnostic points into it at `id`.
 pub(crate) fn decode(name: &str, bytes: Vec<u8>, id: SourceId) -> (String, Option<Diagnostic>) {

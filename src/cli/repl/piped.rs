@@ -14,9 +14,10 @@ use std::time::Duration;
 use super::entries::{Lines, Role};
 use super::state::{Flow, Repl};
 use crate::cli::{Status, files};
-use crate::diagnostic::{Code, Diagnostic, words};
+use crate::diagnostic::{Code, Diagnostic};
 use crate::source::Source;
 use crate::span::{SourceId, Span};
+use crate::words;
 use crate::{limits, syntax};
 
 /// The whole input, as diagnostics quote it. No session has this many sources, so the id is free.

@@ -11,12 +11,13 @@ use unicode_width::UnicodeWidthStr;
 use super::command::{self, Action, COMMANDS, Command, Typed};
 use super::transcript::Transcript;
 use crate::cli::{Options, Status, Terminal, files, terminal};
-use crate::diagnostic::{Code, Diagnostic, words};
+use crate::diagnostic::{Code, Diagnostic};
 use crate::eval::reference;
 use crate::report::escape_controls;
 use crate::session::Session;
 use crate::syntax::Dialect;
 use crate::syntax::tree::StatementKind;
+use crate::words;
 
 /// Whether the REPL reads on after an entry.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

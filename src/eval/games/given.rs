@@ -6,12 +6,13 @@ use std::sync::Arc;
 use super::choosing::Family;
 use super::written::Book;
 use super::{Kind, Setting};
-use crate::diagnostic::{Code, Diagnostic, Result, words};
+use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::eval::failure::this_is;
 use crate::limits;
 use crate::span::Span;
 use crate::syntax::tree::{Expr, ExprKind};
 use crate::value::Value;
+use crate::words;
 
 #[derive(Clone)]
 pub(super) struct Givens {

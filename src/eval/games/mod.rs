@@ -34,7 +34,7 @@ use super::Evaluator;
 use super::builtins::{Builtin, Call, Group, Run};
 use super::rules::start::Replacement;
 use crate::budget::Budget;
-use crate::diagnostic::{Code, Diagnostic, Result, words};
+use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::games::board::Board;
 use crate::games::shells::Shells;
 use crate::games::supersix::SuperSix;
@@ -42,6 +42,7 @@ use crate::solve::model::Precision;
 use crate::span::Span;
 use crate::syntax::tree::{Argument, Declaration, Expr, GameKind, Name, StatementKind, VariableRule};
 use crate::value::{Fault, Object, Value};
+use crate::words;
 
 /// A kind of game.
 pub(super) struct Kind {

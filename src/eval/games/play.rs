@@ -4,7 +4,7 @@ use arcstr::ArcStr;
 
 use super::{Declared, Engine, board, supersix, written};
 use crate::budget::Budget;
-use crate::diagnostic::{Code, Diagnostic, Result, words};
+use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::eval::builtins::{Builtin, Call, Group, Run};
 use crate::eval::failure::Failure;
 use crate::report::{Layout, PlayResult, Sheet};
@@ -17,6 +17,7 @@ use crate::span::Span;
 use crate::syntax::tree::ExprKind;
 use crate::value::functions::Arguments;
 use crate::value::{Fault, List, Number, Object, Value, operators};
+use crate::words;
 
 /// In rolls.
 const DEFAULT_LIMIT: u64 = 1_000_000;

@@ -7,11 +7,12 @@ use unicode_normalization::UnicodeNormalization;
 use super::given::{Givens, Part};
 use super::{Declared, Setting};
 use crate::budget::Budget;
-use crate::diagnostic::{Code, Diagnostic, Result, words};
+use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::limits;
 use crate::solve::Ending;
 use crate::solve::answers::UNFINISHED;
 use crate::value::{Fault, List, Value};
+use crate::words;
 
 /// The outcomes of `winner` that are no player.
 pub(super) const OTHER_OUTCOMES: [&str; 3] = ["everyone", "nobody", UNFINISHED];

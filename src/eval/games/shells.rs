@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::given::{Givens, Part};
 use super::teleporters::inside;
 use super::{Declared, EVERY_GAME, Engine, Kind, Setting};
-use crate::diagnostic::{Code, Diagnostic, Result, words};
+use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::eval::Context;
 use crate::eval::builtins::{Builtin, Call, Group, Run};
 use crate::eval::failure::{Failure, this_is};
@@ -14,6 +14,7 @@ use crate::games::shells::{Candidates, Shells, ShellsError};
 use crate::span::Span;
 use crate::syntax::shorthand::{self, Shorthand};
 use crate::value::{Action, List, Placed, Record, Value};
+use crate::words;
 
 /// The most earlier actions that a contradiction labels.
 const CAUSE_LABELS: usize = 6;

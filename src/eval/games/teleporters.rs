@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::given::Part;
-use crate::diagnostic::{Code, Diagnostic, Result, words};
+use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::eval::Context;
 use crate::eval::failure::this_is;
 use crate::games::board::{JumpError, Jumps, Square};
@@ -11,6 +11,7 @@ use crate::span::Span;
 use crate::syntax;
 use crate::syntax::csv::{Side, side_named};
 use crate::value::{Number, Record, Value};
+use crate::words;
 
 /// The most teleporters of a loop that get a label.
 const LOOP_LABELS: usize = 6;

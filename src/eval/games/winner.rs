@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use super::seats::{OTHER_OUTCOMES, Seats};
 use crate::budget::Budget;
-use crate::diagnostic::words;
 use crate::value::{Distribution, Fault, List, Listing, Number, Value};
+use crate::words;
 
 /// Checks each question against the players, and only then passes it on, spelt as they were declared.
 pub(super) struct Winner {

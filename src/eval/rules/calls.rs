@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::expression::Meaning;
 use super::{Compiler, Local};
 use crate::budget::Budget;
-use crate::diagnostic::{Code, Diagnostic, Result, words};
+use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::eval::builtins::{self, Builtin, Run};
 use crate::eval::call::{arrange, not_a_function, too_deep};
 use crate::eval::games::Declared;
@@ -17,6 +17,7 @@ use crate::span::Span;
 use crate::syntax::tree::{Argument, Name, SuffixKind, Suffixed};
 use crate::value::functions::Arguments;
 use crate::value::{Fault, FaultKind, Value};
+use crate::words;
 
 /// Built-ins that give a whole number or a truth whatever they are given.
 const WHOLE: [&str; 4] = ["floor", "ceil", "length", "step"];

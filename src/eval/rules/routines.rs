@@ -1,12 +1,13 @@
 //! Compiles the routines of one seat: listing its moves, making them, and following a strategy.
 
 use super::Compiler;
-use crate::diagnostic::{Code, Diagnostic, Result, words};
+use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::eval::call::arrange;
 use crate::games::rules::{Kind, Label, Operand, Program, RULES_PER_GAME, Routines, leave};
 use crate::solve::choices::{Aim, Measure, Strategy};
 use crate::syntax::tree::{Binder, MoveRule, Operator, StrategyLine, StrategyRule, When};
 use crate::value::{Fault, Value};
+use crate::words;
 
 /// One choice of arguments in the making: its number so far, and what the next offset counts in that.
 #[derive(Clone)]

@@ -2,12 +2,13 @@
 
 use super::Compiler;
 use super::expression::Meaning;
-use crate::diagnostic::{Code, Diagnostic, Result, words};
+use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::eval::call::arrange;
 use crate::games::rules::{Kind, Label, Operand};
 use crate::span::Span;
 use crate::syntax::tree::{Expr, ExprKind, Name, Operator, SuffixKind, Suffixed};
 use crate::value::{Fault, List, Value};
+use crate::words;
 
 impl Compiler<'_> {
     pub(super) fn next_seat(&self) -> usize {

@@ -4,7 +4,7 @@ use arcstr::ArcStr;
 use foldhash::HashMap;
 
 use super::Design;
-use crate::diagnostic::{Code, Diagnostic, Result, words};
+use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::eval::failure::{place, this_is};
 use crate::eval::scope::Binding;
 use crate::eval::{Evaluator, Scope};
@@ -13,6 +13,7 @@ use crate::limits;
 use crate::span::Span;
 use crate::syntax::tree::{Name, Role, Rulebook, VariableRule};
 use crate::value::{Fault, List, Record, Value};
+use crate::words;
 
 /// A parameter or a starting value that `with` has replaced.
 #[derive(Clone)]

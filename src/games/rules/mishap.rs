@@ -1,11 +1,11 @@
 //! Explains an error in a rule: in which position it happens, and how play can get there.
 
 use super::{Operand, Running};
-use crate::diagnostic::words;
 use crate::solve::choices::way::{self, Stride};
 use crate::solve::choices::{Choices, Move};
 use crate::solve::{Halt, MOVER};
 use crate::value::{Fault, FaultKind, Value};
+use crate::words;
 
 /// A longer way is told by its two ends.
 const MOST_MOVES_TOLD: usize = 16;

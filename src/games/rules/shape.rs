@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use super::machine::overflow;
 use super::program::{Kind, Operand, Register};
-use crate::diagnostic::words;
 use crate::value::{Fault, Value};
+use crate::words;
 
 /// How many registers `value` takes, if a variable can hold it.
 pub(crate) fn size(value: &Value) -> Result<usize, Fault> {

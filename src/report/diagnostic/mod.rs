@@ -13,7 +13,8 @@ use serde_json::{Value, json};
 use textwrap::{WordSeparator, WordSplitter};
 
 use super::escape_controls;
-use crate::diagnostic::{Diagnostic, Label, words};
+use crate::diagnostic::{Diagnostic, Label};
+use crate::words;
 use excerpt::Excerpts;
 pub use place::Location;
 use place::Place;

@@ -13,8 +13,8 @@ use rust_xlsxwriter::XlsxError;
 pub(crate) use self::plain::plain;
 pub(crate) use self::workbook::{Position, Record, workbook};
 use crate::budget::Stop;
-use crate::diagnostic::words;
 use crate::value::{Fault, FaultKind};
+use crate::words;
 
 /// What a sheet holds.
 const MOST_ROWS: usize = 1_048_576;

@@ -3,10 +3,11 @@
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::Encoding;
 
-use crate::diagnostic::{Code, Diagnostic, words};
+use crate::diagnostic::{Code, Diagnostic};
 use crate::limits;
 use crate::span::SourceId;
 use crate::syntax;
+use crate::words;
 
 const SAVE_AS_CSV: &str =
     "open it in a spreadsheet, choose \"Save as\" and \"CSV UTF-8\", and read that file";

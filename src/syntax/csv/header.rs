@@ -7,8 +7,9 @@ use super::cell::{Numeral, is_text, unguarded};
 use super::line_of;
 use super::rows::{Row, Rows, Written, is_blank};
 use crate::budget::Budget;
-use crate::diagnostic::{Code, Diagnostic, Result, words};
+use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::source::Source;
+use crate::words;
 
 /// How many rows are searched for the header.
 const SAMPLE: usize = 100;

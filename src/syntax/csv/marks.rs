@@ -3,8 +3,9 @@
 use super::cell::{Cell, Mark, Numeral, truth, unguarded};
 use super::line_of;
 use super::rows::{Written, is_blank};
-use crate::diagnostic::{Code, Diagnostic, Result, words};
+use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::source::Source;
+use crate::words;
 
 /// Which decimal marks some numbers prove, by `Mark`.
 type Seen = [bool; 2];

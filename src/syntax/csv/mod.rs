@@ -18,9 +18,10 @@ pub(crate) use header::{Side, side_named};
 pub(crate) use rows::is_blank;
 
 use crate::budget::Budget;
-use crate::diagnostic::{Code, Diagnostic, Result, words};
+use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::source::Source;
 use crate::span::Span;
+use crate::words;
 use marks::Marks;
 use rows::{Row, Rows};
 

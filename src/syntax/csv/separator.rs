@@ -4,8 +4,9 @@ use super::cell::Numeral;
 use super::line_of;
 use super::rows::{Row, Rows};
 use crate::budget::Budget;
-use crate::diagnostic::{Code, Diagnostic, Result, words};
+use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::source::Source;
+use crate::words;
 
 /// Those that are least likely to stand inside a cell come first.
 const CANDIDATES: [u8; 4] = *b"\t;,|";

@@ -37,7 +37,7 @@ pub(super) fn fixed(text: &str, place: Range<usize>, replacement: &str) -> Strin
 pub(super) fn brief(text: &str) -> String {
     match text.split_once('\n') {
         Some((line, _)) if line.len() <= CONTEXT_BYTES => format!("{} …", line.trim_end()),
-        _ => crate::diagnostic::words::excerpt(text.lines().next().unwrap_or_default()),
+        _ => crate::words::excerpt(text.lines().next().unwrap_or_default()),
     }
 }
 

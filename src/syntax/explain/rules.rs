@@ -3,9 +3,10 @@
 use super::fix::brief;
 use super::scene::{Bracket, Scene, Word};
 use super::{symbols, unexpected};
-use crate::diagnostic::{Diagnostic, words};
+use crate::diagnostic::Diagnostic;
 use crate::syntax::grammar::Rule;
 use crate::syntax::lexer::TokenKind;
+use crate::words;
 
 const ROLES: [&str; 3] = ["param", "shared", "each"];
 const WINNERS: [&str; 6] = ["mover", "next", "previous", "anyone", "everyone", "nobody"];

@@ -3,11 +3,12 @@
 use super::fix::brief;
 use super::scene::{Scene, Word};
 use super::unexpected;
-use crate::diagnostic::{Diagnostic, words};
+use crate::diagnostic::Diagnostic;
 use crate::source::Source;
 use crate::span::Span;
 use crate::syntax::grammar::Rule;
 use crate::syntax::lexer::TokenKind;
+use crate::words;
 
 const GAME_KINDS: [&str; 3] = ["shells", "supersix", "board"];
 const FIRST_WORDS: [&str; 9] = ["let", "show", "expect", "test", "for", "if", "else", "use", "save"];
