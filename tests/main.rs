@@ -1,8 +1,9 @@
-//! The one integration binary. Everything here goes through the real `croupier` command or the public API.
+//! The one integration binary. Everything here but `layers` goes through the real `croupier` command or the public API.
 
 mod commands;
 mod docs;
 mod errors;
+mod layers;
 mod program;
 mod promises;
 mod random;
@@ -20,6 +21,7 @@ fn main() -> ExitCode {
         commands::trials(),
         repl::trials(),
         docs::trials(),
+        layers::trials(),
         workbook::trials(),
         promises::trials(),
         random_trials::trials(),

@@ -1,0 +1,77 @@
+//! Holds the imports of `src/` to the layers that `docs/architecture.md` describes.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use libtest_mimic::{Failed, Trial};
+
+use crate::program::ROOT;
+
+/// What lies under every layer.
+const GROUND: &[&str] = &["budget", "limits", "span", "words"];
+
+/// Each layer, with what it may use besides itself and the ground. Only the top of the crate is missing.
+const LAYERS: &[(&str, &[&str])] = &[
+    ("budget", &[]),
+    ("limits", &[]),
+    ("span", &[]),
+    ("words", &[]),
+    ("source", &[]),
+    ("value", &[]),
+    ("solve", &["value"]),
+    ("games", &["value", "solve"]),
+    ("diagnostic", &["source"]),
+    ("syntax", &["source", "diagnostic"]),
+    // The writer of CSV files asks the reader which texts it would misread.
+    ("report", &["source", "diagnostic", "value", "syntax::csv"]),
+    ("host", &["report"]),
+    ("eval", &["source", "diagnostic", "value", "syntax", "games", "solve", "report", "host"]),
+    ("session", &["source", "diagnostic", "syntax", "eval", "host"]),
+];
+
+/// Only the top of the crate may use these.
+const OUTSIDE_WORLD: &[&str] = &["std::fs", "std::env", "std::process", "stdin()", "stdout()", "stderr()"];
+
+pub fn trials() -> Vec<Trial> {
+    let trial = |&(layer, below): &(&'static str, &'static [&'static str])| {
+        Trial::test(format!("layers::{layer}"), move || uses_only_what_lies_below(layer, below))
+    };
+    LAYERS.iter().map(trial).collect()
+}
+
+fn uses_only_what_lies_below(layer: &str, below: &[&str]) -> Result<(), Failed> {
+    let allowed = [&[layer], GROUND, below].concat();
+    let mut faults = vec![];
+    for file in files_of(&Path::new(ROOT).join("src").join(layer))? {
+        let text = fs::read_to_string(&file)?.replace("\r\n", "\n");
+        let code = text.split("#[cfg(test)]\nmod tests {").next().unwrap_or_default();
+        for (number, line) in (1..).zip(code.lines()).filter(|(_, line)| !line.trim().starts_with("//")) {
+            let is_allowed = |path: &str| allowed.iter().any(|module| path.starts_with(module));
+            if !line.split("crate::").skip(1).all(is_allowed)
+                || OUTSIDE_WORLD.iter().any(|name| line.contains(name))
+            {
+                faults.push(format!("{}:{number}: {}", file.display(), line.trim()));
+            }
+        }
+    }
+    if faults.is_empty() {
+        Ok(())
+    } else {
+        Err(format!("`{layer}` must not use:\n{}", faults.join("\n")).into())
+    }
+}
+
+/// The files of a module and of those in it, leaving out the ones that it declares for tests alone.
+fn files_of(module: &Path) -> Result<Vec<PathBuf>, Failed> {
+    let single = module.with_extension("rs");
+    let file = if single.exists() { single } else { module.join("mod.rs") };
+    let text = fs::read_to_string(&file)?;
+    let mut files = vec![file];
+    for (before, line) in [""].into_iter().chain(text.lines()).zip(text.lines()) {
+        let declared = line.split_once("mod ").and_then(|(_, name)| name.strip_suffix(';'));
+        if let Some(name) = declared.filter(|name| !name.contains(' ') && before != "#[cfg(test)]") {
+            files.extend(files_of(&module.join(name))?);
+        }
+    }
+    Ok(files)
+}
