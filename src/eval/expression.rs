@@ -267,41 +267,11 @@ pub(super) fn items_to_go_through(value: &Value) -> Result<&List, Fault> {
 #[inline]
 fn in_one_word(operator: Operator, a: i64, b: i64) -> Option<i64> {
     match operator {
-        Operator::Add => a.checked_add(b),
-        Operator::Subtract => a.checked_sub(b),
-        Operator::Multiply => a.checked_mul(b),
-        Operator::Div if b > 0 => Some(a.div_euclid(b)),
-        Operator::Mod if b > 0 => Some(a.rem_euclid(b)),
+        Operator::Add => Arithmetic::Add.in_one_word(a, b),
+        Operator::Subtract => Arithmetic::Subtract.in_one_word(a, b),
+        Operator::Multiply => Arithmetic::Multiply.in_one_word(a, b),
+        Operator::Div => Arithmetic::Div.in_one_word(a, b),
+        Operator::Mod => Arithmetic::Mod.in_one_word(a, b),
         _ => None,
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use proptest::prelude::*;
-
-    use super::*;
-
-    proptest! {
-        #![proptest_config(crate::testing::seeded(500))]
-
-        #[test]
-        fn one_word_agrees_with_numbers_of_any_size(
-            a in prop_oneof![-9i64..9, any::<i64>()],
-            b in prop_oneof![-9i64..9, any::<i64>()],
-        ) {
-            for (operator, arithmetic) in [
-                (Operator::Add, Arithmetic::Add),
-                (Operator::Subtract, Arithmetic::Subtract),
-                (Operator::Multiply, Arithmetic::Multiply),
-                (Operator::Div, Arithmetic::Div),
-                (Operator::Mod, Arithmetic::Mod),
-            ] {
-                if let Some(quick) = in_one_word(operator, a, b) {
-                    let plain = arithmetic.of_numbers(&Number::Int(a), &Number::Int(b));
-                    prop_assert!(matches!(plain, Ok(Number::Int(plain)) if plain == quick));
-                }
-            }
-        }
     }
 }

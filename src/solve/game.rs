@@ -20,7 +20,30 @@ pub(crate) trait Game: Send + Sync {
     /// Makes one move, with as many rolls as it takes. After an error `position` is in no defined state.
     fn step(&self, position: &mut [i64], roller: &mut dyn Roller) -> Result<Next, Halt>;
 
+    fn layout(&self) -> &dyn Layout {
+        &Unadorned
+    }
+
+    /// Steps to the end in a loop of its own, if that is quicker, and gives the result and the number of turns.
+    /// Each step then calls `Roller::begin_move`.
+    fn play_out(
+        &self,
+        _position: &mut [i64],
+        _roller: &mut dyn Roller,
+    ) -> Option<Result<(Ending, u64), Halt>> {
+        None
+    }
+
+    /// A quicker way to simulate it, which gives the very tally that `step` would.
+    fn tuned(&self) -> Option<Box<dyn Tuned + '_>> {
+        None
+    }
+}
+
+/// What a game may tell about its positions, with or without choices.
+pub(crate) trait Layout {
     /// Replaces `position` by the one that stands for all that play alike, so that fewer are solved.
+    /// It must not change which moves are legal.
     fn simplify(&self, _position: &mut [i64]) {}
 
     /// A number of simplified positions that the game surely has, so that a huge one is refused at once.
@@ -42,20 +65,22 @@ pub(crate) trait Game: Send + Sync {
     fn outgrown(&self, fault: Fault, _spreads: &[u64]) -> Fault {
         fault
     }
+}
 
-    /// Steps to the end in a loop of its own, if that is quicker, and gives the result and the number of turns.
-    /// Each step then calls `Roller::begin_move`.
-    fn play_out(
-        &self,
-        _position: &mut [i64],
-        _roller: &mut dyn Roller,
-    ) -> Option<Result<(Ending, u64), Halt>> {
-        None
-    }
+/// The layout of a game that tells nothing.
+struct Unadorned;
 
-    /// A quicker way to simulate it, which gives the very tally that `step` would.
-    fn tuned(&self) -> Option<Box<dyn Tuned + '_>> {
-        None
+impl Layout for Unadorned {}
+
+/// Takes one `step` after another until the game ends, and gives the result and the number of turns.
+#[inline(always)]
+pub(super) fn step_to_the_end(mut step: impl FnMut() -> Result<Next, Halt>) -> Result<(Ending, u64), Halt> {
+    let mut turns = 1;
+    loop {
+        match step()? {
+            Next::Over(ending) => return Ok((ending, turns)),
+            next => turns += u64::from(next == Next::NewTurn),
+        }
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::lister::too_many_paths;
+use super::explore::lister::too_many_paths;
 use super::memo::Memo;
 use crate::budget::Budget;
 use crate::limits;

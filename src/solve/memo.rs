@@ -11,6 +11,10 @@ impl<T> Default for Memo<T> {
 }
 
 impl<T> Memo<T> {
+    pub fn get(&self) -> Option<&T> {
+        self.0.get()
+    }
+
     pub fn get_or_try<E>(&self, work: impl FnOnce() -> Result<T, E>) -> Result<&T, E> {
         if let Some(known) = self.0.get() {
             return Ok(known);

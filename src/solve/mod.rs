@@ -1,33 +1,32 @@
-//! Turns any game into numbers, knowing none of them.
+//! Turns any game into numbers, knowing none of them. `docs/methods.md` has the mathematics.
+//!
+//! A `Game` is played once by `play` and many times by `simulate`. To solve it, `explore` lists its positions as a
+//! `chain`; `floating` and `exact` solve the equations of that, and `clock` follows it a roll at a time. A `Model` is
+//! what comes of this, or of a shorter way such as `race`, and `answers` makes distributions of any model.
+//! `choices` first makes a `Game` or a chain of a game in which players choose.
 
 pub(crate) mod after;
 pub(crate) mod answers;
 pub(crate) mod chain;
-mod chain_model;
 pub(crate) mod choices;
 mod clock;
-pub(crate) mod components;
-mod counts;
-pub(crate) mod eliminate;
-pub(crate) mod exact;
+mod eliminate;
+mod exact;
 pub(crate) mod explore;
-pub(crate) mod finals;
-pub(crate) mod floating;
+mod floating;
 mod game;
 mod handful;
-mod lister;
 pub(crate) mod memo;
 pub(crate) mod model;
-mod packed;
-pub(crate) mod paths;
 pub(crate) mod play;
 pub(crate) mod race;
 mod random;
-#[cfg(test)]
-pub(crate) mod samples;
-pub(crate) mod settle;
 pub(crate) mod simulate;
+pub(crate) mod total;
 
-pub(crate) use chain_model::ChainModel;
-pub(crate) use game::{Ending, Game, Halt, MOVER, Next, Roller};
+pub(crate) use chain::model::ChainModel;
+pub(crate) use game::{Ending, Game, Halt, Layout, MOVER, Next, Roller};
 pub(crate) use handful::Handful;
+
+/// The help for a game that is too large to solve.
+pub(crate) const SIMULATE_INSTEAD: &str = "estimate the answer by playing, as in `.simulate(1_000_000)`";

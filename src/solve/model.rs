@@ -1,7 +1,10 @@
 //! What a solved game can say, whichever way it is solved.
 
-use super::Ending;
+use std::sync::Arc;
+
 use super::chain::Counter;
+use super::chain::settle::Settled;
+use super::{Ending, exact, floating};
 use crate::budget::Budget;
 use crate::value::{Fault, Number};
 
@@ -19,6 +22,13 @@ impl Precision {
 
     pub fn one(self) -> Number {
         if self == Self::Exact { Number::ONE } else { Number::Approximate(1.0) }
+    }
+
+    pub fn equations(self, chain: Arc<Settled>) -> Box<dyn Equations> {
+        match self {
+            Self::Floating => floating::equations(chain),
+            Self::Exact => exact::equations(chain),
+        }
     }
 }
 

@@ -8,6 +8,7 @@ use dashu_ratio::RBig;
 
 use super::compare::TIE;
 use super::number::check_bits;
+use super::operators::Arithmetic;
 use super::{Fault, FaultKind, Number};
 use crate::limits;
 
@@ -18,12 +19,12 @@ impl Number {
     fn combine(
         &self,
         other: &Self,
-        small: impl Fn(i64, i64) -> Option<i64>,
+        operator: Arithmetic,
         exact: impl Fn(&RBig, &RBig) -> RBig,
         floating: impl Fn(f64, f64) -> f64,
     ) -> Answer {
         if let (Self::Int(a), Self::Int(b)) = (self, other)
-            && let Some(result) = small(*a, *b)
+            && let Some(result) = operator.in_one_word(*a, *b)
         {
             return Ok(Self::Int(result));
         }
@@ -54,22 +55,21 @@ impl Number {
 
     #[inline]
     pub fn add(&self, other: &Self) -> Answer {
-        self.combine(other, i64::checked_add, |a, b| a + b, |a, b| a + b)
+        self.combine(other, Arithmetic::Add, |a, b| a + b, |a, b| a + b)
     }
 
     #[inline]
     pub fn subtract(&self, other: &Self) -> Answer {
-        self.combine(other, i64::checked_sub, |a, b| a - b, |a, b| a - b)
+        self.combine(other, Arithmetic::Subtract, |a, b| a - b, |a, b| a - b)
     }
 
     #[inline]
     pub fn multiply(&self, other: &Self) -> Answer {
-        self.combine(other, i64::checked_mul, |a, b| a * b, |a, b| a * b)
+        self.combine(other, Arithmetic::Multiply, |a, b| a * b, |a, b| a * b)
     }
 
     pub fn divide(&self, other: &Self) -> Answer {
-        let evenly = |a: i64, b: i64| (a.checked_rem(b)? == 0).then(|| a / b);
-        self.combine(divisor(other)?, evenly, |a, b| a / b, |a, b| a / b)
+        self.combine(divisor(other)?, Arithmetic::Divide, |a, b| a / b, |a, b| a / b)
     }
 
     /// Divides, rounding down.
@@ -77,8 +77,12 @@ impl Number {
         if let Some((quotient, _)) = self.approximate_division(divisor(other)?) {
             return finite(quotient);
         }
-        let small = |a: i64, b: i64| Some(a.checked_div(b)? - i64::from(a % b != 0 && (a < 0) != (b < 0)));
-        self.combine(other, small, |a, b| floor_quotient(a, b).into(), |a, b| infinite_division(a, b).0)
+        self.combine(
+            other,
+            Arithmetic::Div,
+            |a, b| floor_quotient(a, b).into(),
+            |a, b| infinite_division(a, b).0,
+        )
     }
 
     /// What `div` leaves over, which has the sign of `other`.
@@ -86,9 +90,12 @@ impl Number {
         if let Some((_, remainder)) = self.approximate_division(divisor(other)?) {
             return finite(remainder);
         }
-        let small =
-            |a: i64, b: i64| a.checked_rem(b).map(|r| if r != 0 && (r < 0) != (b < 0) { r + b } else { r });
-        self.combine(other, small, |a, b| a - b * floor_quotient(a, b), |a, b| infinite_division(a, b).1)
+        self.combine(
+            other,
+            Arithmetic::Mod,
+            |a, b| a - b * floor_quotient(a, b),
+            |a, b| infinite_division(a, b).1,
+        )
     }
 
     /// The quotient and the remainder, if both sides are finite and one is approximate.

@@ -23,6 +23,24 @@ impl Arithmetic {
         ["+", "-", "*", "/", "div", "mod", "^"][self as usize]
     }
 
+    /// The result, if it is a whole number of 64 bits. `None` for any other, and for every power.
+    #[inline(always)]
+    pub fn in_one_word(self, a: i64, b: i64) -> Option<i64> {
+        match self {
+            Self::Add => a.checked_add(b),
+            Self::Subtract => a.checked_sub(b),
+            Self::Multiply => a.checked_mul(b),
+            Self::Divide => a.checked_div(b).filter(|quotient| quotient * b == a),
+            Self::Div if b > 0 => Some(a.div_euclid(b)),
+            Self::Mod if b > 0 => Some(a.rem_euclid(b)),
+            Self::Div => Some(a.checked_div(b)? - i64::from(a > 0 && a % b != 0)),
+            Self::Mod => {
+                (b != 0).then(|| a.wrapping_rem(b)).map(|rest| if rest > 0 { rest + b } else { rest })
+            }
+            Self::Power => None,
+        }
+    }
+
     #[inline]
     pub fn of_numbers(self, a: &Number, b: &Number) -> Result<Number, Fault> {
         match self {
@@ -204,6 +222,40 @@ pub(crate) fn truth(value: &Value, role: &str) -> Result<bool, Fault> {
         _ => {
             let message = format!("{role} needs `true` or `false`, not {}", value.kind());
             Err(Fault::wrong_type(message, "compare it with something, as in `x > 0` or `x == \"Anna\"`"))
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use dashu_ratio::RBig;
+    use proptest::prelude::*;
+
+    use super::Arithmetic;
+
+    fn words() -> impl Strategy<Value = i64> {
+        prop_oneof![3 => -9i64..9, 1 => any::<i64>(), 1 => Just(i64::MIN), 1 => Just(i64::MAX)]
+    }
+
+    proptest! {
+        #![proptest_config(crate::testing::seeded(2000))]
+
+        #[test]
+        fn one_word_has_every_result_of_fractions_that_fits(a in words(), b in words()) {
+            let (x, y) = (RBig::from(a), RBig::from(b));
+            let quotient = (b != 0).then(|| &x / &y);
+            let floor = quotient.as_ref().map(|quotient| RBig::from(quotient.floor()));
+            for (arithmetic, plain) in [
+                (Arithmetic::Add, Some(&x + &y)),
+                (Arithmetic::Subtract, Some(&x - &y)),
+                (Arithmetic::Multiply, Some(&x * &y)),
+                (Arithmetic::Mod, floor.as_ref().map(|floor| &x - &y * floor)),
+                (Arithmetic::Div, floor),
+                (Arithmetic::Divide, quotient),
+            ] {
+                let fitting = plain.filter(RBig::is_int).and_then(|whole| whole.floor().try_into().ok());
+                prop_assert_eq!(arithmetic.in_one_word(a, b), fitting, "{}", arithmetic.symbol());
+            }
         }
     }
 }

@@ -6,7 +6,7 @@ use super::Declared;
 use crate::budget::Budget;
 use crate::games::rules::Program;
 use crate::solve::answers::{Deferred, Finals, UNFINISHED, suggest_simulating};
-use crate::solve::finals::FinalPositions;
+use crate::solve::explore::finals::FinalPositions;
 use crate::solve::memo::Memo;
 use crate::solve::simulate::Tally;
 use crate::value::{Distribution, Fault, List, Record, Sampled, Value, compare};

@@ -9,13 +9,13 @@ use super::{Declared, Engine};
 use crate::budget::Budget;
 use crate::games::board::Visits;
 use crate::games::supersix::SuperSixModel;
+use crate::solve::ChainModel;
 use crate::solve::after::Walk;
 use crate::solve::answers::{Deferred, Finals, Lengths, suggest_simulating};
 use crate::solve::chain::Counter;
-use crate::solve::explore::{Explored, explore};
+use crate::solve::explore::explore;
 use crate::solve::memo::Memo;
 use crate::solve::model::{Model, Precision};
-use crate::solve::{ChainModel, Ending};
 use crate::value::functions::Arguments;
 use crate::value::{Distribution, Fault, List, Record, Value, operators};
 
@@ -62,14 +62,11 @@ impl Declared {
     fn chain_model(&self) -> ChainModel {
         let chain = self.solutions.chain.get_or_init(|| match &self.engine {
             Engine::Board(_, board) if board.starts.len() == 1 => {
-                let (board, endings) = (board.clone(), [None, Some(Ending::Won(0))]);
-                let token = move |budget: &Budget| {
-                    Ok(Explored {
-                        chain: board.token_chain(board.origin(), budget)?,
-                        endings: endings.into(),
-                    })
-                };
-                ChainModel::new(token, self.precision)
+                let board = board.clone();
+                ChainModel::of_lone_token(
+                    move |budget| board.token_chain(board.origin(), budget),
+                    self.precision,
+                )
             }
             _ => {
                 let rules = self.plain_rules();

@@ -11,7 +11,7 @@ use crate::eval::call::{arrange, not_a_function, too_deep};
 use crate::eval::games::Declared;
 use crate::eval::scope::{Binding, Closure};
 use crate::eval::{inspect, query};
-use crate::games::rules::{Kind, Operand, Sum};
+use crate::games::rules::{Calculation, Kind, Operand};
 use crate::limits;
 use crate::span::Span;
 use crate::syntax::tree::{Argument, Name, SuffixKind, Suffixed};
@@ -124,19 +124,19 @@ impl Compiler<'_> {
         } else {
             &[]
         };
-        let extreme = |this: &mut Self, sum: Sum| {
+        let extreme = |this: &mut Self, which: Calculation| {
             let (first, rest) = numbers
                 .split_first()
                 .filter(|_| numbers.iter().all(|number| number.kind() == Some(Kind::Whole)))?;
-            rest.iter().try_fold(first.clone(), |best, next| this.code.sum(sum, &best, next))
+            rest.iter().try_fold(first.clone(), |best, next| this.code.calculate(which, &best, next))
         };
         Ok(match (function, given) {
-            ("min", _) => extreme(self, Sum::Min),
-            ("max", _) => extreme(self, Sum::Max),
+            ("min", _) => extreme(self, Calculation::Min),
+            ("max", _) => extreme(self, Calculation::Max),
             ("abs", [number]) => self
                 .code
-                .sum(Sum::Subtract, &0.into(), number)
-                .and_then(|negated| self.code.sum(Sum::Max, number, &negated)),
+                .calculate(Calculation::Subtract, &0.into(), number)
+                .and_then(|negated| self.code.calculate(Calculation::Max, number, &negated)),
             ("floor" | "ceil" | "round", [whole @ Operand::Scalar(Kind::Whole, _)]) => Some(whole.clone()),
             ("reverse", [Operand::List(items)]) => Some(Operand::List(items.iter().rev().cloned().collect())),
             (_, [list]) => self.tally_list(function, list, span)?,

@@ -6,7 +6,7 @@ use crate::eval::call::not_a_value;
 use crate::eval::expression::operate;
 use crate::eval::scope::Binding;
 use crate::eval::{builtins, with_stack};
-use crate::games::rules::{Kind, Label, Operand, Place, Sum};
+use crate::games::rules::{Calculation, Kind, Label, Operand, Place};
 use crate::span::Span;
 use crate::syntax::tree::{Chain, Conditional, Expr, ExprKind, Operator, Power, PrefixOperator};
 use crate::value::operators::{self, Arithmetic};
@@ -115,11 +115,11 @@ impl Compiler<'_> {
         self.code.site = span;
         if left.as_constant().is_none() || right.as_constant().is_none() {
             let quick = match operator {
-                Operator::Add => self.code.sum(Sum::Add, &left, &right),
-                Operator::Subtract => self.code.sum(Sum::Subtract, &left, &right),
-                Operator::Multiply => self.code.sum(Sum::Multiply, &left, &right),
-                Operator::Div => self.code.sum(Sum::Div, &left, &right),
-                Operator::Mod => self.code.sum(Sum::Mod, &left, &right),
+                Operator::Add => self.code.calculate(Calculation::Add, &left, &right),
+                Operator::Subtract => self.code.calculate(Calculation::Subtract, &left, &right),
+                Operator::Multiply => self.code.calculate(Calculation::Multiply, &left, &right),
+                Operator::Div => self.code.calculate(Calculation::Div, &left, &right),
+                Operator::Mod => self.code.calculate(Calculation::Mod, &left, &right),
                 Operator::Range => self
                     .code
                     .whole(&left)

@@ -3,7 +3,7 @@
 use super::Compiler;
 use crate::diagnostic::Result;
 use crate::eval::expression::items_to_go_through;
-use crate::games::rules::{Kind, Label, Operand, Sum, Test};
+use crate::games::rules::{Calculation, Kind, Label, Operand, Test};
 use crate::limits;
 use crate::span::Span;
 use crate::syntax::tree::{Clause, Comprehension, Expr, ExprKind, Operator};
@@ -87,7 +87,7 @@ impl<'a> Compiler<'a> {
         let item = self.item(list, Operand::Scalar(Kind::Whole, offset), span)?;
         body(self, item, Operand::Scalar(Kind::Whole, offset))?;
         self.code.site = span;
-        self.code.sum_into(offset, Sum::Add, offset, one);
+        self.code.calculate_into(offset, Calculation::Add, offset, one);
         self.code.repeat(top);
         self.code.place(end);
         Ok(())
@@ -180,9 +180,9 @@ impl<'a> Compiler<'a> {
     ) -> Result<Option<Operand>> {
         let (kind, sum, empty) = match function {
             _ if self.boxed.contains(&span) => return Ok(None),
-            "sum" | "length" => (Kind::Whole, Sum::Add, 0),
-            "any" => (Kind::Truth, Sum::Max, 0),
-            "every" => (Kind::Truth, Sum::Min, 1),
+            "sum" | "length" => (Kind::Whole, Calculation::Add, 0),
+            "any" => (Kind::Truth, Calculation::Max, 0),
+            "every" => (Kind::Truth, Calculation::Min, 1),
             _ => return Ok(None),
         };
         let (total, empty, outer) = (self.code.temporaries(1), self.code.constant(empty), self.uncertain);
@@ -191,7 +191,7 @@ impl<'a> Compiler<'a> {
             let item = if function == "length" { Operand::Constant(Value::from(1i64)) } else { item };
             this.code.site = span;
             match this.code.scalar(&item).filter(|(own, _)| *own == kind) {
-                Some((_, item)) => this.code.sum_into(total, sum, total, item),
+                Some((_, item)) => this.code.calculate_into(total, sum, total, item),
                 None if this.code.reachable => _ = this.boxed.insert(span),
                 None => {}
             }

@@ -14,7 +14,7 @@ pub(crate) use jumps::{JumpError, Jumps};
 pub(crate) use visits::Visits;
 
 use crate::solve::simulate::lanes::Tuned;
-use crate::solve::{Ending, Game, Halt, MOVER, Next, Roller};
+use crate::solve::{Ending, Game, Halt, Layout, MOVER, Next, Roller};
 use crate::value::Dice;
 
 /// The limit on the size of a board keeps squares within 32 bits.
@@ -114,8 +114,8 @@ impl Game for Board {
         Ok(Next::NewTurn)
     }
 
-    fn least_positions(&self) -> f64 {
-        self.least_joint_positions()
+    fn layout(&self) -> &dyn Layout {
+        self
     }
 
     fn tuned(&self) -> Option<Box<dyn Tuned + '_>> {

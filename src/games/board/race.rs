@@ -7,9 +7,9 @@ use foldhash::HashSet;
 use super::{Board, Square};
 use crate::solve::model::{Model, Precision};
 use crate::solve::race::{Entrant, Method, Race};
-use crate::solve::{ChainModel, Game};
+use crate::solve::{ChainModel, Game, Layout};
 
-/// How many rolls `least_joint_positions` may try.
+/// How many rolls `least_positions` may try.
 const ROLLS_TO_TRY: usize = 4_000_000;
 
 /// No machine holds this many positions, so there is no need to find more.
@@ -47,8 +47,27 @@ impl Board {
         (self.first..self.starts.len()).chain(0..self.first)
     }
 
+    /// The squares short of `last` on which a turn can end, or `None` once too many `rolls` have been tried.
+    fn after_turn(&self, from: &[Square], rolls: &mut usize) -> Option<Vec<Square>> {
+        let mut seen: HashSet<Square> = from.iter().copied().collect();
+        let (mut open, mut ends) = (from.to_vec(), HashSet::default());
+        while let Some(square) = open.pop() {
+            *rolls = Some(*rolls + self.results.len()).filter(|rolls| *rolls <= ROLLS_TO_TRY)?;
+            for result in &self.results {
+                match self.end(square, *result) {
+                    to if to == self.last => {}
+                    to if self.rolls_again(*result) => open.extend(seen.insert(to).then_some(to)),
+                    to => _ = ends.insert(to),
+                }
+            }
+        }
+        Some(ends.into_iter().collect())
+    }
+}
+
+impl Layout for Board {
     /// At any turn, the squares where each token can be come together in every way.
-    pub(super) fn least_joint_positions(&self) -> f64 {
+    fn least_positions(&self) -> f64 {
         if !self.is_race() {
             return 1.0;
         }
@@ -69,23 +88,6 @@ impl Board {
             }
         }
         most
-    }
-
-    /// The squares short of `last` on which a turn can end, or `None` once too many `rolls` have been tried.
-    fn after_turn(&self, from: &[Square], rolls: &mut usize) -> Option<Vec<Square>> {
-        let mut seen: HashSet<Square> = from.iter().copied().collect();
-        let (mut open, mut ends) = (from.to_vec(), HashSet::default());
-        while let Some(square) = open.pop() {
-            *rolls = Some(*rolls + self.results.len()).filter(|rolls| *rolls <= ROLLS_TO_TRY)?;
-            for result in &self.results {
-                match self.end(square, *result) {
-                    to if to == self.last => {}
-                    to if self.rolls_again(*result) => open.extend(seen.insert(to).then_some(to)),
-                    to => _ = ends.insert(to),
-                }
-            }
-        }
-        Some(ends.into_iter().collect())
     }
 }
 

@@ -6,10 +6,9 @@ use dashu_ratio::RBig;
 
 use super::{Board, Square};
 use crate::budget::Budget;
-use crate::solve::floating::Total;
+use crate::solve::chain::settle::{Cut, Settled};
 use crate::solve::model::Precision;
-use crate::solve::settle::{Cut, Settled};
-use crate::solve::{exact, floating};
+use crate::solve::total::Total;
 use crate::value::{Fault, Number};
 
 /// Both are indexed by square.
@@ -32,7 +31,7 @@ impl Tally for Total {
     const PER_CHECK: usize = 1 << 16;
 
     fn add(&mut self, times: &Number, chance: &Number) {
-        *self += times.to_f64() * chance.to_f64();
+        Total::add(self, times.to_f64() * chance.to_f64());
     }
 
     fn into_number(self) -> Result<Number, Fault> {
@@ -56,11 +55,8 @@ impl Tally for RBig {
 impl Board {
     pub fn visits(&self, precision: Precision, budget: &Budget) -> Result<Visits, Fault> {
         let chain = Arc::new(Settled::new(self.token_chain(self.origin(), budget)?, Cut::Recurrent, budget)?);
-        let stays = match precision {
-            _ if chain.start_is_cut => vec![],
-            Precision::Floating => floating::equations(chain.clone()).visits(budget)?,
-            Precision::Exact => exact::equations(chain.clone()).visits(budget)?,
-        };
+        let stays =
+            if chain.start_is_cut { vec![] } else { precision.equations(chain.clone()).visits(budget)? };
         let stays = Arc::into_inner(chain).expect("the equations are gone").former.into_iter().zip(stays);
         let chances = (0..self.results.len()).map(|face| {
             budget.check_at(face)?;

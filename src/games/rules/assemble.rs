@@ -4,10 +4,12 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 
-use super::program::{Address, Code, Kind, Op, Operand, Operation, Register, Sum};
+use super::calculation::Calculation;
+use super::code::{Address, Code, Op, Operation};
+use super::operand::{Kind, Operand, Register};
 use crate::budget::Budget;
 use crate::span::Span;
-use crate::value::{Fault, FaultKind, List, Value};
+use crate::value::{Fault, FaultKind, Value};
 
 /// Loops and calls are written out, for each seat, so short rules can make long code.
 const MOST_INSTRUCTIONS: usize = 10_000_000;
@@ -204,19 +206,21 @@ impl<'a> Assembler<'a> {
         }
     }
 
-    pub fn sum_into(&mut self, to: Register, sum: Sum, a: Register, b: Register) {
-        self.emit(match sum {
-            Sum::Add => Op::Add { to, a, b },
-            Sum::Subtract => Op::Subtract { to, a, b },
-            _ => Op::Other { sum, to, a, b },
+    pub fn calculate_into(&mut self, to: Register, calculation: Calculation, a: Register, b: Register) {
+        self.emit(match calculation {
+            Calculation::Add => Op::Add { to, a, b },
+            Calculation::Subtract => Op::Subtract { to, a, b },
+            _ => Op::Other { calculation, to, a, b },
         });
     }
 
     /// `None` unless both are whole numbers.
-    pub fn sum(&mut self, sum: Sum, a: &Operand, b: &Operand) -> Option<Operand> {
-        match (sum, a.as_i64(), b.as_i64()) {
-            (_, Some(a), Some(b)) if sum.of(a, b).is_some() => return sum.of(a, b).map(Operand::from),
-            (Sum::Add | Sum::Subtract, _, Some(0)) | (Sum::Multiply, _, Some(1))
+    pub fn calculate(&mut self, calculation: Calculation, a: &Operand, b: &Operand) -> Option<Operand> {
+        match (calculation, a.as_i64(), b.as_i64()) {
+            (_, Some(a), Some(b)) if calculation.of(a, b).is_some() => {
+                return calculation.of(a, b).map(Operand::from);
+            }
+            (Calculation::Add | Calculation::Subtract, _, Some(0)) | (Calculation::Multiply, _, Some(1))
                 if a.kind() == Some(Kind::Whole) =>
             {
                 return Some(a.clone());
@@ -224,7 +228,7 @@ impl<'a> Assembler<'a> {
             _ => {}
         }
         let (a, b, to) = (self.whole(a)?, self.whole(b)?, self.temporaries(1));
-        self.sum_into(to, sum, a, b);
+        self.calculate_into(to, calculation, a, b);
         Some(Operand::Scalar(Kind::Whole, to))
     }
 
@@ -356,68 +360,4 @@ pub(super) fn push<T>(list: &mut Vec<T>, item: T) -> u32 {
 
 pub(super) fn identity() -> Operation {
     Arc::new(|values, _| Ok(values[0].clone()))
-}
-
-impl From<i64> for Operand {
-    fn from(whole: i64) -> Self {
-        Self::Constant(whole.into())
-    }
-}
-
-impl Operand {
-    pub fn list(items: Vec<Operand>) -> Result<Self, Fault> {
-        match items.iter().map(|item| item.as_constant().cloned()).collect() {
-            Some(values) => Ok(Self::Constant(List::new(values)?.into())),
-            None => Ok(Self::List(items.into())),
-        }
-    }
-
-    pub fn as_constant(&self) -> Option<&Value> {
-        if let Self::Constant(value) = self { Some(value) } else { None }
-    }
-
-    pub fn as_i64(&self) -> Option<i64> {
-        self.as_constant()?.as_i64()
-    }
-
-    /// If it fits in one register.
-    pub fn kind(&self) -> Option<Kind> {
-        match self {
-            Self::Scalar(kind, _) => Some(*kind),
-            Self::Constant(Value::Truth(_)) => Some(Kind::Truth),
-            Self::Constant(Value::Text(_)) => Some(Kind::Text),
-            _ => self.as_i64().map(|_| Kind::Whole),
-        }
-    }
-
-    /// If it is a list whose length is known.
-    pub fn length(&self) -> Option<usize> {
-        match self {
-            Self::List(items) => Some(items.len()),
-            _ => self.as_constant()?.as_list().map(List::len),
-        }
-    }
-
-    /// The item at `index`, from 0, of a list whose length is known.
-    pub fn item(&self, index: usize) -> Operand {
-        match self {
-            Self::List(items) => items[index].clone(),
-            Self::Constant(Value::List(list)) => Self::Constant(list.at(index)),
-            _ => unreachable!("the length is known"),
-        }
-    }
-
-    /// A value of the same kind and shape, if those are known.
-    pub fn sample(&self) -> Option<Value> {
-        Some(match self {
-            Self::Constant(value) => value.clone(),
-            Self::Scalar(Kind::Whole, _) => 1i64.into(),
-            Self::Scalar(Kind::Truth, _) => true.into(),
-            Self::Scalar(Kind::Text, _) => Value::text("…"),
-            Self::List(items) => {
-                List::new(items.iter().map(Self::sample).collect::<Option<_>>()?).ok()?.into()
-            }
-            Self::Range(..) | Self::Boxed(_) => return None,
-        })
-    }
 }

@@ -1,17 +1,16 @@
 //! Runs compiled rules.
 
-use std::collections::hash_map::Entry;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use foldhash::HashMap;
 use smallvec::SmallVec;
 
-use super::program::{Address, Code, Op, Sum};
+use super::calculation::Calculation;
+use super::code::{Address, Code, Op};
 use crate::budget::Budget;
 use crate::solve::choices::{Move, Moves};
 use crate::solve::{Halt, Handful, Roller};
-use crate::value::operators::{self, Arithmetic};
-use crate::value::{Dice, Fault, List, Number, Value, compare};
+use crate::value::{Fault, List, Value, operators};
 
 /// What a routine works for.
 pub(super) enum Client<'a> {
@@ -52,15 +51,15 @@ impl Machine<'_> {
                 Op::Copy { to, from } => at!(to) = at!(from),
                 Op::Add { to, a, b } => match at!(a).checked_add(at!(b)) {
                     Some(sum) => at!(to) = sum,
-                    None => break Sum::Add.fault(at!(a), at!(b)).into(),
+                    None => break Calculation::Add.fault(at!(a), at!(b)).into(),
                 },
                 Op::Subtract { to, a, b } => match at!(a).checked_sub(at!(b)) {
                     Some(difference) => at!(to) = difference,
-                    None => break Sum::Subtract.fault(at!(a), at!(b)).into(),
+                    None => break Calculation::Subtract.fault(at!(a), at!(b)).into(),
                 },
-                Op::Other { sum, to, a, b } => match sum.of(at!(a), at!(b)) {
+                Op::Other { calculation, to, a, b } => match calculation.of(at!(a), at!(b)) {
                     Some(result) => at!(to) = result,
-                    None => break sum.fault(at!(a), at!(b)).into(),
+                    None => break calculation.fault(at!(a), at!(b)).into(),
                 },
                 Op::Jump { target } => next = target as usize,
                 Op::JumpEqual { a, b, target } => branch(at!(a) == at!(b), target, &mut next),
@@ -171,28 +170,6 @@ impl Machine<'_> {
         }
         Ok(())
     }
-
-    fn roll_boxed(&self, operands: &[Value], roller: &mut dyn Roller) -> Result<Value, Halt> {
-        let (dice, count) = (dice_to_roll(&operands[0])?, operands.get(1).map(count_to_roll).transpose()?);
-        let key = format!("{count:?} {dice}");
-        let mut made = self.made_dice.lock().unwrap_or_else(PoisonError::into_inner);
-        let handful = match made.entry(key) {
-            Entry::Occupied(known) => known.get().clone(),
-            Entry::Vacant(new) => {
-                new.insert(Arc::new(Handful::new(ascending(dice, self.budget)?, count.unwrap_or(1)))).clone()
-            }
-        };
-        drop(made);
-        let faces = handful.dice.faces().list();
-        Ok(match count {
-            None => faces.at(roller.roll(&handful.dice)?),
-            Some(_) => List::collect(
-                roller.roll_handful(&handful, self.budget)?.into_iter().map(|face| faces.at(face)),
-                self.budget,
-            )?
-            .into(),
-        })
-    }
 }
 
 /// A real branch. With a conditional move, fetching the next instruction would have to wait for the test.
@@ -212,67 +189,4 @@ impl Client<'_> {
         };
         &mut **roller
     }
-}
-
-pub(super) fn dice_to_roll(value: &Value) -> Result<&Arc<Dice>, Fault> {
-    let Value::Dice(dice) = value else {
-        let help = if value.as_list().is_some() {
-            "make a die of the list: `roll(die([1, 2]))`"
-        } else {
-            "write it like `roll(d6)`"
-        };
-        return Err(Fault::wrong_type(format!("`roll` needs dice, not {}", value.kind()), help));
-    };
-    Ok(dice)
-}
-
-/// A handful comes in the order of the faces, and texts are kept as they were written; this sorts them.
-pub(super) fn ascending(dice: &Arc<Dice>, budget: &Budget) -> Result<Arc<Dice>, Fault> {
-    let faces = dice.faces();
-    if !faces.list().iter().all(|face| face.as_text().is_some()) {
-        return Ok(dice.clone());
-    }
-    let mut sorted: Vec<_> =
-        faces.list().iter().enumerate().map(|(at, face)| (face, faces.weight(at).clone())).collect();
-    sorted.sort_by(|(a, _), (b, _)| compare::order(a, b).expect("texts have an order"));
-    Ok(Arc::new(Dice::weighted(sorted.into_iter(), budget)?))
-}
-
-pub(super) fn count_to_roll(value: &Value) -> Result<usize, Fault> {
-    let count = operators::whole(value, "the `count` of a roll")?.to_i64_saturating().unwrap_or_default();
-    let count = usize::try_from(count)
-        .map_err(|_| Fault::bad_value("a `count` cannot be negative", "write it like `count: 5`"))?;
-    List::check_length(count).map(|()| count)
-}
-
-impl Sum {
-    #[inline]
-    pub(super) fn of(self, a: i64, b: i64) -> Option<i64> {
-        match self {
-            Self::Add => a.checked_add(b),
-            Self::Subtract => a.checked_sub(b),
-            Self::Multiply => a.checked_mul(b),
-            Self::Div if b > 0 => Some(a.div_euclid(b)),
-            Self::Mod if b > 0 => Some(a.rem_euclid(b)),
-            Self::Div | Self::Mod => Value::from(self.exactly(a, b).ok()?).as_i64(),
-            Self::Min => Some(a.min(b)),
-            Self::Max => Some(a.max(b)),
-        }
-    }
-
-    fn exactly(self, a: i64, b: i64) -> Result<Number, Fault> {
-        use Arithmetic::{Add, Div, Mod, Multiply, Subtract};
-        [Add, Subtract, Multiply, Div, Mod][self as usize].of_numbers(&Number::Int(a), &Number::Int(b))
-    }
-
-    /// Why `of` has no answer.
-    #[cold]
-    fn fault(self, a: i64, b: i64) -> Fault {
-        self.exactly(a, b).map_or_else(|fault| fault, |result| overflow(&result.into()))
-    }
-}
-
-pub(super) fn overflow(value: &Value) -> Fault {
-    let message = format!("{} does not fit in the 64 bits that rules count with", value.brief());
-    Fault::bad_value(message, "cap it with `min`, or end the game before it grows so far")
 }

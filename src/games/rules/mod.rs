@@ -1,97 +1,35 @@
 //! Games whose rules a script has written. `eval` compiles those with an `Assembler`, and a `Machine` runs them.
 
 mod assemble;
+mod calculation;
+mod code;
 mod machine;
 mod mishap;
+mod operand;
 mod places;
 mod program;
+mod rolls;
 pub(crate) mod shape;
 
 use std::ops::Range;
 use std::sync::Arc;
 
-use arcstr::ArcStr;
 pub(crate) use assemble::{Assembler, Label, Test};
+pub(crate) use calculation::Calculation;
+use code::Address;
+pub(crate) use code::{Operation, RULES_PER_GAME, Routines, leave};
 use machine::{Client, Machine};
+pub(crate) use operand::{Kind, Operand, Register};
 pub(crate) use places::Place;
-pub(crate) use program::{Code, Kind, Operand, Operation, RULES_PER_GAME, Register, Routines, Sum, leave};
+pub(crate) use program::{Program, Variable};
 
 use crate::budget::Budget;
 use crate::solve::choices::{Aim, Choices, Move, Moves, Strategy};
-use crate::solve::{Ending, Halt, MOVER, Next, Roller};
-use crate::span::Span;
+use crate::solve::{Ending, Halt, Layout, MOVER, Next, Roller};
 use crate::value::{Fault, FaultKind, Number, Value};
 
 /// Stands in for a move when the mover has none, and an ending says what then happens.
 const STUCK: Move = RULES_PER_GAME as Move - 1;
-
-/// Compiled rules, which serve any starting position.
-pub(crate) struct Program {
-    pub code: Code,
-    pub seats: Vec<Routines>,
-    pub players: Vec<ArcStr>,
-    pub variables: Vec<Variable>,
-    /// The registers of each shared variable, and of each seat's share of the others.
-    pub parts: Vec<Range<usize>>,
-    /// How many registers the mover and the variables take. A copy of them comes next, and then `arguments`.
-    pub width: usize,
-    pub strategies: Vec<Strategy>,
-    /// For each seat, the name and the place of a strategy of its own.
-    pub strategy_names: Vec<(ArcStr, Span)>,
-    pub has_only_one_move: bool,
-    pub aim: Aim,
-    /// The name of the game.
-    pub site: Span,
-}
-
-pub(crate) struct Variable {
-    pub name: ArcStr,
-    pub site: Span,
-    pub each: bool,
-    /// For an `each` variable, a list in seat order.
-    pub shape: Operand,
-}
-
-impl Program {
-    /// The register in which a move finds the number of its choice of arguments.
-    pub fn arguments(width: usize) -> Register {
-        2 * width as Register
-    }
-
-    pub fn values_in(&self, position: &[i64]) -> Result<Vec<Value>, Fault> {
-        self.variables.iter().map(|variable| self.code.read(&variable.shape, position, &[])).collect()
-    }
-
-    /// Replaces the registers of one of `parts`, in each of `entries`, by the value that they stand for.
-    pub fn values_of_part<T>(
-        &self,
-        part: usize,
-        entries: Vec<(&[i64], T)>,
-    ) -> Result<Vec<(Value, T)>, Fault> {
-        let shape = self
-            .variables
-            .iter()
-            .flat_map(Variable::parts)
-            .nth(part)
-            .expect("the part is one of the program's");
-        let mut position = vec![0; self.width];
-        let entry = |(registers, other): (&[i64], T)| {
-            position[self.parts[part].clone()].copy_from_slice(registers);
-            Ok((self.code.read(&shape, &position, &[])?, other))
-        };
-        entries.into_iter().map(entry).collect()
-    }
-}
-
-impl Variable {
-    /// The variable itself if it is shared, and else each seat's.
-    pub fn parts(&self) -> Vec<Operand> {
-        match &self.shape {
-            Operand::List(seats) if self.each => seats.to_vec(),
-            shared => vec![shared.clone()],
-        }
-    }
-}
 
 pub(crate) struct Rules {
     pub program: Arc<Program>,
@@ -165,7 +103,7 @@ impl Running<'_> {
         (chosen % RULES_PER_GAME as Move) as usize
     }
 
-    fn ask(&self, routine: program::Address, position: &mut [i64]) -> Result<Value, Fault> {
+    fn ask(&self, routine: Address, position: &mut [i64]) -> Result<Value, Fault> {
         let mut answer = None;
         self.machine
             .run(routine, position, Client::Asking(&mut answer))
@@ -205,7 +143,7 @@ impl Running<'_> {
                 .at(self.program.site)
                 .into());
         };
-        Ok(Next::Over(program::ending(self.machine.run(ending, position, Client::Nobody)?)))
+        Ok(Next::Over(code::ending(self.machine.run(ending, position, Client::Nobody)?)))
     }
 
     #[cold]
@@ -249,7 +187,7 @@ impl Choices for Running<'_> {
             match self.machine.run(self.routines(position).make[rule], position, Client::Rolling(roller)) {
                 Ok(leave::AGAIN) => Ok(Next::SameTurn),
                 Ok(seat @ 0..) => self.begin_turn(seat as usize, position),
-                Ok(ending) => Ok(Next::Over(program::ending(ending))),
+                Ok(ending) => Ok(Next::Over(code::ending(ending))),
                 Err(halt) => Err(halt),
             };
         next.map_err(|halt| self.befell(halt, &position[width..], Some(chosen)))
@@ -282,7 +220,9 @@ impl Choices for Running<'_> {
         let routine = self.program.seats[0].score.expect("this game has a score");
         Ok(self.ask(routine, position)?.as_number().expect("the routine checks the kind").clone())
     }
+}
 
+impl Layout for Running<'_> {
     fn width(&self) -> usize {
         self.program.width
     }

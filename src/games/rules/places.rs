@@ -1,16 +1,16 @@
-//! Writes the instructions that read and change lists and variables, and that roll.
+//! Writes the instructions that read and change lists and variables.
 
 use std::sync::Arc;
 
 use super::assemble::{Assembler, Mark, identity, push};
-use super::machine::{ascending, count_to_roll, dice_to_roll};
-use super::program::{Kind, Op, Operand, Register, Sum};
+use super::calculation::Calculation;
+use super::code::Op;
+use super::operand::{Kind, Operand, Register};
 use super::shape;
-use crate::solve::Handful;
 use crate::value::{Fault, List, Value, operators};
 
-/// A longer handful is rolled into a boxed list.
-const MOST_UNBOXED: usize = 64;
+/// A new place for a larger value is a box.
+const MOST_REGISTERS: usize = 256;
 
 /// Something that can be assigned to: the registers of `shape`, moved on by `offset`, or a box.
 #[derive(Clone)]
@@ -30,7 +30,7 @@ impl Assembler<'_> {
     pub fn new_place(&mut self, model: &Operand, boxed: bool) -> Place {
         let sample = model
             .sample()
-            .filter(|sample| !boxed && shape::size(sample).is_ok_and(|size| size <= 4 * MOST_UNBOXED));
+            .filter(|sample| !boxed && shape::size(sample).is_ok_and(|size| size <= MOST_REGISTERS));
         match sample {
             Some(sample) => {
                 let first = self.temporaries(shape::size(&sample).unwrap_or_default());
@@ -148,10 +148,11 @@ impl Assembler<'_> {
         }
         let Some(stride) = shape::stride(&list.shape) else { return Ok(None) };
         let offset = self.offset(position, length)?;
-        let mut offset = self.sum(Sum::Multiply, &offset, &i64::from(stride).into());
+        let mut offset = self.calculate(Calculation::Multiply, &offset, &i64::from(stride).into());
         if let Some(outer) = list.offset {
-            offset =
-                offset.and_then(|offset| self.sum(Sum::Add, &offset, &Operand::Scalar(Kind::Whole, outer)));
+            offset = offset.and_then(|offset| {
+                self.calculate(Calculation::Add, &offset, &Operand::Scalar(Kind::Whole, outer))
+            });
         }
         Ok(Some(Place { shape: list.shape.item(0), offset: offset.and_then(|offset| self.whole(&offset)) }))
     }
@@ -179,8 +180,9 @@ impl Assembler<'_> {
     }
 
     /// The item of a constant list at an `offset` that is known to be in it.
-    fn look_up(&mut self, items: &List, offset: &Operand) -> Result<Operand, Fault> {
-        if let Some(item) = items.as_range().and_then(|(first, _)| self.sum(Sum::Add, offset, &first.into()))
+    pub(super) fn look_up(&mut self, items: &List, offset: &Operand) -> Result<Operand, Fault> {
+        if let Some(item) =
+            items.as_range().and_then(|(first, _)| self.calculate(Calculation::Add, offset, &first.into()))
         {
             return Ok(item);
         }
@@ -204,63 +206,5 @@ impl Assembler<'_> {
             vec![offset.clone()],
         );
         Ok(Operand::Boxed(to))
-    }
-
-    /// `roll(dice)`, or `roll(dice, count: count)`.
-    pub fn roll(&mut self, dice: &Operand, count: Option<&Operand>) -> Result<Operand, Fault> {
-        let known = dice.sample().map(|dice| dice_to_roll(&dice).cloned()).transpose()?;
-        let counted = match count.and_then(Operand::sample).map(|count| count_to_roll(&count)) {
-            Some(Err(fault)) if fault.is_of_kinds() => return Err(fault),
-            counted => {
-                counted.and_then(Result::ok).filter(|_| count.and_then(Operand::as_constant).is_some())
-            }
-        };
-        // Equal dice in several places are one and the same to a roller.
-        let known = known.map(|dice| {
-            match self.code.dice.iter().position(|known| Arc::ptr_eq(known, &dice) || known.is_same_as(&dice))
-            {
-                Some(index) => index as u32,
-                None => push(&mut self.code.dice, dice),
-            }
-        });
-        match (known.map(|index| (index, self.code.dice[index as usize].clone())), count, counted) {
-            (Some((index, dice)), None, _) => {
-                let range = dice.faces().list().as_range();
-                let (first, to) = (self.constant(range.map_or(0, |(first, _)| first)), self.temporaries(1));
-                self.emit(Op::Roll { to, dice: index, first });
-                let rolled = Operand::Scalar(Kind::Whole, to);
-                if range.is_some() { Ok(rolled) } else { self.look_up(dice.faces().list(), &rolled) }
-            }
-            (Some((_, dice)), _, Some(count @ ..=MOST_UNBOXED)) => {
-                let dice = ascending(&dice, self.budget)?;
-                let same = self
-                    .code
-                    .handfuls
-                    .iter()
-                    .position(|known| known.count == count && known.dice.is_same_as(&dice));
-                let handful = same.map_or_else(
-                    || push(&mut self.code.handfuls, Handful::new(dice.clone(), count)),
-                    |same| same as u32,
-                );
-                let to = self.temporaries(count);
-                self.emit(Op::RollHandful { to, handful });
-                let dice = self.code.handfuls[handful as usize].dice.clone();
-                let faces = (to..)
-                    .take(count)
-                    .map(|at| self.look_up(dice.faces().list(), &Operand::Scalar(Kind::Whole, at)));
-                Operand::list(faces.collect::<Result<_, _>>()?)
-            }
-            _ => {
-                let (call, to) = (
-                    push(
-                        &mut self.code.calls,
-                        (identity(), [dice].into_iter().chain(count).cloned().collect()),
-                    ),
-                    self.new_box(),
-                );
-                self.emit(Op::RollBoxed { to, call });
-                Ok(Operand::Boxed(to))
-            }
-        }
     }
 }

@@ -1,298 +1,79 @@
-//! What rules are compiled to: instructions for a machine with 64-bit registers, in one copy for each seat.
-//!
-//! The registers are the position itself: the mover, the variables, and after those a workspace that holds a
-//! copy of them, intermediate results and constants. Whatever is no whole number, truth or text is a boxed value.
+//! A compiled game: its code, its variables and its players.
 
-use std::sync::{Arc, PoisonError, RwLock};
+use std::ops::Range;
 
 use arcstr::ArcStr;
-use foldhash::HashMap;
 
-use crate::budget::Budget;
-use crate::solve::{Ending, Handful};
+use super::code::{Code, Routines};
+use super::operand::{Operand, Register};
+use crate::solve::choices::{Aim, Strategy};
 use crate::span::Span;
-use crate::value::{Dice, Fault, List, Value, operators};
+use crate::value::{Fault, Value};
 
-pub(crate) type Register = u32;
-pub(crate) type Address = u32;
-
-/// What a register holds. A truth is 0 or 1, and a text is its number in `Texts`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Kind {
-    Whole,
-    Truth,
-    Text,
+/// It serves any starting position.
+pub(crate) struct Program {
+    pub code: Code,
+    pub seats: Vec<Routines>,
+    pub players: Vec<ArcStr>,
+    pub variables: Vec<Variable>,
+    /// The registers of each shared variable, and of each seat's share of the others.
+    pub parts: Vec<Range<usize>>,
+    /// How many registers the mover and the variables take. A copy of them comes next, and then `arguments`.
+    pub width: usize,
+    pub strategies: Vec<Strategy>,
+    /// For each seat, the name and the place of a strategy of its own.
+    pub strategy_names: Vec<(ArcStr, Span)>,
+    pub has_only_one_move: bool,
+    pub aim: Aim,
+    /// The name of the game.
+    pub site: Span,
 }
 
-/// Where a value is while rules run.
-#[derive(Clone)]
-pub(crate) enum Operand {
-    Constant(Value),
-    Scalar(Kind, Register),
-    List(Arc<[Operand]>),
-    Range(Register, Register),
-    Boxed(u32),
+pub(crate) struct Variable {
+    pub name: ArcStr,
+    pub site: Span,
+    pub each: bool,
+    /// For an `each` variable, a list in seat order.
+    pub shape: Operand,
 }
 
-pub(crate) type Operation = Arc<dyn Fn(&[Value], &Budget) -> Result<Value, Fault> + Send + Sync>;
+impl Program {
+    /// The register in which a move finds the number of its choice of arguments.
+    pub fn arguments(width: usize) -> Register {
+        2 * width as Register
+    }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Sum {
-    Add,
-    Subtract,
-    Multiply,
-    Div,
-    Mod,
-    Min,
-    Max,
-}
+    pub fn values_in(&self, position: &[i64]) -> Result<Vec<Value>, Fault> {
+        self.variables.iter().map(|variable| self.code.read(&variable.shape, position, &[])).collect()
+    }
 
-#[derive(Clone, Copy, Debug)]
-pub(super) enum Op {
-    Copy {
-        to: Register,
-        from: Register,
-    },
-    Add {
-        to: Register,
-        a: Register,
-        b: Register,
-    },
-    Subtract {
-        to: Register,
-        a: Register,
-        b: Register,
-    },
-    Other {
-        sum: Sum,
-        to: Register,
-        a: Register,
-        b: Register,
-    },
-    Jump {
-        target: Address,
-    },
-    JumpEqual {
-        a: Register,
-        b: Register,
-        target: Address,
-    },
-    JumpUnequal {
-        a: Register,
-        b: Register,
-        target: Address,
-    },
-    JumpLess {
-        a: Register,
-        b: Register,
-        target: Address,
-    },
-    JumpAtMost {
-        a: Register,
-        b: Register,
-        target: Address,
-    },
-    /// A jump backwards, which looks at the budget now and then.
-    Repeat {
-        target: Address,
-    },
-    /// Checks a position that counts from 1, and makes it count from 0.
-    Offset {
-        to: Register,
-        position: Register,
-        length: u32,
-    },
-    Load {
-        to: Register,
-        base: Register,
-        offset: Register,
-    },
-    Store {
-        base: Register,
-        offset: Register,
-        from: Register,
-    },
-    Look {
-        to: Register,
-        table: u32,
-        offset: Register,
-    },
-    /// Gives `first` plus the index of the face.
-    Roll {
-        to: Register,
-        dice: u32,
-        first: Register,
-    },
-    /// Gives the index of each face, in the registers from `to` on.
-    RollHandful {
-        to: Register,
-        handful: u32,
-    },
-    /// The operands of the call are the dice and, for a handful, the count.
-    RollBoxed {
-        to: u32,
-        call: u32,
-    },
-    Apply {
-        to: u32,
-        call: u32,
-    },
-    /// Writes a boxed value into the registers of an operand, whose shape it is known to have.
-    Unbox {
-        into: u32,
-        from: u32,
-    },
-    BeginList,
-    Append {
-        operand: u32,
-    },
-    EndList {
-        to: u32,
-    },
-    /// Adds a legal move.
-    Offer {
-        chosen: Register,
-    },
-    /// Leaves with the index of this move, if it is legal.
-    Prefer {
-        chosen: Register,
-    },
-    Fail {
-        fault: u32,
-    },
-    Leave {
-        with: Register,
-    },
-    /// A test and a `Leave` in one, which is how most moves get past their last ending.
-    LeaveUnequal {
-        a: Register,
-        b: Register,
-        with: Register,
-        otherwise: Address,
-    },
-    LeaveLess {
-        a: Register,
-        b: Register,
-        with: Register,
-        otherwise: Address,
-    },
-    Give {
-        operand: u32,
-    },
-}
-
-/// What a move leaves with, if not the seat whose turn begins.
-pub(crate) mod leave {
-    pub const AGAIN: i64 = -1;
-    pub const EVERYONE: i64 = -2;
-    pub const NOBODY: i64 = -3;
-    /// Less the winner's seat.
-    pub const WON: i64 = -4;
-    /// What a strategy leaves with if no line applies.
-    pub const NO_MOVE: i64 = -1;
-}
-
-pub(super) fn ending(left_with: i64) -> Ending {
-    match left_with {
-        leave::EVERYONE => Ending::Everyone,
-        leave::NOBODY => Ending::Nobody,
-        _ => Ending::Won((leave::WON - left_with) as usize),
+    /// Replaces the registers of one of `parts`, in each of `entries`, by the value that they stand for.
+    pub fn values_of_part<T>(
+        &self,
+        part: usize,
+        entries: Vec<(&[i64], T)>,
+    ) -> Result<Vec<(Value, T)>, Fault> {
+        let shape = self
+            .variables
+            .iter()
+            .flat_map(Variable::parts)
+            .nth(part)
+            .expect("the part is one of the program's");
+        let mut position = vec![0; self.width];
+        let entry = |(registers, other): (&[i64], T)| {
+            position[self.parts[part].clone()].copy_from_slice(registers);
+            Ok((self.code.read(&shape, &position, &[])?, other))
+        };
+        entries.into_iter().map(entry).collect()
     }
 }
 
-/// A `Move` is the number of its rule, plus this times the number of its choice of arguments.
-pub(crate) const RULES_PER_GAME: i64 = 1 << 16;
-
-/// Where the code of one seat begins.
-#[derive(Default)]
-pub(crate) struct Routines {
-    pub legal: Address,
-    /// For each rule of a move: making it, and giving its name as a text.
-    pub make: Vec<Address>,
-    pub name: Vec<Address>,
-    /// Leaves with 1 if the seat is passed over.
-    pub skip: Option<Address>,
-    pub stuck: Option<Address>,
-    pub strategy: Option<Address>,
-    pub score: Option<Address>,
-}
-
-#[derive(Default)]
-pub(crate) struct Code {
-    pub(super) ops: Vec<Op>,
-    /// Where in the script each instruction comes from.
-    pub(super) sites: Vec<Span>,
-    pub(super) tables: Vec<Box<[i64]>>,
-    pub(super) dice: Vec<Arc<Dice>>,
-    pub(super) handfuls: Vec<Handful>,
-    pub(super) calls: Vec<(Operation, Box<[Operand]>)>,
-    pub(super) operands: Vec<Operand>,
-    pub(super) faults: Vec<Fault>,
-    pub(super) boxes: usize,
-    /// Every register, with the constants filled in.
-    pub(super) registers: Vec<i64>,
-    pub(super) texts: Texts,
-}
-
-/// Numbers the texts that variables hold. Play may make new ones.
-#[derive(Default)]
-pub(super) struct Texts(RwLock<(Vec<Value>, HashMap<ArcStr, i64>)>);
-
-impl Texts {
-    pub fn number(&self, text: &ArcStr) -> i64 {
-        if let Some(number) = self.0.read().unwrap_or_else(PoisonError::into_inner).1.get(text) {
-            return *number;
-        }
-        let (list, numbers) = &mut *self.0.write().unwrap_or_else(PoisonError::into_inner);
-        *numbers.entry(text.clone()).or_insert_with(|| {
-            list.push(Value::text(text.clone()));
-            list.len() as i64 - 1
-        })
-    }
-
-    fn text(&self, number: i64) -> Value {
-        self.0.read().unwrap_or_else(PoisonError::into_inner).0[number as usize].clone()
-    }
-
-    /// How a register holds `value`, if it can.
-    pub fn encode(&self, value: &Value) -> Option<(Kind, i64)> {
-        match value {
-            Value::Truth(truth) => Some((Kind::Truth, (*truth).into())),
-            Value::Text(text) => Some((Kind::Text, self.number(&text.item))),
-            _ => value.as_i64().map(|whole| (Kind::Whole, whole)),
-        }
-    }
-}
-
-impl Code {
-    pub(super) fn read(&self, operand: &Operand, registers: &[i64], boxes: &[Value]) -> Result<Value, Fault> {
-        let at = |register: &Register| registers[*register as usize];
-        Ok(match operand {
-            Operand::Constant(value) => value.clone(),
-            Operand::Scalar(Kind::Whole, register) => at(register).into(),
-            Operand::Scalar(Kind::Truth, register) => (at(register) != 0).into(),
-            Operand::Scalar(Kind::Text, register) => self.texts.text(at(register)),
-            Operand::List(items) => List::new(
-                items.iter().map(|item| self.read(item, registers, boxes)).collect::<Result<_, _>>()?,
-            )?
-            .into(),
-            Operand::Range(first, last) => {
-                operators::range(&at(first).into(), &at(last).into(), &Budget::default())?
-            }
-            Operand::Boxed(index) => boxes[*index as usize].clone(),
-        })
-    }
-
-    /// `value` must have the shape of `into`.
-    pub(super) fn write(&self, into: &Operand, value: &Value, registers: &mut [i64]) {
-        match (into, value) {
-            (Operand::List(places), Value::List(items)) => {
-                places.iter().zip(items.iter()).for_each(|(place, item)| self.write(place, &item, registers));
-            }
-            (Operand::Scalar(_, register), _) => {
-                registers[*register as usize] = self.texts.encode(value).map_or(0, |(_, encoded)| encoded);
-            }
-            _ => unreachable!("the shape was checked"),
+impl Variable {
+    /// The variable itself if it is shared, and else each seat's.
+    pub fn parts(&self) -> Vec<Operand> {
+        match &self.shape {
+            Operand::List(seats) if self.each => seats.to_vec(),
+            shared => vec![shared.clone()],
         }
     }
 }

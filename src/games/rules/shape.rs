@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use super::machine::overflow;
-use super::program::{Kind, Operand, Register};
+use super::calculation::overflow;
+use super::operand::{Kind, Operand, Register};
 use crate::value::{Fault, Value};
 use crate::words;
 

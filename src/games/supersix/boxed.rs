@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::{LID, Roll, SuperSix};
 use crate::solve::choices::{Choices, Move, Moves, Strategy};
-use crate::solve::{Ending, Game, Halt, Next, Roller};
+use crate::solve::{Ending, Game, Halt, Layout, MOVER, Next, Roller};
 use crate::value::{Fault, Value};
 
 const ROLL: Move = 0;
@@ -65,15 +65,16 @@ impl Choices for Boxed {
     }
 
     fn own_choice(&self, position: &mut [i64], _: &[Move]) -> Result<usize, Halt> {
-        let stops =
-            i64::from(position[LID].count_ones()) >= self.stops_at[position[crate::solve::MOVER] as usize];
+        let stops = i64::from(position[LID].count_ones()) >= self.stops_at[position[MOVER] as usize];
         Ok(if stops { STOP } else { ROLL } as usize)
     }
 
     fn name_of(&self, chosen: Move, _: &[i64]) -> Result<Value, Fault> {
         Ok(Value::text(if chosen == ROLL { "roll" } else { "stop" }))
     }
+}
 
+impl Layout for Boxed {
     fn simplify(&self, position: &mut [i64]) {
         self.table.simplify(position);
     }

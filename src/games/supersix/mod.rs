@@ -13,7 +13,7 @@ use std::sync::Arc;
 pub(crate) use self::boxed::Boxed;
 pub(crate) use self::model::SuperSixModel;
 use crate::solve::simulate::lanes::Tuned;
-use crate::solve::{Ending, Game, Halt, MOVER, Next, Roller};
+use crate::solve::{Ending, Game, Halt, Layout, MOVER, Next, Roller};
 use crate::value::Dice;
 
 /// The holes that hold a stick. The sixth lets it through.
@@ -99,6 +99,12 @@ impl Game for SuperSix {
         Some(Box::new(simulate::Simulator::new(self)?))
     }
 
+    fn layout(&self) -> &dyn Layout {
+        self
+    }
+}
+
+impl Layout for SuperSix {
     /// Only the number of filled holes matters.
     fn simplify(&self, position: &mut [i64]) {
         position[LID] = (1 << position[LID].count_ones()) - 1;

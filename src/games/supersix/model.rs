@@ -10,7 +10,7 @@ use crate::solve::chain::Counter;
 use crate::solve::explore::explore;
 use crate::solve::memo::Memo;
 use crate::solve::model::{Clock, Model, Precision, Reach};
-use crate::solve::{ChainModel, Ending, Game, Halt, MOVER, Next, Roller};
+use crate::solve::{ChainModel, Ending, Game, Halt, Layout, MOVER, Next, Roller};
 use crate::value::{Fault, Number};
 
 /// A game with fewer positions is solved at once as a chain, and to more digits.
@@ -124,6 +124,12 @@ impl Game for Rotated {
         self.0.step(position, roller)
     }
 
+    fn layout(&self) -> &dyn Layout {
+        self
+    }
+}
+
+impl Layout for Rotated {
     fn simplify(&self, position: &mut [i64]) {
         self.0.simplify(position);
         let mover = std::mem::take(&mut position[MOVER]);

@@ -9,7 +9,7 @@ use crate::budget::{Budget, MemoryLimit, Stop};
 use crate::solve::chain::Counter;
 use crate::solve::explore::explore;
 use crate::solve::model::{Model, Precision};
-use crate::solve::{ChainModel, Ending, Game};
+use crate::solve::{ChainModel, Ending, Layout};
 use crate::testing::seeded;
 use crate::value::{Dice, FaultKind, Number};
 

@@ -2,9 +2,7 @@
 
 mod deferred;
 mod finals;
-mod history;
 mod lengths;
-mod listing;
 #[cfg(test)]
 mod tests;
 
@@ -12,6 +10,7 @@ pub(crate) use deferred::Deferred;
 pub(crate) use finals::{Finals, UNFINISHED};
 pub(crate) use lengths::Lengths;
 
+use super::SIMULATE_INSTEAD;
 use crate::budget::Stop;
 use crate::value::{Fault, FaultKind};
 
@@ -23,7 +22,7 @@ pub(crate) fn suggest_simulating(fault: Fault) -> Fault {
         FaultKind::Stopped(Stop::Time(_)) => "allow more time with `--timeout`",
         _ => return fault,
     };
-    fault.with_help(format!("estimate the answer by playing, as in `.simulate(1_000_000)`, or {flag}"))
+    fault.with_help(format!("{SIMULATE_INSTEAD}, or {flag}"))
 }
 
 fn cannot_finish() -> Fault {

@@ -7,11 +7,11 @@ use proptest::prelude::*;
 
 use super::{Finals, Lengths};
 use crate::budget::Budget;
+use crate::solve::chain::samples::{chain_of, chains};
+use crate::solve::chain::settle::{Cut, Settled};
 use crate::solve::chain::{Chain, Counter, Edge, Target};
 use crate::solve::explore::Explored;
 use crate::solve::model::{Model, Precision};
-use crate::solve::samples::{chain_of, chains};
-use crate::solve::settle::{Cut, Settled};
 use crate::solve::{ChainModel, Ending, exact};
 use crate::value::{Distribution, Number, Value};
 

@@ -5,8 +5,8 @@ use std::ops::Range;
 use super::{Aim, Choices, Measure, Move, Moves, Strategy};
 use crate::budget::Budget;
 use crate::solve::chain::{Chain, Edge, Target, Transition};
-use crate::solve::lister::Lister;
-use crate::solve::paths::Paths;
+use crate::solve::explore::lister::Lister;
+use crate::solve::explore::paths::Paths;
 use crate::solve::{Halt, MOVER, Next, Roller};
 use crate::value::Fault;
 
@@ -24,8 +24,7 @@ pub(super) struct Arena {
 impl Arena {
     pub fn new(game: &dyn Choices, budget: &Budget) -> Result<Self, Fault> {
         let remember_ends = matches!(game.aim(), Aim::Mean { of: Measure::Score, .. });
-        let lister =
-            Lister::new(&game.start().0, game.width(), remember_ends, game.least_positions(), budget)?;
+        let lister = Lister::new(&game.start().0, game, remember_ends, budget)?;
         Ok(Self { lister, first_move: vec![0], first_edge: vec![0], choosers: vec![] })
     }
 
@@ -92,8 +91,7 @@ impl Arena {
         if self.states() == self.lister.positions.len() {
             return Ok(());
         }
-        self.list_moves(game, budget)
-            .map_err(|fault| self.lister.if_outgrown(fault, |fault, spreads| game.outgrown(fault, spreads)))
+        self.list_moves(game, budget).map_err(|fault| self.lister.if_outgrown(fault, game))
     }
 
     fn list_moves(&mut self, game: &dyn Choices, budget: &Budget) -> Result<(), Fault> {

@@ -1,13 +1,12 @@
 //! A game with choices, played by its strategies.
 
-use std::ops::Range;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use smallvec::SmallVec;
 
 use super::solution::Solution;
 use super::{Choices, Move, Moves, Strategy};
-use crate::solve::{Ending, Game, Halt, MOVER, Next, Roller};
+use crate::solve::{Ending, Game, Halt, Layout, MOVER, Next, Roller};
 use crate::value::{Fault, FaultKind};
 
 pub(super) struct Following<'a> {
@@ -66,23 +65,7 @@ impl Game for Following<'_> {
         self.only_move.map(|only| self.game.play_out(position, only, roller))
     }
 
-    fn simplify(&self, position: &mut [i64]) {
-        self.game.simplify(position);
-    }
-
-    fn least_positions(&self) -> f64 {
-        self.game.least_positions()
-    }
-
-    fn width(&self) -> usize {
-        self.game.width()
-    }
-
-    fn parts(&self) -> &[Range<usize>] {
-        self.game.parts()
-    }
-
-    fn outgrown(&self, fault: Fault, spreads: &[u64]) -> Fault {
-        self.game.outgrown(fault, spreads)
+    fn layout(&self) -> &dyn Layout {
+        self.game
     }
 }

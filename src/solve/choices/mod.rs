@@ -10,7 +10,6 @@ mod attract;
 mod following;
 mod improve;
 mod interests;
-mod part;
 mod solution;
 mod sweep;
 #[cfg(test)]
@@ -19,15 +18,14 @@ mod ties;
 pub(crate) mod way;
 mod worth;
 
-use std::ops::Range;
-
 use smallvec::SmallVec;
 
 pub(crate) use advice::{Verdict, no_choices};
 pub(crate) use solution::Strategist;
 
 use super::chain::Counter;
-use super::{Ending, Halt, Next, Roller};
+use super::game::step_to_the_end;
+use super::{Ending, Halt, Layout, Next, Roller};
 use crate::value::{Fault, Number, Value};
 
 /// Names a move in a way that only its game understands.
@@ -37,7 +35,7 @@ pub(crate) type Move = u64;
 pub(crate) type Moves = SmallVec<[Move; 16]>;
 
 /// The rules of a game with choices. Positions and rolls are as in `Game`.
-pub(crate) trait Choices: Send + Sync {
+pub(crate) trait Choices: Layout + Send + Sync {
     fn start(&self) -> (Vec<i64>, Option<Ending>);
 
     /// One for each seat.
@@ -66,13 +64,10 @@ pub(crate) trait Choices: Send + Sync {
         only: Move,
         roller: &mut dyn Roller,
     ) -> Result<(Ending, u64), Halt> {
-        let mut turns = 1;
-        loop {
-            match self.make(position, only, roller)? {
-                Next::Over(ending) => return Ok((ending, turns)),
-                next => turns += u64::from(next == Next::NewTurn),
-            }
-        }
+        step_to_the_end(
+            #[inline(always)]
+            || self.make(position, only, roller),
+        )
     }
 
     fn aim(&self) -> Aim {
@@ -82,29 +77,6 @@ pub(crate) trait Choices: Send + Sync {
     /// What a game that ends in `position` is worth under `Measure::Score`.
     fn score(&self, _position: &mut [i64]) -> Result<Number, Fault> {
         Ok(Number::ZERO)
-    }
-
-    /// As in `Game`. It must not change which moves are legal.
-    fn simplify(&self, _position: &mut [i64]) {}
-
-    /// As in `Game`.
-    fn least_positions(&self) -> f64 {
-        1.0
-    }
-
-    /// As in `Game`.
-    fn width(&self) -> usize {
-        usize::MAX
-    }
-
-    /// As in `Game`.
-    fn parts(&self) -> &[Range<usize>] {
-        &[]
-    }
-
-    /// As in `Game`.
-    fn outgrown(&self, fault: Fault, _spreads: &[u64]) -> Fault {
-        fault
     }
 }
 

@@ -13,7 +13,7 @@ use super::{Aim, Choices, Measure, Move, Moves, Strategist, Strategy as Plays};
 use crate::budget::Budget;
 use crate::solve::chain::Counter;
 use crate::solve::model::Precision;
-use crate::solve::{Ending, Halt, MOVER, Next, Roller};
+use crate::solve::{Ending, Halt, Layout, MOVER, Next, Roller};
 use crate::value::{Dice, Fault, FaultKind, Value};
 
 #[derive(Clone, Copy, Debug)]
@@ -29,6 +29,8 @@ struct Tiny {
     strategies: Vec<Plays>,
     aim: Aim,
 }
+
+impl Layout for Tiny {}
 
 impl Choices for Tiny {
     fn start(&self) -> (Vec<i64>, Option<Ending>) {

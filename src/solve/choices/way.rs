@@ -6,8 +6,8 @@ use std::sync::Arc;
 
 use super::{Choices, Move, Moves};
 use crate::budget::Budget;
-use crate::solve::packed::Positions;
-use crate::solve::paths::Paths;
+use crate::solve::explore::paths::Paths;
+use crate::solve::explore::positions::Positions;
 use crate::solve::{Halt, Handful, Next, Roller};
 use crate::value::{Dice, List, Value};
 

@@ -1,5 +1,6 @@
 //! What every state is worth when all moves are fixed, in floating point or in fractions.
 
+use std::ops::Sub;
 use std::sync::Arc;
 
 use dashu_base::Sign;
@@ -8,19 +9,20 @@ use dashu_ratio::RBig;
 use super::arena::Arena;
 use super::interests::Stake;
 use crate::budget::Budget;
+use crate::solve::chain::settle::{Cut, Settled};
 use crate::solve::chain::{Counter, Edge, Target, Transition};
-use crate::solve::settle::{Cut, Settled};
+use crate::solve::eliminate::Scalar;
 use crate::solve::{exact, floating};
 use crate::value::{Fault, Number};
 
-pub(super) trait Amount: Clone + PartialOrd {
+pub(super) trait Amount: Scalar + PartialOrd + for<'a> Sub<&'a Self, Output = Self> {
     /// Differences up to this, relative to the size of the amounts, may be rounding.
     const NOISE: f64;
 
-    fn of(ratio: &RBig) -> Self;
-    fn plus(&self, other: &Self) -> Self;
-    fn minus(&self, other: &Self) -> Self;
-    fn times(&self, other: &Self) -> Self;
+    fn minus(&self, other: &Self) -> Self {
+        self.clone() - other
+    }
+
     fn per(&self, unit: &Self) -> Result<Number, Fault>;
 
     /// The worth of each state, and what stands for 1 in those.
@@ -34,22 +36,6 @@ pub(super) trait Amount: Clone + PartialOrd {
 
 impl Amount for f64 {
     const NOISE: f64 = 1e-14;
-
-    fn of(ratio: &RBig) -> Self {
-        ratio.to_f64().value()
-    }
-
-    fn plus(&self, other: &Self) -> Self {
-        self + other
-    }
-
-    fn minus(&self, other: &Self) -> Self {
-        self - other
-    }
-
-    fn times(&self, other: &Self) -> Self {
-        self * other
-    }
 
     fn per(&self, unit: &Self) -> Result<Number, Fault> {
         Ok(Number::Approximate(self / unit))
@@ -80,22 +66,6 @@ impl Amount for f64 {
 /// Counted in the common denominator, so that no long fraction is ever reduced.
 impl Amount for RBig {
     const NOISE: f64 = 0.0;
-
-    fn of(ratio: &RBig) -> Self {
-        ratio.clone()
-    }
-
-    fn plus(&self, other: &Self) -> Self {
-        self + other
-    }
-
-    fn minus(&self, other: &Self) -> Self {
-        self - other
-    }
-
-    fn times(&self, other: &Self) -> Self {
-        self * other
-    }
 
     fn per(&self, unit: &Self) -> Result<Number, Fault> {
         Number::exact(self / unit)
@@ -144,7 +114,7 @@ impl<A: Amount> Worths<A> {
             settled.former.iter().map(|state| former.get(*state as usize).copied()).collect();
         let (solved, unit) = A::solve(settled, &stake.ends, stake.counted, budget)?;
         let endless = A::of(&stake.ends[0]).times(&unit);
-        let mut of_state = budget.filled(A::of(&RBig::ZERO), arena.states())?;
+        let mut of_state = budget.filled(A::ZERO, arena.states())?;
         former.iter().for_each(|state| of_state[*state as usize] = endless.clone());
         for (state, worth) in
             states.into_iter().zip(solved).filter_map(|(state, worth)| Some((state?, worth)))
@@ -176,7 +146,7 @@ impl<A: Amount> Worths<A> {
     }
 
     pub fn of_move(&self, edges: &[Edge]) -> A {
-        edges.iter().fold(A::of(&RBig::ZERO), |sum, edge| {
+        edges.iter().fold(A::ZERO, |sum, edge| {
             let (chance, counted) = &self.transitions[edge.transition as usize];
             let after = edge
                 .to
@@ -188,7 +158,7 @@ impl<A: Amount> Worths<A> {
 
     /// `share` of the size of `amount`, or of 1 if that is more.
     pub fn margin(&self, amount: &A, share: &A) -> A {
-        let negated = A::of(&RBig::ZERO).minus(amount);
+        let negated = A::ZERO.minus(amount);
         share.times(
             [amount, &negated]
                 .into_iter()

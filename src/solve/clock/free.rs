@@ -6,8 +6,8 @@ use foldhash::HashMap;
 
 use super::{Meter, Pile, Weights};
 use crate::budget::{Budget, Stop};
+use crate::solve::chain::components;
 use crate::solve::chain::{Chain, Counter, Edge};
-use crate::solve::components;
 use crate::solve::eliminate::{Factors, Row, Scalar};
 
 /// The free edges between states. States that they join in cycles form a group, and none leads to a later group.
@@ -52,7 +52,7 @@ impl<W: Weights> FreeMoves<W> {
             first_member.push(members.len() as u32);
         }
         Ok(Some(Self {
-            chances: chain.transitions.iter().map(|transition| W::mass(&transition.chance)).collect(),
+            chances: chain.transitions.iter().map(|transition| W::Mass::of(&transition.chance)).collect(),
             waiting: vec![0; first_member.len().div_ceil(64)],
             group_of: found.component_of,
             factors: HashMap::default(),

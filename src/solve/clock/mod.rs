@@ -11,12 +11,12 @@ use dashu_ratio::RBig;
 use free::FreeMoves;
 pub(super) use pile::Pile;
 use weights::Scaled;
-pub(super) use weights::{Dithered, LEAST_MASS, Sum, Weights, common_denominator};
+pub(super) use weights::{Dithered, LEAST_MASS, Weights, common_denominator};
 
+use super::chain::settle::Settled;
 use super::chain::{Counter, Target};
 use super::eliminate::Scalar;
 use super::model::{Clock, Precision, Tick};
-use super::settle::Settled;
 use crate::budget::{Budget, Stop};
 use crate::value::Fault;
 
@@ -85,7 +85,7 @@ impl<W: Weights> ChainClock<W> {
         let pile = || Pile::new(chain.states() + 1, budget);
         let farthest = counts.iter().copied().fold(1, u32::max);
         let (mut now, later) = (pile()?, (0..farthest).map(|_| pile()).collect::<Result<_, _>>()?);
-        *now.entry(chain.start) = W::mass(&RBig::ONE);
+        *now.entry(chain.start) = W::Mass::of(&RBig::ONE);
         let free = FreeMoves::new(&chain, counter, budget)?;
         Ok(Self { chain, counter, counts, weights, free, now, later, work: 0 })
     }

@@ -5,6 +5,7 @@ use dashu_int::UBig;
 use dashu_ratio::RBig;
 
 use crate::solve::eliminate::Scalar;
+use crate::solve::total::Total;
 use crate::value::{Fault, Number};
 
 /// A smaller float counts as nothing, which keeps clear of slow subnormal numbers.
@@ -16,7 +17,6 @@ pub(in crate::solve) trait Weights: Send + 'static {
     /// From the chance and the count of each transition.
     fn new<'a>(transitions: impl Iterator<Item = (&'a RBig, u32)> + Clone) -> Self;
 
-    fn mass(chance: &RBig) -> Self::Mass;
     fn is_nothing(mass: &Self::Mass) -> bool;
 
     /// About how many floating products take as long as one product with `mass`.
@@ -40,7 +40,7 @@ pub(in crate::solve) struct Dithered {
     /// The float below each chance, and how far it is from there to the chance, in 2^-64 of a step.
     below: Vec<(f64, u64)>,
     ticks: u64,
-    expected: Sum,
+    expected: Total,
     at_last_audit: f64,
 }
 
@@ -55,17 +55,13 @@ impl Weights for Dithered {
     fn new<'a>(transitions: impl Iterator<Item = (&'a RBig, u32)> + Clone) -> Self {
         let exactly = |float: f64| RBig::try_from(float).expect("a chance is finite");
         let split = |chance: &RBig| {
-            let nearest = Self::mass(chance);
+            let nearest = f64::of(chance);
             let below = if exactly(nearest) > *chance { nearest.next_down() } else { nearest };
-            let share = Self::mass(&(chance - exactly(below))) / (below.next_up() - below);
+            let share = f64::of(&(chance - exactly(below))) / (below.next_up() - below);
             (nearest, (below, (share * 2f64.powi(64)) as u64))
         };
         let (weights, below) = transitions.map(|(chance, _)| split(chance)).unzip();
-        Self { weights, below, ticks: 0, expected: Sum::from(1.0), at_last_audit: 1.0 }
-    }
-
-    fn mass(chance: &RBig) -> f64 {
-        chance.to_f64().value()
+        Self { weights, below, ticks: 0, expected: Total::from(1.0), at_last_audit: 1.0 }
     }
 
     #[inline]
@@ -102,7 +98,7 @@ impl Weights for Dithered {
         // Where mass drains fast, the ledger has lost its digits, and rounding has had no time to add up.
         let trusted = expected > 0.5 * self.at_last_audit && held > 1e20 * LEAST_MASS;
         if !trusted {
-            self.expected = Sum::from(held);
+            self.expected = Total::from(held);
         }
         self.at_last_audit = self.expected.value();
         trusted.then(|| expected / held)
@@ -125,10 +121,6 @@ impl Weights for Scaled {
         let denominator = RBig::from(common_denominator(single.map(|(chance, _)| chance)));
         let weights = transitions.map(|(chance, count)| chance * denominator.pow(count as isize)).collect();
         Self { weights, denominator, unit: RBig::ONE }
-    }
-
-    fn mass(chance: &RBig) -> RBig {
-        chance.clone()
     }
 
     fn is_nothing(mass: &RBig) -> bool {
@@ -157,32 +149,4 @@ impl Weights for Scaled {
 
 pub(in crate::solve) fn common_denominator<'a>(chances: impl Iterator<Item = &'a RBig>) -> UBig {
     chances.map(RBig::denominator).fold(UBig::ONE, |common, next| next / (&common).gcd(next) * common)
-}
-
-/// A running sum with twice the digits of a float.
-#[derive(Clone, Copy, Default)]
-pub(in crate::solve) struct Sum {
-    high: f64,
-    low: f64,
-}
-
-impl From<f64> for Sum {
-    fn from(high: f64) -> Self {
-        Self { high, low: 0.0 }
-    }
-}
-
-impl Sum {
-    /// By Knuth's two-sum, which finds the rounding error of an addition.
-    pub fn add(&mut self, term: f64) {
-        let sum = self.high + term;
-        let part = sum - self.high;
-        let low = self.low + ((self.high - (sum - part)) + (term - part));
-        self.high = sum + low;
-        self.low = low - (self.high - sum);
-    }
-
-    pub fn value(self) -> f64 {
-        self.high
-    }
 }

@@ -8,6 +8,7 @@ pub(crate) trait Scalar: Clone {
     /// How many products may pass between two looks at the budget.
     const PRODUCTS_PER_CHECK: u64 = 1 << 18;
 
+    fn of(ratio: &RBig) -> Self;
     fn plus(&self, other: &Self) -> Self;
     fn times(&self, other: &Self) -> Self;
 
@@ -22,6 +23,10 @@ pub(crate) trait Scalar: Clone {
 
 impl Scalar for f64 {
     const ZERO: Self = 0.0;
+
+    fn of(ratio: &RBig) -> Self {
+        ratio.to_f64().value()
+    }
 
     #[inline]
     fn plus(&self, other: &Self) -> Self {
@@ -42,6 +47,10 @@ impl Scalar for f64 {
 impl Scalar for RBig {
     const ZERO: Self = RBig::ZERO;
     const PRODUCTS_PER_CHECK: u64 = 16;
+
+    fn of(ratio: &RBig) -> Self {
+        ratio.clone()
+    }
 
     fn plus(&self, other: &Self) -> Self {
         self + other

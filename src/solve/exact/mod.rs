@@ -22,8 +22,8 @@ use dashu_ratio::RBig;
 use self::solver::Solver;
 use self::system::{Weights, check_sized, common_multiple};
 use super::chain::Counter;
+use super::chain::settle::Settled;
 use super::model::Equations;
-use super::settle::Settled;
 use crate::budget::{Budget, Stop};
 use crate::value::Fault;
 
@@ -56,23 +56,23 @@ pub(crate) fn equations(chain: Arc<Settled>) -> Box<dyn Equations> {
     Box::new(questions::Exact::new(chain))
 }
 
-/// For play from each state, the mean of the value of its end plus what `step_reward` counts on the way.
+/// For play from each state, the mean of the value of its end plus what is `counted` on the way.
 /// There is a value for every end, the endless one included.
 pub(crate) fn worth(
     chain: &Settled,
     end_values: &[RBig],
-    step_reward: Option<Counter>,
+    counted: Option<Counter>,
     budget: &Budget,
 ) -> Result<Fractions, Fault> {
     let weights = Weights::new(chain, budget)?;
     let Fractions { numerators: values, denominator: scale } = Fractions::of(end_values, budget)?;
     let earned = |state| {
-        let (mut at_ends, mut counted) = (IBig::ZERO, IBig::ZERO);
+        let (mut at_ends, mut on_the_way) = (IBig::ZERO, IBig::ZERO);
         for (edge, weight) in weights.edges(state) {
             at_ends += edge.to.end().map_or(IBig::ZERO, |end| weight * &values[end]);
-            counted += weight * step_reward.map_or(0, |counter| chain.transition(edge).count(counter));
+            on_the_way += weight * counted.map_or(0, |counter| chain.transition(edge).count(counter));
         }
-        (state, at_ends + counted * &scale)
+        (state, at_ends + on_the_way * &scale)
     };
     let (solver, states) = (Solver::new(weights.backwards(budget)?, budget)?, 0..chain.states());
     let mut worth = solver.solve(states.clone().map(earned), states, None, budget)?;

@@ -1,7 +1,7 @@
 //! Answers each question about a chain from as few exact solves as it can.
 
 use std::ops::Range;
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use dashu_base::BitTest;
 use dashu_int::{IBig, UBig};
@@ -11,52 +11,44 @@ use super::solver::Solver;
 use super::system::{Weights, check_sized};
 use super::{Fractions, worth};
 use crate::budget::Budget;
+use crate::solve::chain::settle::Settled;
 use crate::solve::chain::{Counter, Edge, Target};
+use crate::solve::memo::Memo;
 use crate::solve::model::Equations;
-use crate::solve::settle::Settled;
 use crate::value::{Fault, Number};
 
 pub(super) struct Exact {
     chain: Arc<Settled>,
-    possible_ends: Vec<bool>,
-    forwards: OnceLock<Solver>,
+    forwards: Memo<Solver>,
     /// The chance of each end, then the mean rolls and turns until any end.
-    summary: OnceLock<Fractions>,
+    summary: Memo<Fractions>,
     /// As `finishing` gives it.
-    finishing: OnceLock<Fractions>,
+    finishing: Memo<Fractions>,
     /// For each counter.
-    means: [OnceLock<RBig>; 2],
-    variances: [OnceLock<RBig>; 2],
-}
-
-/// Keeps a result, but not a fault: the next try may have more time.
-fn once<T>(cell: &OnceLock<T>, work: impl FnOnce() -> Result<T, Fault>) -> Result<&T, Fault> {
-    match cell.get() {
-        Some(known) => Ok(known),
-        None => work().map(|result| cell.get_or_init(|| result)),
-    }
+    means: [Memo<RBig>; 2],
+    variances: [Memo<RBig>; 2],
 }
 
 impl Exact {
     pub fn new(chain: Arc<Settled>) -> Self {
         let (forwards, summary, finishing, means, variances) = Default::default();
-        Self { possible_ends: chain.possible_ends(), chain, forwards, summary, finishing, means, variances }
+        Self { chain, forwards, summary, finishing, means, variances }
     }
 
     fn may_be_endless(&self) -> bool {
-        self.possible_ends[0]
+        self.chain.possible_ends[0]
     }
 
     /// Some of the unknowns of `Weights::forwards`.
     fn solve_forwards(&self, wanted: Range<usize>, budget: &Budget) -> Result<Fractions, Fault> {
         let factor = || Solver::new(Weights::new(&self.chain, budget)?.forwards(budget)?, budget);
         let likely = self.summary.get().map(|summary| &summary.denominator);
-        once(&self.forwards, factor)?.solve([(self.chain.start, IBig::ONE)], wanted, likely, budget)
+        self.forwards.get_or_try(factor)?.solve([(self.chain.start, IBig::ONE)], wanted, likely, budget)
     }
 
     fn summary(&self, budget: &Budget) -> Result<&Fractions, Fault> {
         let states = self.chain.states();
-        once(&self.summary, || self.solve_forwards(states..states + self.chain.ends + 2, budget))
+        self.summary.get_or_try(|| self.solve_forwards(states..states + self.chain.ends + 2, budget))
     }
 
     /// The chance that play finishes from each state, if it may not.
@@ -65,11 +57,11 @@ impl Exact {
             return Ok(Finishing(None));
         }
         let values: Vec<_> = (0..self.chain.ends).map(|end| RBig::from(u8::from(end > 0))).collect();
-        Ok(Finishing(Some(once(&self.finishing, || worth(&self.chain, &values, None, budget))?)))
+        Ok(Finishing(Some(self.finishing.get_or_try(|| worth(&self.chain, &values, None, budget))?)))
     }
 
     fn chance_to_finish(&self, budget: &Budget) -> Result<RBig, Fault> {
-        Ok(match (self.may_be_endless(), self.possible_ends[1..].contains(&true)) {
+        Ok(match (self.may_be_endless(), self.chain.possible_ends[1..].contains(&true)) {
             (false, _) => RBig::ONE,
             (true, false) => RBig::ZERO,
             (true, true) => RBig::ONE - self.summary(budget)?.get(0),
@@ -99,7 +91,7 @@ impl Exact {
     }
 
     fn mean_count(&self, counter: Counter, budget: &Budget) -> Result<&RBig, Fault> {
-        once(&self.means[counter as usize], || {
+        self.means[counter as usize].get_or_try(|| {
             if !self.may_be_endless() {
                 return Ok(self
                     .summary(budget)?
@@ -174,8 +166,13 @@ fn in_lowest_terms(
 
 impl Equations for Exact {
     fn end_chances(&self, budget: &Budget) -> Result<Vec<Number>, Fault> {
-        if self.possible_ends.iter().filter(|possible| **possible).count() == 1 {
-            return Ok(self.possible_ends.iter().map(|possible| Number::Int((*possible).into())).collect());
+        if self.chain.possible_ends.iter().filter(|possible| **possible).count() == 1 {
+            return Ok(self
+                .chain
+                .possible_ends
+                .iter()
+                .map(|possible| Number::Int((*possible).into()))
+                .collect());
         }
         let summary = self.summary(budget)?;
         in_lowest_terms(summary.numerators[..self.chain.ends].iter().cloned(), &summary.denominator, budget)
@@ -198,9 +195,9 @@ impl Equations for Exact {
     }
 
     fn variance(&self, counter: Counter, budget: &Budget) -> Result<Number, Fault> {
-        let variance = once(&self.variances[counter as usize], || {
+        let variance = self.variances[counter as usize].get_or_try(|| {
             let mean = self.mean_count(counter, budget)?;
-            Ok(self.mean_square(counter, budget)? - mean.sqr())
+            Ok::<_, Fault>(self.mean_square(counter, budget)? - mean.sqr())
         })?;
         Number::exact(variance.clone())
     }

@@ -7,8 +7,8 @@ use dashu_int::{IBig, UBig};
 use foldhash::HashMap;
 
 use crate::budget::{Budget, Stop};
+use crate::solve::chain::settle::Settled;
 use crate::solve::chain::{Counter, Edge};
-use crate::solve::settle::Settled;
 
 /// The chances of a chain as whole weights: those of a state add up to its total.
 pub(super) struct Weights<'a> {

@@ -6,9 +6,9 @@ use proptest::prelude::*;
 use super::prime::Prime;
 use super::*;
 use crate::budget::{MemoryLimit, Stop};
+use crate::solve::chain::settle::Cut;
 use crate::solve::chain::{Chain, Edge, Target, Transition};
 use crate::solve::eliminate::{Factors, Row};
-use crate::solve::settle::Cut;
 use crate::value::{FaultKind, Number};
 
 const ENDS: usize = 4;

@@ -13,8 +13,8 @@ use super::inverse::Method;
 use super::refine::Refiner;
 use super::{BOUND, Failure};
 use crate::budget::{Budget, Stop};
+use crate::solve::chain::settle::Settled;
 use crate::solve::chain::{Counter, Edge, Target};
-use crate::solve::settle::Settled;
 
 /// A residual that most often proves enough for a mean.
 const FIRST_TRY: f64 = BOUND / 4.0;
@@ -101,7 +101,7 @@ fn steps_by(fit: Fit) -> Option<f64> {
 impl Checked {
     pub fn new(chain: Arc<Settled>, methods: &'static [Method], budget: &Budget) -> Result<Self, Stop> {
         let chances = super::table(&chain, |chance| Factor::new(Double::of(chance)), budget)?;
-        let may_be_endless = chain.possible_ends()[0];
+        let may_be_endless = chain.possible_ends[0];
         let system = System { chain, chances, methods, may_be_endless, finishing: None };
         Ok(Self { system, steps: None, counts: Default::default() })
     }

@@ -7,7 +7,7 @@ use dashu_ratio::RBig;
 pub(super) const UNIT: f64 = 1.0 / (1u128 << 100) as f64;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(super) struct Double {
+pub(crate) struct Double {
     pub high: f64,
     low: f64,
 }

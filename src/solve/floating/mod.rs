@@ -5,7 +5,7 @@
 
 mod backward;
 mod checked;
-mod double;
+pub(super) mod double;
 mod forward;
 mod inverse;
 mod krylov;
@@ -15,7 +15,7 @@ mod soft;
 mod stable;
 mod sweeps;
 
-use std::ops::{AddAssign, Range};
+use std::ops::Range;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use checked::Checked;
@@ -23,10 +23,11 @@ use dashu_ratio::RBig;
 use inverse::{METHODS, Method};
 use stable::{Flow, Moments, Stable};
 
+use super::SIMULATE_INSTEAD;
+use super::chain::settle::Settled;
 use super::chain::{Chain, Counter};
 use super::eliminate::{Row, Scalar};
 use super::model::Equations;
-use super::settle::Settled;
 use crate::budget::{Budget, Stop};
 use crate::value::{Fault, FaultKind, Number};
 
@@ -132,8 +133,7 @@ impl Floating {
             }
         }
         let fault = Fault::new(FaultKind::Precision, "this answer could not be worked out to 10 digits");
-        Err(fault
-            .with_help("try a smaller game, or estimate the answer by playing, as in `.simulate(1_000_000)`"))
+        Err(fault.with_help(format!("try a smaller game, or {SIMULATE_INSTEAD}")))
     }
 
     /// One number, remembered in its `slot`.
@@ -163,10 +163,10 @@ impl Floating {
 impl Equations for Floating {
     fn end_chances(&self, budget: &Budget) -> Result<Vec<Number>, Fault> {
         let remembered = self.known().end_chances.clone();
-        let chances = match remembered.ok_or_else(|| self.chain.possible_ends()) {
+        let chances = match remembered.ok_or(&self.chain.possible_ends) {
             Ok(chances) => chances,
             Err(possible) if possible.iter().filter(|possible| **possible).count() == 1 => {
-                possible.into_iter().map(f64::from).collect()
+                possible.iter().copied().map(f64::from).collect()
             }
             Err(_) => self.answer(
                 budget,
@@ -187,7 +187,7 @@ impl Equations for Floating {
     }
 
     fn finish_chance(&self, budget: &Budget) -> Result<Number, Fault> {
-        match self.chain.possible_ends()[..] {
+        match self.chain.possible_ends[..] {
             [false, ..] => return Ok(Number::Approximate(1.0)),
             [_, ref others @ ..] if !others.contains(&true) => return Ok(Number::Approximate(0.0)),
             _ => {}
@@ -223,23 +223,7 @@ impl Equations for Floating {
     }
 }
 
-/// A sum of floats that keeps the digits of each, however many they are.
-#[derive(Clone, Copy, Default)]
-pub(crate) struct Total(double::Sum);
-
-impl AddAssign<f64> for Total {
-    fn add_assign(&mut self, term: f64) {
-        self.0 = self.0.plus(term.into());
-    }
-}
-
-impl Total {
-    pub fn to_number(self) -> Result<Number, Fault> {
-        finite(self.0.total().high)
-    }
-}
-
-fn finite(answer: f64) -> Result<Number, Fault> {
+pub(super) fn finite(answer: f64) -> Result<Number, Fault> {
     answer.is_finite().then_some(Number::Approximate(answer)).ok_or_else(|| {
         Fault::new(FaultKind::Precision, "this answer is above 1e308, too large for floating point")
             .with_help("ask for fractions: put `.exact` after the game")

@@ -7,7 +7,7 @@ use super::double::{Double, Factor};
 use super::inverse::{Direction, Inverse, Method};
 use crate::budget::{Budget, Stop};
 use crate::solve::chain::Target;
-use crate::solve::settle::Settled;
+use crate::solve::chain::settle::Settled;
 
 /// More than underflow can take from any sum.
 pub(super) const TINY: f64 = 1e-290;

@@ -27,16 +27,6 @@ impl Soft {
         Self { halves: [(mantissa >> 64) as u64, mantissa as u64], exponent: exponent - i64::from(shift) }
     }
 
-    pub fn of(ratio: &RBig) -> Self {
-        let (numerator, denominator) = (ratio.numerator().unsigned_abs(), ratio.denominator());
-        let shift = 127 + denominator.bit_len() as i64 - numerator.bit_len() as i64;
-        let quotient = match usize::try_from(shift) {
-            Ok(shift) => (numerator << shift) / denominator,
-            Err(_) => numerator / (denominator << shift.unsigned_abs() as usize),
-        };
-        Self::new(quotient.try_into().expect("the quotient has 127 or 128 bits"), -shift)
-    }
-
     #[inline]
     fn mantissa(&self) -> u128 {
         u128::from(self.halves[0]) << 64 | u128::from(self.halves[1])
@@ -68,6 +58,16 @@ impl Soft {
 
 impl Scalar for Soft {
     const ZERO: Self = Self { halves: [0; 2], exponent: i64::MIN / 4 };
+
+    fn of(ratio: &RBig) -> Self {
+        let (numerator, denominator) = (ratio.numerator().unsigned_abs(), ratio.denominator());
+        let shift = 127 + denominator.bit_len() as i64 - numerator.bit_len() as i64;
+        let quotient = match usize::try_from(shift) {
+            Ok(shift) => (numerator << shift) / denominator,
+            Err(_) => numerator / (denominator << shift.unsigned_abs() as usize),
+        };
+        Self::new(quotient.try_into().expect("the quotient has 127 or 128 bits"), -shift)
+    }
 
     #[inline]
     fn plus(&self, other: &Self) -> Self {

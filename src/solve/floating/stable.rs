@@ -7,9 +7,9 @@ use dashu_ratio::RBig;
 use super::soft::Soft;
 use super::{BOUND, Failure, moves};
 use crate::budget::{Budget, Stop};
+use crate::solve::chain::settle::Settled;
 use crate::solve::chain::{Counter, Target};
 use crate::solve::eliminate::{Factors, Scalar};
-use crate::solve::settle::Settled;
 
 pub(super) struct Stable<'a> {
     chain: &'a Settled,

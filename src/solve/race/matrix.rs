@@ -103,7 +103,7 @@ impl Matrix {
             fn with_avx2(matrix: &Matrix, row: &[f64], product: &mut [f64]) {
                 matrix.multiply_inline(row, product);
             }
-            #[allow(unsafe_code)]
+            #[expect(unsafe_code, reason = "vector code for the processor at hand")]
             // SAFETY: the processor has just been found to have AVX2.
             return unsafe { with_avx2(self, row, product) };
         }

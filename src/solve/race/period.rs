@@ -3,10 +3,10 @@
 use dashu_base::Gcd;
 
 use super::amount::Weight;
-use super::track::Moves;
+use super::track::Graph;
 use crate::budget::{Budget, Stop};
 use crate::solve::chain::Edge;
-use crate::solve::components;
+use crate::solve::chain::components;
 
 /// Periods that would make the common one longer than this are passed over.
 const LONGEST: u64 = 100_000;
@@ -15,23 +15,23 @@ const LONGEST: u64 = 100_000;
 const RARE: [f64; 6] = [0.0, 1e-12, 1e-8, 1e-6, 1e-4, 1e-2];
 
 /// A common multiple of the periods of the track, and of those that it would have without its rare rolls.
-pub(super) fn period<W: Weight>(moves: &Moves, table: &[W], budget: &Budget) -> Result<u64, Stop> {
+pub(super) fn period<W: Weight>(graph: &Graph, table: &[W], budget: &Budget) -> Result<u64, Stop> {
     RARE.into_iter().try_fold(1, |common, rare| {
         let is_likely = |edge: &Edge| table[edge.transition as usize].mass() >= rare;
-        let mut likely = Moves::new();
-        for state in 0..moves.states() {
+        let mut likely = Graph::new();
+        for state in 0..graph.states() {
             let [extra, ending] =
-                [moves.extra(state), moves.ending(state)].map(|edges| edges.iter().copied());
+                [graph.extra(state), graph.ending(state)].map(|edges| edges.iter().copied());
             likely.push_state(extra.filter(is_likely), ending.filter(is_likely));
         }
         with_periods_of(&likely, common, budget)
     })
 }
 
-/// The least multiple of `common` and the periods of the components of `moves`.
-fn with_periods_of(moves: &Moves, mut common: u64, budget: &Budget) -> Result<u64, Stop> {
-    let found = components::find(moves.states(), 0..moves.states(), |state| moves.all(state), budget)?;
-    let mut depths = budget.filled(None, moves.states())?;
+/// The least multiple of `common` and the periods of the components of `graph`.
+fn with_periods_of(graph: &Graph, mut common: u64, budget: &Budget) -> Result<u64, Stop> {
+    let found = components::find(graph.states(), 0..graph.states(), |state| graph.all(state), budget)?;
+    let mut depths = budget.filled(None, graph.states())?;
     for (index, members) in found.iter().enumerate() {
         let (mut open, mut period) = (vec![(members[0] as usize, 0u64)], 0u64);
         while let Some((state, depth)) = open.pop() {
@@ -41,7 +41,7 @@ fn with_periods_of(moves: &Moves, mut common: u64, budget: &Budget) -> Result<u6
                 None => {
                     depths[state] = Some(depth);
                     let inside =
-                        moves.steps(state).filter(|(to, _)| found.component_of[*to] as usize == index);
+                        graph.steps(state).filter(|(to, _)| found.component_of[*to] as usize == index);
                     open.extend(inside.map(|(to, ends)| (to, depth + u64::from(ends))));
                 }
             }

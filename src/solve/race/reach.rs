@@ -7,10 +7,10 @@ use dashu_ratio::RBig;
 
 use super::amount::{Amount, Leg, round};
 use super::pile::{Held, Pile, pop_state, total};
-use super::track::{Moves, Track};
+use super::track::{Graph, Track};
 use crate::budget::{Budget, Stop};
 use crate::solve::chain::Edge;
-use crate::solve::components;
+use crate::solve::chain::components;
 use crate::solve::model::Reach;
 
 const UNBOUNDED: u64 = u64::MAX;
@@ -30,10 +30,10 @@ pub(super) struct Prospects(Vec<Prospect>);
 
 impl Prospects {
     pub fn new(track: &Track, budget: &Budget) -> Result<Self, Stop> {
-        let (moves, reversed) = (&track.moves, track.moves.reversed(budget)?);
-        let to_goal = cheapest(track, &reversed, moves.goal(), [0, 1], budget)?;
-        let to_lost = cheapest(track, &reversed, moves.lost(), [0, 0], budget)?;
-        let while_live = most_turns(track, Moves::all, moves.lost(), budget)?;
+        let (graph, reversed) = (&track.graph, track.graph.reversed(budget)?);
+        let to_goal = cheapest(track, &reversed, graph.goal(), [0, 1], budget)?;
+        let to_lost = cheapest(track, &reversed, graph.lost(), [0, 0], budget)?;
+        let while_live = most_turns(track, Graph::all, graph.lost(), budget)?;
         let of_token = |token: &usize| {
             let may_be_lost = to_lost[*token].0 != UNBOUNDED;
             Prospect {
@@ -83,7 +83,7 @@ impl Prospects {
 /// costs `costs[0]`, and a roll that ends the turn `costs[1]`. This is Dijkstra's method, run backwards.
 fn cheapest(
     track: &Track,
-    reversed: &Moves,
+    reversed: &Graph,
     target: usize,
     costs: [u64; 2],
     budget: &Budget,
@@ -108,18 +108,18 @@ fn cheapest(
 /// For each token, the most turns that it can take along `edges_of` while it keeps to the states below `bound`.
 fn most_turns(
     track: &Track,
-    edges_of: fn(&Moves, usize) -> &[Edge],
+    edges_of: fn(&Graph, usize) -> &[Edge],
     bound: usize,
     budget: &Budget,
 ) -> Result<Vec<u64>, Stop> {
-    let (moves, starts) = (&track.moves, track.starts.iter().copied());
-    let found = components::find(moves.states(), starts.clone(), |state| edges_of(moves, state), budget)?;
+    let (graph, starts) = (&track.graph, track.starts.iter().copied());
+    let found = components::find(graph.states(), starts.clone(), |state| edges_of(graph, state), budget)?;
     let mut most: Vec<u64> = budget.filled(0, found.iter().len())?;
     for (index, members) in found.iter().enumerate() {
         budget.check_at(index)?;
         for state in members.iter().map(|state| *state as usize) {
-            let skipped = moves.all(state).len() - edges_of(moves, state).len();
-            for (to, ends) in moves.steps(state).skip(skipped).filter(|(to, _)| *to < bound) {
+            let skipped = graph.all(state).len() - edges_of(graph, state).len();
+            for (to, ends) in graph.steps(state).skip(skipped).filter(|(to, _)| *to < bound) {
                 let other = found.component_of[to] as usize;
                 let turns = if other == index && ends { UNBOUNDED } else { most[other] };
                 most[index] = most[index].max(turns.saturating_add(ends.into()));
@@ -156,9 +156,9 @@ pub(super) fn rolls(track: &Track, turns: Reach, budget: &Budget) -> Result<Reac
 
 /// The quickest win if the others roll once a turn, provided that they can do so for long enough.
 fn fewest_rolls_if_unhindered(track: &Track, budget: &Budget) -> Result<Option<u64>, Stop> {
-    let (moves, players) = (&track.moves, track.players() as u64);
-    let ways = cheapest(track, &moves.reversed(budget)?, moves.goal(), [1, players], budget)?;
-    let idles = most_turns(track, Moves::ending, moves.goal(), budget)?;
+    let (graph, players) = (&track.graph, track.players() as u64);
+    let ways = cheapest(track, &graph.reversed(budget)?, graph.goal(), [1, players], budget)?;
+    let idles = most_turns(track, Graph::ending, graph.goal(), budget)?;
     let places = || track.order.iter().zip(0u64..);
     let wins = places().filter(|(token, _)| ways[**token].0 != UNBOUNDED);
     let quickest =
@@ -218,9 +218,9 @@ struct Rounds<'a> {
 
 impl<'a> Rounds<'a> {
     fn new(track: &'a Track, budget: &Budget) -> Result<Self, Stop> {
-        let (moves, states) = (&track.moves, track.moves.states());
-        let of = components::find(states, 0..states, |state| moves.extra(state), budget)?.component_of;
-        let circles = |state| moves.steps(state).any(|(to, ends)| !ends && of[to] == of[state]);
+        let (graph, states) = (&track.graph, track.graph.states());
+        let of = components::find(states, 0..states, |state| graph.extra(state), budget)?.component_of;
+        let circles = |state| graph.steps(state).any(|(to, ends)| !ends && of[to] == of[state]);
         Ok(Self {
             track,
             table: track.amounts(),
@@ -233,7 +233,7 @@ impl<'a> Rounds<'a> {
 
     /// The turns of the next round in which the race can finish, with the extra rolls of all players.
     fn play(&mut self, budget: &Budget) -> Result<impl Iterator<Item = (u64, Extra)> + use<>, Stop> {
-        let (moves, [pending, through]) = (&self.track.moves, &mut self.piles);
+        let (graph, [pending, through]) = (&self.track.graph, &mut self.piles);
         let (mut legs, mut wins) = (vec![], vec![]);
         for held in &mut self.tokens {
             budget.check()?;
@@ -246,13 +246,13 @@ impl<'a> Rounds<'a> {
                 let known = *through.at(state);
                 through.add(state, &extra);
                 if *through.at(state) != known {
-                    pending.send(&extra, moves.extra(state), &self.table);
+                    pending.send(&extra, graph.extra(state), &self.table);
                 }
             })?;
             through
-                .work_off(budget, |_, state, extra| pending.send(&extra, moves.ending(state), &self.table))?;
+                .work_off(budget, |_, state, extra| pending.send(&extra, graph.ending(state), &self.table))?;
             pending.take(held, budget)?;
-            legs.push(Leg { before, finishing: pop_state(held, moves.goal()), after: total(held) });
+            legs.push(Leg { before, finishing: pop_state(held, graph.goal()), after: total(held) });
         }
         round(&self.track.order, &legs, &mut wins);
         let first = self.turns + 1;

@@ -44,7 +44,7 @@ pub(super) struct Rolls<A> {
 
 impl<A: Amount> Rolls<A> {
     pub fn new(track: Arc<Track>, cut: Cut, budget: &Budget) -> Result<Self, Stop> {
-        let (states, lost) = (track.moves.states(), track.moves.lost());
+        let (states, lost) = (track.graph.states(), track.graph.lost());
         let token = |start: &usize| {
             let (held, mut unfinished) = (vec![(*start, A::one())], Split::starting(0));
             unfinished.push(&held, lost);
@@ -111,7 +111,7 @@ impl<A: Amount> Rolls<A> {
     }
 
     fn turn(&mut self, token: usize, cut: Cut, budget: &Budget) -> Result<Turn<A>, Stop> {
-        let (moves, token, [again, passed]) = (&self.track.moves, &mut self.tokens[token], &mut self.piles);
+        let (graph, token, [again, passed]) = (&self.track.graph, &mut self.tokens[token], &mut self.piles);
         let (fewest, mut layers) = (token.fewest, std::mem::take(&mut token.layers).into_iter());
         let before = std::mem::replace(&mut token.unfinished, Split::starting(fewest));
         let mut turn = Turn { before, rolling: Split::starting(fewest), finishing: Series::starting(fewest) };
@@ -124,16 +124,16 @@ impl<A: Amount> Rolls<A> {
             if held.is_empty() && layers.len() == 0 {
                 break;
             }
-            turn.rolling.push(&held, moves.lost());
+            turn.rolling.push(&held, graph.lost());
             for (step, (state, amount)) in held.iter().enumerate() {
                 budget.check_at(step)?;
-                self.products += moves.all(*state).len() as u64;
-                again.send(amount, moves.extra(*state), &self.table);
-                passed.send(amount, moves.ending(*state), &self.table);
+                self.products += graph.all(*state).len() as u64;
+                again.send(amount, graph.extra(*state), &self.table);
+                passed.send(amount, graph.ending(*state), &self.table);
             }
             passed.take(&mut held, budget)?;
-            turn.finishing.push(pop_state(&mut held, moves.goal()));
-            token.unfinished.push(&held, moves.lost());
+            turn.finishing.push(pop_state(&mut held, graph.goal()));
+            token.unfinished.push(&held, graph.lost());
             if token.layers.is_empty() && total(&held).is_zero() {
                 token.fewest += 1;
             } else {

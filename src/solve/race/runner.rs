@@ -2,8 +2,9 @@
 
 use super::amount::{Amount, Leg, Spread, Weight};
 use super::pile::{Held, Pile, pop_state, total};
-use super::track::Moves;
+use super::track::Graph;
 use crate::budget::{Budget, Stop};
+use crate::solve::total::Total;
 
 /// The least chance that is ever kept. It leaves room to multiply before floats lose digits.
 pub(super) const TINY: f64 = 1e-290;
@@ -12,7 +13,7 @@ pub(super) const TINY: f64 = 1e-290;
 const ECHO: f64 = 1e-20;
 
 pub(super) struct Stepper<'a, W> {
-    pub moves: &'a Moves,
+    pub graph: &'a Graph,
     pub table: &'a [W],
     /// Weights below this are dropped.
     pub floor: f64,
@@ -25,14 +26,14 @@ pub(super) struct Stepper<'a, W> {
 }
 
 impl<'a, W: Weight> Stepper<'a, W> {
-    pub fn new(moves: &'a Moves, table: &'a [W], floor: f64, budget: &Budget) -> Result<Self, Stop> {
-        let (pending, through) = (Pile::new(moves.states(), budget)?, Pile::new(moves.states(), budget)?);
-        Ok(Self { moves, table, floor, work: 0, drops: 0, pending, through })
+    pub fn new(graph: &'a Graph, table: &'a [W], floor: f64, budget: &Budget) -> Result<Self, Stop> {
+        let (pending, through) = (Pile::new(graph.states(), budget)?, Pile::new(graph.states(), budget)?);
+        Ok(Self { graph, table, floor, work: 0, drops: 0, pending, through })
     }
 
     /// Replaces `held` by all that passes through each state in any number of extra rolls.
     pub fn roll_on(&mut self, held: &mut Held<W>, budget: &Budget) -> Result<(), Stop> {
-        if held.iter().all(|(state, _)| self.moves.extra(*state).is_empty()) {
+        if held.iter().all(|(state, _)| self.graph.extra(*state).is_empty()) {
             return Ok(());
         }
         held.iter().for_each(|(state, weight)| self.pending.add(*state, weight));
@@ -42,7 +43,7 @@ impl<'a, W: Weight> Stepper<'a, W> {
                 self.drops += 1;
             } else if weight.mass() > ECHO * self.through.at(state).mass() {
                 self.through.add(state, &weight);
-                pending.send(&weight, self.moves.extra(state), self.table);
+                pending.send(&weight, self.graph.extra(state), self.table);
             }
         })?;
         self.through.take(held, budget)
@@ -52,7 +53,7 @@ impl<'a, W: Weight> Stepper<'a, W> {
     pub fn pass(&mut self, held: &mut Held<W>, budget: &Budget) -> Result<(), Stop> {
         for (step, (state, weight)) in held.iter().enumerate() {
             budget.check_at(step)?;
-            let edges = self.moves.ending(*state);
+            let edges = self.graph.ending(*state);
             self.work += 1 + edges.len() as u64;
             self.pending.send(weight, edges, self.table);
         }
@@ -79,24 +80,9 @@ impl<'a, W: Weight> Stepper<'a, W> {
         for runner in runners {
             budget.check()?;
             self.turn(&mut runner.held, budget)?;
-            legs.push(runner.account(self.moves.goal()));
+            legs.push(runner.account(self.graph.goal()));
         }
         Ok(())
-    }
-}
-
-/// A sum of many small steps, with Kahan's correction.
-#[derive(Clone, Copy, Default)]
-struct Sum {
-    value: f64,
-    excess: f64,
-}
-
-impl Sum {
-    fn add(&mut self, term: f64) {
-        let term = term - self.excess;
-        let value = self.value + term;
-        *self = Self { value, excess: (value - self.value) - term };
     }
 }
 
@@ -108,7 +94,7 @@ pub(super) struct Runner<W> {
     /// The chance that it has not finished, with its extra rolls.
     pub survival: Spread,
     /// The logarithm of that chance, which keeps a hazard however small; and the mean and the variance.
-    sums: [Sum; 3],
+    sums: [Total; 3],
 }
 
 impl<W: Weight> Runner<W> {
@@ -127,7 +113,7 @@ impl<W: Weight> Runner<W> {
         } else {
             let log = if hazard < 0.5 { (-hazard).ln_1p() } else { (stays.mass / whole).ln() };
             self.sums.iter_mut().zip([log, stays.mean, stays.variance]).for_each(|(sum, term)| sum.add(term));
-            let [log, mean, variance] = self.sums.map(|sum| sum.value);
+            let [log, mean, variance] = self.sums.map(|sum| sum.value());
             self.survival = Spread { mass: log.exp(), mean, variance };
             let scale = W::from_spread(stays.inverse());
             self.held.iter_mut().for_each(|(_, weight)| *weight = weight.times(&scale));

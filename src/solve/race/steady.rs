@@ -8,7 +8,7 @@ use super::amount::{Amount, Spread, Weight};
 use super::pile::{Held, total};
 use super::runner::{Runner, Stepper, TINY};
 use super::tally::Tally;
-use super::track::Moves;
+use super::track::Graph;
 use crate::budget::{Budget, Stop};
 
 /// How far apart two hazards may be, relative to their size.
@@ -47,8 +47,8 @@ impl Hazard {
 }
 
 pub(super) struct Watch<'a, W> {
-    moves: &'a Moves,
-    reversed: Moves,
+    graph: &'a Graph,
+    reversed: Graph,
     table: &'a [W],
     /// From each state, by its number in `reversed`: being live after `turns` turns, and then in the next one
     /// staying, being lost, and finishing.
@@ -59,17 +59,17 @@ pub(super) struct Watch<'a, W> {
 }
 
 impl<'a, W: Weight> Watch<'a, W> {
-    pub fn new(moves: &'a Moves, table: &'a [W], budget: &Budget) -> Result<Self, Stop> {
-        let reversed = moves.reversed(budget)?;
-        let (mut stepper, lost) = (Stepper::new(&reversed, table, TINY, budget)?, moves.mirror(moves.lost()));
-        let live: Held<W> = (lost + 1..moves.states()).map(|state| (state, W::one())).collect();
+    pub fn new(graph: &'a Graph, table: &'a [W], budget: &Budget) -> Result<Self, Stop> {
+        let reversed = graph.reversed(budget)?;
+        let (mut stepper, lost) = (Stepper::new(&reversed, table, TINY, budget)?, graph.mirror(graph.lost()));
+        let live: Held<W> = (lost + 1..graph.states()).map(|state| (state, W::one())).collect();
         let mut chances = [live.clone(), live, vec![(lost, W::one())], vec![(0, W::one())]];
         for held in &mut chances[1..] {
             step_back(&mut stepper, held, budget)?;
         }
         let turn_when_lost = at(&chances[2], lost);
         chances[2].retain(|(state, _)| *state != lost);
-        Ok(Self { moves, reversed, table, chances, turns: 0.0, turn_when_lost, work: 0 })
+        Ok(Self { graph, reversed, table, chances, turns: 0.0, turn_when_lost, work: 0 })
     }
 
     /// Steps back until it has done as much `work` in all.
@@ -104,7 +104,7 @@ impl<'a, W: Weight> Watch<'a, W> {
         for runner in runners {
             let held = runner.held.iter().map(|(state, _)| *state);
             // Stretches that are left quickly have hazards of their own, but nothing stays in them for so long.
-            let reachable = self.moves.live_from(held, budget)?.into_iter();
+            let reachable = self.graph.live_from(held, budget)?.into_iter();
             let mut each = reachable.filter_map(|state| self.hazard_at(state, floor));
             let Some(hazard) = each.next() else {
                 let (none, turn_when_lost) = (Spread::zero(), self.turn_when_lost);
@@ -129,7 +129,7 @@ impl<'a, W: Weight> Watch<'a, W> {
 
     /// `None` if the chance of being live for `turns` turns from `state` is below `floor`.
     fn hazard_at(&self, state: usize, floor: f64) -> Option<Hazard> {
-        let [live, next @ ..] = self.chances.each_ref().map(|held| at(held, self.moves.mirror(state)));
+        let [live, next @ ..] = self.chances.each_ref().map(|held| at(held, self.graph.mirror(state)));
         let [stays, lost, finishes] = next.map(|chance| chance.times(&live.inverse()));
         (live.mass >= floor).then_some(Hazard { stays, lost, finishes, turn_when_lost: self.turn_when_lost })
     }

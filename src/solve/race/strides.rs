@@ -12,7 +12,7 @@ use super::pile::{pop_state, total};
 use super::quadrature::{self, DEGREE};
 use super::runner::{Runner, Stepper};
 use super::tally::{Tally, imprecise};
-use super::track::{Moves, edge, head};
+use super::track::{Graph, edge, head};
 use crate::budget::{Budget, Stop};
 use crate::solve::chain::Edge;
 use crate::value::Fault;
@@ -24,17 +24,17 @@ const MOST_WINDOWS: usize = 100_000;
 const KEPT_BYTES: usize = 32 << 20;
 
 pub(super) fn finish<W: Weight>(
-    moves: &Moves,
+    graph: &Graph,
     table: &[W],
     order: &[usize],
     mut runners: Vec<Runner<W>>,
     tally: &mut Tally,
     budget: &Budget,
 ) -> Result<(), Fault> {
-    let moves = narrow(moves, &mut runners, budget)?;
-    let (period, floor) = (period(&moves, table, budget)?, tally.floor());
-    let mut walk = Walk { stepper: Stepper::new(&moves, table, floor, budget)?, order, period };
-    let mut powers = Powers::new::<W>(walk.block_matrix(budget)?, moves.states());
+    let graph = narrow(graph, &mut runners, budget)?;
+    let (period, floor) = (period(&graph, table, budget)?, tally.floor());
+    let mut walk = Walk { stepper: Stepper::new(&graph, table, floor, budget)?, order, period };
+    let mut powers = Powers::new::<W>(walk.block_matrix(budget)?, graph.states());
     // Rounding alone moves the product of the players' chances by about this much.
     let tolerance = 1e-13 + 5e-16 * tally.players();
     let mut level = 0;
@@ -50,7 +50,7 @@ pub(super) fn finish<W: Weight>(
         let window = walk.window(&mut moved, powers.at(level, budget)?, budget)?;
         let (centre, [fine, coarse]) = window.sums(stride, period as f64 * tally.players(), width);
         let from = tally.rounds * tally.players() + centre;
-        let dropped = floor * moves.states() as f64 * (tally.rounds + rounds) * tally.players();
+        let dropped = floor * graph.states() as f64 * (tally.rounds + rounds) * tally.players();
         let allowed = tolerance * (window.finishing + 1e-3 * weight_of_past(tally, from, width)) + dropped;
         let roughness: f64 = fine.iter().zip(&coarse).map(|(a, b)| (a - b).abs().max(0.0)).sum();
         let [wins @ .., mass, first, second] = &fine[..] else {
@@ -66,7 +66,7 @@ pub(super) fn finish<W: Weight>(
         tally.add(from, Spread { mass, mean: mean * width, variance: variance * width * width });
         (tally.rounds, tally.dropped, runners) =
             (tally.rounds + rounds, tally.dropped + 20.0 * dropped, moved);
-        tally.survey(order, &runners, moves.lost());
+        tally.survey(order, &runners, graph.lost());
         if tally.is_complete() {
             return Ok(());
         }
@@ -83,16 +83,16 @@ fn weight_of_past(tally: &Tally, at: f64, width: f64) -> f64 {
 }
 
 /// Keeps only the states that the `runners` can still reach, and moves them to the new numbers.
-fn narrow<W>(moves: &Moves, runners: &mut [Runner<W>], budget: &Budget) -> Result<Moves, Stop> {
+fn narrow<W>(graph: &Graph, runners: &mut [Runner<W>], budget: &Budget) -> Result<Graph, Stop> {
     let held = runners.iter().flat_map(|runner| &runner.held).map(|(state, _)| *state);
-    let mut kept = moves.live_from(held, budget)?;
-    kept.extend([moves.lost(), moves.goal()]);
+    let mut kept = graph.live_from(held, budget)?;
+    kept.extend([graph.lost(), graph.goal()]);
     let renumbered = |state: usize| kept.partition_point(|other| *other < state);
     let moved = |old: &Edge| edge(renumbered(head(old)), old.transition as usize);
-    let mut narrow = Moves::new();
+    let mut narrow = Graph::new();
     for (step, state) in kept.iter().enumerate() {
         budget.check_at(step)?;
-        narrow.push_state(moves.extra(*state).iter().map(moved), moves.ending(*state).iter().map(moved));
+        narrow.push_state(graph.extra(*state).iter().map(moved), graph.ending(*state).iter().map(moved));
     }
     runners.iter_mut().flat_map(|runner| &mut runner.held).for_each(|(state, _)| *state = renumbered(*state));
     Ok(narrow)
@@ -143,7 +143,7 @@ struct Walk<'a, W> {
 
 impl<W: Weight> Walk<'_, W> {
     fn block_matrix(&mut self, budget: &Budget) -> Result<Matrix, Stop> {
-        let goal = self.stepper.moves.goal();
+        let goal = self.stepper.graph.goal();
         Matrix::new(goal + 1, self.stepper.floor, budget, |state| {
             let (mut held, mut finished) = (vec![(state, W::one())], W::zero());
             for _ in 0..self.period {
@@ -172,7 +172,7 @@ impl<W: Weight> Walk<'_, W> {
             for (runner, leg) in runners.iter_mut().zip(&mut legs) {
                 budget.check()?;
                 matrix.advance(&mut runner.held);
-                leg.finishing += runner.account(self.stepper.moves.goal()).finishing.mass;
+                leg.finishing += runner.account(self.stepper.graph.goal()).finishing.mass;
                 leg.after = runner.survival.mass;
             }
             blocks.push(self.block(runners.to_vec(), budget)?);

@@ -5,7 +5,7 @@ use super::runner::{Runner, Stepper};
 use super::steady::{Hazard, Watch};
 use super::strides;
 use super::tally::Tally;
-use super::track::{Moves, Track, edge};
+use super::track::{Graph, Track, edge};
 use crate::budget::Budget;
 use crate::value::Fault;
 
@@ -49,8 +49,8 @@ pub(super) fn sum<W: Weight>(
     tally: &mut Tally,
     budget: &Budget,
 ) -> Result<(), Fault> {
-    let (moves, order, table) = (&track.moves, &track.order[..], track.amounts::<W>());
-    let mut stepper = Stepper::new(moves, &table, tally.floor(), budget)?;
+    let (graph, order, table) = (&track.graph, &track.order[..], track.amounts::<W>());
+    let mut stepper = Stepper::new(graph, &table, tally.floor(), budget)?;
     let mut runners: Vec<Runner<W>> = track.starts.iter().map(|start| Runner::new(*start)).collect();
     let (mut legs, mut wins, mut watch) = (vec![], vec![], None);
     let (mut next_review, mut next_report) = (1.0, 0);
@@ -68,7 +68,7 @@ pub(super) fn sum<W: Weight>(
         tally.add(tally.rounds * tally.players(), length);
         tally.rounds += 1.0;
         tally.dropped += stepper.drops as f64 * stepper.floor * tally.players();
-        tally.survey(order, &runners, moves.lost());
+        tally.survey(order, &runners, graph.lost());
         if tally.is_complete() {
             return Ok(());
         }
@@ -78,25 +78,25 @@ pub(super) fn sum<W: Weight>(
         }
         if let Some((hazards, from)) = &steady {
             if tally.rounds >= *from {
-                let (moves, table) = collapse(&mut runners, hazards, moves.lost());
-                return strides::finish(&moves, &table, order, runners, tally, budget);
+                let (graph, table) = collapse(&mut runners, hazards, graph.lost());
+                return strides::finish(&graph, &table, order, runners, tally, budget);
             }
         } else if tally.rounds >= next_review {
             next_review = 1.25 * tally.rounds;
             let (work, held) = (stepper.work as f64, runners.iter().flat_map(|runner| &runner.held));
             // A search of the whole track is only made once it costs little beside the work so far.
-            if method == Method::Cheapest && work < 100.0 * moves.states() as f64 {
+            if method == Method::Cheapest && work < 100.0 * graph.states() as f64 {
                 continue;
             }
-            let live = moves.live_from(held.map(|(state, _)| *state), budget)?.len();
+            let live = graph.live_from(held.map(|(state, _)| *state), budget)?.len();
             let [before_watching, before_strides] = method.thresholds(live);
-            if work >= before_strides || tally.rounds > MOST_ROUNDS.max(4.0 * moves.states() as f64) {
-                return strides::finish(moves, &table, order, runners, tally, budget);
+            if work >= before_strides || tally.rounds > MOST_ROUNDS.max(4.0 * graph.states() as f64) {
+                return strides::finish(graph, &table, order, runners, tally, budget);
             }
             if work >= before_watching {
                 let watch = match &mut watch {
                     Some(watch) => watch,
-                    None => watch.insert(Watch::new(moves, &table, budget)?),
+                    None => watch.insert(Watch::new(graph, &table, budget)?),
                 };
                 // Tokens that bunch on a small part of the track are most likely still on their way along it.
                 let is_spread = runners.iter().any(|runner| 2 * runner.held.len() >= live);
@@ -115,7 +115,7 @@ pub(super) fn sum<W: Weight>(
 }
 
 /// Puts the `runners` on a track with one live state for each of the `hazards` that differ.
-fn collapse<W: Weight>(runners: &mut [Runner<W>], hazards: &[Hazard], old_lost: usize) -> (Moves, Vec<W>) {
+fn collapse<W: Weight>(runners: &mut [Runner<W>], hazards: &[Hazard], old_lost: usize) -> (Graph, Vec<W>) {
     let mut distinct: Vec<&Hazard> = vec![];
     let mut state_of = |hazard| {
         let known = distinct.iter().position(|known| known.agrees_with(hazard));
@@ -128,14 +128,14 @@ fn collapse<W: Weight>(runners: &mut [Runner<W>], hazards: &[Hazard], old_lost: 
         runner.held.iter().for_each(|(at, weight)| parts[usize::from(*at == old_lost)].1.add(weight));
         runner.held = parts.into_iter().filter(|(_, weight)| !weight.is_zero()).collect();
     }
-    let (mut moves, mut table) = (Moves::new(), vec![]);
+    let (mut graph, mut table) = (Graph::new(), vec![]);
     for (state, hazard) in distinct.iter().enumerate() {
         let first = table.len();
-        moves.push_state([], [edge(state, first), edge(lost, first + 1), edge(goal, first + 2)]);
+        graph.push_state([], [edge(state, first), edge(lost, first + 1), edge(goal, first + 2)]);
         table.extend([hazard.stays, hazard.lost, hazard.finishes].map(W::from_spread));
     }
-    moves.push_state([], [edge(lost, table.len())]);
-    moves.push_state([], []);
+    graph.push_state([], [edge(lost, table.len())]);
+    graph.push_state([], []);
     table.push(W::from_spread(hazards[0].turn_when_lost));
-    (moves, table)
+    (graph, table)
 }

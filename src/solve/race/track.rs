@@ -4,18 +4,18 @@ use dashu_ratio::RBig;
 
 use super::amount::Amount;
 use crate::budget::{Budget, Stop};
+use crate::solve::chain::components::{self, UNREACHED};
 use crate::solve::chain::{Chain, Edge, Target, Transition};
-use crate::solve::components::{self, UNREACHED};
 
 /// A graph in which each state's extra rolls come before its rolls that end the turn. Its last two states are
 /// `lost`, which stands for every trap, and `goal`; the others are live.
-pub(super) struct Moves {
+pub(super) struct Graph {
     /// Two for each state, and one more.
     first: Vec<u32>,
     edges: Vec<Edge>,
 }
 
-/// The state that an edge of `Moves` leads to.
+/// The state that an edge of `Graph` leads to.
 #[inline]
 pub(super) fn head(edge: &Edge) -> usize {
     edge.to.state().unwrap_or_default()
@@ -25,7 +25,7 @@ pub(super) fn edge(to: usize, transition: usize) -> Edge {
     Edge { to: Target::to_state(to), transition: transition as u32 }
 }
 
-impl Moves {
+impl Graph {
     pub fn new() -> Self {
         Self { first: vec![0], edges: vec![] }
     }
@@ -118,7 +118,7 @@ impl Moves {
 }
 
 pub(super) struct Track {
-    pub moves: Moves,
+    pub graph: Graph,
     transitions: Vec<Transition>,
     /// Where each token starts. Players who start alike share one.
     pub starts: Vec<usize>,
@@ -149,9 +149,9 @@ impl Track {
         live.iter().enumerate().for_each(|(new, old)| renumbered[*old] = new as u32);
 
         let chances: Vec<f64> = chain.transitions.iter().map(|each| f64::of(&each.chance, false)).collect();
-        let (mut moves, mut passing, mut has_extra_rolls) = (Moves::new(), 1f64, false);
-        budget.grow(&mut moves.edges, chain.edges.len())?;
-        budget.grow(&mut moves.first, 2 * live.len() + 4)?;
+        let (mut graph, mut passing, mut has_extra_rolls) = (Graph::new(), 1f64, false);
+        budget.grow(&mut graph.edges, chain.edges.len())?;
+        budget.grow(&mut graph.first, 2 * live.len() + 4)?;
         for (step, edges) in live.iter().chain(&trap).map(|state| chain.edges_of(*state)).enumerate() {
             budget.check_at(step)?;
             let counting =
@@ -163,11 +163,11 @@ impl Track {
                     old.transition as usize,
                 )
             };
-            moves.push_state(extra.iter().map(moved), ending.iter().map(moved));
+            graph.push_state(extra.iter().map(moved), ending.iter().map(moved));
             passing = passing.min(ending.iter().map(|old| chances[old.transition as usize]).sum());
             has_extra_rolls |= !extra.is_empty();
         }
-        (moves.states()..live.len() + 2).for_each(|_| moves.push_state([], []));
+        (graph.states()..live.len() + 2).for_each(|_| graph.push_state([], []));
 
         let mut distinct: Vec<usize> = starts.iter().map(|start| renumbered[*start] as usize).collect();
         distinct.sort_unstable();
@@ -175,7 +175,7 @@ impl Track {
         let token = |start: &usize| distinct.partition_point(|other| *other < renumbered[*start] as usize);
         let order = starts.iter().map(token).collect();
         Ok(Self {
-            moves,
+            graph,
             transitions: chain.transitions,
             starts: distinct,
             order,
@@ -196,8 +196,8 @@ impl Track {
 
     /// A lone token that is put on any live state with equal chances, and finishes once it is not live.
     pub fn scattered_chain(&self, budget: &Budget) -> Result<Chain, Stop> {
-        let live = self.moves.lost();
-        let mut chain = self.chain(self.moves.states(), |_| Target::to_end(1), budget)?;
+        let live = self.graph.lost();
+        let mut chain = self.chain(self.graph.states(), |_| Target::to_end(1), budget)?;
         budget.grow(&mut chain.edges, live)?;
         chain.edges.extend((0..live).map(|state| edge(state, chain.transitions.len())));
         chain.first_edge.push(chain.edges.len() as u32);
@@ -216,18 +216,18 @@ impl Track {
         end_of: impl Fn(usize) -> Target,
         budget: &Budget,
     ) -> Result<Chain, Stop> {
-        let (moves, mut transitions, mut edges) = (&self.moves, self.transitions.clone(), vec![]);
-        budget.grow(&mut edges, moves.edges.len() + 2)?;
+        let (graph, mut transitions, mut edges) = (&self.graph, self.transitions.clone(), vec![]);
+        budget.grow(&mut edges, graph.edges.len() + 2)?;
         let mut first_edge: Vec<u32> =
-            moves.first.iter().step_by(2).take(moves.lost() + 1).copied().collect();
+            graph.first.iter().step_by(2).take(graph.lost() + 1).copied().collect();
         // Into `lost`, an extra roll is made to end the turn, as one soon will.
         let ending = transitions.len() as u32;
         transitions.extend(self.transitions.iter().map(|each| Transition { turns: 1, ..each.clone() }));
-        edges.extend(moves.between(0, 2 * moves.lost()).iter().map(|old| match head(old) {
-            to if to < moves.lost() => *old,
+        edges.extend(graph.between(0, 2 * graph.lost()).iter().map(|old| match head(old) {
+            to if to < graph.lost() => *old,
             to => Edge { to: end_of(to), transition: ending + old.transition },
         }));
-        for state in [moves.lost(), moves.goal()] {
+        for state in [graph.lost(), graph.goal()] {
             edges.push(Edge { to: end_of(state), transition: transitions.len() as u32 });
             first_edge.push(edges.len() as u32);
         }

@@ -2,12 +2,13 @@
 
 use super::cup::Cup;
 use super::worker::{Failure, Worker};
-use crate::solve::{Ending, Game, Halt, Next};
+use crate::solve::game::step_to_the_end;
+use crate::solve::{Ending, Game, Halt};
 
 /// Plays the games numbered in `unplayed`, which ascend, and then all that `worker` can get.
 pub(super) fn play(game: &dyn Game, unplayed: Vec<u64>, worker: &mut Worker) -> Result<(), Failure> {
     let (start, over_at_once) = game.start();
-    let mut position = start.clone();
+    let (mut position, parts) = (start.clone(), game.layout().parts());
     let mut cup = Cup::new(worker.pulse(), worker.setup().limit);
     let mut unplayed = unplayed.into_iter();
     while let Some(number) = unplayed.next().or_else(|| worker.next_game()) {
@@ -22,7 +23,7 @@ pub(super) fn play(game: &dyn Game, unplayed: Vec<u64>, worker: &mut Worker) -> 
         match outcome {
             Ok((ending, turns)) => {
                 worker.tally.finished(ending, cup.rolls(), turns);
-                for (part, range) in game.parts().iter().enumerate() {
+                for (part, range) in parts.iter().enumerate() {
                     worker.tally.ended_with(part, &position[range.clone()], 1);
                 }
             }
@@ -36,12 +37,8 @@ pub(super) fn play(game: &dyn Game, unplayed: Vec<u64>, worker: &mut Worker) -> 
 /// How the game ends, and in how many turns.
 #[inline(never)]
 fn finish(game: &dyn Game, position: &mut [i64], cup: &mut Cup) -> Result<(Ending, u64), Halt> {
-    let mut turns = 1;
-    loop {
+    step_to_the_end(|| {
         cup.pulse.beat(1)?;
-        match game.step(position, cup)? {
-            Next::Over(ending) => return Ok((ending, turns)),
-            next => turns += u64::from(next == Next::NewTurn),
-        }
-    }
+        game.step(position, cup)
+    })
 }

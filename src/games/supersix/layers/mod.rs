@@ -14,6 +14,7 @@ use self::ranks::Ranks;
 pub(super) use self::tally::Tally;
 use super::{HOLES, SuperSix, shape};
 use crate::budget::{Budget, Stop};
+use crate::solve::SIMULATE_INSTEAD;
 use crate::value::{Fault, FaultKind};
 
 /// The most that play which is not followed may add to an answer, relative to max(1, size).
@@ -73,8 +74,7 @@ fn too_large(sticks: i64) -> Fault {
         ..=MOST_STICKS => "this game has more than 20 billion positions, too many to solve",
         _ => "this game has more than 15,000 sticks, too many to solve",
     };
-    Fault::new(FaultKind::Size, message)
-        .with_help("estimate the answer by playing, as in `.simulate(1_000_000)`")
+    Fault::new(FaultKind::Size, message).with_help(SIMULATE_INSTEAD)
 }
 
 /// At most how many positions have `sticks` in play.

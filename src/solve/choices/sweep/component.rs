@@ -1,14 +1,11 @@
-//! Sweeps one strongly connected component of an arena.
+//! One strongly connected component of an arena: its values, the moves that they call for, and how long those last.
 
-use super::arena::Arena;
-use super::interests::{Interests, Side};
-use super::sweep::Swept;
-use super::ties::{TIE, tie_at};
-use crate::budget::{Budget, Stop};
+use super::Swept;
+use crate::budget::Budget;
+use crate::solve::choices::arena::Arena;
+use crate::solve::choices::interests::{Interests, Side};
+use crate::solve::choices::ties::tie_at;
 use crate::value::Fault;
-
-/// Sweeping stops when nothing changes by more than this, relative to the size of the values.
-const SETTLED: f64 = 1e-15;
 
 /// A move this close to the best may truly be the best.
 const NEARLY: f64 = 1e-9;
@@ -16,54 +13,38 @@ const NEARLY: f64 = 1e-9;
 /// Keeps the error below 1e-11.
 const MOST_STEPS: f64 = 2000.0;
 
-/// Sweeps after which a near-tie no longer changes sides, which among three or more players could go on for ever.
-const PATIENCE: usize = 100;
-
-/// If moves still change after that, and this many sweeps come no closer to settling, they go round in circles.
-const WINDOW: usize = 40;
-
-/// The edges that may be followed in one component before it is given up.
-const MOST_WORK: usize = 2_000_000_000;
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Outcome {
-    Settled,
-    Slow,
-    Circles,
-}
-
 /// One component, copied out so that sweeping it stays in the cache. What lies outside is already a constant.
-pub(super) struct Part<'a> {
+pub(super) struct Component<'a> {
     arena: &'a Arena,
     interests: &'a Interests,
     budget: &'a Budget,
-    width: usize,
+    pub width: usize,
     chances: Vec<f64>,
     /// For each end, one worth for each stake.
-    end_values: Vec<f64>,
+    pub end_values: Vec<f64>,
     /// Each state's place among the members of its component.
     places: Vec<u32>,
-    states: Vec<State>,
+    pub states: Vec<State>,
     moves: Vec<Choice>,
     /// For each move, one for each stake.
     constants: Vec<f64>,
-    edges: Vec<(u32, f64)>,
-    values: Vec<f64>,
+    pub edges: Vec<(u32, f64)>,
+    pub values: Vec<f64>,
     /// The values before the latest sweep.
-    before: Vec<f64>,
-    worths: Vec<f64>,
+    pub before: Vec<f64>,
+    pub worths: Vec<f64>,
     /// Whether a move has changed since this was cleared.
-    switched: bool,
+    pub switched: bool,
 }
 
 #[derive(Clone, Copy)]
-struct State {
-    first_move: u32,
-    end_move: u32,
-    chosen: u32,
+pub(super) struct State {
+    pub first_move: u32,
+    pub end_move: u32,
+    pub chosen: u32,
     stake: u16,
     /// -1 for a side that minimises.
-    sign: f32,
+    pub sign: f32,
 }
 
 #[derive(Clone, Copy)]
@@ -75,7 +56,7 @@ struct Choice {
     nearly_best: bool,
 }
 
-impl<'a> Part<'a> {
+impl<'a> Component<'a> {
     pub fn new(arena: &'a Arena, interests: &'a Interests, budget: &'a Budget) -> Result<Self, Fault> {
         let chances =
             arena.transitions().iter().map(|transition| transition.chance.to_f64().value()).collect();
@@ -163,7 +144,7 @@ impl<'a> Part<'a> {
     }
 
     #[inline]
-    fn worth(&self, one: u32, stake: usize, width: usize) -> f64 {
+    pub fn worth(&self, one: u32, stake: usize, width: usize) -> f64 {
         let constant = self.constants[one as usize * width + stake];
         self.inner_edges(one)
             .iter()
@@ -172,7 +153,7 @@ impl<'a> Part<'a> {
 
     /// Puts the worth of each move of `state` to its mover into `worths`, more being better, and gives the most.
     #[inline]
-    fn weigh(&mut self, state: State) -> f64 {
+    pub fn weigh(&mut self, state: State) -> f64 {
         self.worths.clear();
         let mut best = f64::NEG_INFINITY;
         for one in state.first_move..state.end_move {
@@ -183,112 +164,8 @@ impl<'a> Part<'a> {
         best
     }
 
-    fn first_at_least(&self, state: State, least: f64) -> u32 {
+    pub fn first_at_least(&self, state: State, least: f64) -> u32 {
         state.first_move + self.worths.iter().position(|worth| *worth >= least).unwrap_or(0) as u32
-    }
-
-    /// Sweeps until the values settle; with `roughly`, only for a good start.
-    pub fn settle(
-        &mut self,
-        roughly: bool,
-        progress: &dyn Fn() -> Result<(), Stop>,
-    ) -> Result<Outcome, Stop> {
-        let most = if roughly { 100 } else { (MOST_WORK / (self.edges.len() + 1)).clamp(1000, 50_000) };
-        match self.sweep_up_to(most, false, progress)? {
-            // Updating in place is quicker, but it is the induction over ever longer games that has the last word.
-            Outcome::Circles => {
-                self.values
-                    .chunks_mut(self.width)
-                    .for_each(|values| values.copy_from_slice(&self.end_values[..self.width]));
-                self.sweep_up_to(most, true, progress)
-            }
-            outcome => Ok(outcome),
-        }
-    }
-
-    fn sweep_up_to(
-        &mut self,
-        most: usize,
-        in_step: bool,
-        progress: &dyn Fn() -> Result<(), Stop>,
-    ) -> Result<Outcome, Stop> {
-        let (mut last_change, mut last_rate) = (f64::INFINITY, 0.0);
-        let (mut least, mut least_before) = (f64::INFINITY, f64::INFINITY);
-        for sweep in 1..=most {
-            if self.states.len() > 4096 || sweep % 256 == 0 {
-                progress()?;
-            }
-            self.before.clone_from(&self.values);
-            if self.width == 1 {
-                self.sweep_one_stake()
-            } else {
-                self.sweep_stakes(sweep > PATIENCE, in_step)
-            }
-            let change = self.change();
-            if change <= SETTLED || self.edges.is_empty() {
-                return Ok(Outcome::Settled);
-            }
-            let rate = change / std::mem::replace(&mut last_change, change);
-            if self.width == 1
-                && rate < 0.99
-                && (rate - std::mem::replace(&mut last_rate, rate)).abs() < 0.02 * (1.0 - rate)
-            {
-                // The changes shrink by a steady factor, so their sum is known. A bad guess only costs sweeps.
-                self.values
-                    .iter_mut()
-                    .zip(&self.before)
-                    .for_each(|(value, before)| *value += (*value - before) * rate / (1.0 - rate));
-                (last_change, last_rate) = (f64::INFINITY, -1.0);
-            }
-            least = least.min(change);
-            if sweep % WINDOW == 0 {
-                if std::mem::take(&mut self.switched) && sweep > PATIENCE && least > 0.9 * least_before {
-                    return Ok(Outcome::Circles);
-                }
-                (least_before, least) = (least_before.min(least), f64::INFINITY);
-            }
-        }
-        Ok(Outcome::Slow)
-    }
-
-    /// The largest change in the latest sweep, relative to the size of its value.
-    fn change(&self) -> f64 {
-        self.values.iter().zip(&self.before).fold(0.0, |most, (now, before)| {
-            let (change, size) = ((now - before).abs(), if now.abs() > 1.0 { now.abs() } else { 1.0 });
-            if change > most * size { change / size } else { most }
-        })
-    }
-
-    fn sweep_one_stake(&mut self) {
-        for (place, state) in self.states.iter().enumerate() {
-            let sign = f64::from(state.sign);
-            let worths = (state.first_move..state.end_move).map(|one| sign * self.worth(one, 0, 1));
-            self.values[place] =
-                sign * worths.fold(f64::NEG_INFINITY, |best, worth| if worth > best { worth } else { best });
-        }
-    }
-
-    /// Which of two tied moves is made matters to the others, so the rule for ties is part of the induction.
-    /// With `in_step`, every state is updated from the values before the sweep.
-    fn sweep_stakes(&mut self, hold_ties: bool, in_step: bool) {
-        for place in 0..self.states.len() {
-            let state = self.states[place];
-            if state.end_move - state.first_move > 1 {
-                let least = self.weigh(state) - TIE;
-                if !hold_ties || self.worths[(state.chosen - state.first_move) as usize] < least {
-                    self.states[place].chosen = self.first_at_least(state, least);
-                    self.switched |= self.states[place].chosen != state.chosen;
-                }
-            }
-            for stake in 0..self.width {
-                let value = self.worth(self.states[place].chosen, stake, self.width);
-                (if in_step { &mut self.before } else { &mut self.values })[place * self.width + stake] =
-                    value;
-            }
-        }
-        if in_step {
-            std::mem::swap(&mut self.values, &mut self.before);
-        }
     }
 
     /// Writes the values and the moves back, and marks the moves that are nearly best.

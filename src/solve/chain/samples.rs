@@ -4,7 +4,7 @@ use dashu_ratio::RBig;
 use proptest::collection::vec;
 use proptest::prelude::*;
 
-use super::chain::{Chain, Edge, Target, Transition};
+use super::{Chain, Edge, Target, Transition};
 
 /// One edge of a row: where it leads, its weight, its rolls and its turns.
 pub(crate) type Move = (Target, u64, u32, u32);

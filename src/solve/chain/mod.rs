@@ -1,4 +1,11 @@
-//! A game with nothing left to choose, as a Markov chain.
+//! A game with nothing left to choose, as a Markov chain, and what its graph alone tells.
+
+pub(crate) mod components;
+mod counts;
+pub(super) mod model;
+#[cfg(test)]
+pub(crate) mod samples;
+pub(crate) mod settle;
 
 use dashu_ratio::RBig;
 

@@ -6,9 +6,9 @@ use std::sync::Arc;
 use dashu_ratio::RBig;
 use foldhash::HashMap;
 
-use super::chain::Transition;
-use super::{Halt, Handful, Roller};
 use crate::budget::Budget;
+use crate::solve::chain::Transition;
+use crate::solve::{Halt, Handful, Roller};
 use crate::value::Dice;
 
 /// Numbers the transitions of a chain, so that each fraction is worked out only once.
@@ -51,7 +51,7 @@ struct Node {
 }
 
 /// A roller that counts through the faces like an odometer.
-pub(super) struct Paths {
+pub(crate) struct Paths {
     pub transitions: Transitions,
     nodes: Vec<Node>,
     node_of: HashMap<u32, u32>,

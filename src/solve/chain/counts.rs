@@ -5,10 +5,10 @@ use std::collections::BinaryHeap;
 
 use foldhash::HashMap;
 
-use super::chain::{Counter, Target};
-use super::model::Reach;
 use super::settle::Settled;
+use super::{Counter, Target};
 use crate::budget::{Budget, Stop};
+use crate::solve::model::Reach;
 use crate::value::{Fault, List};
 
 /// Each edge of `state` after which play can still finish, with its count.

@@ -4,12 +4,12 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::explore::explore_ends;
-use super::model::Precision;
-use super::packed::Positions;
-use super::settle::{Cut, Settled};
-use super::{Game, exact, floating};
+use super::explore_ends;
+use super::positions::Positions;
 use crate::budget::Budget;
+use crate::solve::Game;
+use crate::solve::chain::settle::{Cut, Settled};
+use crate::solve::model::Precision;
 use crate::value::{Fault, Number};
 
 pub(crate) struct FinalPositions {
@@ -22,10 +22,8 @@ impl FinalPositions {
     pub fn of(game: &dyn Game, precision: Precision, budget: &Budget) -> Result<Self, Fault> {
         let (explored, positions) = explore_ends(game, budget)?;
         let chain = Arc::new(Settled::new(explored.chain, Cut::Doomed, budget)?);
-        let possible = chain.possible_ends();
-        let equations =
-            if precision == Precision::Exact { exact::equations(chain) } else { floating::equations(chain) };
-        let chances = equations.end_chances(budget)?.into_iter().zip(possible);
+        let chances =
+            precision.equations(chain.clone()).end_chances(budget)?.into_iter().zip(&chain.possible_ends);
         Ok(Self {
             positions,
             chances: chances.map(|(chance, possible)| possible.then_some(chance)).collect(),

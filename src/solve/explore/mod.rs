@@ -1,8 +1,14 @@
 //! Lists every position that a game can come to, and the edges between them.
 
+pub(crate) mod finals;
+pub(super) mod lister;
+pub(crate) mod paths;
+pub(super) mod positions;
+
+use lister::Lister;
+use positions::Positions;
+
 use super::chain::Chain;
-use super::lister::Lister;
-use super::packed::Positions;
 use super::{Ending, Game};
 use crate::budget::Budget;
 use crate::value::Fault;
@@ -19,7 +25,7 @@ pub(crate) fn explore(game: &dyn Game, budget: &Budget) -> Result<Explored, Faul
 }
 
 /// With one end for each final position. That of end `e` is position `e - 1`, whose mover means nothing.
-pub(super) fn explore_ends(game: &dyn Game, budget: &Budget) -> Result<(Explored, Positions), Fault> {
+fn explore_ends(game: &dyn Game, budget: &Budget) -> Result<(Explored, Positions), Fault> {
     let (explored, finals) = list(game, true, budget)?;
     Ok((explored, finals.expect("the ends were remembered")))
 }
@@ -29,10 +35,10 @@ fn list(
     remember_ends: bool,
     budget: &Budget,
 ) -> Result<(Explored, Option<Positions>), Fault> {
-    let (mut position, over) = game.start();
-    let mut lister = Lister::new(&position, game.width(), remember_ends, game.least_positions(), budget)?;
+    let ((mut position, over), layout) = (game.start(), game.layout());
+    let mut lister = Lister::new(&position, layout, remember_ends, budget)?;
     let mut first_edge = vec![0];
-    game.simplify(&mut position);
+    layout.simplify(&mut position);
     lister.positions.insert(&position, budget)?;
     if let Some(ending) = over {
         lister.add_ending(ending, budget)?;
@@ -42,11 +48,11 @@ fn list(
         lister.positions.read(first_edge.len() - 1, &mut position);
         let added = lister.add_move(&position, budget, |after, paths| {
             let next = game.step(after, paths)?;
-            game.simplify(after);
+            layout.simplify(after);
             Ok(next)
         });
         let added = added.and_then(|()| Ok(budget.grow(&mut first_edge, 1)?));
-        added.map_err(|fault| lister.if_outgrown(fault, |fault, spreads| game.outgrown(fault, spreads)))?;
+        added.map_err(|fault| lister.if_outgrown(fault, layout))?;
         first_edge.push(lister.edges.len() as u32);
     }
     let Lister { mut edges, paths, endings, finals, .. } = lister;

@@ -1,16 +1,16 @@
 //! The model of any game whose positions can be listed.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use dashu_ratio::RBig;
 
-use super::chain::{Chain, Counter, Edge, Target, Transition};
-use super::explore::Explored;
-use super::memo::Memo;
-use super::model::{Clock, Equations, Model, Precision, Reach};
 use super::settle::{Cut, Settled};
-use super::{Ending, clock, counts, exact, floating};
+use super::{Chain, Counter, Edge, Target, Transition, counts};
 use crate::budget::{Budget, Stop};
+use crate::solve::explore::Explored;
+use crate::solve::memo::Memo;
+use crate::solve::model::{Clock, Equations, Model, Precision, Reach};
+use crate::solve::{Ending, clock, floating};
 use crate::value::{Fault, FaultKind, Number};
 
 type Explore = dyn Fn(&Budget) -> Result<Explored, Fault> + Send + Sync;
@@ -18,7 +18,7 @@ type Explore = dyn Fn(&Budget) -> Result<Explored, Fault> + Send + Sync;
 pub(crate) struct ChainModel {
     graph: Arc<Graph>,
     precision: Precision,
-    equations: Memo<Box<dyn Equations>>,
+    equations: OnceLock<Box<dyn Equations>>,
 }
 
 /// What does not depend on the precision.
@@ -42,33 +42,36 @@ impl ChainModel {
         precision: Precision,
     ) -> Self {
         let graph = Graph { explore: Box::new(explore), listed: Memo::default(), reach: Default::default() };
-        Self { graph: Arc::new(graph), precision, equations: Memo::default() }
+        Self { graph: Arc::new(graph), precision, equations: OnceLock::new() }
+    }
+
+    /// For a chain whose end 1 is a win for the only player.
+    pub fn of_lone_token(
+        chain: impl Fn(&Budget) -> Result<Chain, Stop> + Send + Sync + 'static,
+        precision: Precision,
+    ) -> Self {
+        let endings = [None, Some(Ending::Won(0))];
+        Self::new(move |budget| Ok(Explored { chain: chain(budget)?, endings: endings.into() }), precision)
     }
 
     /// Another model of the same game. Its positions are listed only once for both.
     pub fn with_precision(&self, precision: Precision) -> Self {
-        Self { graph: self.graph.clone(), precision, equations: Memo::default() }
+        Self { graph: self.graph.clone(), precision, equations: OnceLock::new() }
     }
 
     fn listed(&self, budget: &Budget) -> Result<&Listed, Fault> {
         self.graph.listed.get_or_try(|| {
             let Explored { chain, endings } = (self.graph.explore)(budget)?;
             let chain = Settled::new(chain, Cut::Doomed, budget)?;
-            let is_possible = chain.possible_ends();
-            let possible = endings.into_iter().enumerate().filter(|(end, _)| is_possible[*end]).collect();
+            let possible =
+                endings.into_iter().enumerate().filter(|(end, _)| chain.possible_ends[*end]).collect();
             Ok(Listed { chain: Arc::new(chain), possible })
         })
     }
 
     fn equations(&self, budget: &Budget) -> Result<&dyn Equations, Fault> {
         let chain = &self.listed(budget)?.chain;
-        let equations = self.equations.get_or_try(|| {
-            Ok::<_, Fault>(match self.precision {
-                Precision::Floating => floating::equations(chain.clone()),
-                Precision::Exact => exact::equations(chain.clone()),
-            })
-        })?;
-        Ok(&**equations)
+        Ok(&**self.equations.get_or_init(|| self.precision.equations(chain.clone())))
     }
 }
 

@@ -1,17 +1,17 @@
 //! Numbers positions and ends as moves come to them, and collects the edges of those moves.
 
-use super::chain::{Edge, Target};
-use super::packed::Positions;
 use super::paths::Paths;
-use super::{Ending, Halt, MOVER, Next};
+use super::positions::Positions;
 use crate::budget::{Budget, Stop};
 use crate::limits;
+use crate::solve::chain::{Edge, Target};
+use crate::solve::{Ending, Halt, Layout, MOVER, Next, SIMULATE_INSTEAD};
 use crate::value::{Fault, FaultKind};
 
 /// The least that a position costs to list and to solve.
 const BYTES_PER_POSITION: f64 = 100.0;
 
-pub(super) struct Lister {
+pub(crate) struct Lister {
     pub positions: Positions,
     pub paths: Paths,
     pub edges: Vec<Edge>,
@@ -27,14 +27,14 @@ impl Lister {
     /// Refuses at once a game that is known to have more positions than fit.
     pub fn new(
         start: &[i64],
-        width: usize,
+        layout: &dyn Layout,
         remember_ends: bool,
-        least_positions: f64,
         budget: &Budget,
     ) -> Result<Self, Fault> {
+        let least_positions = layout.least_positions();
         budget.reserve((least_positions * BYTES_PER_POSITION) as usize)?;
         check_count(least_positions as usize)?;
-        let width = width.min(start.len());
+        let width = layout.width().min(start.len());
         let (positions, paths, finals) =
             (Positions::new(width), Paths::new(), remember_ends.then(|| Positions::new(width)));
         Ok(Self {
@@ -112,11 +112,11 @@ impl Lister {
         position[MOVER] = 0;
     }
 
-    /// If `fault` is that of running out of memory, gives `explain` how far each number of a position has ranged.
+    /// If `fault` is that of running out of memory, lets `layout` explain it.
     #[cold]
-    pub fn if_outgrown(&self, fault: Fault, explain: impl FnOnce(Fault, &[u64]) -> Fault) -> Fault {
+    pub fn if_outgrown(&self, fault: Fault, layout: &dyn Layout) -> Fault {
         match fault.0.kind {
-            FaultKind::Stopped(Stop::Memory(_)) => explain(fault, &self.positions.spreads()),
+            FaultKind::Stopped(Stop::Memory(_)) => layout.outgrown(fault, &self.positions.spreads()),
             _ => fault,
         }
     }
@@ -141,7 +141,7 @@ impl Lister {
     }
 }
 
-pub(super) fn too_many_paths() -> Fault {
+pub(crate) fn too_many_paths() -> Fault {
     Fault::too_many(
         "ways for one move to go",
         "roll fewer dice in one move, or like ones together with `count:`; `simulate` has no such limit",
@@ -154,7 +154,7 @@ fn check_count(count: usize) -> Result<(), Fault> {
         return Ok(());
     }
     let fault = Fault::new(FaultKind::Size, "this game has billions of positions, too many to solve");
-    Err(fault.with_help("estimate the answer by playing, as in `.simulate(1_000_000)`"))
+    Err(fault.with_help(SIMULATE_INSTEAD))
 }
 
 /// Copies `from` to the start of `to`. Positions are short and were just written word by word, which makes

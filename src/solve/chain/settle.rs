@@ -2,8 +2,8 @@
 
 use std::ops::{Deref, Range};
 
-use super::chain::{Chain, Edge, Target};
 use super::components;
+use super::{Chain, Edge, Target};
 use crate::budget::{Budget, Stop};
 
 /// A chain in which every state can be reached from the start and can reach an end, so that its equations
@@ -16,7 +16,8 @@ pub(crate) struct Settled {
     /// The number that each state had before.
     pub former: Vec<u32>,
     pub start_is_cut: bool,
-    possible_ends: Vec<bool>,
+    /// For each end, whether play can come to it.
+    pub possible_ends: Vec<bool>,
 }
 
 /// Which states are replaced by the endless end.
@@ -118,11 +119,6 @@ impl Settled {
     /// The states of each component; those nearest to the ends come first.
     pub fn components(&self) -> impl DoubleEndedIterator<Item = Range<usize>> + ExactSizeIterator + '_ {
         self.bounds.windows(2).map(|bounds| bounds[0] as usize..bounds[1] as usize)
-    }
-
-    /// For each end, whether play can come to it.
-    pub fn possible_ends(&self) -> Vec<bool> {
-        self.possible_ends.clone()
     }
 }
 

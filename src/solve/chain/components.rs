@@ -1,6 +1,6 @@
 //! Strongly connected components, by Tarjan's method with a stack of its own in place of recursion.
 
-use super::chain::Edge;
+use super::Edge;
 use crate::budget::{Budget, Stop};
 
 /// In the order in which they were completed, so that no edge leads to a later one.

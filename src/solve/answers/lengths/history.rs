@@ -5,8 +5,9 @@ use std::sync::Arc;
 use crate::budget::Budget;
 use crate::limits;
 use crate::solve::chain::Counter;
-use crate::solve::clock::{LEAST_MASS, Sum};
+use crate::solve::clock::LEAST_MASS;
 use crate::solve::model::{Clock, Model, Precision, Tick};
+use crate::solve::total::Total;
 use crate::value::{Fault, FaultKind, Number};
 
 /// No clock runs past this count.
@@ -31,7 +32,7 @@ pub(super) struct History {
     /// The three chances of each moment. Only one of these is used; floats take half the room of numbers.
     floats: Vec<[f64; 3]>,
     fractions: Vec<[Number; 3]>,
-    finished: Sum,
+    finished: Total,
     surely_ends: bool,
     /// The clock's work up to count 1, 2, 4 and so on.
     work: Vec<u64>,

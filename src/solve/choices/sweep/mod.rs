@@ -3,12 +3,17 @@
 //! If no update would change a value by more than `r`, and the moves that are nearly best end the game within
 //! `t` moves on average however they are picked, then every value is within `r × t` of the truth.
 
+mod component;
+mod converge;
+
+use component::Component;
+use converge::Outcome;
+
 use super::arena::Arena;
 use super::improve::no_equilibrium;
 use super::interests::Interests;
-use super::part::{Outcome, Part};
 use crate::budget::Budget;
-use crate::solve::components;
+use crate::solve::chain::components;
 use crate::value::Fault;
 
 /// In a larger game, induction that goes round in circles is not followed by a search for an equilibrium.
@@ -45,20 +50,20 @@ impl Swept {
         self.played.resize(states, 0);
         self.strictly_best.resize(states, 0);
         self.steps.resize(states, 0.0);
-        let mut part = Part::new(arena, interests, budget)?;
+        let mut component = Component::new(arena, interests, budget)?;
         let mut done = 0;
         for members in found.iter().filter(|members| members[0] as usize >= known) {
-            part.gather(members, self)?;
+            component.gather(members, self)?;
             let progress = |work: usize| {
                 budget.progress("finding best play", (done + work) as u64, Some((states - known) as u64))
             };
-            let settled = match part.settle(self.unproven, &|| progress(0))? {
+            let settled = match component.settle(self.unproven, &|| progress(0))? {
                 // Improving the strategies of so many states would take long, and go round the same circle.
                 Outcome::Circles if states > MOST_IMPROVED => return Err(no_equilibrium()),
                 outcome => outcome == Outcome::Settled,
             };
-            part.decide(members, self);
-            self.unproven = self.unproven || !settled || !part.bound_steps(members, self)?;
+            component.decide(members, self);
+            self.unproven = self.unproven || !settled || !component.bound_steps(members, self)?;
             if done >> 12 != (done + members.len()) >> 12 {
                 progress(members.len())?;
             }

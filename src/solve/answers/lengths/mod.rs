@@ -1,0 +1,165 @@
+//! The distribution of a game's rolls or turns, in which endless play counts as `infinity`.
+
+mod history;
+mod listing;
+mod questions;
+
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use history::{HORIZON, History, Moment};
+
+use super::too_rarely_finished;
+use crate::budget::Budget;
+use crate::solve::chain::Counter;
+use crate::solve::memo::Memo;
+use crate::solve::model::{Model, Precision, Reach};
+use crate::value::{Fault, Number, Value};
+
+/// A float this much smaller than another does not change their sum.
+const LOST_IN_SUM: f64 = 1e-17;
+
+/// The share of finishing play that may be overlooked past the horizon.
+const NEGLIGIBLE: f64 = 1e-12;
+
+pub(crate) struct Lengths {
+    pub(super) model: Arc<dyn Model>,
+    counter: Counter,
+    precision: Precision,
+    /// Whether only the plays that finish are counted.
+    only_finished: bool,
+    history: Arc<Mutex<History>>,
+    mode: Memo<Value>,
+}
+
+/// The chances on either side of a count.
+#[derive(Clone, Copy, PartialEq)]
+enum Side {
+    UpTo,
+    Past,
+}
+
+impl Lengths {
+    pub fn new(model: Arc<dyn Model>, counter: Counter, precision: Precision) -> Self {
+        let history = Arc::new(Mutex::new(History::new(model.clone(), counter, precision)));
+        Self { model, counter, precision, only_finished: false, history, mode: Memo::default() }
+    }
+
+    fn history(&self) -> MutexGuard<'_, History> {
+        self.history.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn reach(&self, budget: &Budget) -> Result<Option<Reach>, Fault> {
+        self.model.reach(self.counter, budget)
+    }
+
+    fn has_infinity(&self, budget: &Budget) -> Result<bool, Fault> {
+        Ok(!self.only_finished && self.model.may_be_endless(budget)?)
+    }
+
+    /// The chance of the outcome `infinity`.
+    pub(super) fn endless(&self, budget: &Budget) -> Result<Number, Fault> {
+        let endings = if self.has_infinity(budget)? { self.model.endings(budget)? } else { vec![] };
+        let endless = endings.into_iter().find(|(ending, _)| ending.is_none());
+        Ok(endless.map_or(self.precision.zero(), |(_, chance)| chance))
+    }
+
+    /// The chance of all the plays that are counted.
+    fn whole(&self, budget: &Budget) -> Result<Number, Fault> {
+        if !self.only_finished {
+            return Ok(self.precision.one());
+        }
+        match self.model.finish_chance(budget)? {
+            Number::Approximate(..1e-280) => Err(too_rarely_finished()),
+            chance => Ok(chance),
+        }
+    }
+
+    /// A chance among all plays as a chance among those that are counted.
+    fn share(&self, chance: &Number, budget: &Budget) -> Result<Number, Fault> {
+        Ok(match chance.divide(&self.whole(budget)?)? {
+            Number::Approximate(share) => Number::Approximate(share.clamp(0.0, 1.0)),
+            share => share,
+        })
+    }
+
+    /// The moment of `count`; or `None` if play is over by then, but for a chance of `slight` times all that finishes.
+    fn moment(&self, count: u64, slight: f64, budget: &Budget) -> Result<Option<Moment>, Fault> {
+        let Some(Reach { least, greatest }) = self.reach(budget)? else { return Ok(None) };
+        if greatest.is_some_and(|greatest| count > greatest) {
+            return Ok(None);
+        }
+        let (mut history, mut slight, mut needed) = (self.history(), slight, 0.0);
+        match self.precision {
+            _ if least > HORIZON => return Err(history.too_far()),
+            Precision::Exact if count > HORIZON => return Err(history.too_far()),
+            Precision::Exact if greatest.is_none() => history.check_digits(count, budget)?,
+            Precision::Floating if count > HORIZON => {
+                if self.is_far_in_the_tail(count, budget)? {
+                    return Ok(None);
+                }
+                slight = NEGLIGIBLE;
+                needed = (1.0 - 10.0 * NEGLIGIBLE) * self.model.finish_chance(budget)?.to_f64();
+            }
+            _ => {}
+        }
+        let moment =
+            history.first(|moment| moment.count >= count || is_over(moment, slight), needed, budget)?;
+        Ok((moment.count == count).then_some(moment))
+    }
+
+    /// By Chebyshev's inequality.
+    fn is_far_in_the_tail(&self, count: u64, budget: &Budget) -> Result<bool, Fault> {
+        let Some(mean) = Fault::if_known(self.model.mean(self.counter, budget))? else { return Ok(false) };
+        let distance = count as f64 - mean.to_f64();
+        let variance =
+            if distance > 0.0 { Fault::if_known(self.model.variance(self.counter, budget))? } else { None };
+        Ok(variance.is_some_and(|variance| variance.to_f64() < NEGLIGIBLE * distance * distance))
+    }
+
+    /// The chance of finishing on one side of `bound`, a whole number that counts as up to itself.
+    fn finishing(&self, side: Side, bound: &Number, budget: &Budget) -> Result<Number, Fault> {
+        let nothing_or_all = |nothing: bool| match nothing {
+            true => Ok(self.precision.zero()),
+            false => self.model.finish_chance(budget),
+        };
+        let Some(Reach { least, greatest }) = self.reach(budget)? else { return nothing_or_all(true) };
+        let count = bound.to_i64_saturating().unwrap_or_default();
+        if count < least as i64 || greatest.is_some_and(|greatest| count >= greatest as i64) {
+            return nothing_or_all((count < least as i64) == (side == Side::UpTo));
+        }
+        match (self.moment(count as u64, if side == Side::UpTo { LOST_IN_SUM } else { 0.0 }, budget)?, side) {
+            (None, _) => nothing_or_all(side == Side::Past),
+            (Some(moment), Side::UpTo) => Ok(moment.finished),
+            (Some(moment), Side::Past) => self.tail(&moment, budget),
+        }
+    }
+
+    /// The chance of finishing later than `moment`.
+    fn tail(&self, moment: &Moment, budget: &Budget) -> Result<Number, Fault> {
+        if !self.model.may_be_endless(budget)? {
+            return Ok(moment.remaining.clone());
+        }
+        let finish = self.model.finish_chance(budget)?;
+        let difference = finish.subtract(&moment.finished)?;
+        if self.precision == Precision::Exact || difference.to_f64() > 1e-3 * finish.to_f64() {
+            return Ok(difference);
+        }
+        // The difference has lost digits, so the tail is added up, unless it is very long.
+        let (mut history, mut sum) = (self.history(), 0.0);
+        for count in moment.count + 1..=HORIZON.min(8 * moment.count + 1000) {
+            let later = history.at(count, budget)?;
+            sum += later.finishing.to_f64();
+            if later.remaining.to_f64() <= NEGLIGIBLE * sum {
+                return Ok(Number::Approximate(sum));
+            }
+        }
+        Ok(Number::Approximate(difference.to_f64().min(moment.remaining.to_f64()).max(sum)))
+    }
+}
+
+fn is_over(moment: &Moment, slight: f64) -> bool {
+    match moment.remaining {
+        Number::Approximate(remaining) => remaining <= slight * moment.finished.to_f64(),
+        _ => moment.remaining.is_zero(),
+    }
+}

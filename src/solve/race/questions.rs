@@ -1,0 +1,144 @@
+//! Answers each question about a race: from the graph, from its tokens, or from the joint chain.
+
+use dashu_ratio::RBig;
+
+use super::rolls::Rolls;
+use super::series::Cut;
+use super::{Race, clocks, reach, runner};
+use crate::budget::Budget;
+use crate::solve::chain::Counter;
+use crate::solve::model::{Clock, Model, Precision, Reach};
+use crate::solve::{ChainModel, Ending};
+use crate::value::{Fault, Number};
+
+/// With no more positions than this, the joint chain follows rolls faster than the tokens' turns and rolls together do.
+const QUICK_TO_FOLLOW: f64 = 5_000.0;
+
+impl Model for Race {
+    fn endings(&self, budget: &Budget) -> Result<Vec<(Option<Ending>, Number)>, Fault> {
+        let prospects = self.prospects(budget)?;
+        let endless = prospects.may_be_endless().then_some(None);
+        let places: Vec<Option<usize>> =
+            endless.into_iter().chain(prospects.contenders().map(Some)).collect();
+        let ending = |place: Option<usize>| place.map(|place| Ending::Won(self.entrants[place].seat));
+        if let [only] = places[..] {
+            return Ok(vec![(ending(only), self.precision.one())]);
+        }
+        let from_tokens = || {
+            let tally = self.tally(Counter::Turns, budget)?;
+            tally.check_chances()?;
+            let chance =
+                |place: Option<usize>| place.map_or(tally.endless, |place| tally.wins[place]).min(1.0);
+            Ok(places.iter().map(|place| (ending(*place), Number::Approximate(chance(*place)))).collect())
+        };
+        self.summed(from_tokens, |joint| joint.endings(budget), budget)
+    }
+
+    fn may_be_endless(&self, budget: &Budget) -> Result<bool, Fault> {
+        Ok(self.prospects(budget)?.may_be_endless())
+    }
+
+    fn reach(&self, counter: Counter, budget: &Budget) -> Result<Option<Reach>, Fault> {
+        match self.prospects(budget)?.turns() {
+            Some(turns) if self.counts_extra_rolls(counter, budget)? => Ok(Some(
+                *self.reach_of_rolls.get_or_try(|| reach::rolls(self.track(budget)?, turns, budget))?,
+            )),
+            turns => Ok(turns),
+        }
+    }
+
+    fn possible_counts(&self, counter: Counter, budget: &Budget) -> Result<Vec<u64>, Fault> {
+        let Some(Reach { greatest: Some(greatest), .. }) = self.reach(counter, budget)? else {
+            return Ok(vec![]);
+        };
+        let track = self.track(budget)?;
+        if !self.counts_extra_rolls(counter, budget)? {
+            return Ok(reach::possible_turns(track, greatest, budget)?);
+        }
+        let cut = Cut { limit: greatest as usize + 1, floor: 0.0 };
+        let (mut rolls, mut possible) = (Rolls::<bool>::new(track.clone(), cut, budget)?, vec![]);
+        for count in 0..=greatest {
+            budget.grow(&mut possible, 1)?;
+            possible.extend(rolls.advance(budget)?[0].then_some(count));
+        }
+        Ok(possible)
+    }
+
+    /// Every turn ends, so the race finishes unless each token is lost.
+    fn finish_chance(&self, budget: &Budget) -> Result<Number, Fault> {
+        if !self.may_be_endless(budget)? {
+            return Ok(self.precision.one());
+        }
+        let track = self.track(budget)?;
+        let chance = self.finish_chance.get_or_try(|| {
+            let lone = |start: &usize| {
+                self.lone(*start, &[track.graph.goal()], self.precision, budget)?.finish_chance(budget)
+            };
+            let chances = track.starts.iter().map(lone).collect::<Result<Vec<Number>, Fault>>()?;
+            track.order.iter().try_fold(self.precision.zero(), |any, token| {
+                budget.check()?;
+                any.add(&Number::ONE.subtract(&any)?.multiply(&chances[*token])?)
+            })
+        });
+        chance.cloned()
+    }
+
+    fn mean(&self, counter: Counter, budget: &Budget) -> Result<Number, Fault> {
+        let from_tokens = || self.tally(counter, budget)?.mean().map(Number::Approximate);
+        self.summed(from_tokens, |joint| joint.mean(counter, budget), budget)
+    }
+
+    fn variance(&self, counter: Counter, budget: &Budget) -> Result<Number, Fault> {
+        let from_tokens = || self.tally(counter, budget)?.variance().map(Number::Approximate);
+        self.summed(from_tokens, |joint| joint.variance(counter, budget), budget)
+    }
+
+    fn clock(&self, counter: Counter, budget: &Budget) -> Result<Box<dyn Clock>, Fault> {
+        if !self.counts_extra_rolls(counter, budget)? {
+            return Ok(Box::new(self.clock_of_turns(budget)?));
+        }
+        if self.joint_is_within(QUICK_TO_FOLLOW, budget)? {
+            return self.joint.clock(counter, budget);
+        }
+        let (track, mut cut) = (self.track(budget)?.clone(), Cut::FIRST);
+        if self.precision == Precision::Exact {
+            return Ok(Box::new(Rolls::<RBig>::new(track, cut, budget)?));
+        }
+        cut.floor = (1e-40 * self.finish_chance(budget)?.to_f64()).max(runner::TINY);
+        // Unless turns are very long, the floor alone keeps the series short.
+        if track.passing >= 0.1 {
+            cut.limit = usize::MAX;
+        }
+        Ok(Box::new(Rolls::<f64>::new(track, cut, budget)?))
+    }
+
+    /// The winner's token finishes alone within its share of the turns.
+    fn most_finishing_within(&self, _: Counter, count: u64, budget: &Budget) -> Result<f64, Fault> {
+        let track = self.track(budget)?;
+        let turns = count.div_ceil(track.players() as u64);
+        let lone = |start: &usize| {
+            let token = self.lone(*start, &[track.graph.goal()], Precision::Floating, budget)?;
+            token.most_finishing_within(Counter::Turns, turns, budget)
+        };
+        let bounds = track.starts.iter().map(lone).collect::<Result<Vec<f64>, Fault>>()?;
+        Ok(track.order.iter().fold(0.0, |any, token| any + (1.0 - any) * bounds[*token]))
+    }
+}
+
+impl Race {
+    fn clock_of_turns(&self, budget: &Budget) -> Result<clocks::Turns, Fault> {
+        let (track, mut clocks) = (self.track(budget)?, vec![]);
+        let (lost, goal) = (track.graph.lost(), track.graph.goal());
+        for start in &track.starts {
+            let until = |targets: &[usize]| self.lone(*start, targets, self.precision, budget);
+            let clock = |model: ChainModel| model.clock(Counter::Turns, budget);
+            let finishing = until(&[goal])?;
+            let losing = match finishing.may_be_endless(budget)? {
+                true => Some([clock(until(&[lost])?)?, clock(until(&[lost, goal])?)?]),
+                false => None,
+            };
+            clocks.push(clocks::Lone { finishing: clock(finishing)?, losing });
+        }
+        Ok(clocks::Turns::new(clocks, track.order.clone(), self.precision))
+    }
+}
