@@ -3,24 +3,20 @@
 use super::games::{Declared, Play, Simulation};
 use super::with_stack;
 use crate::budget::Budget;
-use crate::diagnostic::{Code, Diagnostic, Result};
+use crate::diagnostic::Result;
 use crate::report::{Chart, Item, Length, Settings, Summary, Survey};
-use crate::value::{Distribution, Fault, Number, Value};
+use crate::value::{Distribution, Fault, Number, Value, WrittenSize};
 
-/// Shared parts let a small value be endless to write.
-const MOST_BYTES: usize = 1 << 30;
-
-/// Refuses a value that is too large to write, and says whether it is plain.
-pub(super) fn measure(value: &Value, budget: &Budget) -> Result<bool> {
-    value.extent().walkable()?;
-    let mut size = Size { bytes: 0, steps: 0, budget };
-    let plain = size.add(value)?;
+/// Refuses values that are together too large to write, and says whether they are plain.
+pub(super) fn measure(values: &[Value], budget: &Budget) -> Result<bool> {
+    let mut size = WrittenSize::new(budget);
+    let plain = values.iter().try_fold(true, |plain, value| size.add(value).map(|is| is && plain))?;
     budget.reserve(2 * size.bytes)?;
     Ok(plain)
 }
 
 pub(super) fn item(value: &Value, budget: &Budget) -> Result<Item> {
-    let plain = measure(value, budget)?;
+    let plain = measure(std::slice::from_ref(value), budget)?;
     let inner = |value: &Value| with_stack(|| item(value, budget));
     Ok(match value {
         _ if plain => Item::Plain(value.clone()),
@@ -91,39 +87,4 @@ fn settings(game: &Declared, budget: &Budget) -> Result<Settings> {
     let with_item = |(name, value): (_, Value)| Ok((name, value.clone(), item(&value, budget)?));
     let settings = game.settings(budget)?.into_iter().map(with_item).collect::<Result<_>>()?;
     Ok(Settings { keyword: game.kind().keyword, name: game.name.clone(), settings })
-}
-
-/// About how long a value is when it is written.
-struct Size<'a> {
-    bytes: usize,
-    steps: usize,
-    budget: &'a Budget,
-}
-
-impl Size<'_> {
-    /// Says whether `value` is plain.
-    fn add(&mut self, value: &Value) -> Result<bool> {
-        self.steps += 1;
-        self.budget.check_at(self.steps)?;
-        self.bytes += 4 + match value {
-            Value::Number(number) => 3 * number.heap_bytes(),
-            Value::Text(text) => text.item.len(),
-            Value::Record(record) => record.fields().iter().map(|field| field.len()).sum(),
-            _ => 0,
-        };
-        if self.bytes > MOST_BYTES {
-            return Err(Diagnostic::new(
-                Code::LimitSize,
-                "this value would take more than a gigabyte to write",
-            )
-            .with_help("show only the part that you need, as in `xs[1]` or `length(xs)`"));
-        }
-        match value {
-            Value::List(list) => list.iter().try_fold(true, |plain, item| Ok(self.add(&item)? && plain)),
-            Value::Record(record) => {
-                record.values().iter().try_fold(true, |plain, item| Ok(self.add(item)? && plain))
-            }
-            _ => Ok(!matches!(value, Value::Dice(_) | Value::Distribution(_) | Value::Object(_))),
-        }
-    }
 }

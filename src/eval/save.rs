@@ -93,7 +93,7 @@ fn spreadsheet(value: &Value, at: Span, Context { seed, budget, .. }: &Context) 
 fn grid(value: &Value, budget: &Budget) -> Result<Option<Grid>> {
     Ok(match (value.as_list(), value.as_distribution(), value.as_object::<Play>()) {
         (Some(list), ..) => {
-            present::measure(value, budget)?;
+            present::measure(std::slice::from_ref(value), budget)?;
             if let Some(cell) = list.iter().find_map(|row| game_result_in(&row)) {
                 return Err(Diagnostic::new(Code::Type, format!("a cell of a table cannot hold {}", cell.kind()))
                     .with_help("ask it for a number, such as `.mean`; or save it by itself, as in `save g.final.score[1] to …`"));

@@ -138,6 +138,9 @@ impl Evaluator<'_> {
         if self.budget().only_checking {
             return Ok(());
         }
+        if values.len() > 1 {
+            present::measure(values, self.budget())?;
+        }
         let item = |(expr, value): (&Expr, _)| {
             present::item(value, self.budget()).map_err(|error| error.or_at(expr.span))
         };

@@ -12,6 +12,17 @@ pub(crate) enum Action {
     Shuffle(Arc<[i64]>),
 }
 
+impl Action {
+    /// How many it names.
+    pub fn shells(&self) -> usize {
+        match self {
+            Self::Swap(..) => 2,
+            Self::Ball(_) | Self::Empty(_) => 1,
+            Self::Shuffle(shells) => shells.len(),
+        }
+    }
+}
+
 impl fmt::Display for Action {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {

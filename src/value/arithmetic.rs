@@ -1,6 +1,7 @@
 //! Arithmetic: exact while both sides are exact, and floating point from then on.
 
 use std::cmp::Ordering;
+use std::sync::Arc;
 
 use dashu_base::{BitTest, EstimatedLog2, UnsignedAbs};
 use dashu_int::{IBig, UBig};
@@ -65,6 +66,12 @@ impl Number {
 
     #[inline]
     pub fn multiply(&self, other: &Self) -> Answer {
+        // A fraction has no factor in common with itself, and looking for one would take the most time.
+        if let (Self::Big(a), Self::Big(b)) = (self, other)
+            && Arc::ptr_eq(a, b)
+        {
+            return Self::exact(a.sqr());
+        }
         self.combine(other, Arithmetic::Multiply, |a, b| a * b, |a, b| a * b)
     }
 

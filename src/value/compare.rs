@@ -36,6 +36,7 @@ pub(crate) fn close(
 /// Whether no script could tell the two apart. Where that is hard to know, they count as different.
 pub(crate) fn is_same(a: &Value, b: &Value) -> bool {
     match (a, b) {
+        (Value::List(a), Value::List(b)) if a.is_shared_with(b) => true,
         (Value::Number(Number::Approximate(a)), Value::Number(Number::Approximate(b))) => a == b,
         (Value::Object(a), Value::Object(b)) => Arc::ptr_eq(a, b),
         (Value::Distribution(a), Value::Distribution(b)) => Arc::ptr_eq(a, b),
@@ -92,6 +93,7 @@ pub(crate) fn order(a: &Value, b: &Value) -> Result<Ordering, Fault> {
 pub(crate) fn strict_order(a: &Value, b: &Value) -> Result<Ordering, Fault> {
     match (a, b) {
         (Value::Number(a), Value::Number(b)) => Ok(a.total_cmp(b)),
+        (Value::Text(a), Value::Text(b)) if Arc::ptr_eq(a, b) => Ok(Ordering::Equal),
         (Value::Text(a), Value::Text(b)) => Ok(a.item.cmp(&b.item)),
         _ if a.kind() != b.kind() => Err(different_kinds(a, b)),
         _ => {
@@ -180,7 +182,11 @@ impl Matcher<'_> {
 
     fn matches(&mut self, a: &Value, b: &Value) -> Result<bool, Fault> {
         self.steps += 1;
-        self.budget.check_at(self.steps)?;
+        if a.is_long() {
+            self.budget.check()?
+        } else {
+            self.budget.check_at(self.steps)?
+        }
         match (a, b) {
             (Value::Number(a), Value::Number(b)) => (self.numbers)(a, b),
             (Value::Truth(a), Value::Truth(b)) => Ok(a == b),

@@ -3,7 +3,7 @@
 use std::sync::{Arc, OnceLock};
 
 use super::compare::{self, TIE};
-use super::face_index::FaceIndex;
+use super::face::FaceIndex;
 use super::{Distribution, Fault, List, Listing, Number, Value};
 use crate::budget::Budget;
 
@@ -103,7 +103,7 @@ impl Finite {
                 let at = self.count_where(|other| other.total_cmp(number).is_lt()).min(numeric - 1);
                 at..at + 1
             }
-            _ if FaceIndex::can_find(outcome) => {
+            _ if FaceIndex::can_find(outcome, budget) => {
                 if self.index.get().is_none() {
                     let index = FaceIndex::new(&self.outcomes, numeric, budget)?;
                     self.index.get_or_init(|| index);

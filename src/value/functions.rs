@@ -104,7 +104,8 @@ pub(crate) fn sum(arguments: &Arguments) -> Answer {
 
 pub(crate) fn sort(arguments: &Arguments) -> Answer {
     let list = arguments.list(0)?;
-    for item in list.iter() {
+    for (step, item) in list.iter().enumerate() {
+        arguments.budget.check_at(step)?;
         compare::strict_order(&list.at(0), &item).map_err(|fault| fault.of_operand(0))?;
     }
     arguments.budget.reserve(2 * list.len() * size_of::<Value>())?;
@@ -183,6 +184,7 @@ fn weights(arguments: &Arguments, faces: usize) -> Result<Vec<Number>, Fault> {
         let message = format!("the faces number {faces}, but the weights {}", list.len());
         return Err(Fault::bad_value(message, "give one weight for each face"));
     }
+    arguments.budget.reserve(2 * faces * size_of::<Number>())?;
     let weights = list.iter().map(|item| match item {
         Value::Number(weight) if !weight.is_exact() => Err(Fault::wrong_type(
             "dice are exact, but a weight is not",
@@ -207,6 +209,7 @@ pub(crate) fn action(action: Action) -> Answer {
 
 pub(crate) fn shuffle(arguments: &Arguments) -> Answer {
     let shell = |item: Value| Ok(operators::whole(&item, "a shell")?.to_i64_saturating().unwrap_or_default());
+    arguments.budget.reserve(2 * arguments.list(0)?.len() * size_of::<i64>())?;
     let shells: Result<_, Fault> = arguments.list(0)?.iter().map(shell).collect();
     action(Action::Shuffle(shells.map_err(|fault| fault.of_operand(0))?))
 }
@@ -225,8 +228,7 @@ pub(crate) fn quantile(arguments: &Arguments) -> Answer {
 
 pub(crate) fn finished(arguments: &Arguments) -> Answer {
     let finished = arguments.distribution().finished(arguments.budget)?;
-    Ok(finished
-        .map_or_else(|| arguments.value(0).clone(), |finished| Value::Distribution(Arc::new(finished))))
+    Ok(finished.map_or_else(|| arguments.value(0).clone(), Value::shared_distribution))
 }
 
 pub(crate) fn stop_at(arguments: &Arguments) -> Answer {

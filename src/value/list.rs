@@ -93,6 +93,10 @@ impl List {
         (0..self.len()).map(|index| self.at(index))
     }
 
+    pub(super) fn is_shared_with(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+
     /// The first and the last of a range that is not empty.
     pub fn as_range(&self) -> Option<(i64, i64)> {
         match *self.0 {
@@ -113,7 +117,7 @@ impl List {
 
     pub(super) fn extent(&self) -> Extent {
         match &*self.0 {
-            Items::Range { length, .. } => Extent { depth: 1, items: *length as u32 + 1 },
+            Items::Range { length, .. } => Extent::of_range(*length),
             Items::Values(_, extent) => *extent,
         }
     }

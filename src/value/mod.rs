@@ -6,10 +6,12 @@ pub(crate) mod compare;
 mod dice;
 mod distribution;
 mod estimate;
-mod face_index;
+mod extent;
+mod face;
 mod fault;
 mod finite;
 pub(crate) mod functions;
+mod held;
 mod list;
 mod number;
 pub(crate) mod numerals;
@@ -28,6 +30,7 @@ pub(crate) use action::Action;
 pub(crate) use dice::Dice;
 pub(crate) use distribution::{Distribution, Listing, Tail};
 pub(crate) use estimate::Estimate;
+pub(crate) use extent::{Extent, WrittenSize};
 pub(crate) use fault::{Fault, FaultKind};
 pub(crate) use finite::Finite;
 pub(crate) use list::List;
@@ -36,6 +39,7 @@ pub(crate) use open_ended::OpenEnded;
 pub(crate) use record::Record;
 pub(crate) use sampled::Sampled;
 
+use self::held::Held;
 use crate::span::Span;
 
 /// Cheap to clone, and never changed once made.
@@ -52,8 +56,8 @@ pub(crate) enum Value {
     StopAt(i64),
     Dice(Arc<Dice>),
     /// A game's distribution. Boxed again so that a value stays two words wide.
-    Distribution(Arc<Arc<dyn Distribution>>),
-    Object(Arc<Box<dyn Object>>),
+    Distribution(Arc<Held<Arc<dyn Distribution>>>),
+    Object(Arc<Held<Box<dyn Object>>>),
 }
 
 /// A value that remembers where it was written, so that an error found much later can point there.
@@ -74,6 +78,11 @@ pub(crate) trait Object: Any + Send + Sync {
 
     /// What stands for it inside a list or a text.
     fn title(&self) -> String;
+
+    /// The values of any kind that are shown with it, and count as lying inside it.
+    fn contents(&self) -> Option<&List> {
+        None
+    }
 }
 
 impl Value {
@@ -82,11 +91,15 @@ impl Value {
     }
 
     pub fn object(object: impl Object) -> Self {
-        Self::Object(Arc::new(Box::new(object)))
+        Self::Object(Held::shared(Box::new(object)))
     }
 
     pub fn distribution(distribution: impl Distribution + 'static) -> Self {
-        Self::Distribution(Arc::new(Arc::new(distribution)))
+        Self::shared_distribution(Arc::new(distribution))
+    }
+
+    pub fn shared_distribution(distribution: Arc<dyn Distribution>) -> Self {
+        Self::Distribution(Held::shared(distribution))
     }
 
     /// With its article, for messages: `a number`.
@@ -145,56 +158,15 @@ impl Value {
     pub fn as_distribution(&self) -> Option<&dyn Distribution> {
         match self {
             Self::Dice(dice) => Some(dice.faces()),
-            Self::Distribution(distribution) => Some(&***distribution),
+            Self::Distribution(distribution) => Some(&****distribution),
             _ => None,
         }
     }
 
     pub fn as_object<T: Object>(&self) -> Option<&T> {
         let Self::Object(object) = self else { return None };
-        let object: &dyn Any = &***object;
+        let object: &dyn Any = &****object;
         object.downcast_ref()
-    }
-
-    pub fn extent(&self) -> Extent {
-        match self {
-            Self::List(list) => list.extent(),
-            Self::Record(record) => record.extent(),
-            _ => Extent { depth: 0, items: 1 },
-        }
-    }
-}
-
-/// How deep and how large a value is with everything inside it. Sharing makes both cheap to double.
-#[derive(Clone, Copy)]
-pub(crate) struct Extent {
-    depth: u8,
-    items: u32,
-}
-
-impl Extent {
-    /// Ten times the longest list, so that the longest table can still be compared and shown.
-    const WALKABLE: usize = 10 * crate::limits::SIZE;
-
-    fn around(values: &[Value]) -> Result<Self, Fault> {
-        let (mut depth, mut items) = (0, 1u32);
-        for inner in values.iter().map(Value::extent) {
-            depth = depth.max(inner.depth);
-            items = items.saturating_add(inner.items);
-        }
-        if usize::from(depth) >= crate::limits::NESTING {
-            return Err(Fault::too_deep());
-        }
-        Ok(Self { depth: depth + 1, items })
-    }
-
-    /// Refuses a value that is too large to visit part by part.
-    pub fn walkable(self) -> Result<(), Fault> {
-        if self.items as usize <= Self::WALKABLE {
-            return Ok(());
-        }
-        let message = "this value holds more than 200 million items in all, too many to go through";
-        Err(Fault::new(FaultKind::Size, message).with_help("take only the part that you need, as in `xs[1]`"))
     }
 }
 

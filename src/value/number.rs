@@ -29,6 +29,8 @@ impl Number {
     pub const ZERO: Self = Self::Int(0);
     pub const ONE: Self = Self::Int(1);
     pub const INFINITY: Self = Self::Approximate(f64::INFINITY);
+    /// The `heap_bytes` of a `Big` beside its digits.
+    pub const BIG_OVERHEAD: usize = 64;
 
     pub fn exact(ratio: RBig) -> Result<Self, Fault> {
         if ratio.is_int()
@@ -145,9 +147,17 @@ impl Number {
     /// Roughly the memory that it takes beyond its own two words.
     pub fn heap_bytes(&self) -> usize {
         match self {
-            Self::Big(ratio) => 64 + (ratio.numerator().bit_len() + ratio.denominator().bit_len()) / 8,
+            Self::Big(ratio) => {
+                Self::BIG_OVERHEAD + (ratio.numerator().bit_len() + ratio.denominator().bit_len()) / 8
+            }
             _ => 0,
         }
+    }
+
+    /// Whether one operation on it takes long enough to be worth a look at the budget.
+    #[inline]
+    pub fn is_long(&self) -> bool {
+        self.heap_bytes() > 1000
     }
 
     /// The true order, with no tolerance.

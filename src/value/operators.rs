@@ -59,7 +59,7 @@ impl Arithmetic {
         match (a, b) {
             (Value::Number(a), Value::Number(b)) => {
                 let result = self.of_numbers(a, b)?;
-                if result.heap_bytes() > 1000 {
+                if result.is_long() || a.is_long() {
                     budget.check()?;
                 }
                 Ok(result.into())

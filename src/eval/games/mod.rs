@@ -41,7 +41,7 @@ use crate::games::supersix::SuperSix;
 use crate::solve::model::Precision;
 use crate::span::Span;
 use crate::syntax::tree::{Argument, Declaration, Expr, GameKind, Name, StatementKind, VariableRule};
-use crate::value::{Fault, Object, Value};
+use crate::value::{Fault, List, Object, Value};
 use crate::words;
 
 /// A kind of game.
@@ -146,6 +146,10 @@ impl Object for Declared {
 
     fn title(&self) -> String {
         format!("{} {}", self.givens.kind.keyword, self.name)
+    }
+
+    fn contents(&self) -> Option<&List> {
+        self.as_written().map(|written| &written.contents)
     }
 }
 

@@ -137,7 +137,7 @@ pub(super) fn simulate(call: &Call) -> Result<Value, Failure> {
     let (unfinished, finals, [winner, rolls, turns]) = match Fault::if_only_checking(budget) {
         Err(skipped) => (
             0,
-            finals(Err(Value::Distribution(Arc::new(unplayed("final", skipped.clone())))))?,
+            finals(Err(Value::shared_distribution(unplayed("final", skipped.clone()))))?,
             ["winner", "rolls", "turns"].map(|subject| unplayed(subject, skipped.clone())),
         ),
         Ok(()) => {
@@ -152,8 +152,8 @@ pub(super) fn simulate(call: &Call) -> Result<Value, Failure> {
         unfinished,
         finals,
         winner: Value::distribution(Winner::new(game.seats(), winner)),
-        rolls: Value::Distribution(Arc::new(rolls)),
-        turns: Value::Distribution(Arc::new(turns)),
+        rolls: Value::shared_distribution(rolls),
+        turns: Value::shared_distribution(turns),
     }))
 }
 

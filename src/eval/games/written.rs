@@ -87,6 +87,8 @@ pub(super) struct Written {
     pub program: Arc<Program>,
     /// The parameters and the starting values, as they read back.
     pub values: Vec<(ArcStr, Value)>,
+    /// The same without their names.
+    pub contents: List,
     strategies: Value,
 }
 
@@ -135,6 +137,7 @@ fn build(givens: &Givens, evaluator: &mut Evaluator) -> Result<Engine> {
     let strategy_names = Value::from(List::new(strategies.iter().map(name_of).collect())?);
 
     let values = evaluator.starting_values(book, outer, replaced, &players)?;
+    let contents = List::new(values.clone())?;
     let values: Vec<(ArcStr, Value)> =
         book.variables.iter().map(|rule| rule.name.text.clone()).zip(values).collect();
     let with_role = |parameter: bool| {
@@ -167,7 +170,10 @@ fn build(givens: &Givens, evaluator: &mut Evaluator) -> Result<Engine> {
     let program = relative.program.clone().expect("written rules are compiled");
     let rules = Rules { program: program.clone(), starting_values, first: seats.first };
     let chooser = Chooser::new(Rulers::Written(Arc::new(rules)), relative);
-    Ok(Engine::Written(seats, Arc::new(Written { chooser, program, values, strategies: strategy_names })))
+    Ok(Engine::Written(
+        seats,
+        Arc::new(Written { chooser, program, values, contents, strategies: strategy_names }),
+    ))
 }
 
 fn aim(book: &Rulebook, givens: &Givens, seats: &Seats) -> Result<Aim> {

@@ -1,0 +1,72 @@
+//! Makes a die of faces that come in any order, and may repeat.
+
+use dashu_base::Gcd;
+use dashu_int::UBig;
+use foldhash::HashMap;
+
+use super::{Dice, as_range_if_whole, too_many_outcomes};
+use crate::budget::Budget;
+use crate::limits;
+use crate::value::face::Face;
+use crate::value::number::check_bits;
+use crate::value::{Fault, List, Number, Value};
+
+/// Adds up the weight of each face.
+#[derive(Default)]
+pub(super) struct Tally {
+    places: HashMap<Face, usize>,
+    entries: Vec<(Value, Number)>,
+}
+
+impl Tally {
+    pub fn add(&mut self, face: Value, weight: &Number, budget: &Budget) -> Result<(), Fault> {
+        if weight.is_zero() {
+            return Ok(());
+        }
+        if self.places.len() == self.places.capacity() {
+            budget.reserve(5 * self.places.len() * size_of::<(Face, usize)>() / 2)?;
+        }
+        let place = *self.places.entry(Face(face.clone())).or_insert(self.entries.len());
+        if let Some((_, sum)) = self.entries.get_mut(place) {
+            *sum = sum.add(weight)?;
+        } else if place < limits::SIZE {
+            budget.grow(&mut self.entries, 1)?;
+            self.entries.push((face, weight.clone()));
+        } else {
+            return Err(too_many_outcomes());
+        }
+        Ok(())
+    }
+
+    pub fn into_dice(self, budget: &Budget) -> Result<Dice, Fault> {
+        let Self { places, mut entries } = self;
+        drop(places);
+        budget.reserve(size_of_val(&entries[..]))?;
+        entries.sort_by(|(a, _), (b, _)| match (a.as_number(), b.as_number()) {
+            (Some(a), Some(b)) => a.total_cmp(b),
+            (a, b) => b.is_some().cmp(&a.is_some()),
+        });
+        let (faces, weights): (Vec<Value>, Vec<Number>) = entries.into_iter().unzip();
+        let weights = lowest_terms(weights, budget)?;
+        let total = weights.iter().try_fold(Number::ZERO, |sum, weight| sum.add(weight))?;
+        Ok(Dice::from_weights(as_range_if_whole(List::new(faces)?)?, weights, total))
+    }
+}
+
+/// Scales exact positive weights to whole numbers with no common factor.
+fn lowest_terms(weights: Vec<Number>, budget: &Budget) -> Result<Vec<Number>, Fault> {
+    let (mut common, mut multiple) = (UBig::ZERO, UBig::ONE);
+    for (step, weight) in weights.iter().filter_map(Number::to_ratio).enumerate() {
+        budget.check_at(step)?;
+        if !common.is_one() {
+            common = (&common).gcd(weight.numerator());
+        }
+        if !weight.is_int() {
+            multiple *= weight.denominator() / (&multiple).gcd(weight.denominator());
+            check_bits(64.0 * (multiple.as_words().len() - 1) as f64)?;
+        }
+    }
+    let scale = Number::whole(multiple)?.divide(&Number::whole(common)?)?;
+    budget.reserve(weights.len().saturating_mul(scale.heap_bytes()))?;
+    weights.iter().map(|weight| weight.multiply(&scale)).collect()
+}

@@ -1,0 +1,106 @@
+//! What may be the face of a die, how faces are told apart, and how one is found among many.
+
+use std::hash::{Hash, Hasher};
+
+use foldhash::HashMap;
+
+use super::{Fault, List, Number, Value, WrittenSize};
+use crate::budget::Budget;
+
+pub(super) fn check(face: &Value) -> Result<(), Fault> {
+    face.extent().walkable()?;
+    match face {
+        Value::Number(number) if !number.is_exact() => Err(Fault::wrong_type(
+            "dice are exact, but this number is not",
+            "make it exact with `round(x, digits)`",
+        )),
+        Value::Number(_) | Value::Text(_) | Value::Truth(_) => Ok(()),
+        Value::List(list) => list.iter().try_for_each(|item| check(&item)),
+        _ => {
+            let message = format!("{} cannot be the face of a die", face.kind());
+            Err(Fault::wrong_type(message, "a face is a number, a text, a truth, or a list of those"))
+        }
+    }
+}
+
+/// Like `check`, for a face that is about to be hashed.
+pub(super) fn admit(face: &Value, budget: &Budget) -> Result<(), Fault> {
+    if let Value::List(_) = face {
+        WrittenSize::new(budget).add(face)?;
+        budget.check()?;
+    } else if face.is_long() {
+        budget.check()?;
+    }
+    check(face)
+}
+
+/// A face as a key. Faces are exact, so equal ones are built alike.
+pub(super) struct Face(pub Value);
+
+impl PartialEq for Face {
+    fn eq(&self, other: &Self) -> bool {
+        match (&self.0, &other.0) {
+            (Value::Number(a), Value::Number(b)) => a.total_cmp(b).is_eq(),
+            (Value::Text(a), Value::Text(b)) => a.item == b.item,
+            (Value::Truth(a), Value::Truth(b)) => a == b,
+            (Value::List(a), Value::List(b)) => a.iter().map(Face).eq(b.iter().map(Face)),
+            _ => false,
+        }
+    }
+}
+
+impl Eq for Face {}
+
+impl Hash for Face {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        match &self.0 {
+            Value::Number(Number::Int(int)) => int.hash(state),
+            Value::Number(Number::Big(ratio)) => ratio.hash(state),
+            Value::Text(text) => text.item.hash(state),
+            Value::Truth(truth) => truth.hash(state),
+            Value::List(list) => {
+                list.len().hash(state);
+                list.iter().for_each(|item| Face(item).hash(state));
+            }
+            _ => {}
+        }
+    }
+}
+
+/// Finds an outcome that is not a number without going through them all.
+#[derive(Default)]
+pub(super) struct FaceIndex {
+    places: HashMap<Face, usize>,
+    kinds: Vec<&'static str>,
+}
+
+impl FaceIndex {
+    /// Whether `outcome` can be looked up here.
+    pub fn can_find(outcome: &Value, budget: &Budget) -> bool {
+        outcome.as_number().is_none() && admit(outcome, budget).is_ok()
+    }
+
+    /// Of the outcomes from `first` on.
+    pub fn new(outcomes: &List, first: usize, budget: &Budget) -> Result<Self, Fault> {
+        let mut index = Self::default();
+        budget.reserve((outcomes.len() - first) * 2 * size_of::<(Face, usize)>())?;
+        index.places.reserve(outcomes.len() - first);
+        for place in first..outcomes.len() {
+            budget.check_at(place)?;
+            let outcome = outcomes.at(place);
+            if !index.has_the_kind_of(&outcome) {
+                index.kinds.push(outcome.kind());
+            }
+            index.places.insert(Face(outcome), place);
+        }
+        Ok(index)
+    }
+
+    pub fn has_the_kind_of(&self, outcome: &Value) -> bool {
+        self.kinds.contains(&outcome.kind())
+    }
+
+    pub fn place(&self, outcome: &Value) -> Option<usize> {
+        self.places.get(&Face(outcome.clone())).copied()
+    }
+}

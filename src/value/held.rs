@@ -1,0 +1,27 @@
+//! Frees long chains of games without running out of stack.
+
+use std::ops::Deref;
+use std::sync::Arc;
+
+/// A game keeps the names that it reads, which may be earlier games. Such a chain is as long as the script.
+pub(crate) struct Held<T>(Option<T>);
+
+impl<T> Held<T> {
+    pub(super) fn shared(item: T) -> Arc<Self> {
+        Arc::new(Self(Some(item)))
+    }
+}
+
+impl<T> Deref for Held<T> {
+    type Target = T;
+
+    fn deref(&self) -> &T {
+        self.0.as_ref().expect("only dropping empties it")
+    }
+}
+
+impl<T> Drop for Held<T> {
+    fn drop(&mut self) {
+        stacker::maybe_grow(256 << 10, 4 << 20, || self.0 = None);
+    }
+}
