@@ -3,6 +3,7 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
+use std::{error, fmt, io};
 
 /// Why work was stopped from outside.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -11,6 +12,27 @@ pub(crate) enum Stop {
     Time(Duration),
     /// The limit, in bytes.
     Memory(usize),
+}
+
+impl Stop {
+    /// The reason, if `error` is that reading or writing was stopped.
+    pub fn behind(error: &io::Error) -> Option<Self> {
+        error.get_ref()?.downcast_ref().copied()
+    }
+}
+
+impl fmt::Display for Stop {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("stopped")
+    }
+}
+
+impl error::Error for Stop {}
+
+impl From<Stop> for io::Error {
+    fn from(stop: Stop) -> Self {
+        Self::other(stop)
+    }
 }
 
 /// A cap on memory, and the gauge that it is held against.
@@ -71,10 +93,11 @@ impl Budget {
 
     /// Like `check`, and says how far `task` has come. Call it some thousand times a second at most.
     pub fn progress(&self, task: &'static str, done: u64, total: Option<u64>) -> Result<(), Stop> {
+        self.check()?;
         if let Some(watcher) = &self.watcher {
             watcher.progress(task, done, total);
         }
-        self.check()
+        Ok(())
     }
 
     /// `check`, on every 4096th `step` of a loop whose steps are short.
@@ -98,5 +121,31 @@ impl Budget {
     pub fn filled<T: Clone>(&self, item: T, count: usize) -> Result<Vec<T>, Stop> {
         self.reserve(count.saturating_mul(size_of::<T>()))?;
         Ok(vec![item; count])
+    }
+}
+
+/// Bytes in memory, to which writing fails once the budget is spent.
+pub(crate) struct Buffer<'a> {
+    pub bytes: Vec<u8>,
+    pub budget: &'a Budget,
+}
+
+impl io::Write for Buffer<'_> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.write_all(bytes).map(|()| bytes.len())
+    }
+
+    #[inline]
+    fn write_all(&mut self, bytes: &[u8]) -> io::Result<()> {
+        if self.bytes.len() >> 16 != (self.bytes.len() + bytes.len()) >> 16 {
+            self.budget.check()?;
+        }
+        self.budget.grow(&mut self.bytes, bytes.len())?;
+        self.bytes.extend_from_slice(bytes);
+        Ok(())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
     }
 }

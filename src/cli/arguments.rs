@@ -6,6 +6,7 @@ use clap::error::ErrorKind;
 use clap::{Args, CommandFactory, Parser, Subcommand, ValueHint};
 
 use super::options::Flags;
+use super::{examples, files};
 use crate::report::escape_controls;
 use crate::words;
 
@@ -88,43 +89,55 @@ pub(super) struct Tests {
 }
 
 impl Arguments {
-    /// Reads this process's command line, and exits if that is bad or only asks for help.
-    pub fn read() -> (Flags, Command) {
-        let Self { command, scripts, flags } = Self::parse();
+    /// Reads this process's command line. It is an error if that is bad, or only asks for help.
+    pub fn read() -> Result<(Flags, Command), clap::Error> {
+        let Self { command, scripts, flags } = Self::try_parse()?;
         let has_scripts = !scripts.files.is_empty() || !scripts.code.is_empty();
         let command = match command {
-            Some(_) if has_scripts => refuse("the command comes first: `croupier run FILE -e CODE`"),
+            Some(_) if has_scripts => {
+                return Err(refusal("the command comes first: `croupier run FILE -e CODE`"));
+            }
             Some(command) => command,
             None if has_scripts => {
                 if let Some(first) = scripts.files.first() {
-                    refuse_mistyped_command(first);
+                    refuse_mistyped_command(first)?;
                 }
                 Command::Run(scripts)
             }
             None => Command::Repl { files: Vec::new() },
         };
         if flags.json && !matches!(command, Command::Run(_) | Command::Repl { .. } | Command::Check { .. }) {
-            refuse("`--json` works only with `run`, `repl` and `check`");
+            return Err(refusal("`--json` works only with `run`, `repl` and `check`"));
         }
-        (flags, command)
+        if let Command::Test(Tests { junit: Some(report), .. }) = &command
+            && files::is_named_as_script(report)
+        {
+            return Err(refusal(
+                "`--junit` takes the file to write the report to: `--junit report.xml x.game`",
+            ));
+        }
+        Ok((flags, command))
     }
 }
 
 /// A plain word that names no file was meant as a command.
-fn refuse_mistyped_command(first: &Path) {
+fn refuse_mistyped_command(first: &Path) -> Result<(), clap::Error> {
     let word = first.to_string_lossy();
     if word.contains(['.', '/', '\\']) || word == "-" || first.exists() {
-        return;
+        return Ok(());
     }
     let program = Arguments::command();
     let commands = || program.get_subcommands().map(clap::Command::get_name);
     let advice = match words::nearest(&word, commands()) {
+        _ if examples::exists(&word) => {
+            format!("run the example with `croupier examples {word} | croupier run -`")
+        }
         Some(nearest) => format!("did you mean `{nearest}`?"),
         None => format!("the commands are {}", words::names(commands(), "and")),
     };
-    refuse(&format!("there is no command or file `{}`; {advice}", escape_controls(&word)));
+    Err(refusal(&format!("there is no command or file `{}`; {advice}", escape_controls(&word))))
 }
 
-fn refuse(message: &str) -> ! {
-    Arguments::command().error(ErrorKind::InvalidValue, message).exit()
+fn refusal(message: &str) -> clap::Error {
+    Arguments::command().error(ErrorKind::InvalidValue, message)
 }

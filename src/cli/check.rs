@@ -9,12 +9,13 @@ use crate::limits::CHECK_ERRORS;
 
 pub(super) fn run(options: &Options, files: &[PathBuf]) -> Status {
     let mut terminal = options.terminal();
-    let fresh = options.session();
+    let mut fresh = options.session();
+    let mut console = options.console(&mut fresh);
     let mut status = Status::Success;
     for path in files {
         let mut session = fresh.clone();
         let errors = match Input::read(path).map(|input| input.parse(&mut session)) {
-            Ok(Ok(script)) => session.check(&script, &mut terminal),
+            Ok(Ok(script)) => session.check(&script, &mut console),
             Ok(Err(errors)) => errors,
             Err(unreadable) => {
                 status = status.max(Status::Usage);

@@ -41,6 +41,10 @@ impl Example {
     }
 }
 
+pub(super) fn exists(name: &str) -> bool {
+    EXAMPLES.iter().any(|example| example.name == name)
+}
+
 pub(super) fn run(options: &Options, name: Option<&str>) -> Status {
     let mut terminal = options.terminal();
     let Some(name) = name else {

@@ -1,10 +1,9 @@
-//! Reads scripts no further than their limit, and replaces files all at once or not at all.
+//! Reads scripts no further than their limit, and says why one cannot be read.
 
 use std::fs::{self, File};
-use std::io::{self, Read, Write};
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use super::watchdog;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::eval::Script;
 use crate::limits;
@@ -24,9 +23,7 @@ impl Input {
     /// The file at `path`, or standard input for `-`.
     pub fn read(path: &Path) -> Result<Self, Diagnostic> {
         if path == Path::new("-") {
-            let bytes = read_limited(io::stdin(), 0).map_err(|error| {
-                Diagnostic::new(Code::IoRead, format!("cannot read standard input: {}", cause(&error)))
-            })?;
+            let bytes = read_limited(io::stdin(), 0).map_err(|error| unreadable_input(&error))?;
             return Ok(Self { name: "<stdin>".into(), path: None, bytes, dialect: Dialect::File });
         }
         let bytes = read_script(path)?;
@@ -43,7 +40,7 @@ impl Input {
     }
 }
 
-pub(crate) fn read_script(path: &Path) -> Result<Vec<u8>, Diagnostic> {
+pub(super) fn read_script(path: &Path) -> Result<Vec<u8>, Diagnostic> {
     read(path).map_err(|error| unreadable(path, &error))
 }
 
@@ -59,6 +56,10 @@ fn read_limited(reader: impl Read, expected_size: u64) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::with_capacity(expected_size.min(most) as usize);
     reader.take(most).read_to_end(&mut bytes)?;
     Ok(bytes)
+}
+
+pub(super) fn is_named_as_script(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension == "game")
 }
 
 pub(super) fn identify(path: &Path) -> PathBuf {
@@ -78,6 +79,10 @@ pub(super) fn unreadable(path: &Path, error: &io::Error) -> Diagnostic {
         .with_help(help)
 }
 
+pub(super) fn unreadable_input(error: &io::Error) -> Diagnostic {
+    Diagnostic::new(Code::IoRead, format!("cannot read standard input: {}", cause(error)))
+}
+
 /// The script beside `missing` whose name is most like it, with or without the extension.
 fn nearest_script(missing: &Path) -> Option<PathBuf> {
     let stems: Vec<String> = fs::read_dir(folder_of(missing))
@@ -92,27 +97,6 @@ fn nearest_script(missing: &Path) -> Option<PathBuf> {
 pub(super) fn cause(error: &io::Error) -> String {
     let text = error.to_string();
     text.split(" (os error").next().unwrap_or(&text).to_lowercase()
-}
-
-/// Replaces the file at `path`, keeping its permissions and any link that leads to it.
-pub(crate) fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    let existing = fs::metadata(path).ok();
-    // A device or a pipe is written to, never replaced. Nor is the log that `/dev/stdout` may lead to.
-    let is_stream = ["/dev/stdout", "/dev/stderr", "/dev/fd"].iter().any(|stream| path.starts_with(stream));
-    if is_stream || existing.as_ref().is_some_and(|metadata| !metadata.is_file()) {
-        return File::options().append(true).open(path)?.write_all(bytes);
-    }
-    let target = path.canonicalize().unwrap_or_else(|_| path.into());
-    let _exit = watchdog::postpone_exit();
-    // Made by `File`, so that it has the permissions of any new file and not those of a secret.
-    let mut draft = tempfile::Builder::new().make_in(folder_of(&target), |path| File::create_new(path))?;
-    draft.as_file_mut().write_all(bytes)?;
-    if let Some(existing) = existing {
-        draft.as_file().set_permissions(existing.permissions())?;
-    }
-    draft.as_file().sync_all()?;
-    draft.persist(&target)?;
-    Ok(())
 }
 
 pub(super) fn folder_of(path: &Path) -> &Path {

@@ -2,30 +2,38 @@
 
 mod arguments;
 mod check;
+mod console;
 mod examples;
-pub(crate) mod files;
+mod files;
+mod litter;
 mod options;
 mod output;
+mod panic;
 mod progress;
 mod repl;
+mod replace;
 mod run;
+mod system;
 mod terminal;
 mod test;
 mod units;
 mod watchdog;
 
-use std::io::{self, IsTerminal, Write};
+use std::io::{self, IsTerminal};
 use std::process::ExitCode;
+use std::sync::atomic::Ordering;
 
 use clap::CommandFactory;
 
 use arguments::{Arguments, Command};
-pub(crate) use options::Options;
-pub(crate) use terminal::Terminal;
+use options::Options;
+use terminal::Terminal;
+
+use crate::budget::Stop;
 
 /// How a command ended. The numbers are its exit status.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Status {
+enum Status {
     Success = 0,
     /// An error in a script, or a failed test.
     Failure = 1,
@@ -39,24 +47,44 @@ pub(crate) enum Status {
 /// It is public only for the binary. It is not part of the promised API, and may change in any release.
 #[doc(hidden)]
 pub fn command_line(memory_in_use: fn() -> usize) -> ExitCode {
-    ask_for_bug_reports();
-    let (flags, command) = Arguments::read();
+    panic::ask_for_bug_reports();
+    system::survive_oversized_files();
+    let (flags, command) = match Arguments::read() {
+        Ok(read) => read,
+        Err(answer) => return ExitCode::from(give(&answer) as u8),
+    };
     let options = Options::new(flags, memory_in_use);
-    let status = dispatch(command, &options);
-    watchdog::stand_down();
     let mut terminal = options.terminal();
+    // At a terminal Ctrl-C must never cost the session, and in any REPL each entry has its own clock.
+    let is_repl = matches!(command, Command::Repl { .. });
+    let ctrl_c_ends_it = !(is_repl && io::stdin().is_terminal());
+    watchdog::catch_ctrl_c(terminal, ctrl_c_ends_it);
+    if !is_repl {
+        watchdog::enforce(terminal, options.timeout(), options.memory());
+    }
+
+    let mut status = dispatch(command, &options);
+    watchdog::stand_down();
+    if ctrl_c_ends_it && status != Status::Interrupted && watchdog::INTERRUPTED.load(Ordering::Relaxed) {
+        status = terminal.fail(&Stop::Interrupted.into());
+    }
     let flushed = terminal.flush();
-    ExitCode::from(status.max(terminal.status_after(flushed)) as u8)
+    status = status.max(terminal.status_after(flushed));
+    litter::sweep();
+    ExitCode::from(status as u8)
+}
+
+/// Prints the help, the version, or what is wrong with the command line.
+fn give(answer: &clap::Error) -> Status {
+    let printed = answer.print();
+    if answer.use_stderr() {
+        return Status::Usage;
+    }
+    let unread = printed.as_ref().is_err_and(|error| error.kind() == io::ErrorKind::BrokenPipe);
+    if unread { Status::Success } else { Terminal::new(false).status_after(printed) }
 }
 
 fn dispatch(command: Command, options: &Options) -> Status {
-    if let Command::Repl { .. } = command {
-        // There each entry has its own clock, and at a terminal Ctrl-C must never cost the session.
-        watchdog::catch_ctrl_c(options.terminal(), !io::stdin().is_terminal());
-    } else {
-        watchdog::catch_ctrl_c(options.terminal(), true);
-        watchdog::enforce_timeout(options.terminal(), options.timeout());
-    }
     match command {
         Command::Run(scripts) => run::run(options, &scripts),
         Command::Repl { files } => repl::run(options, &files),
@@ -70,19 +98,4 @@ fn dispatch(command: Command, options: &Options) -> Status {
             options.terminal().print_all(&String::from_utf8_lossy(&script))
         }
     }
-}
-
-fn ask_for_bug_reports() {
-    let describe_panic = std::panic::take_hook();
-    std::panic::set_hook(Box::new(move |panic| {
-        progress::clear_unless_busy();
-        terminal::flush_unless_busy();
-        describe_panic(panic);
-        let _ = writeln!(
-            io::stderr(),
-            "\nThis is a bug in croupier {}, not in your script. Please report it to the project, \
-             with the text above, the command that you ran and the script.",
-            env!("CARGO_PKG_VERSION"),
-        );
-    }));
 }

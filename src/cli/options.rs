@@ -3,14 +3,13 @@
 use std::io;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
-use std::sync::atomic::Ordering;
 use std::time::Duration;
 
 use anstream::AutoStream;
 use clap::{Args, ColorChoice};
-use sysinfo::{MemoryRefreshKind, System};
 
-use super::{Terminal, progress, units, watchdog};
+use super::console::Console;
+use super::{Terminal, progress, system, units, watchdog};
 use crate::budget::MemoryLimit;
 use crate::session::Session;
 
@@ -41,23 +40,20 @@ pub(super) struct Flags {
 }
 
 /// The flags, with their defaults worked out.
-pub(crate) struct Options {
+pub(super) struct Options {
     flags: Flags,
     memory: Option<MemoryLimit>,
-    /// Lasts as long as the process, so that a `Terminal` can be copied to any thread.
-    out: Option<&'static Path>,
 }
 
 impl Options {
-    pub(super) fn new(flags: Flags, memory_in_use: fn() -> usize) -> Self {
+    pub fn new(flags: Flags, memory_in_use: fn() -> usize) -> Self {
         match flags.color {
             ColorChoice::Auto => {}
             ColorChoice::Always => anstream::ColorChoice::Always.write_global(),
             ColorChoice::Never => anstream::ColorChoice::Never.write_global(),
         }
-        let bytes = flags.max_memory.or_else(|| Some(machine_memory()? / 2));
-        let out = flags.out.clone().map(|folder| &*Box::leak(folder.into_boxed_path()));
-        Self { flags, out, memory: bytes.map(|bytes| MemoryLimit { bytes, in_use: memory_in_use }) }
+        let bytes = flags.max_memory.or_else(|| Some(system::memory()? / 2));
+        Self { flags, memory: bytes.map(|bytes| MemoryLimit { bytes, in_use: memory_in_use }) }
     }
 
     /// A fresh session that heeds the seed, the limits and Ctrl-C. Its clock is running.
@@ -76,29 +72,32 @@ impl Options {
     }
 
     /// Like `session`, but the same on every run.
-    pub(super) fn test_session(&self) -> Session {
+    pub fn test_session(&self) -> Session {
         self.session().with_seed(self.flags.seed.unwrap_or(0))
     }
 
-    /// Forgets any Ctrl-C, and allows the whole timeout again.
-    pub fn restart(&self, session: &mut Session) {
-        let budget = session.budget_mut();
-        budget.interrupted.store(false, Ordering::Relaxed);
-        budget.start_clock(self.flags.timeout);
+    pub fn terminal(&self) -> Terminal {
+        Terminal::new(self.flags.json)
     }
 
-    pub fn terminal(&self) -> Terminal {
-        Terminal::new(self.flags.json, self.output_folder())
+    /// The host for `session`, under its budget as that is at present.
+    pub fn console(&self, session: &mut Session) -> Console {
+        let (out, budget) = (self.output_folder().into(), session.budget_mut().clone());
+        Console { terminal: self.terminal(), out, budget }
     }
 
     /// Where `save` writes, outside `croupier test`.
-    pub fn output_folder(&self) -> &'static Path {
-        self.out.unwrap_or(Path::new("."))
+    pub fn output_folder(&self) -> &Path {
+        self.out().unwrap_or(Path::new("."))
     }
 
     /// The folder that `--out` names.
-    pub(super) fn out(&self) -> Option<&'static Path> {
-        self.out
+    pub fn out(&self) -> Option<&Path> {
+        self.flags.out.as_deref()
+    }
+
+    pub fn memory(&self) -> Option<MemoryLimit> {
+        self.memory
     }
 
     /// Whether standard output takes colour.
@@ -106,7 +105,7 @@ impl Options {
         AutoStream::choice(&io::stdout()) != anstream::ColorChoice::Never
     }
 
-    pub(super) fn timeout(&self) -> Option<Duration> {
+    pub fn timeout(&self) -> Option<Duration> {
         self.flags.timeout
     }
 
@@ -115,13 +114,4 @@ impl Options {
         let cores = std::thread::available_parallelism().ok();
         [self.flags.threads, cores].into_iter().flatten().min().map_or(1, NonZeroUsize::get)
     }
-}
-
-/// The memory of the machine, or of the container if that has less. None where the system does not tell.
-fn machine_memory() -> Option<usize> {
-    let mut system = System::new().ok()?;
-    system.refresh_memory_specifics(MemoryRefreshKind::nothing().with_ram());
-    let machine = Some(system.total_memory()).filter(|&bytes| bytes > 0)?;
-    let container = system.cgroup_limits().map_or(machine, |limits| limits.total_memory);
-    Some(usize::try_from(machine.min(container)).unwrap_or(usize::MAX))
 }

@@ -5,13 +5,15 @@ use std::io::{self, ErrorKind};
 use std::path::{Component, Path, PathBuf};
 
 use super::files;
+use super::replace::replace;
+use crate::budget::Budget;
 use crate::host::LeavesFolder;
 
 /// As many as Linux follows.
 const MOST_LINKS: usize = 40;
 
 /// Replaces the file at `path` below `folder`, making the folders on the way.
-pub(super) fn save(folder: &Path, path: &Path, bytes: &[u8]) -> io::Result<()> {
+pub(super) fn save(folder: &Path, path: &Path, bytes: &[u8], budget: &Budget) -> io::Result<()> {
     make_folder(folder)?;
     let folder = folder.canonicalize()?;
     let target = resolve(folder.clone(), path, &mut 0)?;
@@ -21,9 +23,7 @@ pub(super) fn save(folder: &Path, path: &Path, bytes: &[u8]) -> io::Result<()> {
     match fs::metadata(&target) {
         Ok(old) if old.is_dir() => Err(io::Error::new(ErrorKind::IsADirectory, "it is a folder")),
         Ok(old) if !old.is_file() => Err(io::Error::other("it is not an ordinary file")),
-        // Renaming would replace it all the same.
-        Ok(old) if old.permissions().readonly() => Err(io::Error::other("it is read-only")),
-        _ => make_folder(files::folder_of(&target)).and_then(|()| files::write_atomically(&target, bytes)),
+        _ => make_folder(files::folder_of(&target)).and_then(|()| replace(&target, bytes, budget)),
     }
 }
 

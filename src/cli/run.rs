@@ -21,7 +21,8 @@ pub(super) fn run(options: &Options, arguments: &Scripts) -> Status {
             Err(unreadable) => return terminal.fail(&unreadable).max(Status::Usage),
         }
     }
-    match scripts.iter().try_for_each(|script| session.execute(script, &mut terminal)) {
+    let mut console = options.console(&mut session);
+    match scripts.iter().try_for_each(|script| session.execute(script, &mut console)) {
         Ok(()) => Status::Success,
         Err(error) => terminal.fail(&error),
     }

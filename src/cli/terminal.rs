@@ -1,17 +1,15 @@
-//! Standard output, standard error and the real disk, as the host of a session.
+//! Standard output and standard error.
 
 use std::io::{self, BufWriter, IsTerminal, Stdout, Write};
-use std::path::{Path, PathBuf};
 use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
 
 use anstream::{AutoStream, ColorChoice};
 use anstyle::AnsiColor;
 use terminal_size::{Width, terminal_size_of};
 
-use super::{Status, files, output, progress};
+use super::{Status, files, progress};
 use crate::diagnostic::{Code, Diagnostic};
-use crate::host::Host;
-use crate::report::{self, Shown, escape_controls};
+use crate::report::{self, escape_controls};
 
 /// The width of results and of diagnostics that go to no terminal.
 pub(super) const PLAIN_WIDTH: usize = 100;
@@ -19,12 +17,11 @@ pub(super) const PLAIN_WIDTH: usize = 100;
 /// One buffer for the process, so that the watchdog and the panic hook can flush it too.
 static OUTPUT: LazyLock<Mutex<Output>> = LazyLock::new(|| {
     let buffer = BufWriter::with_capacity(1 << 16, io::stdout());
-    Mutex::new(Output { buffer, is_terminal: io::stdout().is_terminal(), failure: None, reported: false })
+    Mutex::new(Output { buffer, failure: None, reported: false })
 });
 
 struct Output {
     buffer: BufWriter<Stdout>,
-    is_terminal: bool,
     /// Why writing failed. Nothing is written after that.
     failure: Option<(io::ErrorKind, String)>,
     /// Whether the user has been told of `failure`.
@@ -51,25 +48,25 @@ impl Output {
 
 /// Results go to standard output, and diagnostics to standard error.
 #[derive(Clone, Copy)]
-pub(crate) struct Terminal {
+pub(super) struct Terminal {
     json: bool,
-    /// The output folder.
-    out: &'static Path,
 }
 
 impl Terminal {
-    pub(super) fn new(json: bool, out: &'static Path) -> Self {
-        Self { json, out }
+    pub fn new(json: bool) -> Self {
+        Self { json }
+    }
+
+    pub fn is_json(&self) -> bool {
+        self.json
     }
 
     /// Writes `text` as it is. Only a terminal is sure to see it before the next `flush`.
     pub fn print(&mut self, text: &str) -> io::Result<()> {
         progress::clear();
-        let mut output = Output::lock();
-        let at_once = output.is_terminal;
-        output.attempt(|buffer| {
+        Output::lock().attempt(|buffer| {
             buffer.write_all(text.as_bytes())?;
-            if at_once { buffer.flush() } else { Ok(()) }
+            if output_is_terminal() { buffer.flush() } else { Ok(()) }
         })
     }
 
@@ -98,7 +95,7 @@ impl Terminal {
     }
 
     /// Reports the error that ends a command, and gives the exit status. A closed pipe is no failure.
-    pub(super) fn fail(&mut self, diagnostic: &Diagnostic) -> Status {
+    pub fn fail(&mut self, diagnostic: &Diagnostic) -> Status {
         self.report(diagnostic);
         if diagnostic.is(Code::IoOutput) && Output::lock().is_closed() {
             return Status::Success;
@@ -107,7 +104,7 @@ impl Terminal {
     }
 
     /// Reports a fault that lies in no script, and so has no code.
-    pub(super) fn complain(&mut self, message: &str, help: &str) {
+    pub fn complain(&mut self, message: &str, help: &str) {
         let _ = self.flush();
         let (red, cyan) = (AnsiColor::Red.on_default().bold(), AnsiColor::Cyan.on_default());
         let (message, help) = (escape_controls(message), escape_controls(help));
@@ -115,41 +112,23 @@ impl Terminal {
     }
 
     /// Prints the whole result of a command.
-    pub(super) fn print_all(&mut self, text: &str) -> Status {
+    pub fn print_all(&mut self, text: &str) -> Status {
         let printed = self.print(text);
         self.status_after(printed)
     }
 
     /// The exit status that follows from a write to standard output, whose failure is reported.
-    pub(super) fn status_after(&mut self, written: io::Result<()>) -> Status {
+    pub fn status_after(&mut self, written: io::Result<()>) -> Status {
         match written {
             Ok(()) => Status::Success,
-            Err(error) => {
-                let message = format!("cannot write the output: {}", files::cause(&error));
-                let help = "send the output somewhere that has room for it";
-                self.fail(&Diagnostic::new(Code::IoOutput, message).with_help(help))
-            }
+            Err(error) => self.fail(&unwritable(&error)),
         }
     }
 }
 
-impl Host for Terminal {
-    fn show(&mut self, shown: &Shown) -> io::Result<()> {
-        let text = if self.json { shown.json() } else { shown.text(output_width()) };
-        self.print(&(text + "\n"))
-    }
-
-    fn read(&mut self, path: &Path) -> io::Result<Vec<u8>> {
-        files::read(path)
-    }
-
-    fn write(&mut self, path: &Path, bytes: &[u8]) -> io::Result<()> {
-        output::save(self.out, path, bytes)
-    }
-
-    fn identify(&mut self, path: &Path) -> PathBuf {
-        files::identify(path)
-    }
+pub(super) fn unwritable(error: &io::Error) -> Diagnostic {
+    Diagnostic::new(Code::IoOutput, format!("cannot write the output: {}", files::cause(error)))
+        .with_help("send the output somewhere that has room for it")
 }
 
 pub(super) fn status_of(diagnostic: &Diagnostic) -> Status {
@@ -171,8 +150,13 @@ pub(super) fn flush_unless_busy() {
     }
 }
 
+pub(super) fn output_is_terminal() -> bool {
+    static IS_TERMINAL: LazyLock<bool> = LazyLock::new(|| io::stdout().is_terminal());
+    *IS_TERMINAL
+}
+
 pub(super) fn output_width() -> usize {
-    if Output::lock().is_terminal { width(terminal_size_of(io::stdout())) } else { PLAIN_WIDTH }
+    if output_is_terminal() { width(terminal_size_of(io::stdout())) } else { PLAIN_WIDTH }
 }
 
 fn width<Height>(size: Option<(Width, Height)>) -> usize {

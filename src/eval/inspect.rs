@@ -81,7 +81,7 @@ fn own_help(name: &str, binding: &Binding, context: &Context) -> String {
     let mut text = format!("`{name}` is {}.", describe(binding));
     if let Binding::Value(value) = binding {
         if value.as_object::<Declared>().is_some()
-            && let Ok(item) = present::item(value, &Default::default())
+            && let Ok(item) = present::item(value, &context.budget)
         {
             text += &format!("\n{}", Shown { items: vec![item] }.text(80));
         }

@@ -7,7 +7,7 @@ use super::failure::this_is;
 use super::games::workbook::workbook;
 use super::games::{Declared, Play, Simulation};
 use super::{Context, Evaluator, present};
-use crate::budget::Budget;
+use crate::budget::{Budget, Stop};
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::host::LeavesFolder;
 use crate::report::data;
@@ -175,12 +175,15 @@ fn outside(name: &str, at: Span, label: &str) -> Diagnostic {
 }
 
 fn unwritable(name: &str, at: Span, error: &io::Error) -> Diagnostic {
+    if let Some(stop) = Stop::behind(error) {
+        return stop.into();
+    }
     if error.get_ref().is_some_and(|cause| cause.is::<LeavesFolder>()) {
         return outside(name, at, "a link on this path leaves the folder");
     }
     let help = match error.kind() {
         io::ErrorKind::Unsupported => "run the script with `croupier run`",
-        io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded => {
+        io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded | io::ErrorKind::FileTooLarge => {
             "make room, or choose another folder with `--out`"
         }
         io::ErrorKind::IsADirectory | io::ErrorKind::InvalidFilename => "choose another name",

@@ -5,6 +5,7 @@ use std::time::Instant;
 
 use super::scope::{Binding, Closure};
 use super::{Evaluator, Script, TestListener, present, with_stack};
+use crate::budget::Stop;
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::report::Shown;
 use crate::syntax::tree::{Block, Expr, Name, Statement, StatementKind};
@@ -148,6 +149,9 @@ impl Evaluator<'_> {
         match &mut self.captured {
             Some(captured) => captured.push(shown),
             None => self.host.show(&shown).map_err(|error| {
+                if let Some(stop) = Stop::behind(&error) {
+                    return stop.into();
+                }
                 Diagnostic::new(Code::IoOutput, format!("cannot write the output: {error}"))
                     .with_help("check that there is room where the output goes")
             })?,

@@ -1,15 +1,21 @@
 //! Shown values as JSON, in the forms that `docs/command-line.md` promises.
 
+use std::io;
+
 use serde::ser::{Serialize, SerializeMap, Serializer};
 
 use super::{Chart, Item, Settings, Sheet};
+use crate::budget::{Budget, Buffer};
 use crate::value::{Estimate, Listing, Number, Tail, Value};
 
 /// Larger whole numbers lose digits in most readers of JSON.
 const LARGEST_INTEGER: u64 = 1 << 53;
 
-pub(super) fn of_show(items: &[Item]) -> String {
-    format!("{{\"show\":{}}}", serde_json::to_string(items).expect("values are always valid JSON"))
+/// Fails only when the budget is spent.
+pub(super) fn of_show(items: &[Item], budget: &Budget) -> io::Result<String> {
+    let mut line = Buffer { bytes: Vec::with_capacity(128), budget };
+    serde_json::Serializer::new(&mut line).collect_map([("show", items)])?;
+    Ok(String::from_utf8(line.bytes).expect("JSON is UTF-8"))
 }
 
 /// An object that names its kind under `$type`, which no field of a record can be called.

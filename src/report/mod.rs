@@ -17,6 +17,7 @@ use std::fmt;
 
 use arcstr::ArcStr;
 
+use crate::budget::Budget;
 use crate::value::{List, Listing, Record, Value};
 
 /// What one `show` statement shows, with every question in it already answered.
@@ -27,12 +28,18 @@ pub struct Shown {
 impl Shown {
     /// As a person reads it, with charts no wider than `width` columns. The layout may change between releases.
     pub fn text(&self, width: usize) -> String {
-        escape_controls(&text::of_show(&self.items, width)).into_owned()
+        let text = text::of_show(&self.items, width);
+        if let Cow::Owned(escaped) = escape_controls(&text) { escaped } else { text }
     }
 
     /// The line that `croupier run --json` prints. Its form stays the same in later releases.
     pub fn json(&self) -> String {
-        json::of_show(&self.items)
+        self.json_within(&Budget::default()).expect("values are always valid JSON")
+    }
+
+    /// The JSON of a distribution lists every outcome, so it may be far larger than the value.
+    pub(crate) fn json_within(&self, budget: &Budget) -> std::io::Result<String> {
+        json::of_show(&self.items, budget)
     }
 }
 

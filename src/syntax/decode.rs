@@ -78,6 +78,6 @@ fn utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> (String, Option<Fault>) {
     (text, fault)
 }
 
-pub(super) fn unify_line_ends(text: String) -> String {
+pub(crate) fn unify_line_ends(text: String) -> String {
     if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text }
 }

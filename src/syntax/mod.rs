@@ -19,7 +19,7 @@ mod tests;
 mod text;
 pub(crate) mod tree;
 
-pub(crate) use decode::decode;
+pub(crate) use decode::{decode, unify_line_ends};
 pub(crate) use layout::{continues_previous, is_unfinished};
 pub(crate) use lexer::{RESERVED, Token, TokenKind, tokens};
 pub(crate) use parse::parse;

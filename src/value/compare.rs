@@ -132,7 +132,7 @@ fn equal_numbers(a: &Number, b: &Number) -> Result<bool, Fault> {
 }
 
 /// Decided in exact arithmetic, so that it holds for numbers of any size and right at the tolerance.
-fn close_numbers(a: &Number, b: &Number, tolerance: Option<&Number>) -> bool {
+pub(crate) fn close_numbers(a: &Number, b: &Number, tolerance: Option<&Number>) -> bool {
     let (Some(x), Some(y)) = (a.to_ratio(), b.to_ratio()) else {
         return a.total_cmp(b).is_eq();
     };

@@ -18,6 +18,8 @@ macro_rules! cases {
     };
 }
 
+mod costs;
+mod limits;
 mod others;
 mod pictures;
 #[cfg(unix)]
@@ -27,6 +29,8 @@ mod save;
 mod snapshots;
 mod stopping;
 mod test;
+#[cfg(unix)]
+mod unwritable;
 
 pub fn trials() -> Vec<Trial> {
     let groups = [
@@ -37,6 +41,10 @@ pub fn trials() -> Vec<Trial> {
         stopping::trials(),
         #[cfg(unix)]
         progress::trials(),
+        #[cfg(unix)]
+        unwritable::trials(),
+        limits::trials(),
+        costs::trials(),
         others::trials(),
         pictures::trials(),
     ];
@@ -81,6 +89,18 @@ impl Folder {
 
     fn run(&self, arguments: &[&str]) -> Run {
         self.command(arguments).output().unwrap().into()
+    }
+
+    fn eval(&self, code: &str) -> Run {
+        self.run(&["run", "-e", code])
+    }
+
+    fn names_in(&self, folder: &str) -> Vec<String> {
+        let entries = fs::read_dir(self.path(folder)).unwrap();
+        let mut names: Vec<_> =
+            entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
+        names.sort();
+        names
     }
 
     fn run_with_input(&self, arguments: &[&str], input: &str) -> Run {

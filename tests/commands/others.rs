@@ -113,7 +113,8 @@ fn help_and_version_go_to_standard_output() {
 }
 
 fn a_bad_command_line_is_status_2() {
-    let cases: [(&[&str], &str); 12] = [
+    let cases = [
+        (&["pig"][..], "croupier examples pig"),
         (&["tset"], "did you mean `test`?"),
         (&["run"], "FILE"),
         (&["check"], "FILE"),

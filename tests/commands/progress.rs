@@ -19,6 +19,7 @@ cases![
     the_timeout_stops_the_solve,
     the_memory_limit_stops_the_solve,
     the_repl_shows_the_bar_and_outlives_the_solve,
+    every_kind_of_long_work_shows_a_bar_and_stops,
     a_pipe_gets_no_bar,
 ];
 
@@ -81,6 +82,27 @@ fn the_repl_shows_the_bar_and_outlives_the_solve() {
     pty.exp_string(PROMPT).unwrap();
     pty.send_line(":quit").unwrap();
     last_words(pty, 0);
+}
+
+/// Each would take minutes or more.
+const ENDLESS_WORK: &[(&str, &str)] = &[
+    ("combining dice", "(300d6 * 2) * (3000d6 * 2)"),
+    (
+        "listing positions",
+        "game g { shared n = 0; move m { n += roll(d2); for i in 1..1000 { n = n * 1 } } }; g.winner",
+    ),
+    ("simulating", "board b { last: 100 }; b.simulate(10^14).rolls.mean"),
+    ("following rolls", "board b { last: 100000, overshoot: \"bounce\" }; b.exact.after(100000).mean"),
+];
+
+fn every_kind_of_long_work_shows_a_bar_and_stops() {
+    for (task, code) in ENDLESS_WORK {
+        let mut pty = at_terminal(&["run", "-e", code]);
+        pty.exp_string(&format!("\r{task}")).unwrap();
+        pty.send_control('c').unwrap();
+        let screen = last_words(pty, 130);
+        assert!(screen.contains("run::interrupted"), "{screen:?}");
+    }
 }
 
 fn a_pipe_gets_no_bar() {

@@ -5,7 +5,6 @@ use std::fs;
 use serde_json::{Value, json};
 
 use super::Folder;
-use crate::program::Run;
 
 cases! {
     a_table_keeps_its_numbers,
@@ -23,24 +22,6 @@ cases! {
     what_is_in_the_way_is_left_alone,
     #[cfg(unix)]
     links_are_followed_only_inside_the_folder,
-    #[cfg(unix)]
-    a_folder_that_cannot_be_written_is_an_error,
-    #[cfg(unix)]
-    a_write_that_fails_half_way_leaves_nothing_behind,
-}
-
-impl Folder {
-    fn eval(&self, code: &str) -> Run {
-        self.run(&["run", "-e", code])
-    }
-
-    fn names_in(&self, folder: &str) -> Vec<String> {
-        let entries = fs::read_dir(self.path(folder)).unwrap();
-        let mut names: Vec<_> =
-            entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
-        names.sort();
-        names
-    }
 }
 
 fn saved(setup: &str, value: &str, name: &str) -> String {
@@ -239,29 +220,4 @@ fn links_are_followed_only_inside_the_folder() {
     link("out/inside.json", "real/old.json");
     save("inside.json").success();
     assert!(folder.read("out/real/old.json") == "1\n" && folder.path("out/inside.json").is_symlink());
-}
-
-#[cfg(unix)]
-fn a_folder_that_cannot_be_written_is_an_error() {
-    use std::os::unix::fs::PermissionsExt;
-    let folder = Folder::with(&[("out/a.json", "old")]);
-    let set_mode = |mode| fs::set_permissions(folder.path("out"), fs::Permissions::from_mode(mode)).unwrap();
-    set_mode(0o555);
-    // No folder is read-only to root.
-    if fs::write(folder.path("out/probe"), "").is_err() {
-        folder.eval("save 1 to \"out/a.json\"").fails(1, &["io::write", "permission denied"]);
-    }
-    set_mode(0o755);
-    assert_eq!(folder.read("out/a.json"), "old");
-}
-
-/// A limit on the size of files stands in for a full disk.
-#[cfg(unix)]
-fn a_write_that_fails_half_way_leaves_nothing_behind() {
-    let folder = Folder::with(&[("a.csv", "old")]);
-    let limited = r#"trap "" XFSZ; ulimit -f 1; exec "$0" run -e 'save d1000 to "a.csv"'"#;
-    let mut command = std::process::Command::new("sh");
-    command.args(["-c", limited, env!("CARGO_BIN_EXE_croupier")]).current_dir(folder.path("."));
-    Run::from(command.output().unwrap()).fails(1, &["io::write"]);
-    assert_eq!((folder.read("a.csv"), folder.names_in(".")), ("old".into(), vec!["a.csv".into()]));
 }

@@ -11,6 +11,7 @@ cases![
     blessing_writes_what_run_prints_for_files_that_show_something,
     a_difference_shows_both_sides,
     approximate_numbers_match_by_the_rule_of_about_equal,
+    any_line_ends_match,
     blessing_keeps_the_lines_that_still_match,
     a_script_that_fails_keeps_its_snapshot,
     #[cfg(unix)]
@@ -42,6 +43,13 @@ fn approximate_numbers_match_by_the_rule_of_about_equal() {
     folder.run(&["test"]).success();
     folder.write("a.snap", "{\"show\":[1.414213]}\n");
     folder.run(&["test"]).fails(1, &["1.414213]"]);
+}
+
+fn any_line_ends_match() {
+    for end in ["\n", "\r\n", "\r"] {
+        let saved = format!("\u{feff}{{\"show\":[1]}}{end}{{\"show\":[2]}}{end}{end}");
+        Folder::with(&[("a.game", "show 1; show 2"), ("a.snap", &saved)]).run(&["test"]).success();
+    }
 }
 
 fn blessing_keeps_the_lines_that_still_match() {

@@ -42,6 +42,10 @@ cases![
     ctrl_c_stops_the_tests_and_still_counts_them,
     #[cfg(unix)]
     ctrl_c_ends_a_blocked_read_or_write,
+    #[cfg(unix)]
+    a_forced_end_leaves_no_temporary_folder,
+    #[cfg(unix)]
+    ctrl_c_ends_a_piped_repl_and_says_so,
 ];
 
 fn the_timeout_keeps_what_was_shown() {
@@ -73,24 +77,45 @@ fn a_closed_pipe_ends_the_run_quietly() {
     left_alone(child).success();
 }
 
+/// Commands that write to standard output, and succeed.
+const TALKERS: &[&[&str]] = &[
+    &["run", "good.game"],
+    &["run", "--json", "good.game"],
+    &["repl", "good.game"],
+    &["test", "good.game"],
+    &["examples"],
+    &["examples", "pig"],
+    &["completions", "zsh"],
+    &["--help"],
+    &["--version"],
+];
+
 fn a_closed_pipe_changes_no_verdict() {
-    let folder = Folder::with(&[("good.game", ""), ("bad.game", "expect false")]);
-    let unread = |arguments: &[&str]| {
-        let (_, writer) = std::io::pipe().unwrap();
-        Run::from(folder.command(arguments).stdout(writer).output().unwrap())
-    };
-    for arguments in [&["test", "good.game"][..], &["examples"], &["completions", "zsh"], &["--help"]] {
-        unread(arguments).success();
+    let folder = Folder::with(&[("good.game", "show 1"), ("bad.game", "show nope")]);
+    let closed = || std::io::pipe().unwrap().1;
+    let unread = |arguments: &[&str]| Run::from(folder.command(arguments).stdout(closed()).output().unwrap());
+    TALKERS.iter().for_each(|arguments| drop(unread(arguments).success()));
+    for (arguments, status) in [
+        (&["run", "--json", "bad.game"][..], 1),
+        (&["repl", "bad.game"], 1),
+        (&["test", "good.game", "bad.game"], 1),
+        (&["check", "--json", "bad.game"], 1),
+        (&["run", "gone.game"], 2),
+        (&["examples", "gone"], 2),
+        (&["completions", "dos"], 2),
+    ] {
+        assert_ne!(unread(arguments).fails(status, &[]).err, "");
+        assert_eq!(folder.command(arguments).stderr(closed()).output().unwrap().status.code(), Some(status));
     }
-    unread(&["test", "good.game", "bad.game"]).fails(1, &["expect::failed"]);
 }
 
 #[cfg(target_os = "linux")]
 fn a_full_disk_is_reported_once() {
-    for code in ["1", CHATTY] {
+    let folder = Folder::with(&[("good.game", "show 1")]);
+    for arguments in TALKERS.iter().chain([&&["run", "-e", CHATTY][..]]) {
         let full = std::fs::File::options().write(true).open("/dev/full").unwrap();
-        let output = Folder::with(&[]).command(&["run", "-e", code]).stdout(full).output().unwrap();
-        assert_eq!(Run::from(output).fails(1, &[]).err.matches("io::output").count(), 1);
+        let run = Run::from(folder.command(arguments).stdout(full).output().unwrap());
+        assert_eq!(run.fails(1, &["space left"]).err.matches("io::output").count(), 1);
     }
 }
 
@@ -110,4 +135,27 @@ fn ctrl_c_ends_a_blocked_read_or_write() {
         press_ctrl_c(&child);
         left_alone(child).fails(130, &["run::interrupted"]);
     }
+}
+
+#[cfg(unix)]
+fn a_forced_end_leaves_no_temporary_folder() {
+    let folder = Folder::with(&[("a.game", "save 1 to \"a.json\"; use \"pipe\""), ("tmp/kept", "")]);
+    assert!(std::process::Command::new("mkfifo").arg(folder.path("pipe")).status().unwrap().success());
+    let child = folder.command(&["test"]).env("TMPDIR", folder.path("tmp")).spawn().unwrap();
+    // This opens once the script has saved, and is stuck reading.
+    let _silent = std::fs::File::options().write(true).open(folder.path("pipe")).unwrap();
+    assert_eq!(folder.names_in("tmp").len(), 2);
+    press_ctrl_c(&child);
+    left_alone(child).fails(130, &["run::interrupted"]);
+    assert_eq!(folder.names_in("tmp"), ["kept"]);
+}
+
+#[cfg(unix)]
+fn ctrl_c_ends_a_piped_repl_and_says_so() {
+    let folder = Folder::with(&[]);
+    let mut child = folder.command(&["repl"]).stdin(Stdio::piped()).spawn().unwrap();
+    std::io::Write::write_all(child.stdin.as_mut().unwrap(), b"1\n2\n").unwrap();
+    child.stdout.as_mut().unwrap().read_exact(&mut [0]).unwrap();
+    press_ctrl_c(&child);
+    assert_eq!(left_alone(child).fails(130, &[]).err.matches("run::interrupted").count(), 1);
 }

@@ -27,6 +27,7 @@ pub fn trials() -> Vec<Trial> {
         a_saved_session_prints_the_same,
         a_loaded_file_can_be_extended,
         a_used_file_is_not_saved_over,
+        only_a_script_is_saved_over,
     ]
 }
 
@@ -189,6 +190,16 @@ fn a_used_file_is_not_saved_over() {
     let folder = folder_with(&[("a.game", "use \"b.game\""), ("b.game", "let b = 1")]);
     assert_has(&run(folder.path(), &[], "use \"a.game\"\n:save ./b.game\n").errors, "io::write");
     assert_eq!(fs::read_to_string(folder.path().join("b.game")).unwrap(), "let b = 1");
+}
+
+fn only_a_script_is_saved_over() {
+    let folder = folder_with(&[("a.csv", "from,to\n3,1\n"), ("a.txt", "let a = 0")]);
+    assert_has(
+        &run(folder.path(), &[], "let a = 1\n:save a.csv\n:save a.txt\n").errors,
+        "other than a script",
+    );
+    let read = |name| fs::read_to_string(folder.path().join(name)).unwrap();
+    assert_eq!([read("a.csv"), read("a.txt")], ["from,to\n3,1\n", "let a = 1\n"]);
 }
 
 fn a_game_is_typed_over_lines_mended_and_explained() {

@@ -1,6 +1,7 @@
 //! The REPL as a person meets it. Every step waits for something that the REPL writes, never for time to pass.
 
 use std::fs;
+use std::io::Write;
 use std::path::Path;
 use std::process::Command;
 
@@ -18,12 +19,15 @@ pub fn trials() -> Vec<Trial> {
         lines_typed_ahead_are_kept,
         ctrl_c_abandons_a_half_typed_entry,
         ctrl_c_stops_only_the_running_entry,
+        an_entry_that_is_stuck_is_abandoned_and_leaves_no_trace,
         each_entry_has_the_whole_timeout,
         tab_completes,
         entries_are_coloured_unless_that_is_turned_off,
         two_repls_share_their_history,
         history_is_kept_under_the_home_folder,
-        without_a_home_it_says_so_once,
+        the_history_file_keeps_its_form,
+        without_a_usable_home_it_says_so_once,
+        a_full_disk_keeps_the_old_history,
         reload_picks_up_a_mended_file,
     ]
 }
@@ -157,6 +161,28 @@ fn ctrl_c_stops_only_the_running_entry() {
     user.leave(CTRL_D);
 }
 
+fn an_entry_that_is_stuck_is_abandoned_and_leaves_no_trace() {
+    let folder = folder_with(&[]);
+    let mut user = User::in_folder(folder.path());
+    user.enter("let kept = 1");
+    let entries = [r#"let kept = 2; use "one"; save 1 to "late.json"; show "late""#, ":load two"];
+    for (name, entry) in ["one", "two"].into_iter().zip(entries) {
+        let pipe = folder.path().join(name);
+        assert!(Command::new("mkfifo").arg(&pipe).status().unwrap().success());
+        user.press(&format!("{entry}\r"));
+        user.see(ACCEPTED);
+        // This opens once the entry is stuck reading.
+        let mut writer = fs::File::options().write(true).open(&pipe).unwrap();
+        user.press(CTRL_C);
+        assert_has(&user.see(READY), "interrupted");
+        writer.write_all(b"let kept = 3").unwrap();
+        drop(writer);
+        assert_eq!(user.enter("sum([kept for n in 1..100000])"), "100000");
+    }
+    user.leave(CTRL_D);
+    assert!(!folder.path().join("late.json").exists());
+}
+
 fn each_entry_has_the_whole_timeout() {
     let folder = folder_with(&[]);
     let mut user = User::start(folder.path(), |command| command.args(["repl", "--timeout", "1s"]));
@@ -205,7 +231,7 @@ fn two_repls_share_their_history() {
     let mut third = start();
     assert_eq!(third.enter(UP), "[\"a\\nb\", 30]");
     let typed = fs::read_to_string(folder.path().join("new/folder/typed")).unwrap();
-    assert_eq!(typed.lines().skip(1).take(2).collect::<Vec<_>>(), ["10", "20"]);
+    assert_eq!(typed.lines().take(2).collect::<Vec<_>>(), ["\"10\"", "\"20\""]);
 }
 
 fn history_is_kept_under_the_home_folder() {
@@ -215,12 +241,43 @@ fn history_is_kept_under_the_home_folder() {
     assert_eq!(User::in_folder(folder.path()).enter(UP), "42");
 }
 
-fn without_a_home_it_says_so_once() {
-    let folder = folder_with(&[]);
-    let mut user = User::start(folder.path(), |command| command.env_remove("HOME"));
-    assert_has(&user.greeting, "CROUPIER_HISTORY");
-    assert_eq!([user.enter("6 * 7"), user.enter(UP)], ["42", "42"]);
+/// Later releases read and write this same form.
+fn the_history_file_keeps_its_form() {
+    let old = "\"1 +\\n2\"\nnot an entry\n\"\\\"\\u0041\\\\\\\\\\\"\"\n\"cut of";
+    let folder = folder_with(&[("typed", old)]);
+    let mut user = User::start(folder.path(), |command| command.env("CROUPIER_HISTORY", "typed"));
+    assert_eq!(user.enter(UP), "A\\");
+    assert_eq!(user.enter(&UP.repeat(2)), "3");
+    user.enter("[\"a\\nb\",\r4]  ");
+    user.enter("");
+    let added = concat!("\n", r#""1 +\n2""#, "\n", r#""[\"a\\nb\",\n4]""#, "\n");
+    assert_eq!(fs::read_to_string(folder.path().join("typed")).unwrap(), format!("{old}{added}"));
+}
+
+fn without_a_usable_home_it_says_so_once() {
+    let folder = folder_with(&[("file", "")]);
+    for home in [None, Some("relative".into()), Some(folder.path().join("file"))] {
+        let mut user =
+            User::start(folder.path(), |command| command.env_clear().envs(home.map(|home| ("HOME", home))));
+        assert_has(&user.greeting, "CROUPIER_HISTORY");
+        assert_eq!([user.enter("6 * 7"), user.enter(UP)], ["42", "42"]);
+        user.leave(CTRL_D);
+    }
+}
+
+/// A limit on the size of files stands in for a full disk.
+fn a_full_disk_keeps_the_old_history() {
+    let folder = folder_with(&[("typed", "\"6 * 7\"\n")]);
+    let mut user = User::start(folder.path(), |command| {
+        *command = Command::new("sh");
+        command.args(["-c", r#"ulimit -f 0; exec "$0""#, env!("CARGO_BIN_EXE_croupier")]);
+        command.current_dir(folder.path()).env("TERM", "xterm").env("CROUPIER_HISTORY", "typed")
+    });
+    assert_eq!(user.enter(UP), "42");
+    assert_has(&user.enter("1"), "history will not be kept");
+    assert_eq!(user.enter("2"), "2");
     user.leave(CTRL_D);
+    assert_eq!(fs::read_to_string(folder.path().join("typed")).unwrap(), "\"6 * 7\"\n");
 }
 
 fn reload_picks_up_a_mended_file() {

@@ -2,13 +2,13 @@
 
 use std::borrow::Cow;
 use std::cell::Cell;
-use std::path::Path;
+use std::path::PathBuf;
 
 use rustyline::completion::{Completer, longest_common_prefix};
 use rustyline::error::ReadlineError;
 use rustyline::highlight::{CmdKind, Highlighter};
 use rustyline::hint::Hinter;
-use rustyline::history::FileHistory;
+use rustyline::history::MemHistory;
 use rustyline::validate::{ValidationContext, ValidationResult, Validator};
 use rustyline::{Behavior, ColorMode, CompletionType, Config, Context, Editor, Helper};
 
@@ -39,19 +39,24 @@ fn read_entries(repl: &mut Repl, colour: bool) -> rustyline::Result<Status> {
         .completion_type(CompletionType::List)
         .max_history_size(history::MOST_ENTRIES)?
         .build();
-    let mut editor: Editor<Assistant, FileHistory> = Editor::with_config(config)?;
+    let typed = MemHistory::with_config(&config);
+    let mut editor: Editor<Assistant, _> = Editor::with_history(config, typed)?;
     let _ = repl.flush();
     repl.note(concat!("Croupier ", env!("CARGO_PKG_VERSION"), ". Type :help for help, :quit to leave."));
-    let mut history = HistoryFile::open(editor.history_mut()).unwrap_or_else(|note| {
+    let mut earlier = vec![];
+    let mut history = HistoryFile::open(&mut earlier).unwrap_or_else(|note| {
         repl.note(&note);
         HistoryFile::default()
     });
+    for entry in earlier {
+        editor.add_history_entry(entry)?;
+    }
     let mut parts_run = 0;
     loop {
         let session = repl.session().clone();
         editor.set_helper(Some(Assistant {
             session,
-            out: repl.output_folder(),
+            out: repl.output_folder().into(),
             menu: Cell::new(None),
             leaving_line: Cell::new(false),
         }));
@@ -68,7 +73,9 @@ fn read_entries(repl: &mut Repl, colour: bool) -> rustyline::Result<Status> {
             }
             Err(error) => return Err(error),
         };
-        if let Err(note) = history.add(editor.history_mut(), entry.trim_end()) {
+        if editor.add_history_entry(entry.trim_end())?
+            && let Err(note) = history.add(entry.trim_end())
+        {
             repl.note(&note);
         }
         for part in entries::parts(&entry) {
@@ -104,7 +111,7 @@ fn adapt_to_terminal(repl: &mut Repl, entry: &str, error: &mut Diagnostic) {
 /// Completes, colours and continues the entry that is being typed.
 struct Assistant {
     session: Session,
-    out: &'static Path,
+    out: PathBuf,
     /// What the last Tab left to choose from, until it has been drawn.
     menu: Cell<Option<Menu>>,
     /// Whether this is the last drawing of the entry, which should keep no mark of the cursor.
@@ -126,7 +133,7 @@ impl Completer for Assistant {
 
     /// Gives rustyline only what all the offers start with, and keeps the choice for the menu.
     fn complete(&self, entry: &str, cursor: usize, _: &Context) -> rustyline::Result<(usize, Vec<String>)> {
-        let (start, offers) = destination::complete(self.out, &entry[..cursor])
+        let (start, offers) = destination::complete(&self.out, &entry[..cursor])
             .unwrap_or_else(|| complete::complete(&self.session, &entry[..cursor]));
         if offers.len() < 2 {
             return Ok((start, offers));

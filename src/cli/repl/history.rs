@@ -1,10 +1,13 @@
 //! Keeps what was typed in a file, which several REPLs may share.
+//!
+//! Each line is one entry, as a JSON string. Entries are only appended, so a full disk or a crash costs at most the last.
 
 use std::env;
-use std::fs::{self, OpenOptions};
+use std::fs::{self, File, OpenOptions};
+use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
-use rustyline::history::{FileHistory, History};
+use crate::cli::files;
 
 const VARIABLE: &str = "CROUPIER_HISTORY";
 
@@ -15,8 +18,8 @@ pub(super) const MOST_ENTRIES: usize = 5000;
 pub(super) struct HistoryFile(Option<PathBuf>);
 
 impl HistoryFile {
-    /// Finds the file and reads it into `history`. An error is a note for the user.
-    pub fn open(history: &mut FileHistory) -> Result<Self, String> {
+    /// Finds the file and reads it into `entries`, even if it cannot be written. An error is a note for the user.
+    pub fn open(entries: &mut Vec<String>) -> Result<Self, String> {
         let path = match env::var_os(VARIABLE) {
             Some(path) if path.is_empty() => return Ok(Self(None)),
             Some(path) => path.into(),
@@ -24,19 +27,17 @@ impl HistoryFile {
                 state_folder().ok_or_else(|| not_kept("there is no home folder"))?.join("croupier/history")
             }
         };
-        // rustyline changes the permissions of its file, which must not happen to a device.
+        // Reading a device or a pipe might never end.
         if path.metadata().is_ok_and(|found| !found.is_file()) {
             return Err(not_kept(&format!("`{}` is not a file", path.display())));
         }
-        create_and_load(&path, history).map_err(|error| unusable(&path, &error))?;
+        load(&path, entries).map_err(|error| unusable(&path, &error))?;
         Ok(Self(Some(path)))
     }
 
-    /// Adds an entry. The file gets it at once, under a lock, so neither a crash nor another REPL loses it.
-    pub fn add(&mut self, history: &mut FileHistory, entry: &str) -> Result<(), String> {
-        let added = history.add(entry);
+    pub fn add(&mut self, entry: &str) -> Result<(), String> {
         let Some(path) = self.0.take() else { return Ok(()) };
-        added.and_then(|_| history.append(&path)).map_err(|error| unusable(&path, &error))?;
+        append(&path, entry).map_err(|error| unusable(&path, &error))?;
         self.0 = Some(path);
         Ok(())
     }
@@ -49,19 +50,89 @@ fn state_folder() -> Option<PathBuf> {
         .or_else(|| Some(folder("HOME")?.join(".local/state")))
 }
 
-fn create_and_load(path: &Path, history: &mut FileHistory) -> rustyline::Result<()> {
-    if let Some(folder) = path.parent() {
-        fs::create_dir_all(folder)?;
+fn load(path: &Path, entries: &mut Vec<String>) -> io::Result<()> {
+    let mut file = open_locked(path, File::options().write(true)).inspect_err(|_| {
+        *entries = parse(&fs::read(path).unwrap_or_default());
+    })?;
+    let mut bytes = vec![];
+    file.read_to_end(&mut bytes)?;
+    *entries = parse(&bytes);
+    if entries.len() > 2 * MOST_ENTRIES {
+        entries.drain(..entries.len() - MOST_ENTRIES);
+        // In place, because the lock is on this very file, and over the oldest, so that it needs no room.
+        let kept: String = entries.iter().map(|entry| line(entry)).collect();
+        file.rewind()?;
+        file.write_all(kept.as_bytes())?;
+        file.set_len(kept.len() as u64)?;
     }
-    // Left to rustyline, two REPLs that both find no file would each truncate it.
-    OpenOptions::new().append(true).create(true).open(path)?;
-    history.load(path)
+    Ok(())
 }
 
-fn unusable(path: &Path, error: &rustyline::error::ReadlineError) -> String {
-    not_kept(&format!("`{}` cannot be used: {error}", path.display()))
+fn append(path: &Path, entry: &str) -> io::Result<()> {
+    let mut file = open_locked(path, File::options().append(true))?;
+    let mut last = [b'\n'];
+    if file.metadata()?.len() > 0 {
+        file.seek(SeekFrom::End(-1))?;
+        file.read_exact(&mut last)?;
+    }
+    // A line that was cut off must not take this one with it.
+    let opening = if last == [b'\n'] { "" } else { "\n" };
+    file.write_all(format!("{opening}{}", line(entry)).as_bytes())
+}
+
+fn open_locked(path: &Path, options: &mut OpenOptions) -> io::Result<File> {
+    fs::create_dir_all(files::folder_of(path))?;
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::mode(options, 0o600);
+    let file = options.read(true).create(true).open(path)?;
+    // Some network disks have no locks, and one REPL at a time needs none.
+    let _ = file.lock();
+    Ok(file)
+}
+
+fn parse(bytes: &[u8]) -> Vec<String> {
+    bytes.split(|byte| *byte == b'\n').filter_map(|line| serde_json::from_slice(line).ok()).collect()
+}
+
+fn line(entry: &str) -> String {
+    format!("{}\n", serde_json::Value::from(entry))
+}
+
+fn unusable(path: &Path, error: &io::Error) -> String {
+    not_kept(&format!("`{}` cannot be written: {}", path.display(), files::cause(error)))
 }
 
 fn not_kept(cause: &str) -> String {
     format!("history will not be kept, because {cause}; set `{VARIABLE}` to a file for it")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn writers_at_the_same_time_lose_nothing_while_the_file_is_trimmed() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = &folder.path().join("history");
+        fs::write(path, line("old").repeat(2 * MOST_ENTRIES - 100)).unwrap();
+        let entry = |writer: usize, number: usize| format!("[{writer},\n{number}]");
+        std::thread::scope(|scope| {
+            for writer in 0..4 {
+                scope.spawn(move || {
+                    for number in 0..100 {
+                        append(path, &entry(writer, number)).unwrap();
+                        if number % 20 == 19 {
+                            load(path, &mut vec![]).unwrap();
+                        }
+                    }
+                });
+            }
+        });
+        let kept = parse(&fs::read(path).unwrap());
+        assert!((MOST_ENTRIES..MOST_ENTRIES + 400).contains(&kept.len()), "{}", kept.len());
+        for writer in 0..4 {
+            let own = kept.iter().filter(|kept| kept.starts_with(&format!("[{writer},")));
+            assert!(own.cloned().eq((0..100).map(|number| entry(writer, number))));
+        }
+    }
 }

@@ -1,10 +1,12 @@
 //! The REPL: a session that grows entry by entry, from a terminal or from a pipe.
 
+mod attend;
 mod command;
 mod complete;
 mod destination;
 mod editor;
 mod entries;
+mod help;
 mod highlight;
 mod history;
 mod menu;
@@ -16,20 +18,17 @@ use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 
 use self::state::Repl;
-use super::{Options, Status, files};
+use super::{Options, Status};
 
 /// Loads `paths`, then reads entries until the input ends.
-pub(crate) fn run(options: &Options, paths: &[PathBuf]) -> Status {
+pub(super) fn run(options: &Options, paths: &[PathBuf]) -> Status {
     let at_terminal = io::stdin().is_terminal();
     let mut repl = Repl::new(options, at_terminal);
     let mut status = Status::Success;
     for path in paths {
-        let bytes = match files::read_script(path) {
+        let bytes = match repl.read(path) {
             Ok(bytes) => bytes,
-            Err(error) => {
-                repl.report(&[error]);
-                return Status::Usage;
-            }
+            Err(error) => return repl.report(&[error]).max(Status::Usage),
         };
         // Even a file with an error is remembered, so that `:reload` picks up the fix.
         repl.remember(path);

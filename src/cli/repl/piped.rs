@@ -9,10 +9,10 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::thread;
-use std::time::Duration;
 
 use super::entries::{Lines, Role};
 use super::state::{Flow, Repl};
+use crate::cli::watchdog::{INTERRUPTED, PATROL};
 use crate::cli::{Status, files};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::source::Source;
@@ -56,19 +56,17 @@ struct Pipe<'a, 'b> {
 
 impl Pipe<'_, '_> {
     fn read_all(&mut self) -> ControlFlow<()> {
-        let (chunks, interrupted) = (spawn_reader(), self.repl.interrupted());
+        let chunks = spawn_reader();
         let mut bytes_read = 0;
         loop {
-            let received = chunks.recv_timeout(Duration::from_millis(50));
-            if interrupted.load(Ordering::Relaxed) {
-                self.status = Status::Interrupted;
+            let received = chunks.recv_timeout(PATROL);
+            if INTERRUPTED.load(Ordering::Relaxed) {
                 return Break(());
             }
             let bytes = match received {
                 Ok(Ok(bytes)) => bytes,
                 Ok(Err(error)) => {
-                    let message = format!("cannot read standard input: {}", files::cause(&error));
-                    self.repl.report(&[Diagnostic::new(Code::IoRead, message)]);
+                    self.repl.report(&[files::unreadable_input(&error)]);
                     self.status = Status::Usage;
                     return Break(());
                 }

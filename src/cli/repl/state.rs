@@ -4,15 +4,18 @@ use std::io::{self, Write};
 use std::mem;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering;
 
 use unicode_width::UnicodeWidthStr;
 
-use super::command::{self, Action, COMMANDS, Command, Typed};
+use super::attend::attend;
+use super::command::{self, Action, Typed};
+use super::help::{help, wrapped};
 use super::transcript::Transcript;
-use crate::cli::{Options, Status, Terminal, files, terminal};
+use crate::budget::Budget;
+use crate::cli::console::Console;
+use crate::cli::{Options, Status, Terminal, files, replace, terminal, watchdog};
 use crate::diagnostic::{Code, Diagnostic};
-use crate::eval::reference;
 use crate::report::escape_controls;
 use crate::session::Session;
 use crate::syntax::Dialect;
@@ -55,7 +58,7 @@ impl<'a> Repl<'a> {
         }
     }
 
-    pub fn output_folder(&self) -> &'static Path {
+    pub fn output_folder(&self) -> &Path {
         self.options.output_folder()
     }
 
@@ -63,18 +66,21 @@ impl<'a> Repl<'a> {
         &self.session
     }
 
-    /// The flag that Ctrl-C sets.
-    pub fn interrupted(&mut self) -> Arc<AtomicBool> {
-        self.session.budget_mut().interrupted.clone()
-    }
-
     /// Runs one command or any number of statements. After an error the session is as it was.
     pub fn enter(&mut self, name: &str, text: &str) -> Outcome<Flow> {
+        if self.at_terminal {
+            watchdog::INTERRUPTED.store(false, Ordering::Relaxed);
+        }
         if command::is_command(text) {
             return self.obey(&Typed::new(name, text));
         }
         self.run(name, None, text.into())?;
         Ok(Flow::Continue)
+    }
+
+    pub fn read(&mut self, path: &Path) -> Result<Vec<u8>, Diagnostic> {
+        let path = path.to_path_buf();
+        self.work(move |_, _| files::read_script(&path))?
     }
 
     pub fn run_file(&mut self, path: &Path, bytes: Vec<u8>) -> Outcome {
@@ -106,11 +112,34 @@ impl<'a> Repl<'a> {
         }
     }
 
+    /// Does something that may take long, with the whole timeout. At a terminal it can always be abandoned.
+    fn work<T: Send + 'static>(
+        &mut self,
+        work: impl FnOnce(&mut Session, &mut Console) -> T + Send + 'static,
+    ) -> Result<T, Diagnostic> {
+        let budget = self.session.budget_mut();
+        budget.start_clock(self.options.timeout());
+        if self.at_terminal {
+            budget.interrupted = Arc::default();
+        }
+        let mut console = self.options.console(&mut self.session);
+        if !self.at_terminal {
+            return Ok(work(&mut self.session, &mut console));
+        }
+        let (mut copy, budget) = (self.session.clone(), self.session.budget_mut());
+        let (outcome, changed) = attend(budget, move || (work(&mut copy, &mut console), copy))?;
+        self.session = changed;
+        Ok(outcome)
+    }
+
     fn run(&mut self, name: &str, path: Option<&Path>, bytes: Vec<u8>) -> Outcome {
-        self.options.restart(&mut self.session);
         let dialect = if path.is_some() { Dialect::File } else { Dialect::Interactive };
-        let script = self.session.parse(name, path, bytes, dialect)?;
-        self.session.execute(&script, &mut self.terminal).map_err(|error| vec![error])?;
+        let (name, file) = (name.to_string(), path.map(Path::to_path_buf));
+        // By itself, so that the session keeps the source, which what games remember of an abandoned entry may quote.
+        let parsed = self.work(move |session, _| session.parse(&name, file.as_deref(), bytes, dialect));
+        let script = parsed.map_err(|error| vec![error])??;
+        let executed = self.work(move |session, console| session.execute(&script, console).map(|()| script));
+        let script = executed.flatten().map_err(|error| vec![error])?;
         self.transcript.record(&script);
         if path.is_none() && script.statements.iter().any(|it| matches!(it.kind, StatementKind::Test(..))) {
             self.note("the test has not run: `:save FILE` keeps it, and `croupier test FILE` runs it");
@@ -123,13 +152,15 @@ impl<'a> Repl<'a> {
         let blame = |error, label| vec![typed.blame_argument(error, label)];
         match typed.action().map_err(|error| vec![error])? {
             Action::Help => {
-                let text = self.help(typed.argument()).map_err(|error| blame(error, "unknown"))?;
+                let name = typed.argument().to_string();
+                let text = self.work(move |session, _| help(session, &name)).map_err(|error| vec![error])?;
+                let text = text.map_err(|error| blame(error, "unknown"))?;
                 self.print(&wrapped(&text, terminal::output_width()))?;
             }
             Action::List => self.list()?,
             Action::Load => {
                 let path = path();
-                let bytes = files::read_script(&path).map_err(|error| blame(error, "this file"))?;
+                let bytes = self.read(&path).map_err(|error| blame(error, "this file"))?;
                 self.run_file(&path, bytes)?;
                 self.remember(&path);
                 self.note(&format!("loaded `{}`", path.display()));
@@ -144,21 +175,6 @@ impl<'a> Repl<'a> {
             Action::Quit => return Ok(Flow::Quit),
         }
         Ok(Flow::Continue)
-    }
-
-    fn help(&self, name: &str) -> Result<String, Diagnostic> {
-        let describe = |command: &Command| format!("{:14}{}", command.usage(), command.summary);
-        if name.is_empty() {
-            let commands: Vec<String> = COMMANDS.iter().map(describe).collect();
-            return Ok(format!("{INTRODUCTION}\n\n{}\n\n{}", commands.join("\n"), reference::overview()));
-        }
-        self.session.help(name).or_else(|message| {
-            let command = COMMANDS.iter().find(|command| command.name[1..] == *name.trim_start_matches(':'));
-            command.map(describe).ok_or_else(|| {
-                Diagnostic::new(Code::UnknownName, message)
-                    .with_help("`:help` lists the built-in names, and `:list` your own")
-            })
-        })
     }
 
     fn list(&mut self) -> Outcome {
@@ -181,7 +197,7 @@ impl<'a> Repl<'a> {
     fn reload(&mut self) -> Outcome {
         let before = self.start_afresh();
         let outcome = self.loaded.clone().iter().try_for_each(|path| {
-            let bytes = files::read_script(path).map_err(|error| vec![error])?;
+            let bytes = self.read(path).map_err(|error| vec![error])?;
             self.run_file(path, bytes)
         });
         if outcome.is_err() {
@@ -206,11 +222,15 @@ impl<'a> Repl<'a> {
             let help = "choose another name: the saved script needs that file as it is";
             return Err(failure("the session has a `use` of it".into(), help));
         }
+        if holds_other_data(path) {
+            let help = "choose a name that ends in `.game`; to save a value, write `save x to \"name.csv\"`";
+            return Err(failure("it holds something other than a script".into(), help));
+        }
         self.transcript
             .script(path)
-            .and_then(|script| files::write_atomically(path, script.as_bytes()))
+            .and_then(|script| replace::replace(path, script.as_bytes(), &Budget::default()))
             .map_err(|error| {
-                failure(files::cause(&error), "name a file in a folder that you can write to")
+                failure(files::cause(&error), &format!("{}, or choose another name", replace::advice(&error)))
             })?;
         self.note(&format!("saved `{}`", path.display()));
         Ok(())
@@ -221,19 +241,12 @@ impl<'a> Repl<'a> {
     }
 }
 
-const INTRODUCTION: &str = "\
-Type a statement, or an expression to see its value and name it `_`.
-Tab completes, and Ctrl-C abandons the entry.
-
-  board small { last: 10, teleporters: [3 -> 1, 5 -> 10] }
-  small.landings";
-
-/// Breaks long lines between words, indenting what runs over.
-fn wrapped(text: &str, width: usize) -> String {
-    let options = textwrap::Options::new(width).subsequent_indent("    ").break_words(false);
-    text.lines().map(|line| textwrap::fill(line, &options) + "\n").collect()
+fn holds_other_data(path: &Path) -> bool {
+    path.is_file()
+        && !files::is_named_as_script(path)
+        && files::read(path).is_ok_and(|bytes| Session::new().parse("", None, bytes, Dialect::File).is_err())
 }
 
 fn unwritable(error: io::Error) -> Vec<Diagnostic> {
-    vec![Diagnostic::new(Code::IoOutput, format!("cannot write the output: {}", files::cause(&error)))]
+    vec![terminal::unwritable(&error)]
 }

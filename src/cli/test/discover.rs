@@ -35,7 +35,7 @@ fn contents(folder: &Path) -> io::Result<Vec<PathBuf>> {
         let path = entry.path();
         let wanted = match path.is_dir() {
             true => !path.join("CACHEDIR.TAG").exists(),
-            false => path.extension().is_some_and(|extension| extension == "game"),
+            false => files::is_named_as_script(&path),
         };
         if wanted && !entry.file_name().as_encoded_bytes().starts_with(b".") {
             paths.push(path.strip_prefix(".").unwrap_or(&path).into());

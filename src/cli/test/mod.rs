@@ -1,7 +1,9 @@
 //! `croupier test`: each script in a fresh session, with its tests and its snapshot.
 
+mod difference;
 mod discover;
 mod junit;
+mod recorder;
 mod snapshot;
 mod suite;
 
@@ -9,7 +11,8 @@ use std::io;
 use std::path::Path;
 
 use super::arguments::Tests;
-use super::{Options, Status, files};
+use super::{Options, Status, files, replace};
+use crate::budget::Budget;
 use suite::Suite;
 
 pub(super) fn run(options: &Options, arguments: &Tests) -> Status {
@@ -47,7 +50,7 @@ pub(super) fn run(options: &Options, arguments: &Tests) -> Status {
         && let Err(error) = write_junit(path, &suites)
     {
         let message = format!("cannot write `{}`: {}", path.display(), files::cause(&error));
-        terminal.complain(&message, "give `--junit` a file in a folder that you may write to");
+        terminal.complain(&message, &format!("{}, or give `--junit` another file", replace::advice(&error)));
         status = status.max(Status::Usage);
     }
     status.max(terminal.print_all(&format!("{passed} passed, {failed} failed\n")))
@@ -57,5 +60,6 @@ fn write_junit(path: &Path, suites: &[Suite]) -> io::Result<()> {
     if let Some(folder) = path.parent() {
         std::fs::create_dir_all(folder)?;
     }
-    files::write_atomically(path, junit::document(suites).as_bytes())
+    // A run that was stopped is reported too.
+    replace::replace(path, junit::document(suites).as_bytes(), &Budget::default())
 }

@@ -1,20 +1,18 @@
 //! Tests one script, printing a line for each case as it ends.
 
-use std::io;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::time::{Duration, Instant};
 
 use anstyle::{AnsiColor, Style};
-use tempfile::TempDir;
 
+use super::recorder::Recorder;
 use super::snapshot;
 use crate::cli::arguments::Tests;
-use crate::cli::files::{self, Input};
+use crate::cli::files::Input;
 use crate::cli::terminal::{PLAIN_WIDTH, status_of};
-use crate::cli::{Options, Status, Terminal, output};
+use crate::cli::{Options, Status, Terminal};
 use crate::diagnostic::Diagnostic;
 use crate::eval::TestListener;
-use crate::host::Host;
 use crate::report::{self, Shown, escape_controls};
 use crate::session::Session;
 
@@ -58,9 +56,11 @@ pub(super) fn run(path: &Path, mut session: Session, options: &Options, argument
     let snapshot_path = path.with_extension("snap");
     let had_snapshot = snapshot_path.exists();
     let may_bless = arguments.bless && path.is_file() && snapshot_path != path;
-    let mut recorder =
-        Recorder { lines: (had_snapshot || may_bless).then(Vec::new), out: options.out(), scratch: None };
+    let mut recorder = Recorder::new(had_snapshot || may_bless, options.out(), session.budget_mut().clone());
+    // A short script never looks at its budget, but there may be any number of them.
+    let in_time = session.budget_mut().check();
     let outcome = match Input::read(path).map(|input| input.parse(&mut session)) {
+        _ if let Err(stop) = in_time => Err(stop.into()),
         Ok(Ok(script)) => session.test(&script, &mut recorder, &mut runner),
         Ok(Err(mut errors)) => Err(errors.swap_remove(0)),
         Err(unreadable) => {
@@ -86,40 +86,6 @@ pub(super) fn run(path: &Path, mut session: Session, options: &Options, argument
 
 fn file_name(path: &Path) -> String {
     path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into()
-}
-
-/// Keeps what a script shows outside its tests, if a snapshot needs it.
-struct Recorder {
-    lines: Option<Vec<String>>,
-    out: Option<&'static Path>,
-    /// Stands in for `out`, from the first `save` to the end of the script.
-    scratch: Option<TempDir>,
-}
-
-impl Host for Recorder {
-    fn show(&mut self, shown: &Shown) -> io::Result<()> {
-        if let Some(lines) = &mut self.lines {
-            lines.push(shown.json());
-        }
-        Ok(())
-    }
-
-    fn read(&mut self, path: &Path) -> io::Result<Vec<u8>> {
-        files::read(path)
-    }
-
-    fn write(&mut self, path: &Path, bytes: &[u8]) -> io::Result<()> {
-        let folder = match (self.out, &mut self.scratch) {
-            (Some(folder), _) => folder,
-            (None, Some(scratch)) => scratch.path(),
-            (None, scratch) => scratch.insert(tempfile::tempdir()?).path(),
-        };
-        output::save(folder, path, bytes)
-    }
-
-    fn identify(&mut self, path: &Path) -> PathBuf {
-        files::identify(path)
-    }
 }
 
 #[derive(Clone, Copy)]

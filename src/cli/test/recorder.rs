@@ -1,0 +1,52 @@
+//! The host of a script under test.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+use tempfile::TempDir;
+
+use crate::budget::Budget;
+use crate::cli::{files, litter, output};
+use crate::host::Host;
+use crate::report::Shown;
+
+/// Keeps what a script shows outside its tests, if a snapshot needs it.
+pub(super) struct Recorder<'a> {
+    pub lines: Option<Vec<String>>,
+    out: Option<&'a Path>,
+    /// Stands in for `out`, from the first `save` to the end of the script.
+    scratch: Option<TempDir>,
+    budget: Budget,
+}
+
+impl<'a> Recorder<'a> {
+    pub fn new(keeps_lines: bool, out: Option<&'a Path>, budget: Budget) -> Self {
+        Self { lines: keeps_lines.then(Vec::new), out, scratch: None, budget }
+    }
+}
+
+impl Host for Recorder<'_> {
+    fn show(&mut self, shown: &Shown) -> io::Result<()> {
+        if let Some(lines) = &mut self.lines {
+            lines.push(shown.json_within(&self.budget)?);
+        }
+        Ok(())
+    }
+
+    fn read(&mut self, path: &Path) -> io::Result<Vec<u8>> {
+        files::read(path)
+    }
+
+    fn write(&mut self, path: &Path, bytes: &[u8]) -> io::Result<()> {
+        let folder = match (self.out, &mut self.scratch) {
+            (Some(folder), _) => folder,
+            (None, Some(scratch)) => scratch.path(),
+            (None, scratch) => scratch.insert(litter::track(tempfile::tempdir)?).path(),
+        };
+        output::save(folder, path, bytes, &self.budget)
+    }
+
+    fn identify(&mut self, path: &Path) -> PathBuf {
+        files::identify(path)
+    }
+}
