@@ -29,6 +29,15 @@ pub trait Host {
     }
 }
 
+/// Has no files, and drops what is shown.
+pub(crate) struct Silent;
+
+impl Host for Silent {
+    fn show(&mut self, _: &Shown) -> io::Result<()> {
+        Ok(())
+    }
+}
+
 /// Why the command line's hosts refuse to follow a link.
 #[derive(Debug)]
 pub(crate) struct LeavesFolder;

@@ -1,12 +1,11 @@
 //! Tells the REPL about a session's values, for completion and `:help`.
 
-use std::io;
 use std::time::Duration;
 
 use super::games::Declared;
 use super::scope::Binding;
 use super::{Context, Evaluator, Scope, builtins, present, reference};
-use crate::host::Host;
+use crate::host::Silent;
 use crate::report::Shown;
 use crate::syntax::Dialect;
 use crate::syntax::tree::StatementKind;
@@ -15,14 +14,6 @@ use crate::words;
 
 /// Pressing Tab must not feel like waiting.
 const PATIENCE: Duration = Duration::from_millis(200);
-
-struct Silent;
-
-impl Host for Silent {
-    fn show(&mut self, _: &Shown) -> io::Result<()> {
-        Ok(())
-    }
-}
 
 /// The value of the expression `text`, if it has one and that is quick to find. Changes nothing.
 pub(crate) fn glance(text: &str, scope: &Scope, context: &Context) -> Option<Value> {

@@ -276,16 +276,7 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::host::Host;
-    use crate::report::Shown;
-
-    struct Silent;
-
-    impl Host for Silent {
-        fn show(&mut self, _: &Shown) -> std::io::Result<()> {
-            Ok(())
-        }
-    }
+    use crate::host::Silent;
 
     fn offers(typed: &str) -> Vec<String> {
         let mut session = Session::new();

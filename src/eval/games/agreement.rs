@@ -1,13 +1,12 @@
 //! Asks random small games every question, in floating point and in fractions.
 
-use std::io;
-
 use proptest::collection::{btree_set, vec};
 use proptest::prelude::*;
 
+use crate::Session;
 use crate::games::board::Board;
 use crate::games::board::samples::boards;
-use crate::{Host, Session, Shown};
+use crate::host::Silent;
 
 const QUESTIONS: &str = r#"
 let results = g.players + ["everyone", "nobody", "unfinished"]
@@ -67,14 +66,6 @@ expect chances(g.after(10_000), 0..g.last) ~= [inflow(to) for to in 0..g.last]
 expect g.after(10_000).outcomes == [to for to in 0..g.last if any([to in g.landings(from) for from in before.outcomes])]
 expect g.after(10^40).chance(g.last) ~= lone.winner.chance("Player 1")
 "#;
-
-struct Silent;
-
-impl Host for Silent {
-    fn show(&mut self, _: &Shown) -> io::Result<()> {
-        Ok(())
-    }
-}
 
 fn check(script: &str) -> Result<(), TestCaseError> {
     Session::new().run("agreement", script, &mut Silent).map_err(|error| {

@@ -3,19 +3,10 @@
 mod engines;
 mod evaluator;
 
-use std::io;
-
 use proptest::test_runner::TestCaseError;
 
-use crate::{Host, Session, Shown};
-
-struct Silent;
-
-impl Host for Silent {
-    fn show(&mut self, _: &Shown) -> io::Result<()> {
-        Ok(())
-    }
-}
+use crate::Session;
+use crate::host::Silent;
 
 fn passes(script: &str) -> Result<(), TestCaseError> {
     let outcome = Session::new().with_seed(1).run("random", script, &mut Silent);
