@@ -39,15 +39,15 @@ impl Running<'_> {
         let values: Vec<String> =
             values.map(|(variable, value)| format!("{} = {}", variable.name, value.cut_to(120))).collect();
         let mover = format!("{} to move", self.mover(&position));
-        let mut lines =
-            vec![format!("position: {}", values.into_iter().chain([mover]).collect::<Vec<_>>().join(", "))];
+        let mut lines = Vec::from_iter(fault.0.help.take());
+        lines.push(format!("position: {}", values.into_iter().chain([mover]).collect::<Vec<_>>().join(", ")));
         lines.extend(way::to(self, &position, budget).map(|way| match way.len() {
             0 => "this is the starting position".into(),
             _ => format!("reached by: {}", self.tell(&way)),
         }));
         let failing = chosen.map(|chosen| way::failing(self, &position, chosen));
         lines.extend(failing.map(|stride| format!("and then: {}", self.tell(&[stride]))));
-        lines.extend(fault.0.help.take());
+
         fault.with_help(lines.join("\n"))
     }
 

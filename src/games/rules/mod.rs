@@ -137,8 +137,17 @@ impl Running<'_> {
 
     fn end_stuck(&self, position: &mut [i64], why: impl FnOnce() -> String) -> Result<Next, Halt> {
         let Some(ending) = self.routines(position).stuck else {
-            let help = "add a move or an ending for this position, or say what then happens, as in `nobody wins if stuck`";
-            return Err(Fault::new(FaultKind::Stuck, format!("the game is stuck: {}", why()))
+            let (why, help) = match self.routines(position).make.is_empty() {
+                true => (
+                    "it has no moves".into(),
+                    "say what a player does, as in `move throw { score += roll(d6) }`",
+                ),
+                false => (
+                    why(),
+                    "add a move or an ending for this position, or say what then happens, as in `nobody wins if stuck`",
+                ),
+            };
+            return Err(Fault::new(FaultKind::Stuck, format!("the game is stuck: {why}"))
                 .with_help(help)
                 .at(self.program.site)
                 .into());
