@@ -99,7 +99,7 @@ fn pair(item: &Part, context: &Context) -> Result<(i64, i64)> {
             let [from, to] = columns(row).ok_or_else(|| {
                 Diagnostic::new(Code::BoardTeleporter, "cannot tell which columns hold the teleporters")
                     .label(place, format!("this row has {}", words::names(row.fields(), "and")))
-                    .with_help("call one column `from` and another `to`")
+                    .with_help(how_to_name_columns(row))
             })?;
             let square = |cell: &Value| {
                 cell.as_number().and_then(Number::to_i64_saturating).ok_or_else(|| {
@@ -109,7 +109,7 @@ fn pair(item: &Part, context: &Context) -> Result<(i64, i64)> {
                     };
                     Diagnostic::new(Code::BoardTeleporter, "the squares of a teleporter are whole numbers")
                         .label(place, label)
-                        .with_help("give this row a whole number for each square, or remove it")
+                        .with_help("give this row a whole number for each square, or remove it; a script can pass over empty cells with `[row for row in rows if text(row.to) != \"\"]`")
                 })
             };
             Ok((square(from)?, square(to)?))
@@ -131,6 +131,24 @@ fn pair(item: &Part, context: &Context) -> Result<(i64, i64)> {
             Ok((square(from)?, square(to)?))
         }
         _ => Err(whole(&format!("{} is no teleporter", item.value.kind()))),
+    }
+}
+
+fn how_to_name_columns(row: &Record) -> String {
+    if let [Value::Text(only)] = row.values()
+        && let [from, to] =
+            only.item.split(|c: char| !c.is_ascii_digit()).filter(|part| !part.is_empty()).collect::<Vec<_>>()
+                [..]
+    {
+        let line = words::excerpt(&format!("{from},{to}"));
+        return format!("each square needs a cell of its own: in a CSV file, write this line as `{line}`");
+    }
+    let mut numeric = row.iter().filter(|(_, cell)| cell.as_number().is_some()).map(|(field, _)| field);
+    match (numeric.next(), numeric.next()) {
+        (Some(from), Some(to)) => format!(
+            "call one column `from` and another `to`, or pick two, as in `[row.{from} -> row.{to} for row in rows]`; `+` joins such lists"
+        ),
+        _ => "call one column `from` and another `to`".into(),
     }
 }
 

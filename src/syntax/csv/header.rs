@@ -65,6 +65,11 @@ pub(super) fn find<'a>(mut rows: Rows<'a>, budget: &Budget) -> Result<(Option<Ro
     Ok((None, rows))
 }
 
+/// A number, even a mistyped one such as `3->11`, is neither a title nor the name of a lone column.
+fn is_wordy(text: &str) -> bool {
+    is_text(text) && (text.contains(char::is_alphabetic) || !text.contains(char::is_numeric))
+}
+
 fn all_texts(row: &Row) -> bool {
     row.cells.iter().all(|cell| is_text(&cell.text))
 }
@@ -79,10 +84,6 @@ fn names_both_sides(row: &Row) -> bool {
 
 /// How many rows stand above the table.
 fn titles(rows: &[Row], source: &Source) -> Result<usize> {
-    // A row that begins with a number, even a mistyped one, is never dropped as a title.
-    let is_wordy = |text: &str| {
-        is_text(text) && (text.contains(char::is_alphabetic) || !text.contains(char::is_numeric))
-    };
     let wordy = rows.iter().take_while(|row| is_wordy(&row.cells[0].text)).count();
     let Some(wide) = rows.iter().position(|row| row.cells.len() > 1) else {
         let is_titled = wordy > 1 && wordy < rows.len() && rows[wordy - 1].follows_gap;
@@ -132,10 +133,36 @@ fn titles(rows: &[Row], source: &Source) -> Result<usize> {
         let is_a_side = !row.cells[0].text.contains(' ') && side_named(&field(&row.cells[0].text)).is_some();
         row.width == data.width && (row.cells[0].column > data.cells[0].column || is_a_side)
     };
+    if wide > 0 && !is_sparse_header {
+        check_title(&rows[wide - 1], &rows[wide], source)?;
+    }
     Ok(wide - usize::from(is_sparse_header))
 }
 
+/// `Ann,` right above `Bob,3` may as well be a row with an empty cell.
+fn check_title(title: &Row, data: &Row, source: &Source) -> Result<()> {
+    let heads_texts = data.cells[0].column == title.cells[0].column && is_text(&data.cells[0].text);
+    if !heads_texts
+        || title.width != data.width
+        || data.follows_gap
+        || all_texts(data)
+        || names_both_sides(data)
+    {
+        return Ok(());
+    }
+    let message = format!("line {} may be a title or a row", line_of(source, title.span));
+    Err(Diagnostic::new(Code::CsvAmbiguous, message)
+        .label(title.span, "only one cell is filled, and no header follows")
+        .with_help(
+            "put a header that names every column above the first row, or an empty line below a title",
+        ))
+}
+
 fn is_header(first: &Row, below: &[Row], source: &Source) -> Result<bool> {
+    let top = &first.cells[0].text;
+    if first.width == 1 && !is_wordy(top) && !top.starts_with('_') && below.iter().all(all_texts) {
+        return Ok(false);
+    }
     if all_texts(first) || names_both_sides(first) {
         return Ok(true);
     }

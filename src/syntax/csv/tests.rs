@@ -145,6 +145,9 @@ fn headers_and_titles_are_told_from_rows() {
         ("Rolls\n\ndie\n3\n", "[{ die: 3 }]"),
         ("sep=;\nchance\n0,5\n", "[{ chance: 0.5 }]"),
         ("from,to\n", "[]"),
+        ("Scores,\n,\nAnn,3", r#"[{ column1: "Ann", column2: 3 }]"#),
+        ("Scores\nAnn,3", r#"[{ column1: "Ann", column2: 3 }]"#),
+        ("3->11\n", r#"[{ column1: "3->11" }]"#),
     ] {
         assert_eq!(read(file), table, "{file:?}");
     }
@@ -157,6 +160,8 @@ fn what_is_unclear_is_refused_with_its_line() {
         (b"a\tb\n\n1\t1.234", "csv::ambiguous: `1.234` on line 3"),
         (b"a,b\n1,\"1,234\"", "csv::ambiguous: `1,234` on line 2"),
         (b"chance\n0,5\n0,25", "csv::ambiguous: `0,5` on line 2"),
+        (b"Ann,\nBob,3", "csv::ambiguous: line 1 may be a title or a row"),
+        (b"Ann;;\nBob;;\nCy;3;4", "csv::ambiguous: line 2 may be a title or a row"),
         (b"1,3B\n16,6", "csv::ambiguous: line 1 may be a header"),
         (b"Made,today\n\nname,n\nAnn,1", "csv::ambiguous: the table may begin on line 1 or on line 3"),
         (b"a,b\n1,2\n3", "csv::shape: line 3 has 1 cell, but line 1 has 2"),
