@@ -76,6 +76,10 @@ impl Session {
         self.execute(&parsed.map_err(|mut errors| errors.swap_remove(0))?, host)
     }
 
+    pub(crate) fn set_output_folder(&mut self, folder: Option<&Path>) {
+        self.context.originals.folder = folder.map(Path::to_path_buf);
+    }
+
     pub(crate) fn budget_mut(&mut self) -> &mut Budget {
         &mut self.context.budget
     }

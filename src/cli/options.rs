@@ -62,6 +62,7 @@ impl Options {
             Some(seed) => Session::new().with_seed(seed),
             None => Session::new(),
         };
+        session.set_output_folder(Some(self.output_folder()));
         let budget = session.budget_mut();
         budget.interrupted = watchdog::INTERRUPTED.clone();
         budget.memory = self.memory;
@@ -73,7 +74,9 @@ impl Options {
 
     /// Like `session`, but the same on every run.
     pub fn test_session(&self) -> Session {
-        self.session().with_seed(self.flags.seed.unwrap_or(0))
+        let mut session = self.session().with_seed(self.flags.seed.unwrap_or(0));
+        session.set_output_folder(self.out);
+        session
     }
 
     pub fn terminal(&self) -> Terminal {

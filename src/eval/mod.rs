@@ -9,6 +9,7 @@ mod failure;
 mod games;
 pub(crate) mod inspect;
 mod names;
+mod originals;
 mod present;
 mod query;
 mod reading;
@@ -17,6 +18,8 @@ mod rules;
 mod save;
 mod scope;
 mod statement;
+#[cfg(test)]
+pub(crate) mod trial;
 mod using;
 
 use std::path::Path;
@@ -25,6 +28,7 @@ use std::time::Duration;
 
 use arcstr::ArcStr;
 
+use originals::Originals;
 pub(crate) use save::extensions as saved_extensions;
 pub(crate) use scope::Scope;
 
@@ -55,6 +59,7 @@ pub(crate) struct Context {
     pub budget: Budget,
     /// For plays that name none.
     pub seed: u64,
+    pub originals: Originals,
 }
 
 impl Context {

@@ -33,6 +33,7 @@ impl Evaluator<'_> {
             true => error.label(span, "this file"),
             false => error.via(span, "in the file read here"),
         })?;
+        self.note_read(&identity, &table);
         self.files.tables.insert(identity, table.clone());
         Ok(table)
     }

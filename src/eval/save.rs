@@ -16,7 +16,7 @@ use crate::report::svg;
 use crate::report::xlsx;
 use crate::span::Span;
 use crate::syntax::tree::Save;
-use crate::value::Value;
+use crate::value::{Distribution, Title, Value};
 use crate::words;
 
 /// Makes the bytes of a file from the value that is written at a span.
@@ -49,9 +49,12 @@ impl Evaluator<'_> {
         if self.budget().only_checking {
             return Ok(());
         }
+        self.check_replacing(name, at, &value)?;
         let bytes = format(&value, save.value.span, self.context).map_err(|e| e.or_at(save.value.span))?;
         self.budget().check()?;
-        self.host.write(Path::new(name.as_str()), &bytes).map_err(|error| unwritable(name, at, &error))
+        self.host.write(Path::new(name.as_str()), &bytes).map_err(|error| unwritable(name, at, &error))?;
+        self.note_saved(name);
+        Ok(())
     }
 }
 
@@ -69,16 +72,29 @@ fn picture(value: &Value, at: Span, budget: &Budget) -> Result<Vec<u8>> {
     let picture = match (value.as_list(), value.as_distribution(), value.as_object::<Play>()) {
         (Some(rows), ..) => svg::table(rows, budget)?,
         (_, Some(distribution), _) => {
-            let subject = distribution.subject();
-            let name = if matches!(value, Value::Dice(_)) { value.brief() } else { subject.into() };
+            let (name, subject) = chart_names(value, distribution);
             let chart = present::chart(distribution, budget)?;
-            Some(svg::distribution(&format!("Distribution of {name}"), subject, &chart))
+            Some(svg::distribution(&format!("Distribution of {name}"), &subject, &chart))
         }
         (.., Some(play)) => Some(play.picture(value, budget)?),
         _ => value.as_object::<Declared>().map_or(Ok(None), |game| game.picture(budget))?,
     };
     let holds = "a picture shows a distribution, a table, a board or a play";
     Ok(picture.ok_or_else(|| misfit(holds, value, at))?.into_bytes())
+}
+
+/// What a chart is of, as in `rolls in chutes`, and what its outcomes are.
+fn chart_names(value: &Value, distribution: &dyn Distribution) -> (String, String) {
+    let subject = distribution.subject();
+    let Some(Title { game, variable, player }) = distribution.title() else {
+        return (
+            if matches!(value, Value::Dice(_)) { value.brief() } else { subject.into() },
+            subject.into(),
+        );
+    };
+    let subject = variable.as_ref().map_or(subject.into(), |variable| format!("{subject} {variable}"));
+    let whose = player.as_ref().map_or(String::new(), |player| format!("{player}'s "));
+    (format!("{whose}{subject} in {game}"), subject)
 }
 
 fn spreadsheet(value: &Value, at: Span, Context { seed, budget, .. }: &Context) -> Result<Vec<u8>> {
@@ -124,9 +140,15 @@ fn misfit(holds: &str, value: &Value, at: Span) -> Diagnostic {
         Value::List(list) if matches!(list.iter().next(), Some(Value::Record(_))) => {
             "give every row of the table the same fields"
         }
+        Value::List(list) if list.iter().next().is_some_and(|item| item.as_distribution().is_some()) => {
+            "save one of them, as in `xs[1]`, or compare them in a table like `[{ n: n, a: a.chance(n), b: b.chance(n) } for n in 1..20]`"
+        }
         Value::List(_) => "make a table of it, as in `[{ value: x } for x in xs]`",
         Value::Record(_) => "put it in `[ ]` to make a table of one row",
         _ if value.as_object::<Simulation>().is_some() => "choose one of its distributions, such as `.rolls`",
+        _ if value.as_object::<Declared>().is_some_and(|game| game.kind().keyword == "board") => {
+            "choose what to save of it, such as `.rolls`, `.visits` or `.play`, or draw it as `.svg`"
+        }
         Value::Object(_) => "choose what to save of it, such as `.rolls` or `.play`",
         _ => "make a table of it, as in `[{ value: x }]`",
     };

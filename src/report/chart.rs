@@ -1,7 +1,7 @@
 //! A distribution as a bar chart in text.
 
 use super::table::{self, Cell};
-use super::{Chart, Summary, survey};
+use super::{Chart, Length, Summary, survey};
 use crate::value::{Estimate, Finite, Listing, Number, Tail, Value, numerals};
 
 /// More outcomes than this are put into groups.
@@ -48,6 +48,11 @@ pub(super) fn captions(chart: &Chart) -> Vec<String> {
     let endless = (finite < chances.numeric_count()).then(|| chances.rough_chance_at(finite));
     // A simulation knows only of the games that it played.
     let (ends, takes) = if chart.listing.seed.is_some() { ("ended", "took") } else { ("ends", "takes") };
+    if finite == 1 && chances.list().len() == 1 && chart.listing.tail.is_none() {
+        // The mean, the median and the spread would only repeat the one bar.
+        let every = |length: &Length| format!("every game {takes} {}", shortest(length));
+        return Vec::from_iter(chart.length.as_ref().map(every));
+    }
     let Some(length) = &chart.length else {
         let never = endless.filter(|_| finite == 0).map(|_| format!("no game {ends}"));
         return never.into_iter().chain(figures(&chart.summary)).collect();
@@ -64,8 +69,6 @@ pub(super) fn captions(chart: &Chart) -> Vec<String> {
         });
     }
     captions.extend(figures(&length.summary));
-    let unit =
-        if length.shortest.as_i64() == Some(1) { length.unit.trim_end_matches('s') } else { &length.unit };
     let last = finite.checked_sub(1).filter(|_| chart.listing.tail.is_none());
     let longest = last.map(|last| chances.list().at(last).as_i64());
     let tail = match &length.rarely_above {
@@ -74,8 +77,12 @@ pub(super) fn captions(chart: &Chart) -> Vec<String> {
         }
         _ => String::new(),
     };
-    captions.push(format!("the shortest game {takes} {} {unit}{tail}", length.shortest));
+    captions.push(format!("the shortest game {takes} {}{tail}", shortest(length)));
     captions
+}
+
+fn shortest(Length { shortest, unit, .. }: &Length) -> String {
+    format!("{shortest} {}", if shortest.as_i64() == Some(1) { unit.trim_end_matches('s') } else { unit })
 }
 
 pub(super) fn rounded(value: &Value) -> String {
@@ -176,7 +183,7 @@ fn draw(bars: Vec<Bar>, games: Option<f64>, width: usize) -> Vec<String> {
     }
     let greatest = bars.iter().map(|bar| bar.chance).fold(f64::MIN_POSITIVE, f64::max);
     let shares: Vec<f64> = bars.iter().map(|bar| bar.chance / greatest).collect();
-    let with_fractions = bars.iter().all(|bar| !bar.fraction.is_empty());
+    let with_fractions = bars.len() > 1 && bars.iter().all(|bar| !bar.fraction.is_empty());
     let row = |bar: Bar| {
         let aside = match games {
             Some(games) => {

@@ -1,9 +1,11 @@
 //! Lays out rows in aligned columns.
 
+use dashu_base::UnsignedAbs;
+use dashu_ratio::RBig;
 use unicode_width::UnicodeWidthStr;
 
 use super::escape_controls;
-use crate::value::{List, Record, Value, numerals};
+use crate::value::{List, Number, Record, Value, numerals};
 
 /// A longer table is shown by its two ends.
 const MOST_ROWS: usize = 500;
@@ -34,7 +36,7 @@ impl Cell {
         match value {
             Value::Text(text) if text.item.len() <= 4 * CELL => Self::left(&text.item),
             Value::Number(number) if numerals::is_written_as_fraction(number) => {
-                Self::right(&value.cut_to(FRACTION))
+                Self::right(&long_decimal(number).unwrap_or_else(|| value.cut_to(FRACTION)))
             }
             Value::Number(_) => Self::right(&value.cut_to(CELL)),
             _ => Self::left(&value.cut_to(CELL)),
@@ -44,6 +46,18 @@ impl Cell {
     pub fn width(&self) -> usize {
         self.text.width()
     }
+}
+
+/// All the digits of a number such as a spreadsheet saves, if they are shorter than its fraction.
+fn long_decimal(number: &Number) -> Option<String> {
+    const PLACES: usize = 24;
+    let ratio = (number.heap_bytes() < 200).then(|| number.to_ratio())??;
+    let scaled = &*ratio * RBig::from(10u128.pow(PLACES as u32));
+    let digits = format!("{:0>1$}", scaled.numerator().unsigned_abs().to_string(), PLACES + 1);
+    let (whole, places) = digits.split_at(digits.len() - PLACES);
+    let sign = if number.sign().is_lt() { "-" } else { "" };
+    let decimal = format!("{sign}{whole}.{}", places.trim_end_matches('0'));
+    (scaled.is_int() && decimal.len() <= FRACTION.min(ratio.to_string().len())).then_some(decimal)
 }
 
 /// The first row of `list` if it is a table: a list of records with the same fields.

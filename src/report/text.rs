@@ -37,7 +37,11 @@ fn piece(item: &Item, width: usize) -> Piece {
     match item {
         Item::Plain(Value::Text(text)) => Piece::Inline(text.item.to_string()),
         Item::List(list, items) if list.iter().all(|item| holds_game_results(&item)) => {
-            let blocks: Vec<String> = items.chunks(1).map(|item| of_show(item, width)).collect();
+            let block = |(value, item): (Value, &[Item])| {
+                let player = value.as_distribution().and_then(|shown| shown.title()?.player.as_ref());
+                player.map_or(String::new(), |player| format!("{player}\n")) + &of_show(item, width)
+            };
+            let blocks: Vec<String> = list.iter().zip(items.chunks(1)).map(block).collect();
             Piece::Block(blocks.join("\n\n"))
         }
         Item::Plain(Value::List(list)) | Item::List(list, _) => match table::first_row(list) {
@@ -95,4 +99,36 @@ fn wrapped(mut items: impl ExactSizeIterator<Item = String>, width: usize) -> St
     }
     let more = if items.len() > 0 { format!(" … {} more", items.len()) } else { String::new() };
     format!("{text}   {line}{more}\n")
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::eval::trial::shown;
+
+    #[test]
+    fn the_charts_of_an_each_variable_name_their_players() {
+        let game = r#"game g { players: ["Ann", "Bob"]; each x = 3; move go { x = roll(d2); mover wins } }"#;
+        let text = shown(&format!("{game}; show g.final.x"));
+        assert!(text.starts_with("Ann\n1  50.00%") && text.contains("\n\nBob\n3  100.00%"), "{text}");
+    }
+
+    #[test]
+    fn a_certain_outcome_is_said_once() {
+        let bar = "█".repeat(50);
+        assert_eq!(shown("show die([2])"), format!("2  100.00%  {bar}"));
+        let board = "board b { last: 2, die: d1 }; show b.exact.rolls";
+        assert_eq!(shown(board), format!("2  100.00%  {bar}\nevery game takes 2 rolls"));
+        let game = "game g { shared x = 7; shared y = 0; move go { y += roll(d7); mover wins if y > 20 } }";
+        assert_eq!(
+            shown(&format!("{game}; show [n for n in [g.with(x: n).final.x.sd for n in 1..30] if n > 0]")),
+            "[]"
+        );
+    }
+
+    #[test]
+    fn a_table_keeps_long_decimals() {
+        let text = shown("show [{ x: x } for x in [0.3333333333333333, -12.1234567890123, 1/8192, 1/3]]");
+        let cells: Vec<&str> = text.lines().skip(2).map(str::trim).collect();
+        assert_eq!(cells, ["0.3333333333333333", "-12.1234567890123", "1/8192", "1/3"]);
+    }
 }

@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use arcstr::ArcStr;
+
 use super::{Fault, Finite, List, Number, Value};
 use crate::budget::Budget;
 
@@ -9,6 +11,10 @@ use crate::budget::Budget;
 pub(crate) trait Distribution: Send + Sync {
     /// What its outcomes are, in a word: `rolls`.
     fn subject(&self) -> &str;
+
+    fn title(&self) -> Option<&Title> {
+        None
+    }
 
     fn chance(&self, outcome: &Value, budget: &Budget) -> Result<Number, Fault>;
     fn at_most(&self, bound: &Number, budget: &Budget) -> Result<Number, Fault>;
@@ -40,6 +46,16 @@ pub(crate) trait Distribution: Send + Sync {
 
     /// The chances, to be shown.
     fn listing(&self, budget: &Budget) -> Result<Listing, Fault>;
+}
+
+/// Whose distribution it is.
+#[derive(Clone)]
+pub(crate) struct Title {
+    pub game: ArcStr,
+    /// For one of `final`.
+    pub variable: Option<ArcStr>,
+    /// For one of an `each` variable.
+    pub player: Option<ArcStr>,
 }
 
 /// The chances of a distribution, written out.

@@ -247,6 +247,9 @@ impl Distribution for Finite {
         if mean.is_infinite() {
             return Ok(Number::INFINITY);
         }
+        if self.outcomes.len() == 1 {
+            return mean.subtract(&mean);
+        }
         // About a whole number near the mean, the sum has no fractions and no digits cancel.
         let centre = mean.round(0)?;
         let square = |number: &Number| number.subtract(&centre).and_then(|away| away.multiply(&away));

@@ -28,7 +28,7 @@ use arcstr::ArcStr;
 
 pub(crate) use action::Action;
 pub(crate) use dice::Dice;
-pub(crate) use distribution::{Distribution, Listing, Tail};
+pub(crate) use distribution::{Distribution, Listing, Tail, Title};
 pub(crate) use estimate::Estimate;
 pub(crate) use extent::{Extent, WrittenSize};
 pub(crate) use fault::{Fault, FaultKind};

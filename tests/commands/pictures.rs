@@ -16,6 +16,7 @@ cases![
     names_stay_text,
     a_sweep_is_sorted_and_marks_infinity,
     texts_go_across_and_unlike_columns_get_panels,
+    titles_name_the_game,
     a_long_table_keeps_its_peak,
     awkward_values_stay_on_the_page,
     a_board_winds_and_its_arrows_join_their_squares,
@@ -182,9 +183,28 @@ fn texts_go_across_and_unlike_columns_get_panels() {
     let picture = draw("", r#"[{ rule: r, a: 40, b: 30, p: 0.5, why: r } for r in ["stay", "bounce"]]"#);
     assert_eq!(picture.texts("x-tick"), ["stay", "bounce", "stay", "bounce"]);
     assert_eq!(picture.texts("y-label"), ["a, b", "p"]);
+    let heights: Vec<f64> = picture.all("bar")[..4].iter().map(|bar| picture.y(number(*bar, "y"))).collect();
+    assert_close(&heights, &[40.0, 40.0, 30.0, 30.0], 0.1);
+    let bar = picture.all("bar")[0];
+    assert_close(&[picture.y(number(bar, "y") + number(bar, "height"))], &[0.0], 0.1);
+    assert_eq!(picture.notes(), "Not drawn: why. A chart has only columns of numbers.");
+
+    let picture = draw("", "[{ n: n, a: 40, b: 30 } for n in 1..2]");
     let lines = picture.all("line");
     assert_ne!(lines[0].attribute("stroke-dasharray"), lines[1].attribute("stroke-dasharray"));
-    assert!(picture.notes().starts_with("Not drawn: why."));
+}
+
+fn titles_name_the_game() {
+    let rules = r#"game duel { players: ["Ann", "Bob"]; each x = 0; move go { x = roll(d4); mover wins } }"#;
+    for (value, title) in [
+        ("duel.with(first: 2).rolls.finished", "rolls in duel"),
+        ("duel.simulate(10).winner", "winner in duel"),
+        ("duel.final.x[2]", "Bob's final x in duel"),
+        ("duel.simulate(10).final.x[1]", "Ann's final x in duel"),
+        ("2d6", "2d6"),
+    ] {
+        assert_eq!(draw(rules, value).texts("title"), [format!("Distribution of {title}")]);
+    }
 }
 
 fn a_long_table_keeps_its_peak() {
@@ -206,6 +226,7 @@ fn awkward_values_stay_on_the_page() {
         "coin.play(dice: [])",
         "[{ a: 1, b: 2 }]",
         "[{ a: 0 }]",
+        r#"[{ a: "x", b: -2, c: infinity, e: 0 }]"#,
         "[{ a: infinity, b: infinity }]",
         "[{ a: n * 10^299, b: n / 10^299, c: n * 10^400 } for n in [-9, 9]]",
         "[{ a: 10^15 + n, b: 1 + n / 10^11 } for n in 1..3]",
@@ -276,7 +297,7 @@ fn plays_follow_their_logs() {
         move go { score += roll(d6); pot += 1 }\n mover wins if score >= 6\n}";
     let picture = draw(rules, "g.play(dice: [2, 3, 4])");
     assert_eq!(picture.texts("y-label"), ["score", "pot"]);
-    assert_close(&picture.line(0), &[1.0, 2.0, 2.0, 2.0, 3.0, 6.0], 0.05);
+    assert_close(&picture.line(0), &[0.0, 0.0, 1.0, 2.0, 2.0, 2.0, 3.0, 6.0], 0.05);
 }
 
 fn what_has_no_picture_is_refused() {

@@ -19,6 +19,7 @@ cases! {
     the_transcript_of_the_repl_saves_again,
     paths_cannot_leave_the_folder,
     a_failed_save_keeps_the_old_file,
+    a_table_that_was_read_keeps_its_columns,
     what_is_in_the_way_is_left_alone,
     #[cfg(unix)]
     links_are_followed_only_inside_the_folder,
@@ -220,4 +221,18 @@ fn links_are_followed_only_inside_the_folder() {
     link("out/inside.json", "real/old.json");
     save("inside.json").success();
     assert!(folder.read("out/real/old.json") == "1\n" && folder.path("out/inside.json").is_symlink());
+}
+
+fn a_table_that_was_read_keeps_its_columns() {
+    const TABLE: &str = "From,To,Note\n3,11,rope\n";
+    let folder = Folder::with(&[("data/t.csv", TABLE), ("a.game", "let rows = read(\"data/t.csv\")")]);
+    let run = |code: &str, out: &str| folder.run(&["run", "a.game", "-e", code, "--out", out]);
+    run("save d6 to \"./data/t.csv\"", ".").fails(1, &["io::write", "lose `from`, `to` and `note`"]);
+    run("save [{ from: 1, to: 2 }] to \"t.csv\"", "data").fails(1, &["it would lose `note`"]);
+    assert_eq!(folder.read("data/t.csv"), TABLE);
+
+    run("save d6 to \"data/t.csv\"", "elsewhere").success();
+    run("save rows + rows to \"data/t.csv\"", ".").success();
+    assert_eq!(folder.read("data/t.csv").lines().count(), 3);
+    run("save d4 to \"own.csv\"; show read(\"own.csv\"); save rows to \"own.csv\"", ".").success();
 }

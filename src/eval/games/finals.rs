@@ -2,24 +2,32 @@
 
 use std::sync::Arc;
 
-use super::Declared;
+use arcstr::ArcStr;
+
+use super::{Declared, titled};
 use crate::budget::Budget;
 use crate::games::rules::Program;
 use crate::solve::answers::{Deferred, Finals, UNFINISHED, suggest_simulating};
 use crate::solve::explore::finals::FinalPositions;
 use crate::solve::memo::Memo;
 use crate::solve::simulate::Tally;
-use crate::value::{Distribution, Fault, List, Record, Sampled, Value, compare};
+use crate::value::{Distribution, Fault, List, Record, Sampled, Title, Value, compare};
 
 /// A record of the variables, with `distribution` for each of the program's parts.
 fn record(
+    game: &ArcStr,
     program: &Program,
     mut distribution: impl FnMut(usize) -> Result<Value, Fault>,
 ) -> Result<Value, Fault> {
     let (mut parts, mut values) = (0.., vec![]);
     for variable in &program.variables {
         let own = parts.by_ref().take(if variable.each { program.players.len() } else { 1 });
-        let own: Vec<Value> = own.map(&mut distribution).collect::<Result<_, _>>()?;
+        let titled = |(seat, part): (usize, usize)| {
+            let player = variable.each.then(|| program.players[seat].clone());
+            let title = Title { game: game.clone(), variable: Some(variable.name.clone()), player };
+            Ok(titled::with(title, distribution(part)?))
+        };
+        let own: Vec<Value> = own.enumerate().map(titled).collect::<Result<_, Fault>>()?;
         values.push(if variable.each { List::new(own)?.into() } else { own[0].clone() });
     }
     Ok(Value::Record(Record::new(
@@ -57,7 +65,7 @@ pub(super) fn solved(game: &Declared) -> Result<Value, Fault> {
         let (written, precision, model) = (game.written(), game.precision, &game.solved().model);
         let shared =
             Arc::new((written.chooser.clone(), written.program.clone(), model.clone(), Memo::default()));
-        record(&written.program, |part| {
+        record(&game.name, &written.program, |part| {
             let shared = shared.clone();
             let solve = move |budget: &Budget| {
                 let (chooser, program, model, positions) = &*shared;
@@ -84,12 +92,13 @@ pub(super) fn solved(game: &Declared) -> Result<Value, Fault> {
 
 /// Without a `tally`, each distribution is `unplayed`.
 pub(super) fn sampled(
+    game: &ArcStr,
     program: &Program,
     tally: Result<&Tally, Value>,
     seed: u64,
     budget: &Budget,
 ) -> Result<Value, Fault> {
-    record(program, |part| match &tally {
+    record(game, program, |part| match &tally {
         Ok(tally) => {
             let counts = outcomes(program, part, tally.finals(part), tally.unfinished > 0)?;
             Ok(Value::distribution(Sampled::new(

@@ -14,6 +14,7 @@ pub(super) mod simulation;
 mod solved;
 pub(super) mod supersix;
 mod teleporters;
+mod titled;
 pub(super) mod turns;
 mod winner;
 pub(super) mod workbook;

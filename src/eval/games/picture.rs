@@ -33,6 +33,12 @@ impl Play {
         };
         let personal: Vec<_> =
             variables.iter().filter(|variable| variable.each).map(|variable| variable.name.clone()).collect();
-        svg::play(&format!("A {}", self.title()), &self.sheet(play, budget)?, &personal, budget)
+        svg::play(
+            &format!("A {}", self.title()),
+            &self.sheet(play, budget)?,
+            &personal,
+            self.game().own_values(),
+            budget,
+        )
     }
 }

@@ -6,7 +6,7 @@ use arcstr::ArcStr;
 
 use super::seats::Seats;
 use super::winner::Winner;
-use super::{Declared, finals, play};
+use super::{Declared, finals, play, titled};
 use crate::budget::Budget;
 use crate::eval::builtins::{Builtin, Call, Group, Run};
 use crate::eval::failure::Failure;
@@ -131,7 +131,7 @@ pub(super) fn simulate(call: &Call) -> Result<Value, Failure> {
         Setup { games: games(&call.arguments)?, seed: play::seed(call, 2)?, limit: play::limit(call, 3)? };
     let finals = |tally: Result<&Tally, Value>| {
         game.as_written()
-            .map(|written| finals::sampled(&written.program, tally, setup.seed, budget))
+            .map(|written| finals::sampled(&game.name, &written.program, tally, setup.seed, budget))
             .transpose()
     };
     let (unfinished, finals, [winner, rolls, turns]) = match Fault::if_only_checking(budget) {
@@ -151,9 +151,9 @@ pub(super) fn simulate(call: &Call) -> Result<Value, Failure> {
         setup,
         unfinished,
         finals,
-        winner: Value::distribution(Winner::new(game.seats(), winner)),
-        rolls: Value::shared_distribution(rolls),
-        turns: Value::shared_distribution(turns),
+        winner: titled::of_game(&game.name, Value::distribution(Winner::new(game.seats(), winner))),
+        rolls: titled::of_game(&game.name, Value::shared_distribution(rolls)),
+        turns: titled::of_game(&game.name, Value::shared_distribution(turns)),
     }))
 }
 

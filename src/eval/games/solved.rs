@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use dashu_int::UBig;
 
 use super::winner::Winner;
-use super::{Declared, Engine};
+use super::{Declared, Engine, titled};
 use crate::budget::Budget;
 use crate::games::board::Visits;
 use crate::games::supersix::SuperSixModel;
@@ -101,6 +101,7 @@ impl Declared {
                 Ok(Arc::new(Finals::new("winner", named, endless, model.clone(), precision)?))
             });
             let winner = Value::distribution(Winner::new(self.seats(), Arc::new(results)));
+            let [winner, rolls, turns] = [winner, rolls, turns].map(|own| titled::of_game(&self.name, own));
             Solved {
                 winner,
                 rolls,
@@ -144,7 +145,8 @@ pub(super) fn after(arguments: &Arguments) -> Result<Value, Fault> {
         };
         Ok(Arc::new(walk.after(&steps, "square", precision, budget)?) as Arc<dyn Distribution>)
     };
-    Ok(last.insert((rolls, Value::distribution(Deferred::new("square", |fault| fault, follow)))).1.clone())
+    let squares = Value::distribution(Deferred::new("square", |fault| fault, follow));
+    Ok(last.insert((rolls, titled::of_game(&game.name, squares))).1.clone())
 }
 
 pub(super) fn visits(arguments: &Arguments) -> Result<Value, Fault> {

@@ -1,7 +1,7 @@
 //! Line charts, in panels one below the other.
 
 use super::axis::{Axis, Frame, extremes, is_drawable};
-use super::canvas::{COLOURS, Canvas, FONT, MARGIN, Spot, WIDTH, fit, widest};
+use super::canvas::{COLOURS, Canvas, FONT, INK, MARGIN, Spot, WIDTH, fit, widest};
 use crate::value::{Number, Value};
 
 pub(super) const MOST_LINES: usize = 12;
@@ -44,9 +44,10 @@ impl Panel {
         self.lines.iter().flat_map(|line| &line.points)
     }
 
-    fn axis(&self) -> Axis {
+    fn axis(&self, stroke: Stroke) -> Axis {
         let reach = self.points().flat_map(|point| [point.y - point.margin, point.y, point.y + point.margin]);
-        let (low, high) = extremes(reach).unwrap_or((0.0, 1.0));
+        let (low, high) =
+            extremes(reach.chain((stroke == Stroke::Columns).then_some(0.0))).unwrap_or((0.0, 1.0));
         let low = if low > 0.0 && low < high / 2.0 { 0.0 } else { low };
         let whole = self.points().all(|point| !is_drawable(point.y) || point.y.fract() == 0.0);
         let air = (high - low) * if self.points().any(is_off_scale) { 0.15 } else { 0.04 };
@@ -65,10 +66,12 @@ pub(super) enum Stroke {
     Straight,
     /// Level until the next point.
     Steps,
+    /// No line, but a column from 0 for each point.
+    Columns,
 }
 
 pub(super) fn draw(canvas: &mut Canvas, across: &Axis, label: &str, panels: &[Panel], stroke: Stroke) {
-    let axes: Vec<Axis> = panels.iter().map(Panel::axis).collect();
+    let axes: Vec<Axis> = panels.iter().map(|panel| panel.axis(stroke)).collect();
     let names = |panel: &Panel| panel.lines.iter().map(|line| fit(&line.name, 170.0, FONT)).collect();
     let names: Vec<Vec<String>> = panels.iter().map(names).collect();
     let left = axes.iter().map(|axis| 52.0 + axis.label_width()).fold(across.overhang(), f64::max);
@@ -78,6 +81,10 @@ pub(super) fn draw(canvas: &mut Canvas, across: &Axis, label: &str, panels: &[Pa
         let top = canvas.bottom + 20.0;
         let frame = Frame { left, right, top, bottom: top + height, across, up };
         frame.draw(canvas, label, &panel.label);
+        if stroke == Stroke::Columns {
+            draw_columns(canvas, &frame, panel, names);
+            continue;
+        }
         // Players often have equal counts, so their steps are set side by side, well within one unit.
         let count = panel.lines.len() as f64;
         let apart =
@@ -117,11 +124,7 @@ fn draw_line(canvas: &mut Canvas, frame: &Frame, line: &Line, index: usize, stro
     for (at, point) in points.iter().enumerate() {
         let (x, y) = spot(point);
         if is_off_scale(point) {
-            let base = y + 10.0 * point.y.signum();
-            canvas.add(&format!(
-                r#"<path class="infinite" d="M{x:.1} {y:.1}L{:.1} {base:.1}h12z" {fill}/>"#,
-                x - 6.0
-            ));
+            draw_triangle(canvas, (x, y), point, &fill);
         }
         if !is_drawable(point.y) {
             last = None;
@@ -143,6 +146,39 @@ fn draw_line(canvas: &mut Canvas, frame: &Frame, line: &Line, index: usize, stro
         last = Some((x, y));
     }
     canvas.add(&format!(r#"<path class="line" d="{path}" {}/>"#, pen(index)));
+}
+
+fn draw_triangle(canvas: &mut Canvas, (x, y): Spot, point: &Point, fill: &str) {
+    let (left, base) = (x - 6.0, y + 10.0 * point.y.signum());
+    canvas.add(&format!(r#"<path class="infinite" d="M{x:.1} {y:.1}L{left:.1} {base:.1}h12z" {fill}/>"#));
+}
+
+/// The columns of one place stand side by side, in the order in which the legend lists them.
+fn draw_columns(canvas: &mut Canvas, frame: &Frame, panel: &Panel, names: &[String]) {
+    let count = panel.lines.len() as f64;
+    let room = (frame.right - frame.left) / (frame.across.high - frame.across.low);
+    let breadth = (0.8 * room / count).min(70.0);
+    for (index, (line, name)) in panel.lines.iter().zip(names).enumerate() {
+        let fill = format!(r#"fill="{}""#, colour(index));
+        let shift = breadth * (index as f64 - (count - 1.0) / 2.0);
+        for point in &line.points {
+            let spot = |height: f64| (frame.spot(point.x, height).0 + shift, frame.spot(point.x, height).1);
+            let ((x, y), (_, ground)) = (spot(point.y), spot(0.0));
+            if is_off_scale(point) {
+                draw_triangle(canvas, (x, y), point, &fill);
+            } else if is_drawable(point.y) {
+                let (corner, size) =
+                    ((x - 0.47 * breadth, y.min(ground)), (0.94 * breadth, (y - ground).abs()));
+                canvas.rect(corner, size, &format!(r#"class="bar" {fill}"#));
+                if point.margin > 0.0 {
+                    canvas.whisker(spot(point.y - point.margin), spot(point.y + point.margin), INK);
+                }
+            }
+        }
+        let y = frame.top + LABEL_HEIGHT * (index as f64 + 0.5);
+        canvas.rect((frame.right + 22.0, y - 6.0), (14.0, 12.0), &fill);
+        canvas.text((frame.right + 41.0, y + 4.5), r#"class="name""#, name);
+    }
 }
 
 /// Keeps of the points in one column of pixels the first, the last, the extremes and one that is off the scale.

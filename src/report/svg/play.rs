@@ -12,11 +12,12 @@ use crate::value::{Fault, Record, Value};
 /// The columns of a `game`'s log that come before its variables.
 const MOVE_COLUMNS: usize = 4;
 
-/// `personal` names the variables of a `game` of which each player has one.
+/// `personal` names the variables of a `game` of which each player has one, and `start` has the starting values.
 pub(crate) fn play(
     title: &str,
     sheet: &Sheet,
     personal: &[ArcStr],
+    start: &[(ArcStr, Value)],
     budget: &Budget,
 ) -> Result<String, Fault> {
     let (label, stroke, mut panels) = match &sheet.layout {
@@ -24,7 +25,7 @@ pub(crate) fn play(
             ("roll", Stroke::Steps, vec![by_player(sheet, "sticks", Some(sticks), budget)?])
         }
         Layout::Board => ("roll", Stroke::Straight, vec![squares(sheet, budget)?]),
-        Layout::Moves => ("move", Stroke::Steps, variables(sheet, personal, budget)?),
+        Layout::Moves => ("move", Stroke::Steps, variables(sheet, personal, start, budget)?),
     };
     if panels.iter().all(|panel| panel.lines.is_empty()) {
         let cause = if sheet.log.is_empty() { "has no moves" } else { "has no variable that is a number" };
@@ -97,19 +98,28 @@ fn squares(sheet: &Sheet, budget: &Budget) -> Result<Panel, Fault> {
 }
 
 /// One panel more than can be drawn, at most.
-fn variables(sheet: &Sheet, personal: &[ArcStr], budget: &Budget) -> Result<Vec<Panel>, Fault> {
+fn variables(
+    sheet: &Sheet,
+    personal: &[ArcStr],
+    start: &[(ArcStr, Value)],
+    budget: &Budget,
+) -> Result<Vec<Panel>, Fault> {
     let Some((_, first)) = rows(sheet).next() else { return Ok(vec![]) };
     let mut panels = vec![];
     for (name, value) in first.iter().skip(MOVE_COLUMNS) {
+        let start = start.iter().find(|(own, _)| own == name).map(|(_, start)| start);
         match value {
             _ if panels.len() > MOST_PANELS => break,
             Value::List(values) if personal.contains(name) && values.at(0).as_number().is_some() => {
-                panels.push(by_player(sheet, name, None, budget)?);
+                panels.push(by_player(sheet, name, start, budget)?);
             }
             Value::Number(_) => {
                 budget.reserve(2 * sheet.log.len() * size_of::<Point>())?;
                 let points = rows(sheet).filter_map(|(time, row)| Some(Point::new(time, row.get(name)?)));
-                let line = Line { name: name.to_string(), points: points.collect() };
+                let line = Line {
+                    name: name.to_string(),
+                    points: start.map(|start| Point::new(0.0, start)).into_iter().chain(points).collect(),
+                };
                 panels.push(Panel { label: name.to_string(), lines: vec![line] });
             }
             _ => {}

@@ -1,4 +1,4 @@
-//! A table as a line chart, with its first column across.
+//! A table as lines or columns, with its first column across.
 
 use super::axis::{Axis, extremes, is_drawable};
 use super::canvas::{Canvas, FONT, WIDTH, fit};
@@ -10,6 +10,9 @@ use crate::value::{Fault, List, Value};
 
 /// Columns whose sizes differ by more than this factor get a panel each, or the smaller would look flat.
 const ALIKE: f64 = 10.0;
+
+/// More columns than this would be too thin to tell apart.
+const MOST_COLUMNS: usize = 120;
 
 const EXAMPLE: &str =
     "a chart needs rows like `{ sides: 6, mean: 3.5 }`: the first field goes across, and the others up";
@@ -39,12 +42,18 @@ pub(crate) fn table(rows: &List, budget: &Budget) -> Result<Option<String>, Faul
         let after = if key.is_some() { " after its first column" } else { "" };
         return Err(Fault::wrong_type(format!("this table has no numbers to draw{after}"), EXAMPLE));
     }
+    // A line between names would suggest that something lies between them.
+    let is_named = key.is_some_and(|key| (0..rows.len()).all(|row| cell(row, key).as_text().is_some()));
+    let stroke =
+        if is_named && rows.len() * lines.len() <= MOST_COLUMNS { Stroke::Columns } else { Stroke::Dotted };
+    let is_full = lines.len() == MOST_LINES;
     let key = key.map_or("row", |key| key.as_str());
     let mut canvas = Canvas::new(WIDTH, &format!("{} by {key}", names(&lines)));
-    lines::draw(&mut canvas, &across, key, &panels(lines), Stroke::Dotted);
+    lines::draw(&mut canvas, &across, key, &panels(lines), stroke);
     if !left_out.is_empty() {
         let names = fit(&left_out.join(", "), 300.0, FONT);
-        canvas.note(&format!("Not drawn: {names}. A chart has up to {MOST_LINES} columns of numbers."));
+        let most = if is_full { format!("up to {MOST_LINES}") } else { "only".into() };
+        canvas.note(&format!("Not drawn: {names}. A chart has {most} columns of numbers."));
     }
     Ok(Some(canvas.finish()))
 }

@@ -1,0 +1,59 @@
+//! Keeps `save` from putting something else in the place of a table that the session has read.
+
+use std::path::{Path, PathBuf};
+
+use arcstr::ArcStr;
+use foldhash::HashMap;
+
+use super::Evaluator;
+use crate::diagnostic::{Code, Diagnostic, Result};
+use crate::span::Span;
+use crate::value::Value;
+use crate::words;
+
+#[derive(Clone, Default)]
+pub(crate) struct Originals {
+    /// Where the host saves, if that is known and may hold files that are read.
+    pub folder: Option<PathBuf>,
+    /// By what the host identifies the file as. One that the session has saved has no columns to lose.
+    columns: HashMap<PathBuf, Vec<ArcStr>>,
+}
+
+fn columns_of(table: &Value) -> Vec<ArcStr> {
+    match table.as_list().and_then(|rows| rows.iter().next()) {
+        Some(Value::Record(row)) => row.fields().to_vec(),
+        _ => vec![],
+    }
+}
+
+impl Evaluator<'_> {
+    pub(super) fn note_read(&mut self, identity: &Path, table: &Value) {
+        self.context.originals.columns.entry(identity.into()).or_insert_with(|| columns_of(table));
+    }
+
+    pub(super) fn note_saved(&mut self, name: &str) {
+        if let Some(identity) = self.identify_saved(name) {
+            self.context.originals.columns.entry(identity).or_default();
+        }
+    }
+
+    /// A table with all the old columns is taken for an update, and anything else for a slip in the name.
+    pub(super) fn check_replacing(&mut self, name: &str, at: Span, value: &Value) -> Result<()> {
+        let identity = self.identify_saved(name);
+        let old = identity.and_then(|identity| self.context.originals.columns.get(&identity));
+        let new = columns_of(value);
+        let is_kept = |column: &ArcStr| new.iter().any(|kept| kept.to_lowercase() == column.to_lowercase());
+        let lost: Vec<_> = old.into_iter().flatten().filter(|column| !is_kept(column)).collect();
+        if lost.is_empty() {
+            return Ok(());
+        }
+        let message = format!("cannot save `{}`: it is a table that has been read", words::excerpt(name));
+        Err(Diagnostic::new(Code::IoWrite, message)
+            .label(at, format!("it would lose {}", words::names(lost, "and")))
+            .with_help("save under another name; to update the table, keep all its columns"))
+    }
+
+    fn identify_saved(&mut self, name: &str) -> Option<PathBuf> {
+        Some(self.host.identify(&self.context.originals.folder.as_ref()?.join(name)))
+    }
+}
