@@ -75,7 +75,7 @@ impl Options {
     /// Like `session`, but the same on every run.
     pub fn test_session(&self) -> Session {
         let mut session = self.session().with_seed(self.flags.seed.unwrap_or(0));
-        session.set_output_folder(self.out);
+        session.set_output_folder(self.out());
         session
     }
 

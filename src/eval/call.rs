@@ -6,13 +6,14 @@ use arcstr::ArcStr;
 use smallvec::SmallVec;
 
 use super::builtins::{self, Builtin, Call, Run};
+use super::expression::splits_thousands;
 use super::failure::{Failure, place, this_is};
 use super::scope::{Binding, Closure, Scope};
 use super::{Evaluator, games};
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::limits;
 use crate::span::Span;
-use crate::syntax::tree::{self, Argument, Expr, ExprKind, Name};
+use crate::syntax::tree::{self, Argument, Expr, Name};
 use crate::value::Value;
 use crate::value::functions::Arguments;
 use crate::words;
@@ -138,7 +139,8 @@ impl Evaluator<'_> {
                     let span = exprs.get(at)?.map(|expr| expr.span).or(receiver_span)?;
                     Some((span, values[at].as_ref()?))
                 });
-                Err(place(fault.of_operand(0), span, blamed.as_slice()))
+                let error = place(fault.of_operand(0), span, blamed.as_slice());
+                Err(error.or_hint(|| self.argument_hint(builtin.name, blamed?)))
             }
         }
     }
@@ -188,6 +190,14 @@ pub(super) fn arrange(
     Signature { name, parameters, label: |name| name }.arrange(arguments, span)
 }
 
+/// `simulate(10,000)` must not pass for two arguments.
+#[cold]
+fn thousands(span: Span) -> Diagnostic {
+    Diagnostic::new(Code::Arguments, "a comma separates arguments, not thousands")
+        .label(span, "these are two numbers")
+        .with_help("group digits with `_`, as in `10_000`")
+}
+
 pub(super) fn not_a_value(name: &str, span: Span) -> Diagnostic {
     Diagnostic::new(Code::Type, format!("`{name}` is a function, not a value"))
         .label(span, "not called")
@@ -221,10 +231,8 @@ impl<P> Signature<'_, P> {
         let count = if self.takes_several() { arguments.len().max(1) } else { self.parameters.len() };
         let mut slots = Slots::from_elem(None, count);
         for (position, argument) in arguments.iter().enumerate() {
-            if let (ExprKind::Integer(0), 3, Some(before)) =
-                (&argument.value.kind, argument.value.span.range().len(), position.checked_sub(1))
-            {
-                self.check_thousands(&arguments[before].value, &argument.value)?;
+            if position > 0 && splits_thousands(&arguments[position - 1].value, &argument.value) {
+                return Err(thousands(arguments[position - 1].value.span.to(argument.value.span)));
             }
             let slot = self.slot(position, argument)?;
             if let Some(earlier) = slots[slot].replace(position) {
@@ -241,17 +249,6 @@ impl<P> Signature<'_, P> {
             }
             None => Ok(slots),
         }
-    }
-
-    /// `simulate(10,000)` must not pass for two arguments. `group` is written `000`.
-    #[cold]
-    fn check_thousands(&self, before: &Expr, group: &Expr) -> Result<()> {
-        if matches!(before.kind, ExprKind::Integer(1..)) && before.span.end + 1 == group.span.start {
-            return Err(Diagnostic::new(Code::Arguments, "a comma separates arguments, not thousands")
-                .label(before.span.to(group.span), "these are two numbers")
-                .with_help("group digits with `_`, as in `10_000`"));
-        }
-        Ok(())
     }
 
     fn written(&self, index: usize) -> &str {
@@ -280,9 +277,15 @@ impl<P> Signature<'_, P> {
                 } else {
                     format!("only {}", words::count(count, "argument"))
                 };
-                Err(self
+                let error = self
                     .error(format!("`{function}` takes {most}"))
-                    .label(argument.value.span, "one too many"))
+                    .label(argument.value.span, "one too many");
+                Err(match count == 1 && matches!(self.bare(0), "list" | "shells") {
+                    true => {
+                        error.with_help(format!("put the items in brackets, as in `{function}([1, 2, 3])`"))
+                    }
+                    false => error,
+                })
             }
             Some(name) => {
                 (0..count).find(|at| self.bare(*at) == name.text && !self.takes_several()).ok_or_else(|| {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::failure::place;
 use super::{Evaluator, with_stack};
 use crate::budget::Budget;
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::span::Span;
 use crate::syntax::tree::{Chain, Clause, Close, Expr, ExprKind, Operator, Power, Prefix, PrefixOperator};
 use crate::value::operators::{self, Arithmetic};
@@ -34,7 +34,10 @@ impl Evaluator<'_> {
                 Dice::standard((*count).into(), (*sides).into(), self.budget())?.into()
             }
             ExprKind::Call(call) => self.call(call, expr.span)?,
-            ExprKind::List(items) => List::new(self.evaluate_all(items)?)?.into(),
+            ExprKind::List(items) => {
+                check_commas(items)?;
+                List::new(self.evaluate_all(items)?)?.into()
+            }
             ExprKind::Comprehension(comprehension) => {
                 let (mut items, outer) = (vec![], self.locals.len());
                 let outcome = self.comprehend(&comprehension.item, &comprehension.clauses, &mut items);
@@ -177,7 +180,9 @@ impl Evaluator<'_> {
     ) -> Result<Value> {
         let span = left.0.to(right.0);
         let outcome = operate(operator, left.1, right.1, span, self.budget());
-        outcome.map_err(|fault| place(fault, span, &[left, right]))
+        outcome.map_err(|fault| {
+            place(fault, span, &[left, right]).or_hint(|| self.comparison_hint(operator, left, right))
+        })
     }
 
     fn power(&mut self, power: &Power) -> Result<Value> {
@@ -251,6 +256,25 @@ pub(super) fn operate(
         Operator::Div => Arithmetic::Div.apply(a, b, budget),
         Operator::Mod => Arithmetic::Mod.apply(a, b, budget),
     }
+}
+
+/// Whether `before,group` is one number with a comma for its thousands, as in `10,000`.
+#[inline]
+pub(super) fn splits_thousands(before: &Expr, group: &Expr) -> bool {
+    matches!(group.kind, ExprKind::Integer(0))
+        && group.span.range().len() == 3
+        && before.span.end + 1 == group.span.start
+        && matches!(before.kind, ExprKind::Integer(1..))
+}
+
+/// `[100, 1,000]` must not pass for three items.
+pub(super) fn check_commas(items: &[Expr]) -> Result<()> {
+    let Some([before, group]) = items.windows(2).find(|pair| splits_thousands(&pair[0], &pair[1])) else {
+        return Ok(());
+    };
+    Err(Diagnostic::new(Code::Value, "a comma separates values, not thousands")
+        .label(before.span.to(group.span), "these are two numbers")
+        .with_help("group digits with `_`, as in `10_000`, or put a space after the comma"))
 }
 
 pub(super) fn items_to_go_through(value: &Value) -> Result<&List, Fault> {

@@ -7,6 +7,7 @@ mod expect;
 mod expression;
 mod failure;
 mod games;
+mod hints;
 pub(crate) mod inspect;
 mod names;
 mod originals;
@@ -74,7 +75,19 @@ impl Context {
         let source = self.sources.add(name.into(), path.map(Path::to_path_buf), text);
         match fault {
             Some(fault) => Err(vec![fault]),
-            None => Ok(Script { statements: syntax::parse(&source, dialect, &self.budget)?, source }),
+            None => match syntax::parse(&source, dialect, &self.budget) {
+                Ok(statements) => Ok(Script { statements, source }),
+                Err(mut errors)
+                    if name.to_lowercase().ends_with(".csv") && errors[0].code().starts_with("syntax::") =>
+                {
+                    let help = format!(
+                        "a table is no script: bring it into one with `let rows = read({})`",
+                        Value::text(name).brief()
+                    );
+                    Err(vec![errors.swap_remove(0).with_help(help)])
+                }
+                Err(errors) => Err(errors),
+            },
         }
     }
 }

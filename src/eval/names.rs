@@ -3,6 +3,7 @@
 use arcstr::ArcStr;
 use foldhash::HashMap;
 
+use super::hints::foreign;
 use super::scope::Binding;
 use super::{Evaluator, builtins, games, rules, with_stack};
 use crate::diagnostic::{Code, Diagnostic, Result};
@@ -180,21 +181,25 @@ impl Evaluator<'_> {
     fn unknown_name(&self, reading: &Reading, statement: &StatementKind, is_own_name: bool) -> Diagnostic {
         let name = words::excerpt(reading.name);
         let known = self.scope.visible().map(|(name, _)| name.as_str());
-        let known = known.chain(reading.bound.iter().map(|name| name.text.as_str()));
-        let nearest = words::nearest(&name, known.chain(builtins::function_names()).chain(["true", "false"]));
-        let is_setting = matches!(statement, StatementKind::Declare(game) if game.settings.iter().any(|(setting, _)| setting.text == name));
+        let known: Vec<&str> = known.chain(reading.bound.iter().map(|name| name.text.as_str())).collect();
+        let is_called =
+            self.context.sources.get(reading.span.source).text[reading.span.range().end..].starts_with('(');
+        let is_proper = name.starts_with(char::is_uppercase) && !is_called;
+        // `Ann` is a player sooner than a slip for `any`.
+        let built_in = builtins::function_names().chain(["true", "false"]);
+        let built_in = built_in.filter(|built_in| !is_proper || built_in.eq_ignore_ascii_case(&name));
+        let own = words::nearest(&name, known.iter().copied());
+        let nearest = words::nearest(&name, known.into_iter().chain(built_in));
+        let game = if let StatementKind::Declare(game) = statement { Some(game) } else { None };
+        let is_setting =
+            game.is_some_and(|game| game.settings.iter().any(|(setting, _)| setting.text == name));
+        let in_rules = game.is_some_and(|game| game.rules.is_some());
         let help = if is_own_name && matches!(statement, StatementKind::Function(_)) {
             "a function cannot call itself; build a list instead, as in `sum([k for k in 1..n])`".into()
-        } else if name == "roll" {
-            "only the body of a `move` can roll; keep the result in a variable if other rules need it".into()
-        } else if name == "stuck" {
-            "`stuck` stands alone in an ending at the top of a game, as in `nobody wins if stuck`".into()
-        } else if let StatementKind::Save(save) = statement
-            && let ExprKind::Suffixed(path) = &save.path.kind
-            && path.receiver.span == reading.span
-        {
-            let path = self.context.sources.get(reading.span.source).slice(save.path.span);
-            format!("a path needs quotes: write `\"{}\"`", words::excerpt(path))
+        } else if let Some(help) = foreign::word(&name, in_rules) {
+            help
+        } else if let Some(path) = self.unquoted_path(reading.span) {
+            path
         } else if is_setting {
             format!(
                 "a setting is not a variable: write `let {name} = …` above the game, and `{name}: {name}` in it"
@@ -204,12 +209,26 @@ impl Evaluator<'_> {
             .is_some_and(|setting| games::takes_the_word(setting, &name, nearest.is_some()))
         {
             format!("a text needs quotes: write `\"{name}\"`")
-        } else if matches!(&*name, "print" | "println") {
-            "print with `show`, as in `show 1 + 2`".into()
-        } else if let Some(nearest) = nearest.or_else(|| builtins::known_elsewhere_as(&name)) {
+        } else if let Some(recipe) = foreign::recipe(&name)
+            .filter(|_| own.is_none() && (is_called || name.ends_with(char::is_numeric)))
+        {
+            recipe
+        } else if let Some(nearest) = nearest.or_else(|| foreign::function(&name)) {
             format!("did you mean `{nearest}`?")
-        } else if let Some(owner) = builtins::example_receiver(&name) {
+        } else if let Some(owner) = builtins::example_receiver(&name).filter(|_| !in_rules) {
             format!("`{name}` is a query: ask it after a dot, as in `{owner}.{name}`")
+        } else if is_called {
+            let functions: Vec<_> = builtins::function_names().collect();
+            format!(
+                "define it first, as in `let {name}(x) = …`; the built-in ones are {}",
+                functions.join(", ")
+            )
+        } else if is_proper {
+            format!("a text needs quotes: write `\"{name}\"`; or name a value first with `let {name} = …`")
+        } else if in_rules {
+            format!(
+                "declare it with `shared {name} = …` or `each {name} = …`, or in a move with `let`; a text needs quotes, as in `\"{name}\"`"
+            )
         } else {
             format!("name a value first with `let {name} = …`, or write `\"{name}\"` if it is a text")
         };

@@ -1,6 +1,7 @@
 //! Answers what follows a value: `.name`, `.name(…)` and `[position]`.
 
 use super::failure::{place, this_is};
+use super::hints::foreign;
 use super::{Evaluator, builtins, games, inspect};
 use crate::budget::Budget;
 use crate::diagnostic::{Code, Diagnostic, Result};
@@ -17,8 +18,10 @@ impl Evaluator<'_> {
             value = match &suffix.kind {
                 SuffixKind::Index(expr) => {
                     let position = self.evaluate(expr)?;
-                    operators::index(&value, &position)
-                        .map_err(|fault| place(fault, expr.span, &[(span, &value), (expr.span, &position)]))?
+                    operators::index(&value, &position).map_err(|fault| {
+                        place(fault, expr.span, &[(span, &value), (expr.span, &position)])
+                            .or_hint(|| self.index_hint((span, &value), &position))
+                    })?
                 }
                 SuffixKind::Query(name, arguments) => {
                     self.query((span, value), name, arguments.as_deref(), name.span.to(suffix.span))?
@@ -58,8 +61,12 @@ impl Evaluator<'_> {
         let (query, known) = (words::excerpt(&name.text), inspect::queries(&receiver));
         let written = words::excerpt(self.context.sources.slice(span));
         let has_query = |item: Value| inspect::queries(&item).contains(&query);
-        let help = if let Some(nearest) = words::nearest(&query, known.iter().map(String::as_str)) {
+        let help = if let Some(path) = self.unquoted_path(span) {
+            path
+        } else if let Some(nearest) = words::nearest(&query, known.iter().map(String::as_str)) {
             format!("did you mean `{nearest}`?")
+        } else if let Some(hint) = self.query_hint((span, &receiver), &query) {
+            hint
         } else if receiver.as_list().and_then(|list| list.iter().next()).is_some_and(has_query) {
             format!("ask each item: `[x.{query} for x in {written}]`")
         } else if games::play_would_answer(&receiver, &query) {
@@ -67,12 +74,10 @@ impl Evaluator<'_> {
         } else if receiver.as_number().is_some() && known.is_empty() && matches!(&*query, "value" | "margin")
         {
             "only an estimate from `simulate` has that, and arithmetic on one gives a plain number".into()
+        } else if let Some(hint) = foreign::instead_of_query(&query, &written, &known) {
+            hint
         } else if !known.is_empty() {
             format!("it has {}", known.iter().map(|name| format!("`{name}`")).collect::<Vec<_>>().join(", "))
-        } else if let Some(function) =
-            builtins::function(builtins::known_elsewhere_as(&query).unwrap_or(&query))
-        {
-            format!("`{0}` is a function: write `{0}({written})`", function.name)
         } else {
             "queries are asked of games, plays, distributions and records".into()
         };

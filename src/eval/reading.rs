@@ -7,7 +7,7 @@ use arcstr::ArcStr;
 
 use super::Evaluator;
 use super::failure::this_is;
-use super::using::unreadable;
+
 use crate::budget::Budget;
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::source::Source;
@@ -39,7 +39,7 @@ impl Evaluator<'_> {
     }
 
     fn table_at(&mut self, path: &Path) -> Result<Value> {
-        let bytes = self.host.read(path).map_err(|error| unreadable(path, &error))?;
+        let bytes = self.host.read(path).map_err(|error| self.unreadable(path, "csv", &error))?;
         let name = path.to_string_lossy();
         let (text, fault) = csv::decode(&name, bytes, self.context.sources.next_id());
         let source = self.context.sources.add(name.into(), Some(path.into()), text);

@@ -7,6 +7,7 @@ use crate::syntax::tree::GameKind;
 
 #[cfg(test)]
 mod pages;
+mod words;
 
 pub(crate) fn builtin_names() -> Vec<&'static str> {
     builtins::function_names().collect()
@@ -27,7 +28,7 @@ pub(crate) fn overview() -> String {
     };
     let kinds: Vec<&str> = KINDS.iter().map(|kind| kind.keyword).collect();
     let kinds = format!("Kinds of game: {}", kinds.join(" "));
-    [kinds].into_iter().chain(GROUPS.iter().map(line)).collect::<Vec<_>>().join("\n")
+    [kinds].into_iter().chain(words::overview()).chain(GROUPS.iter().map(line)).collect::<Vec<_>>().join("\n")
 }
 
 /// Every name that `help` knows.
@@ -35,7 +36,7 @@ pub(crate) fn topics() -> Vec<&'static str> {
     let entries = GROUPS.iter().flat_map(|group| group.entries).map(|entry| entry.name);
     let kinds =
         KINDS.iter().flat_map(|kind| kind.settings().map(|setting| setting.name).chain([kind.keyword]));
-    entries.chain(kinds).chain(Code::ALL.iter().map(|code| code.name())).collect()
+    entries.chain(kinds).chain(words::names()).chain(Code::ALL.iter().map(|code| code.name())).collect()
 }
 
 /// A paragraph for each thing that is called `name`.
@@ -52,6 +53,7 @@ pub(super) fn help(name: &str) -> Vec<String> {
             kind.settings().filter(|setting| setting.name == name).map(|setting| setting_help(kind, setting)),
         );
     }
+    pages.extend(words::help(name));
     pages.extend(Code::named(name).map(|code| format!("{name} (an error code)\n  {}", code.summary())));
     pages
 }

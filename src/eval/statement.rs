@@ -3,6 +3,7 @@
 use std::sync::Arc;
 use std::time::Instant;
 
+use super::expression::check_commas;
 use super::scope::{Binding, Closure};
 use super::{Evaluator, Script, TestListener, present, with_stack};
 use crate::budget::Stop;
@@ -85,6 +86,7 @@ impl Evaluator<'_> {
                 self.define(&function.name, Binding::Function(Arc::new(closure)));
             }
             StatementKind::Show(exprs) => {
+                check_commas(exprs)?;
                 let values = self.evaluate_all(exprs)?;
                 self.show(exprs, &values)?;
             }

@@ -39,7 +39,7 @@ impl Evaluator<'_> {
             let bytes = self
                 .host
                 .read(&path)
-                .map_err(|error| unreadable(&path, &error).label(written.span, "this file"))?;
+                .map_err(|error| self.unreadable(&path, "game", &error).label(written.span, "this file"))?;
             let names = with_stack(|| self.names_of_file(&path, bytes, &identity));
             let names = names
                 .map_err(|error| error.or_at(written.span).via(written.span, "in the file used here"))?;
@@ -107,16 +107,21 @@ impl Evaluator<'_> {
         let mut own: Scope = std::mem::replace(self.scope, user);
         outcome.map(|()| own.leave(outer).collect())
     }
-}
 
-pub(super) fn unreadable(path: &Path, error: &io::Error) -> Diagnostic {
-    let shown = path.display();
-    let (message, help) = match error.kind() {
-        io::ErrorKind::NotFound => (
-            format!("there is no file `{shown}`"),
-            "write its whole name, as a path from the folder of this script",
-        ),
-        _ => (format!("cannot read `{shown}`: {error}"), "check that it is a file, and that you may read it"),
-    };
-    Diagnostic::new(Code::IoRead, message).with_help(help)
+    /// A file of this kind usually ends in `extension`.
+    pub(super) fn unreadable(&mut self, path: &Path, extension: &str, error: &io::Error) -> Diagnostic {
+        let shown = path.display();
+        if error.kind() != io::ErrorKind::NotFound {
+            return Diagnostic::new(Code::IoRead, format!("cannot read `{shown}`: {error}"))
+                .with_help("check that it is a file, and that you may read it");
+        }
+        // Windows hides extensions and ignores letter case.
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        let guesses = [format!("{name}.{extension}"), name.to_lowercase()];
+        let help = match guesses.iter().find(|guess| self.host.read(&path.with_file_name(guess)).is_ok()) {
+            Some(guess) => format!("did you mean `{guess}`?"),
+            None => "write its whole name, as a path from the folder of this script".into(),
+        };
+        Diagnostic::new(Code::IoRead, format!("there is no file `{shown}`")).with_help(help)
+    }
 }

@@ -75,8 +75,11 @@ impl Arguments<'_> {
     fn odd_item(&self, index: usize, wanted: &str, item: &Value) -> Fault {
         let message =
             format!("`{}` needs a list of {wanted}, but one item is {}", self.function, item.kind());
-        Fault::wrong_type(message, "pick what you need from each item, as in `[row.sticks for row in rows]`")
-            .of_operand(index)
+        let help = match item {
+            Value::Truth(_) => "to count those that hold, write `length([x for x in xs if x == 6])`",
+            _ => "pick what you need from each item, as in `[row.sticks for row in rows]`",
+        };
+        Fault::wrong_type(message, help).of_operand(index)
     }
 }
 

@@ -188,6 +188,9 @@ pub(crate) fn offset(position: &Value, length: usize) -> Result<usize, Fault> {
         _ => {
             let help = match length {
                 0 => "the list is empty; check its `length` first".into(),
+                _ if whole.sign().is_lt() => {
+                    "positions count from 1, and the last item is `xs[length(xs)]`".into()
+                }
                 _ => format!("positions count from 1, and this list ends at {length}"),
             };
             Err(Fault::bad_value(format!("there is no item at position {}", position.brief()), help)
@@ -221,7 +224,11 @@ pub(crate) fn truth(value: &Value, role: &str) -> Result<bool, Fault> {
         Value::Truth(truth) => Ok(*truth),
         _ => {
             let message = format!("{role} needs `true` or `false`, not {}", value.kind());
-            Err(Fault::wrong_type(message, "compare it with something, as in `x > 0` or `x == \"Anna\"`"))
+            let help = match role {
+                "`or`" => "each side is a whole comparison, as in `x == 1 or x == 2`; or write `x in [1, 2]`",
+                _ => "compare it with something, as in `x > 0` or `x == \"Anna\"`",
+            };
+            Err(Fault::wrong_type(message, help))
         }
     }
 }

@@ -3,7 +3,7 @@
 use super::{Builtin, Group, Run};
 use crate::value::functions;
 
-pub(super) static QUERIES: Group = Group {
+pub(in crate::eval) static QUERIES: Group = Group {
     title: "Queries of a distribution",
     entries: &[
         Builtin {

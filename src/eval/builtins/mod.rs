@@ -1,6 +1,6 @@
 //! The one table of built-ins, which the evaluator, `:help`, completion and the manual all read.
 
-mod distributions;
+pub(super) mod distributions;
 mod functions;
 
 use super::Context;
@@ -100,20 +100,6 @@ pub(super) fn example_receiver(name: &str) -> Option<&'static str> {
     let query = GROUPS[1..].iter().flat_map(|group| group.entries).find(|entry| entry.name == name)?;
     let (receiver, _) = query.example.split_once(&format!(".{name}"))?;
     receiver.rsplit(' ').next().filter(|last| !last.contains([')', ']'])).or(Some("…"))
-}
-
-/// Our name for what other languages call `name`.
-pub(super) fn known_elsewhere_as(name: &str) -> Option<&'static str> {
-    Some(match name {
-        "len" | "size" => "length",
-        "all" => "every",
-        "sorted" => "sort",
-        "reversed" => "reverse",
-        "str" | "string" => "text",
-        "inf" => "infinity",
-        "dice" => "die",
-        _ => return None,
-    })
 }
 
 pub(super) fn bare_parameter(written: &str) -> &str {

@@ -81,9 +81,18 @@ impl<'a> Part<'a> {
     /// `wanted` goes on "`last` needs".
     pub fn invalid(&self, wanted: &str) -> Diagnostic {
         let Setting { name, example, .. } = self.given.setting;
+        let help = match &self.value {
+            Value::Record(row) if self.given.value.as_list().is_some() && !row.fields().is_empty() => {
+                format!(
+                    "pick one column of the table, as in `{name}: [row.{} for row in rows]`",
+                    row.fields()[0]
+                )
+            }
+            _ => format!("write it like `{name}: {example}`"),
+        };
         Diagnostic::new(Code::SetupInvalid, format!("`{name}` needs {wanted}"))
             .label(self.span, this_is(&self.value))
-            .with_help(format!("write it like `{name}: {example}`"))
+            .with_help(help)
     }
 
     /// The items of a list, each with the best place that is known for it.
@@ -136,8 +145,8 @@ impl<'a> Part<'a> {
                     self.invalid(&words::names(choices.iter().map(|(name, _)| format!("\"{name}\"")), "or"));
                 match words::nearest(text, choices.iter().map(|(name, _)| *name)) {
                     Some(nearest) => error.with_help(format!("did you mean `\"{nearest}\"`?")),
-                    None => error,
-                }
+                    None if !text.is_empty() && self.given.setting.name == "overshoot" => error.with_help("past `last`, `\"clamp\"` wins all the same; for an exact finish, `\"stay\"` does not move and `\"bounce\"` counts the rest backwards"),
+None => error, }
             })
     }
 

@@ -33,6 +33,7 @@ use written::{Book, Written};
 
 use super::Evaluator;
 use super::builtins::{Builtin, Call, Group, Run};
+use super::hints::foreign;
 use super::rules::start::Replacement;
 use crate::budget::Budget;
 use crate::diagnostic::{Code, Diagnostic, Result};
@@ -107,12 +108,14 @@ impl Kind {
     }
 
     fn unknown_setting(&self, name: &Name, variables: &[VariableRule]) -> Diagnostic {
+        let ours =
+            foreign::query(&name.text).filter(|ours| self.settings().any(|setting| setting.name == *ours));
         let known = self
             .settings()
             .map(|setting| setting.name)
             .chain(variables.iter().map(|rule| rule.name.text.as_str()));
-        let help = match words::nearest(&name.text, known.clone()) {
-            Some(nearest) => format!("did you mean `{nearest}`?"),
+        let help = match words::nearest(&name.text, known.clone()).or(ours) { Some("teleporters") if ours.is_some() => "those that go up and those that go down are all in one list: `teleporters: [3 -> 14, 27 -> 8]`".into(), Some(nearest) => format!("did you mean `{nearest}`?"),
+None if self.keyword == "game" => format!("its settings are {}; declare one of your own with `param {} = …`", words::names(known, "and"), words::excerpt(&name.text)),
             None => format!("its settings are {}", words::names(known, "and")),
         };
         let message = format!("{} has no setting `{}`", self.noun, words::excerpt(&name.text));
@@ -243,7 +246,12 @@ impl Evaluator<'_> {
             &mut givens,
             arguments.iter().filter_map(|argument| Some((argument.name.as_ref()?, &argument.value))),
         )?;
+        let flattened = game.flattened(&givens);
         Declared::build(game.name.clone(), givens, game.precision, self).map_err(|error| {
+            let error = match flattened {
+                Some(flattened) => flattened.explain(error),
+                None => error,
+            };
             let is_here = error.0.labels.iter().any(|label| span.contains(label.span));
             if is_here { error } else { error.or_at(span).via(span, "with these changes") }
         })
@@ -301,7 +309,7 @@ pub(super) fn setting_errors(declaration: &Declaration, most: usize) -> Vec<Diag
         if errors.len() >= most {
             break;
         } else if known.clone().all(|known| known != name.text) {
-            misspelt.extend(words::nearest(&name.text, known.clone()));
+            misspelt.extend(words::nearest(&name.text, known.clone()).or(foreign::query(&name.text)));
             errors.push(kind.unknown_setting(name, &[]));
         } else if let Some(first) = given.iter().find(|first| first.text == name.text) {
             errors.push(repeated_setting(name, first.span));

@@ -268,11 +268,13 @@ fn explain(error: PlayError, call: &Call) -> Failure {
         (PlayError::Fault(fault), _) => fault.into(),
         (PlayError::ImpossibleRoll { index, dice }, Some(given)) => {
             let faces = dice.as_distribution().and_then(|dice| dice.outcomes(call.arguments.budget).ok());
-            let faces =
-                faces.map_or("lists of that many of its faces".into(), |faces| match faces.as_range() {
+            let faces = faces.map_or(
+                "lists of that many of its faces, so one roll of two is `dice: [[2, 5]]`".into(),
+                |faces| match faces.as_range() {
                     Some((first, last)) if first < last => format!("{first} to {last}"),
                     _ => words::series(faces.iter().map(|face| face.cut_to(20)), "or"),
-                });
+                },
+            );
             Diagnostic::new(
                 Code::PlayImpossibleRoll,
                 format!(

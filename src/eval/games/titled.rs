@@ -19,7 +19,7 @@ pub(super) fn of_game(game: &ArcStr, distribution: Value) -> Value {
 
 pub(super) fn with(title: Title, distribution: Value) -> Value {
     let Value::Distribution(inner) = distribution else { return distribution };
-    Value::distribution(Titled { inner: Arc::unwrap_or_clone(inner), title })
+    Value::distribution(Titled { inner: Arc::clone(&**inner), title })
 }
 
 macro_rules! pass_on {

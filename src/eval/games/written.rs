@@ -15,7 +15,7 @@ use crate::eval::builtins::{Builtin, Group, Run};
 use crate::eval::rules::start::Replacement;
 use crate::eval::rules::{self, Design};
 use crate::eval::scope::Binding;
-use crate::games::rules::{Operand, Program, Rules, shape};
+use crate::games::rules::{Operand, Program, Rules, Variable, shape};
 use crate::solve::MOVER;
 use crate::solve::chain::Counter;
 use crate::solve::choices::{Aim, Choices, Measure, Strategy};
@@ -112,8 +112,43 @@ impl Declared {
         ]
     }
 
+    pub fn variable(&self, name: &str) -> Option<&Variable> {
+        self.as_written()?.program.variables.iter().find(|variable| variable.name == name)
+    }
+
+    /// An `each` variable that holds a list for each player here, and is given one flat list in `givens`.
+    pub(super) fn flattened(&self, givens: &Givens) -> Option<Flattened> {
+        let is_nested = |value: &Value| Some(value.as_list()?.iter().next()?.as_list().is_some());
+        let is_flattened = |new: &&Replacement| {
+            let old = self.own_values().iter().find(|(name, _)| *name == new.name.text);
+            self.variable(&new.name.text).is_some_and(|variable| variable.each)
+                && old.and_then(|(_, old)| is_nested(old)) == Some(true)
+                && is_nested(&new.value) == Some(false)
+        };
+        givens.book.as_ref()?.replaced.iter().find(is_flattened).cloned().map(Flattened)
+    }
+
     pub(super) fn written(&self) -> &Written {
         self.as_written().expect("a query is found by its receiver")
+    }
+}
+
+/// One player's list, given where `with` takes a value for each seat.
+pub(super) struct Flattened(Replacement);
+
+impl Flattened {
+    pub fn explain(self, error: Diagnostic) -> Diagnostic {
+        let Replacement { name, value, span } = self.0;
+        let is_here = error.0.labels.iter().any(|label| label.span == span);
+        if !is_here && !error.is(Code::Type) {
+            return error;
+        }
+        let error =
+            if is_here { error } else { error.label(span, "this gives each player one of its items") };
+        let (name, own) = (name.text, value.brief());
+        error.with_help(format!(
+            "`{name}` is a list for each player, so give a list of lists in seat order: `{name}: [{own}, …]`"
+        ))
     }
 }
 

@@ -36,7 +36,12 @@ impl Compiler<'_> {
         let mark = self.code.mark();
         match act {
             Act::Let(name, value) => return self.define(name, value, whole),
-            Act::Assign(assignment) => self.assign(assignment)?,
+            Act::Assign(assignment) => {
+                self.assign(assignment).map_err(|error| match &assignment.target.kind {
+                    ExprKind::Suffixed(item) => error.or_hint(|| self.own_value_hint(&item.receiver)),
+                    _ => error,
+                })?
+            }
             Act::If(branches, otherwise) => {
                 let mut end = Label::default();
                 for (condition, body) in branches {
@@ -149,6 +154,12 @@ impl Compiler<'_> {
                 let (place, local) = match self.locals.iter().rev().find(|local| local.name.text == *name) {
                     Some(local) if local.assignable => (local.place.clone(), Some(local.name.span)),
                     None if is_variable(name) => (self.value(root)?.into(), None),
+                    None if self.design.parameters.iter().any(|(parameter, _)| parameter == name) => {
+                        let help = format!(
+                            "a `param` is a constant; declare `{name}` with `shared` or `each` instead"
+                        );
+                        return Err(unassignable(root.span).with_help(help));
+                    }
                     _ => return Err(unassignable(root.span)),
                 };
                 (Target { place, positions: vec![], name, local }, None, suffixes)

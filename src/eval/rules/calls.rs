@@ -9,6 +9,7 @@ use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::eval::builtins::{self, Builtin, Run};
 use crate::eval::call::{arrange, not_a_function, too_deep};
 use crate::eval::games::Declared;
+use crate::eval::hints::foreign;
 use crate::eval::scope::{Binding, Closure};
 use crate::eval::{inspect, query};
 use crate::games::rules::{Calculation, Kind, Operand};
@@ -38,7 +39,19 @@ impl Compiler<'_> {
             Meaning::Operand(operand) => Err(not_a_function(name, &operand.sample().unwrap_or(0i64.into()))),
             Meaning::Outer(Binding::Function(closure)) => self.inline(closure, name, arguments, span),
             Meaning::Outer(_) => Err(Diagnostic::skipped()),
-            Meaning::Builtin(builtin) => self.builtin(builtin, name, None, arguments, span),
+            Meaning::Builtin(builtin) => {
+                self.builtin(builtin, name, None, arguments, span).map_err(|error| match arguments {
+                    [only]
+                        if builtin
+                            .parameters
+                            .first()
+                            .is_some_and(|first| matches!(*first, "list" | "numbers…")) =>
+                    {
+                        error.or_hint(|| self.own_value_hint(&only.value))
+                    }
+                    _ => error,
+                })
+            }
             Meaning::Special => Err(self.lone_seat(&name.text, span)),
         }
     }
@@ -161,7 +174,8 @@ impl Compiler<'_> {
             value = match &suffix.kind {
                 SuffixKind::Index(position) => {
                     let position = self.value(position)?;
-                    self.at(suffixed.receiver.span.to(suffix.span), |code| code.index(&value, &position))?
+                    self.at(suffixed.receiver.span.to(suffix.span), |code| code.index(&value, &position))
+                        .map_err(|error| error.or_hint(|| self.own_value_hint(&suffixed.receiver)))?
                 }
                 SuffixKind::Query(name, arguments) => self.query(
                     value,
@@ -232,7 +246,8 @@ fn ask(name: &str, values: &[Value], budget: &Budget) -> Result<Value, Fault> {
             let known = inspect::queries(&values[0]);
             let help = match words::nearest(name, known.iter().map(String::as_str)) {
                 Some(nearest) => format!("did you mean `{nearest}`?"),
-                None => format!("it has {}", words::names(&known, "and")),
+                None => foreign::instead_of_query(name, "…", &known)
+                    .unwrap_or_else(|| format!("it has {}", words::names(&known, "and"))),
             };
             Err(Fault::new(FaultKind::UnknownQuery, format!("{} has no query `{name}`", values[0].kind()))
                 .with_help(help))

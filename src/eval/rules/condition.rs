@@ -114,7 +114,14 @@ impl Compiler<'_> {
                 return Ok(());
             }
         }
-        let holds = self.binary(operator, a, b, span)?;
+        let is_dice = |side: &Operand| matches!(side.as_constant(), Some(Value::Dice(_)));
+        let hint = if is_dice(&a) || is_dice(&b) {
+            Some("roll the dice, as in `roll(d6) == 6`")
+        } else {
+            (operator == Operator::In && b.kind() == Some(Kind::Whole)).then_some("write it like `x in [1, 2, 3]`; `roll(3d6)` is a sum, and `roll(d6, count: 3)` the list of the dice")
+        };
+        let holds =
+            self.binary(operator, a, b, span).map_err(|error| error.or_hint(|| hint.map(String::from)))?;
         self.branch_on(&holds, "a comparison", span, when, label)
     }
 

@@ -82,7 +82,9 @@ impl Compiler<'_> {
     /// The value of `expr`, checked to be from 1 to the number of players.
     pub(super) fn seat_number(&mut self, expr: &Expr) -> Result<Operand> {
         let (value, players, mut seated) = (self.value(expr)?, self.players(), Label::default());
-        let number = self.at(expr.span, |code| code.need(Kind::Whole, &value, "a seat"))?;
+        let number = self
+            .at(expr.span, |code| code.need(Kind::Whole, &value, "a seat"))
+            .map_err(|error| error.or_hint(|| self.seat_hint(&value)))?;
         let seats = self.at(expr.span, |_| Ok(Operand::Constant(List::range(1, players as i64)?.into())))?;
         self.compare(Operator::In, [number.clone(), seats], expr.span, true, &mut seated)?;
         if self.code.reachable {
@@ -93,6 +95,30 @@ impl Compiler<'_> {
         }
         self.code.place(seated);
         Ok(number)
+    }
+
+    fn seat_hint(&self, given: &Operand) -> Option<String> {
+        let name = given.as_constant().and_then(Value::as_text);
+        Some(match self.design.players.iter().position(|player| Some(player) == name) {
+            Some(seat) => format!(
+                "rules know the players by their seats: write `{}` for {}",
+                seat + 1,
+                words::excerpt(name?)
+            ),
+            None => format!(
+                "give a number from 1 to {}, or `seat`, `next.seat` or `previous.seat`",
+                self.players()
+            ),
+        })
+    }
+
+    /// For an `each` variable that is taken for the list of everyone's.
+    pub(super) fn own_value_hint(&self, expr: &Expr) -> Option<String> {
+        let ExprKind::Name(name) = &expr.kind else { return None };
+        let variable = self.variables.iter().find(|variable| variable.each && variable.name == *name)?;
+        (self.inlined.is_empty() && variable.shape.item(0).length().is_none()).then(|| {
+format!("`{name}` is the mover's own; that of seat 1 is `player(1).{name}`, and the list of everyone's `all.{name}`")
+})
     }
 
     fn no_such_variable(&self, name: &Name) -> Diagnostic {

@@ -47,8 +47,9 @@ impl Evaluator<'_> {
                 )?;
                 if rule.role != Role::Param {
                     let span = replacement.map_or(rule.value.span, |replacement| replacement.span);
-                    registers += shape::size(&value)
-                        .map_err(|fault| place(fault.of_operand(0), span, &[(span, &value)]))?;
+                    registers += shape::size(&value).map_err(|fault| {
+                        place(fault.of_operand(0), span, &[(span, &value)]).or_hint(|| rolled_start(&value))
+                    })?;
                     if registers > limits::SIZE {
                         return Err(Fault::too_many("numbers in one position", "use shorter lists").into());
                     }
@@ -107,6 +108,13 @@ impl Evaluator<'_> {
         });
         Ok(List::new(own.collect::<Result<_>>()?)?.into())
     }
+}
+
+fn rolled_start(value: &Value) -> Option<String> {
+    let first = value.as_list().and_then(|list| list.iter().next());
+    matches!(first.as_ref().unwrap_or(value), Value::Dice(_)).then(|| {
+        "to start at random, begin at 0 and `roll` in a first move; to name dice, use `param`".into()
+    })
 }
 
 /// The variables, and how many registers they take together with the mover.

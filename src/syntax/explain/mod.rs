@@ -5,6 +5,7 @@
 
 mod brackets;
 mod fix;
+mod habits;
 mod missing;
 mod rules;
 mod scene;
@@ -28,12 +29,16 @@ pub(super) fn mismatch(source: &Source, start: usize, at: usize, expected: &[Rul
     let scene = Scene::new(source, start, at, expected);
     let guesses = [
         spelling::bad_text,
+        habits::dice,
         spelling::bad_number,
         spelling::invisible_character,
         symbols::foreign_comment,
         symbols::foreign_quotes,
         brackets::unbalanced,
         rules::slip,
+        habits::teleporter,
+        habits::phrase,
+        habits::spaced_name,
         missing::destination,
         statements::foreign_statement,
         statements::assignment,

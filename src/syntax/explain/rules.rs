@@ -104,6 +104,12 @@ fn at_the_top(scene: &Scene) -> Option<Diagnostic> {
             symbols::foreign_operator(scene).filter(|_| scene.follows_value()).or_else(|| no_body(scene))
         }
         "strategy" if is_stuck && found.text == "{" => lacks("the name of the strategy", STRATEGY),
+        "strategy" if second.kind == TokenKind::Name && scene.after(second).text == "(" => error(
+            scene,
+            scene.after(second),
+            "a strategy takes no arguments",
+            "let it read a `param`, and change that with `with`",
+        ),
         "strategy" if !is_stuck => lacks("`{`", STRATEGY),
         "players" | "first" | "strategy" => None,
         "skip" if is_stuck => lacks("`if`", "`skip if chips == 0`"),
@@ -268,6 +274,21 @@ fn in_move(scene: &Scene) -> Option<Diagnostic> {
             "only an ending has its condition last",
             "put the condition first, as in `if face == 6 { again }`",
         ),
+        (_, "if")
+            if matches!(scene.after(head).text, "=" | "+=" | "-=")
+                && scene.follows_value()
+                && !scene.line_broke() =>
+        {
+            error(
+                scene,
+                found,
+                "only an ending has its condition last",
+                format!(
+                    "put the condition first, as in `if … {{ {} }}`; to choose a value, write `if … then a else b`",
+                    brief(&scene.text[head.start..previous.end()])
+                ),
+            )
+        }
         ("if", "then") if !scene.expects(Rule::then_word) => error(
             scene,
             found,

@@ -19,6 +19,10 @@ pub(super) fn bad_text(scene: &Scene) -> Option<Diagnostic> {
         let (backslash, doubled) = (place.start..place.start + 1, "\\\\");
         let fix = match written {
             "\\'" => format!("an apostrophe needs none: {}", scene.fixed(backslash, "")),
+            _ if matches!(scene.previous.text, "to" | "use") || scene.earlier.text == "read" => {
+                let path = brief(&found.text.replace("\\\\", "/").replace('\\', "/"));
+                format!("separate folders with `/`: {}", scene.fixed(found.range(), &path))
+            }
             _ => format!("for a backslash write {}", scene.fixed(backslash, doubled)),
         };
         let error =

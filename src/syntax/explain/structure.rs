@@ -43,7 +43,7 @@ pub(in crate::syntax) fn positional_after_named(source: &Source, named: &Name, v
     unexpected("an argument without a name follows one with a name")
         .label(value, "this has no name")
         .label(named.span, "names begin here")
-        .with_help(format!("put it first, as in `({written}, {name}: …)`, or give it its name too"))
+        .with_help(format!("put it first, as in `({written}, {name}: …)`, or give it its name too; several values go in a list, as in `{name}: […, {written}]`"))
 }
 
 /// `a first middle second b`, where the two operators cannot follow each other.

@@ -33,6 +33,12 @@ pub(super) fn foreign_comment(scene: &Scene) -> Option<Diagnostic> {
     let Scene { found, head, text, .. } = *scene;
     let message = "a comment begins with `#`";
     if found.text == "//" {
+        let rest: Vec<Word> = scene.words_from(found.end()).take(2).collect();
+        let divides = matches!(rest[..], [by, ..] if by.kind == TokenKind::Number)
+            && rest.get(1).is_none_or(|word| word.kind != TokenKind::Name);
+        if divides && scene.previous.ends_value() && !scene.line_broke() {
+            return Some(respell(scene, found, "div"));
+        }
         let mut help = format!("write {}", scene.fixed(found.range(), "#"));
         if scene.previous.ends_value() && !scene.line_broke() {
             help += ", or `div` to divide and round down";

@@ -33,6 +33,18 @@ fn the_help_shows_a_line_that_parses() {
         ("show f([1, 2)", "show f([1, 2])"),
         ("show (1 + 2", "show (1 + 2)"),
         ("d6.mean", "show d6.mean"),
+        ("show 7 // 2", "show 7 div 2"),
+        ("show d%", "show d100"),
+        ("show 3 d 6", "show 3d6"),
+        ("show d 6", "show d6"),
+        ("show \"a\" & b", "show \"a\" + b"),
+        ("=sum(xs)", "show sum(xs)"),
+        ("super six s {}", "supersix s {}"),
+        ("board my board 2 {}", "board my_board_2 {}"),
+        ("show { mean rolls: 1 }", "show { mean_rolls: 1 }"),
+        ("board b { teleporters: [3 to 14] }", "board b { teleporters: [3 -> 14] }"),
+        ("board b { teleporters: [3: 14] }", "board b { teleporters: [3 -> 14] }"),
+        (r#"save x to "my\data\x.csv""#, r#"save x to "my/data/x.csv""#),
     ] {
         let help = errors(wrong)[0].help().unwrap_or_default().to_owned();
         assert!(help.contains(&format!("`{right}`")), "{wrong}: {help}");
@@ -73,6 +85,29 @@ fn the_help_inside_a_game_shows_a_line_that_parses() {
         let help = errors[0].help().unwrap_or_default();
         assert!(errors.len() == 1 && help.contains(&format!("`{right}`")), "{wrong}: {help}");
         parsed(&format!("game g {{\n  {right}\n}}"));
+    }
+}
+
+#[test]
+fn a_foreign_phrase_gets_ours() {
+    for (wrong, ours) in [
+        ("show 4d6kh3", "die([max(a, b)"),
+        ("output [highest 3 of 4d6]", "die([max(a, b)"),
+        ("show d{1, 2}", "`die([1, 1, 2])`"),
+        ("show 3d6!", "`again`"),
+        ("show n d6", "`sum([d6 for k in 1..n])`"),
+        ("show f\"{x}\"", "one after the other"),
+        ("show xs[1:2]", "`[xs[k] for k in 2..4]`"),
+        ("import math", "`use \"boards.game\"`"),
+        ("plot d6", "`save 2d6 to \"chart.svg\"`"),
+        ("show g.play(dice: 1, 2)", "`dice: […, 2]`"),
+        ("board b { teleporters: [(3, 14)] }", "[3 -> 14, 27 -> 8]"),
+        ("board b { teleporters: {3: 14} }", "[3 -> 14, 27 -> 8]"),
+        ("game g { strategy t(n) { a } }", "`param`"),
+        ("game g { move a { x = 0 if x > 3 } }", "`if … { x = 0 }`"),
+    ] {
+        let help = errors(wrong)[0].help().unwrap_or_default().to_owned();
+        assert!(help.contains(ours), "{wrong}: {help}");
     }
 }
 

@@ -1,0 +1,122 @@
+//! What other languages, spreadsheets and rule books call things, and how a script says them.
+
+use crate::eval::builtins;
+
+/// How to take the greater or the lesser of two dice, by `max` or `min`.
+pub(in crate::eval) fn keeping_dice(function: &str) -> String {
+    format!(
+        "to keep some of the dice, list every throw, as in `die([{function}(a, b) for a in 1..20 for b in 1..20])`"
+    )
+}
+
+/// Our name for a function.
+pub(in crate::eval) fn function(name: &str) -> Option<&'static str> {
+    Some(match &*name.to_lowercase() {
+        "len" | "size" | "counta" => "length",
+        "all" => "every",
+        "sorted" => "sort",
+        "reversed" => "reverse",
+        "str" | "string" => "text",
+        "inf" => "infinity",
+        "dice" => "die",
+        "int" | "trunc" | "rounddown" => "floor",
+        "ceiling" | "roundup" => "ceil",
+        "read_csv" | "open" => "read",
+        _ => return None,
+    })
+}
+
+/// Our name for a query or a setting.
+pub(in crate::eval) fn query(name: &str) -> Option<&'static str> {
+    Some(match &*name.to_lowercase() {
+        "average" | "avg" | "expected" | "expectation" => "mean",
+        "std" | "stdev" | "stddev" | "deviation" => "sd",
+        "var" => "variance",
+        "probability" | "prob" | "p" | "odds" => "chance",
+        "percentile" => "quantile",
+        "minimum" => "min",
+        "maximum" => "max",
+        "ladders" | "snakes" | "chutes" | "slides" | "jumps" => "teleporters",
+        "size" | "squares" | "goal" | "end" | "finish" => "last",
+        "names" => "players",
+        "starter" | "starts" => "first",
+        "shells" | "cups" => "count",
+        _ => return None,
+    })
+}
+
+/// How to do what a function or a method called `name` does elsewhere.
+pub(in crate::eval) fn recipe(name: &str) -> Option<String> {
+    let help = match &*name.to_lowercase() {
+        "print" | "println" => "print with `show`, as in `show 1 + 2`",
+        "range" => "a range has both its ends, as in `1..6`",
+        "if" => "a choice is written as in `if 2 > 1 then \"yes\" else \"no\"`",
+        "and" | "or" | "mod" => {
+            "this goes between its two sides, in small letters, as in `7 mod 2 == 1 and 2 > 1`"
+        }
+        "pow" | "power" => "a power is written as in `2^10`",
+        "average" | "avg" => "dice and games have `.mean`; for a list, write `sum(xs) / length(xs)`",
+        "count" | "countif" => "count with a filter, as in `length([x for x in xs if x == 6])`",
+        "filter" | "map" | "sumif" => "build a list, as in `[2 * x for x in xs if x > 1]`",
+        "contains" | "includes" => "look for an item with `in`, as in `6 in xs`",
+        "append" | "push" | "concat" | "concatenate" => "`+` joins two lists or two texts, as in `xs + [1]`",
+        "random" | "rand" | "randint" | "randbetween" | "choice" | "sample" => {
+            "dice such as `d6` stand for all their results at once; a game's `play` rolls them"
+        }
+        "highest" | "keep_highest" | "drop_lowest" | "advantage" => return Some(keeping_dice("max")),
+        "lowest" | "keep_lowest" | "drop_highest" | "disadvantage" => return Some(keeping_dice("min")),
+        lower => {
+            // `nd6`
+            let (count, sides) = lower.rsplit_once('d').filter(|(count, _)| count.len() == 1)?;
+            let sides: u32 = sides.parse().ok()?;
+            return Some(format!(
+                "for a number of dice that is worked out, write `sum([d{sides} for k in 1..{count}])`"
+            ));
+        }
+    };
+    Some(help.into())
+}
+
+/// For a `name` that nothing has, and that means something else `in_rules` of a `game`.
+pub(in crate::eval) fn word(name: &str, in_rules: bool) -> Option<String> {
+    let help = match (name, in_rules) {
+        ("roll", true) => {
+            "only the body of a `move` can roll; keep the result in a variable if other rules need it"
+        }
+        ("roll", false) => {
+            "only a `move` of a `game` can roll; elsewhere `d6` stands for all its results at once, as in `d6.at_least(5)`"
+        }
+        ("stuck", _) => {
+            "`stuck` stands alone in an ending at the top of a game, as in `nobody wins if stuck`"
+        }
+        ("mover" | "me" | "self" | "current", true) => {
+            "the mover's variables go by their bare names, as in `score`; the mover's number is `seat`, and the name `players[seat]`"
+        }
+        ("opponent" | "other" | "others" | "enemy" | "rival", true) => {
+            "another player's variable is `next.score`, `previous.score` or `player(2).score`, and everyone's `all.score`"
+        }
+        ("rolls" | "turns" | "turn", true) => {
+            "rules cannot read the counts of rolls and turns, though `minimise rolls` and `minimise turns` may aim at one by itself; count in a variable such as `shared taken = 0`"
+        }
+        ("exit" | "quit", false) => "to leave the REPL, write `:quit`",
+        ("help", false) => "in the REPL, write `:help`",
+        _ => return None,
+    };
+    Some(help.into())
+}
+
+/// For a `query` that the value written as `receiver` lacks. It has those that are `known`.
+pub(in crate::eval) fn instead_of_query(query: &str, receiver: &str, known: &[String]) -> Option<String> {
+    let function = builtins::function(self::function(query).unwrap_or(query)).filter(|_| known.is_empty());
+    if let Some(ours) = self::query(query).filter(|ours| known.iter().any(|known| known == ours)) {
+        Some(format!("did you mean `{ours}`?"))
+    } else if let Some(function) = function {
+        Some(format!("`{0}` is a function: write `{0}({receiver})`", function.name))
+    } else if !known.is_empty() && !known.iter().any(|known| known == "chance") {
+        None
+    } else if query == "roll" {
+        Some("a `move` of a `game` rolls dice, as in `roll(d6)`".into())
+    } else {
+        recipe(if known.is_empty() && query == "mean" { "average" } else { query })
+    }
+}

@@ -1,0 +1,154 @@
+//! Guesses what a script meant, so that the help of an error can show the fix in the script's own words.
+//!
+//! Each guess is made only after the error, and gives `None` where the general help should stay.
+
+pub(super) mod foreign;
+#[cfg(test)]
+mod tests;
+
+use super::Evaluator;
+use super::games::Declared;
+use super::scope::Binding;
+use crate::diagnostic::{Code, Diagnostic};
+use crate::span::Span;
+use crate::syntax::tree::Operator;
+use crate::value::Value;
+use crate::words;
+
+impl Diagnostic {
+    /// Puts a guess in the place of the help of an error about kinds.
+    pub(super) fn or_hint(self, guess: impl FnOnce() -> Option<String>) -> Self {
+        match self.is(Code::Type).then(guess).flatten() {
+            Some(help) => self.with_help(help),
+            None => self,
+        }
+    }
+}
+
+/// The first field of a table that holds a number, or else its first.
+fn column_of(table: &Value) -> Option<String> {
+    let Value::Record(row) = table.as_list()?.iter().next()? else { return None };
+    let numeric = row.iter().find(|(_, cell)| cell.as_number().is_some());
+    numeric.or(row.iter().next()).map(|(field, _)| words::excerpt(field))
+}
+
+impl Evaluator<'_> {
+    fn written(&self, span: Span) -> String {
+        words::excerpt(self.context.sources.slice(span))
+    }
+
+    /// As it is written, so that a dot or an operator may follow.
+    fn enclosed(&self, span: Span) -> String {
+        let (written, mut depth) = (self.written(span), 0);
+        let is_loose = written.chars().any(|character| {
+            depth += i32::from("([{".contains(character)) - i32::from(")]}".contains(character));
+            depth == 0 && " +-*/^".contains(character)
+        });
+        if is_loose { format!("({written})") } else { written }
+    }
+
+    /// `board.svg`, of which `stem` is the part before the dot.
+    pub(super) fn unquoted_path(&self, stem: Span) -> Option<String> {
+        let after = self.context.sources.get(stem.source).text[stem.range().end..].strip_prefix('.')?;
+        let extension = after.split(|character: char| !character.is_alphanumeric()).next()?;
+        super::saved_extensions()
+            .any(|known| known == extension)
+            .then(|| format!("a path needs quotes: write `\"{}.{extension}\"`", self.written(stem)))
+    }
+
+    /// `d20 >= 15` asks for a chance.
+    pub(super) fn comparison_hint(
+        &self,
+        operator: Operator,
+        left: (Span, &Value),
+        right: (Span, &Value),
+    ) -> Option<String> {
+        let is_random = |side: &Value| side.as_distribution().is_some();
+        let (subject, bound, reversed) = match (left.1, right.1) {
+            (Value::Dice(_), Value::Dice(_)) => {
+                (format!("({} - {})", self.enclosed(left.0), self.enclosed(right.0)), "0".into(), false)
+            }
+            (random, Value::Number(_) | Value::Text(_)) if is_random(random) => {
+                (self.enclosed(left.0), self.written(right.0), false)
+            }
+            (Value::Number(_) | Value::Text(_), random) if is_random(random) => {
+                (self.enclosed(right.0), self.written(left.0), true)
+            }
+            _ => return None,
+        };
+        let (at_least, at_most) = if reversed { ("at_most", "at_least") } else { ("at_least", "at_most") };
+        let (complement, query) = match operator {
+            Operator::Equal => ("", "chance"),
+            Operator::NotEqual => ("1 - ", "chance"),
+            Operator::AtLeast => ("", at_least),
+            Operator::AtMost => ("", at_most),
+            Operator::Greater => ("1 - ", at_most),
+            Operator::Less => ("1 - ", at_least),
+            _ => return None,
+        };
+        let other = if query == "chance" { "mode" } else { "mean" };
+        Some(format!(
+            "for the chance of that, write `{complement}{subject}.{query}({bound})`; or compare one figure, such as `.{other}`"
+        ))
+    }
+
+    /// A text in the brackets after a record, a distribution or the players' `final` values.
+    pub(super) fn index_hint(&self, (span, receiver): (Span, &Value), position: &Value) -> Option<String> {
+        let (written, name) = (self.enclosed(span), position.as_text()?);
+        match receiver {
+            Value::Record(record) => {
+                let field = words::nearest(name, record.fields().iter().map(|field| field.as_str()))?;
+                Some(format!("a field follows a dot: `{written}.{field}`"))
+            }
+            Value::List(list) => {
+                let is_theirs = |item: Value| {
+                    item.as_distribution().and_then(|item| item.title()?.player.as_ref()) == Some(name)
+                };
+                let seat = list.iter().take(crate::limits::PLAYERS).position(is_theirs)?;
+                Some(format!("the list is in seat order: write `{written}[{}]`", seat + 1))
+            }
+            _ => {
+                receiver.as_distribution().map(|_| format!("write `{written}.chance({})`", position.brief()))
+            }
+        }
+    }
+
+    /// A whole table, or dice, given to a `function` of numbers.
+    pub(super) fn argument_hint(&self, function: &str, (span, given): (Span, &Value)) -> Option<String> {
+        match (function, given) {
+            ("min" | "max", Value::Dice(_)) => Some(foreign::keeping_dice(function)),
+            ("min" | "max" | "sum" | "sort" | "die", _) => {
+                let (column, table) = (column_of(given)?, self.written(span));
+                Some(format!("pick one column, as in `{function}([row.{column} for row in {table}])`"))
+            }
+            _ => None,
+        }
+    }
+
+    /// A `query` that belongs one step further on, or in `chance`.
+    pub(super) fn query_hint(&self, (span, receiver): (Span, &Value), query: &str) -> Option<String> {
+        let written = self.enclosed(span);
+        let ours = foreign::query(query).unwrap_or(query);
+        let is_statistic =
+            super::builtins::distributions::QUERIES.entries.iter().any(|entry| entry.name == ours);
+        if let Some(distribution) = receiver.as_distribution() {
+            let is_player = distribution.subject() == "winner" && !is_statistic;
+            let looks_like_one = query.starts_with(char::is_uppercase)
+                || ["everyone", "nobody", "unfinished"].contains(&query);
+            return (is_player && looks_like_one).then(|| format!("write `{written}.chance(\"{query}\")`"));
+        }
+        let has_turns =
+            super::builtins::queries(receiver).any(|query| query.name == "exact" || query.name == "games");
+        if has_turns && (is_statistic || matches!(query, "length" | "duration" | "odds")) {
+            return Some(format!(
+                "say of what, as in `{written}.rolls.mean`, `{written}.turns.median` or `{written}.winner`"
+            ));
+        }
+        let (game, variable) = written.split_once('.').filter(|_| is_statistic)?;
+        let Some(Binding::Value(value)) = self.scope.get(game) else { return None };
+        let seat = if value.as_object::<Declared>()?.variable(variable)?.each { "[1]" } else { "" };
+        Some(format!(
+            "`{written}` is the starting value; for the end, ask `{game}.final.{variable}{seat}.{ours}`"
+        ))
+    }
+}

@@ -1,0 +1,161 @@
+//! Whole phrases from dice calculators, Python and spreadsheets, which no single token puts right.
+
+use super::fix::brief;
+use super::scene::{Scene, Word};
+use super::unexpected;
+use crate::diagnostic::Diagnostic;
+use crate::syntax::grammar::Rule;
+use crate::syntax::lexer::TokenKind;
+
+const KEEPING: &str =
+    "to keep some of the dice, list every throw, as in `die([max(a, b) for a in 1..20 for b in 1..20])`";
+
+fn error(scene: &Scene, word: Word, message: &str, help: impl Into<String>) -> Option<Diagnostic> {
+    Some(unexpected(message).label(scene.span(word.range()), "cannot stand here").with_help(help))
+}
+
+/// Dice as AnyDice and role-playing games write them.
+pub(super) fn dice(scene: &Scene) -> Option<Diagnostic> {
+    let Scene { found, previous, .. } = *scene;
+    let next = scene.after(found);
+    let is_number = |word: Word| word.kind == TokenKind::Number;
+    // The `kh3` of `4d6kh3`.
+    let suffix = found
+        .text
+        .split_once('d')
+        .filter(|(_, sides)| is_number(found) && sides.starts_with(char::is_numeric));
+    let suffix = suffix.map_or("", |(_, sides)| sides.trim_start_matches(char::is_numeric));
+    let picks = matches!(previous.text, "highest" | "lowest" | "middle")
+        && scene.in_commas()
+        && (is_number(found) || found.text == "of");
+    if scene.line_broke() {
+        None
+    } else if picks || suffix.starts_with(['k', 'd']) {
+        error(scene, found, "dice have no notation for keeping some of them", KEEPING)
+    } else if previous.text == "d" && found.text == "%" {
+        Some(scene.replace(previous.start..found.end(), "a die names its sides", "not a die", "d100"))
+    } else if previous.text == "d" && found.text == "{" && previous.touches(found) {
+        error(
+            scene,
+            found,
+            "a die with faces of its own is made by `die`",
+            "list them, as in `die([1, 1, 2])`",
+        )
+    } else if is_number(previous) && found.text == "d" && is_number(next) {
+        Some(scene.replace(previous.end()..next.start, "dice are written in one word", "spaces", "d"))
+    } else if previous.text == "d" && is_number(found) {
+        Some(scene.replace(previous.end()..found.start, "dice are written in one word", "a space", ""))
+    } else if previous.kind == TokenKind::Dice && found.text == "!" {
+        let help = "write a `game` whose move goes on with `again`, and ask for its `final` total";
+        error(scene, found, "dice have no notation for rolling again", help)
+    } else if previous.kind == TokenKind::Name
+        && found.kind == TokenKind::Dice
+        && found.text.starts_with('d')
+        && previous.text != "roll"
+        && previous.start != scene.head.start
+        && scene.follows_value()
+    {
+        let (count, die) = (brief(previous.text), brief(found.text));
+        let help = format!(
+            "for `{count}` dice, write `sum([{die} for k in 1..{count}])`; else put a comma or an operator between the two"
+        );
+        error(scene, found, "only digits can count dice", help)
+    } else {
+        None
+    }
+}
+
+/// `3 to 14`, `(3, 14)` and `{3: 14}` in the setting `teleporters`.
+pub(super) fn teleporter(scene: &Scene) -> Option<Diagnostic> {
+    let Scene { found, previous, .. } = *scene;
+    scene.brackets.iter().find(|bracket| bracket.head.text == "teleporters")?;
+    let (next, open) = (scene.after(found), scene.innermost()?.open);
+    let message = "a teleporter is written with `->`";
+    let is_number = |word: Word| word.kind == TokenKind::Number;
+    if is_number(previous) && matches!(found.text, "to" | ":") && is_number(next) {
+        Some(scene.replace(previous.end()..next.start, message, "use `->`", " -> "))
+    } else if open.text == "("
+        && scene.after(open).start == previous.start
+        && is_number(previous)
+        && found.text == ","
+        || open.text == "{" && is_number(found) && next.text == ":"
+    {
+        error(scene, found, message, "list them as in `teleporters: [3 -> 14, 27 -> 8]`")
+    } else {
+        None
+    }
+}
+
+pub(super) fn phrase(scene: &Scene) -> Option<Diagnostic> {
+    let Scene { found, previous, head, .. } = *scene;
+    let is_text = |word: Word| word.kind == TokenKind::Text;
+    let is_first = scene.in_statement() && head.start == previous.start;
+    let in_index =
+        scene.innermost().is_some_and(|bracket| bracket.open.text == "[" && bracket.lead.ends_value());
+    match (previous.text, found.text) {
+        (_, "=") if head.start == found.start && scene.brackets.is_empty() => {
+            Some(scene.replace(found.range(), "a formula is shown with `show`", "not a statement", "show "))
+        }
+        _ if scene.line_broke() => None,
+        ("f", _) if is_text(found) && previous.touches(found) => error(
+            scene,
+            previous,
+            "a text has no gaps to fill in",
+            "show the parts one after the other, as in `show \"mean:\", d6.mean`",
+        ),
+        (_, "&") if is_text(previous) || is_text(scene.after(found)) => {
+            Some(scene.replace(found.range(), "texts are joined by `+`", "use `+`", "+"))
+        }
+        (_, ":") if in_index => error(
+            scene,
+            found,
+            "`[ ]` after a value picks one position",
+            "for a part of a list, write `[xs[k] for k in 2..4]`",
+        ),
+        ("import" | "from", _) if is_first && found.kind == TokenKind::Name => {
+            let help = "the built-in functions are always there; `use \"boards.game\"` takes in the names of another script";
+            error(scene, previous, "there are no modules to import", help)
+        }
+        ("plot" | "draw" | "chart", _) if is_first && found.begins_value() => {
+            let help = "`show 2d6` prints a chart, and `save 2d6 to \"chart.svg\"` draws one";
+            error(scene, previous, &format!("no statement begins with `{}`", previous.text), help)
+        }
+        (one, other)
+            if is_first && one.eq_ignore_ascii_case("super") && other.eq_ignore_ascii_case("six") =>
+        {
+            Some(scene.replace(
+                previous.start..found.end(),
+                "`supersix` is one word",
+                "two words",
+                "supersix",
+            ))
+        }
+        _ => None,
+    }
+}
+
+/// `board my garden {` and `{ mean rolls: 1 }`.
+pub(super) fn spaced_name(scene: &Scene) -> Option<Diagnostic> {
+    let Scene { found, previous, earlier, .. } = *scene;
+    let is_word = |word: &Word| matches!(word.kind, TokenKind::Name | TokenKind::Number);
+    if previous.kind != TokenKind::Name
+        || previous.text == "strategy"
+        || !is_word(&found)
+        || scene.line_broke()
+    {
+        return None;
+    }
+    let words: Vec<Word> = scene.words_from(previous.start).take(5).take_while(is_word).collect();
+    let last = *words.last()?;
+    let is_name = match scene.after(last).text {
+        "{" => earlier.start == scene.head.start && (earlier.is_game_kind() || earlier.text == "game"),
+        ":" => {
+            scene.expects(Rule::colon)
+                && words.iter().all(|word| word.kind == TokenKind::Name)
+                && scene.innermost()?.lead.kind != TokenKind::Name
+        }
+        _ => false,
+    };
+    let joined = words.iter().map(|word| brief(word.text)).collect::<Vec<_>>().join("_");
+    is_name.then(|| scene.replace(previous.start..last.end(), "a name is one word", "has a space", &joined))
+}
