@@ -69,13 +69,17 @@ pub fn cases() -> Vec<Case> {
 }
 
 /// With nothing but ones, Anna takes the stick each time and Blanka puts one back, on every even roll.
-fn long_games() -> [Case; 4] {
+fn long_games() -> [Case; 7] {
     let duel = |sticks: usize| format!(r#"players: ["Anna", "Blanka"], sticks: {sticks}, holes: [1]"#);
     let ones = |count: usize| format!("dice: {:?}", vec![1; count]);
     let typed = || (5..=104).map(|row| (format!("B{row}"), json!(1))).collect::<Value>();
     [
         Case::play(&duel(50), &ones(100)).ends("Blanka", 100),
         Case::play(&duel(200), &ones(400)).ends("Blanka", 400),
+        // Past a thousand rolls, the rows share their formulas.
+        Case::play(&duel(600), &ones(1200)).ends("Blanka", 1200),
+        Case::play(&duel(600), &ones(1001)).ends("unfinished", 1001),
+        Case::play(r#"players: ["007", " <b>& ", "TRUE"], sticks: 70"#, "seed: 1"),
         Case::live(&duel(50), 0).edit(typed(), "").ends("Blanka", 100),
         Case::live(&duel(51), 0).edit(typed(), "").ends("unfinished", 100),
     ]

@@ -6,6 +6,7 @@ mod look;
 mod package;
 mod places;
 mod plain;
+mod rolls;
 mod workbook;
 
 use rust_xlsxwriter::XlsxError;

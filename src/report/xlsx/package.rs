@@ -44,3 +44,18 @@ pub(super) fn with_first_sheet(
     }
     Ok(new.finish()?.into_inner())
 }
+
+/// Writes the sheet `xml` with more `rows` below its own, the last of which ends at `last_cell`.
+pub(super) fn add_rows(
+    xml: &str,
+    last_cell: &str,
+    out: &mut dyn Write,
+    rows: impl FnOnce(&mut dyn Write) -> Written,
+) -> Written {
+    let (head, rest) = xml.split_once("<dimension").expect("a sheet states its size");
+    let (_, rest) = rest.split_once("/>").expect("a tag ends");
+    let (own_rows, tail) = rest.split_once("</sheetData>").expect("a sheet with headings has data");
+    write!(out, r#"{head}<dimension ref="A1:{last_cell}"/>{own_rows}"#)?;
+    rows(out)?;
+    Ok(write!(out, "</sheetData>{tail}")?)
+}

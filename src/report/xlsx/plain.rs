@@ -47,12 +47,9 @@ fn write(grid: &Grid, budget: &Budget) -> Written<Vec<u8>> {
     }
     sheet.set_freeze_panes(1, 0)?.set_repeat_rows(0, 0)?.set_paper_size(A4);
     package::with_first_sheet(&package::pack(book)?, |xml, out| {
-        let (head, rest) = xml.split_once("<dimension").expect("a sheet states its size");
-        let (_, rest) = rest.split_once("/>").expect("a tag ends");
-        let (headings, tail) = rest.split_once("</sheetData>").expect("a sheet with headings has data");
-        write!(out, r#"{head}<dimension ref="A1:{}"/>{headings}"#, cell(grid.height as u32, last_column))?;
-        rows(grid, out, budget)?;
-        Ok(write!(out, "</sheetData>{tail}")?)
+        package::add_rows(xml, &cell(grid.height as u32, last_column), out, |out| {
+            Ok(rows(grid, out, budget)?)
+        })
     })
 }
 
@@ -107,7 +104,7 @@ fn text(text: &str, out: &mut dyn Write) -> Written {
 }
 
 /// What XML cannot hold is written like `_x0001_`, and so is an `_` that would be read as the start of that.
-fn escaped(text: &str, out: &mut dyn Write) -> io::Result<()> {
+pub(super) fn escaped(text: &str, out: &mut dyn Write) -> io::Result<()> {
     let mut written = 0;
     for (at, character) in text.char_indices() {
         let escape = match character {

@@ -1,13 +1,14 @@
 //! The Super Six workbook: inputs, formulas, and as their cached results a game that the engine played.
 
 use arcstr::ArcStr;
-use rust_xlsxwriter::{DataValidation, DataValidationRule, Format, Formula, Workbook, Worksheet};
+use rust_xlsxwriter::{DataValidation, DataValidationRule, Formula, Workbook, Worksheet};
 
 use super::look::{self, Styles};
 use super::places::{
-    COLUMNS_BESIDE_HANDS, DIE, FIRST_HAND, FIRST_ROLL_ROW, HEADING_ROW, PLAYER, Places, START_ROW,
-    STARTER_ROW, TITLE_ROW, WINNER,
+    COLUMNS_BESIDE_HANDS, DIE, FIRST_HAND, FIRST_ROLL_ROW, HEADING_ROW, Places, START_ROW, STARTER_ROW,
+    TITLE_ROW, WINNER,
 };
+use super::rolls::{Content, RollCell, Rolls};
 use super::{MOST_COLUMNS, MOST_ROWS, Written, about, check_text, formulas, package, too_large};
 use crate::budget::Budget;
 use crate::limits;
@@ -15,6 +16,16 @@ use crate::value::Fault;
 
 /// About what a formula takes in the library's table and as XML.
 const BYTES_A_CELL: usize = 600;
+
+/// The library writes the rolls down to here, each with its own formulas. Those below share theirs.
+const LAST_SPELT_ROW: u32 = START_ROW + SPELT_ROLLS as u32;
+const SPELT_ROLLS: usize = 1000;
+
+/// About what a later cell takes in the record and in the compressed file.
+const BYTES_A_SHARED_CELL: usize = 30;
+
+/// The XML of more could pass the 4 GB that a part of the file may have.
+const MOST_CELLS: usize = 50_000_000;
 
 /// The library guesses the type of a cached result from its look, and would make a number of the name `007` or `Nan`.
 /// This goes before such a name, and is taken out of the finished sheet.
@@ -48,17 +59,24 @@ impl Record<'_> {
     /// Comes before a game of this size is recorded.
     pub fn check_size(players: usize, rolls: usize, budget: &Budget) -> Result<(), Fault> {
         const { assert!(limits::PLAYERS + COLUMNS_BESIDE_HANDS <= MOST_COLUMNS) };
+        const SHORTEN: &str = "give the play a lower `limit`, or save it as `.csv`";
         let most_rolls = MOST_ROWS - FIRST_ROLL_ROW as usize;
         if rolls > most_rolls {
             let message = format!("a sheet has room for {most_rolls} rolls, and this play has {rolls}");
-            return Err(too_large(message, "give the play a lower `limit`, or save it as `.csv`"));
+            return Err(too_large(message, SHORTEN));
         }
-        let cells = (players + COLUMNS_BESIDE_HANDS).saturating_mul(rolls.max(Self::ROLLS));
-        Ok(budget.reserve(cells.saturating_mul(BYTES_A_CELL))?)
+        let columns = players + COLUMNS_BESIDE_HANDS;
+        if columns * rolls > MOST_CELLS {
+            let message =
+                format!("a workbook has room for 50 million cells, and this play needs {}", columns * rolls);
+            return Err(too_large(message, SHORTEN));
+        }
+        let spelt = rolls.clamp(Self::ROLLS, SPELT_ROLLS);
+        Ok(budget.reserve(columns * (spelt * BYTES_A_CELL + rolls * BYTES_A_SHARED_CELL))?)
     }
 
     /// Who made the roll at `index`, and the position before it.
-    fn before(&self, index: usize) -> (usize, &Position) {
+    pub(super) fn before(&self, index: usize) -> (usize, &Position) {
         let before = index.checked_sub(1).map_or(&self.start, |earlier| &self.rolls[earlier].1);
         (before.next.expect("nobody rolls after a win"), before)
     }
@@ -88,18 +106,25 @@ fn write(record: &Record, budget: &Budget) -> Written<Vec<u8>> {
     restrict_inputs(sheet, &places, record)?;
     let winner = Formula::new(places.winner()).set_result(record.result());
     sheet.write_formula_with_format(TITLE_ROW, WINNER, winner, &styles.winner)?;
-    for row in FIRST_ROLL_ROW..=places.last_row {
+    let rolls = Rolls { places: &places, record, styles: &styles };
+    for row in FIRST_ROLL_ROW..=places.last_row.min(LAST_SPELT_ROW) {
         budget.check()?;
-        roll(sheet, &places, record, &styles, row)?;
+        rolls.each_cell(row, &mut |cell| write_cell(sheet, row, cell))?;
     }
     about::notes(sheet, &places)?;
     about::page(book.add_worksheet(), &places, record)?;
     let bytes = package::pack(book)?;
-    if !record.names.iter().any(|name| needs_mark(name)) {
+    let is_long = places.last_row > LAST_SPELT_ROW;
+    if !is_long && !record.names.iter().any(|name| needs_mark(name)) {
         return Ok(bytes);
     }
     package::with_first_sheet(&bytes, |xml, out| {
-        Ok(out.write_all(xml.replace(&format!("<v>{TEXT_MARK}"), "<v>").as_bytes())?)
+        let xml = xml.replace(&format!("<v>{TEXT_MARK}"), "<v>");
+        if is_long {
+            rolls.fill_down(&xml, LAST_SPELT_ROW, out, budget)
+        } else {
+            Ok(out.write_all(xml.as_bytes())?)
+        }
     })
 }
 
@@ -150,51 +175,24 @@ fn restrict_inputs(sheet: &mut Worksheet, places: &Places, record: &Record) -> W
     Ok(())
 }
 
-fn roll(sheet: &mut Worksheet, places: &Places, record: &Record, styles: &Styles, row: u32) -> Written {
-    let index = (row - FIRST_ROLL_ROW) as usize;
-    let (die, after) = record.rolls.get(index).map(|(die, after)| (*die, after)).unzip();
-    let (seat, before) = after.map(|_| record.before(index)).unzip();
-    let name = seat.map(|seat| marked(&record.names[seat])).unwrap_or_default();
-    sheet.write_formula_with_format(
-        row,
-        PLAYER,
-        Formula::new(places.player(row)).set_result(name),
-        &styles.player,
-    )?;
-    match die {
-        _ if record.is_live => {}
-        Some(die) => _ = sheet.write_number_with_format(row, DIE, die as f64, &styles.die)?,
-        None => _ = sheet.write_blank(row, DIE, &styles.die)?,
-    }
-
-    let mut put = |column: u16, formula: String, result: Option<i64>, format: &Format| {
-        let result = result.map(|number| number.to_string()).unwrap_or_default();
-        sheet
-            .write_formula_with_format(row, column, Formula::new(formula).set_result(result), format)
-            .map(drop)
+fn write_cell(sheet: &mut Worksheet, row: u32, cell: RollCell) -> Written {
+    let RollCell { column, formula, content, format } = cell;
+    match (formula, content) {
+        (Some(formula), content) => {
+            let result = match content {
+                Content::Name(name) => marked(name),
+                Content::Number(number) => number.to_string(),
+                Content::Empty => String::new(),
+            };
+            sheet.write_formula_with_format(
+                row,
+                column,
+                Formula::new(formula()).set_result(result),
+                format,
+            )?
+        }
+        (None, Content::Number(die)) => sheet.write_number_with_format(row, column, die as f64, format)?,
+        (None, _) => sheet.write_blank(row, column, format)?,
     };
-    if record.is_live {
-        put(DIE, places.die(row), die, &styles.die)?;
-    }
-    for (column, seat) in (FIRST_HAND..=places.last_hand).zip(0..) {
-        put(column, places.hand(row, column), after.map(|after| after.sticks[seat]), &styles.number)?;
-    }
-    for (column, hole) in (places.first_hole..=places.last_hole).zip(1..) {
-        put(
-            column,
-            places.hole(row, column),
-            after.map(|after| after.holes.contains(&hole).into()),
-            &styles.number,
-        )?;
-    }
-    put(places.cylinder, places.cylinder(row), after.map(|after| after.cylinder), &styles.number)?;
-
-    let own_sticks = |position: Option<&Position>| Some(position?.sticks[seat?]);
-    let change = own_sticks(after).zip(own_sticks(before)).map(|(now, then)| now - then);
-    let from_one = |seat: Option<usize>| seat.map(|seat| seat as i64 + 1);
-    put(places.seat, places.seat(row), from_one(seat), &styles.helper)?;
-    put(places.change, places.change(row), change, &styles.helper)?;
-    put(places.left, places.left(row), own_sticks(after), &styles.helper)?;
-    put(places.next, places.next(row), from_one(after.and_then(|after| after.next)), &styles.helper)?;
     Ok(())
 }

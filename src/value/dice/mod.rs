@@ -163,6 +163,7 @@ impl Dice {
         let face = |faces: &Finite, at: usize| Face(faces.list().at(at));
         let weigh_alike = |mine: usize, theirs: usize| a.weight(mine).total_cmp(b.weight(theirs)).is_eq();
         // Only numbers have an order of their own.
+        #[allow(clippy::mutable_key_type, reason = "no face holds a die")]
         let others: HashMap<Face, usize> = (numeric..count).map(|at| (face(a, at), at)).collect();
         (0..numeric).all(|at| face(a, at) == face(b, at) && weigh_alike(at, at))
             && (numeric..count).all(|at| others.get(&face(b, at)).is_some_and(|mine| weigh_alike(*mine, at)))
