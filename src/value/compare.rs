@@ -14,7 +14,7 @@ pub(crate) const TIE: f64 = 1e-12;
 
 /// `a == b`
 pub(crate) fn equal(a: &Value, b: &Value, budget: &Budget) -> Result<bool, Fault> {
-    Matcher { numbers: &equal_numbers, budget, steps: 0 }.whole(a, b)
+    Matcher { numbers: &equal_numbers, as_written: false, budget, steps: 0 }.whole(a, b)
 }
 
 /// `a ~= b within tolerance`
@@ -30,7 +30,8 @@ pub(crate) fn close(
         let message = format!("`~=` compares numbers and lists of them, not {}", odd.kind());
         return Err(Fault::wrong_type(message, "compare anything else with `==`"));
     }
-    Matcher { numbers: &|a, b| Ok(close_numbers(a, b, tolerance)), budget, steps: 0 }.whole(a, b)
+    Matcher { numbers: &|a, b| Ok(close_numbers(a, b, tolerance)), as_written: false, budget, steps: 0 }
+        .whole(a, b)
 }
 
 /// Whether no script could tell the two apart. Where that is hard to know, they count as different.
@@ -40,7 +41,9 @@ pub(crate) fn is_same(a: &Value, b: &Value) -> bool {
         (Value::Number(Number::Approximate(a)), Value::Number(Number::Approximate(b))) => a == b,
         (Value::Object(a), Value::Object(b)) => Arc::ptr_eq(a, b),
         (Value::Distribution(a), Value::Distribution(b)) => Arc::ptr_eq(a, b),
-        _ => equal(a, b, &Budget::default()).unwrap_or(false),
+        _ => Matcher { numbers: &equal_numbers, as_written: true, budget: &Budget::default(), steps: 0 }
+            .whole(a, b)
+            .unwrap_or(false),
     }
 }
 
@@ -71,7 +74,7 @@ pub(crate) fn contains(list: &Value, item: &Value, budget: &Budget) -> Result<bo
     list.extent().walkable()?;
     // A list may mix kinds, as the outcomes of a game that may not end do.
     let mut comparable = list.is_empty();
-    let mut matcher = Matcher { numbers: &equal_numbers, budget, steps: 0 };
+    let mut matcher = Matcher { numbers: &equal_numbers, as_written: false, budget, steps: 0 };
     for candidate in list.iter().filter(|candidate| candidate.kind() == item.kind()) {
         comparable = true;
         if matcher.matches(item, &candidate)? {
@@ -170,6 +173,8 @@ fn different_kinds(a: &Value, b: &Value) -> Fault {
 /// Walks two values side by side, with its own test for a pair of numbers.
 struct Matcher<'a> {
     numbers: &'a dyn Fn(&Number, &Number) -> Result<bool, Fault>,
+    /// Whether the order of fields and of faces matters too.
+    as_written: bool,
     budget: &'a Budget,
     steps: usize,
 }
@@ -196,6 +201,7 @@ impl Matcher<'_> {
                 Ok((self.numbers)(&a.item.from, &b.item.from)? && (self.numbers)(&a.item.to, &b.item.to)?)
             }
             (Value::List(a), Value::List(b)) => Ok(a.len() == b.len() && self.all(a.iter().zip(b.iter()))?),
+            (Value::Record(a), Value::Record(b)) if self.as_written && a.fields() != b.fields() => Ok(false),
             (Value::Record(a), Value::Record(b)) => match b.aligned_with(a) {
                 Some(aligned) => self.all(a.values().iter().cloned().zip(aligned.into_iter().cloned())),
                 None => Ok(false),
@@ -203,7 +209,9 @@ impl Matcher<'_> {
             (Value::StopAt(a), Value::StopAt(b)) => Ok(a == b),
             // A strategy is also written as a text, such as "best".
             (Value::StopAt(_), Value::Text(_)) | (Value::Text(_), Value::StopAt(_)) => Ok(false),
-            (Value::Dice(a), Value::Dice(b)) => Ok(a.is_same_as(b)),
+            (Value::Dice(a), Value::Dice(b)) => {
+                Ok(if self.as_written { a.is_written_as(b) } else { a.is_same_as(b) })
+            }
             _ if a.kind() != b.kind() => Err(different_kinds(a, b)),
             _ => {
                 let message = format!("{} cannot be compared with another as a whole", a.kind());

@@ -25,13 +25,11 @@ impl Assembler<'_> {
             }
         };
         // Equal dice in several places are one and the same to a roller.
-        let known = known.map(|dice| {
-            match self.code.dice.iter().position(|known| Arc::ptr_eq(known, &dice) || known.is_same_as(&dice))
-            {
+        let known =
+            known.map(|dice| match self.code.dice.iter().position(|known| known.is_written_as(&dice)) {
                 Some(index) => index as u32,
                 None => push(&mut self.code.dice, dice),
-            }
-        });
+            });
         match (known.map(|index| (index, self.code.dice[index as usize].clone())), count, counted) {
             (Some((index, dice)), None, _) => {
                 let range = dice.faces().list().as_range();
@@ -46,7 +44,7 @@ impl Assembler<'_> {
                     .code
                     .handfuls
                     .iter()
-                    .position(|known| known.count == count && known.dice.is_same_as(&dice));
+                    .position(|known| known.count == count && known.dice.is_written_as(&dice));
                 let handful = same.map_or_else(
                     || push(&mut self.code.handfuls, Handful::new(dice.clone(), count)),
                     |same| same as u32,
@@ -83,7 +81,8 @@ impl Machine<'_> {
         let handful = match made.entry(key) {
             Entry::Occupied(known) => known.get().clone(),
             Entry::Vacant(new) => {
-                new.insert(Arc::new(Handful::new(ascending(dice, self.budget)?, count.unwrap_or(1)))).clone()
+                let dice = if count.is_some() { ascending(dice, self.budget)? } else { dice.clone() };
+                new.insert(Arc::new(Handful::new(dice, count.unwrap_or(1)))).clone()
             }
         };
         drop(made);

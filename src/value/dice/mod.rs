@@ -168,6 +168,13 @@ impl Dice {
         (0..numeric).all(|at| face(a, at) == face(b, at) && weigh_alike(at, at))
             && (numeric..count).all(|at| others.get(&face(b, at)).is_some_and(|mine| weigh_alike(*mine, at)))
     }
+
+    /// Whether they also print alike, and so give the same results for a seed.
+    pub fn is_written_as(&self, other: &Dice) -> bool {
+        let [mine, theirs] = [self, other].map(|dice| dice.faces.list().iter().map(Face));
+        std::ptr::eq(self, other)
+            || (self.notation == other.notation && mine.eq(theirs) && self.is_same_as(other))
+    }
 }
 
 impl fmt::Display for Dice {
