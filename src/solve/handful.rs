@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::explore::lister::too_many_paths;
 use super::memo::Memo;
+use super::meter::Meter;
 use crate::budget::Budget;
 use crate::limits;
 use crate::value::{Dice, Fault, Number};
@@ -37,9 +38,9 @@ impl Handful {
             }
             budget.reserve(results as usize * (4 * self.count + 100))?;
             let (mut hand, mut faces, mut weights) = (vec![0; self.count], vec![], vec![]);
+            let mut meter = Meter::new(0, budget);
             loop {
-                budget.check_at(weights.len())?;
-                weights.push(self.weight(&hand)?);
+                weights.push(self.weight(&hand, &mut meter)?);
                 faces.extend_from_slice(&hand);
                 let Some(raised) = hand.iter().rposition(|face| *face as usize + 1 < sides) else { break };
                 let face = hand[raised] + 1;
@@ -54,10 +55,11 @@ impl Handful {
     }
 
     /// The number of orders in which `hand` can fall, times the weights of its faces.
-    fn weight(&self, hand: &[u32]) -> Result<Number, Fault> {
+    fn weight(&self, hand: &[u32], meter: &mut Meter) -> Result<Number, Fault> {
         let (mut weight, mut placed) = (Number::ONE, 0);
         for alike in hand.chunk_by(|a, b| a == b) {
             for nth in 1..=alike.len() as i64 {
+                meter.spend(100 + weight.heap_bytes() as u64)?;
                 placed += 1;
                 weight = weight.multiply(&Number::Int(placed))?.divide(&Number::Int(nth))?;
                 weight = weight.multiply(self.dice.faces().weight(alike[0] as usize))?;
@@ -70,5 +72,17 @@ impl Handful {
 impl Results {
     pub fn faces_of(&self, result: usize, count: usize) -> Vec<usize> {
         self.faces[result * count..][..count].iter().map(|face| *face as usize).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::spent_after;
+
+    #[test]
+    fn listing_few_results_of_many_dice_can_be_stopped() {
+        let coins = Handful::new(Arc::new(Dice::standard(1, 2, &Budget::default()).unwrap()), 1000);
+        assert!(coins.results(&spent_after(50)).is_err());
     }
 }

@@ -17,6 +17,7 @@ mod floating;
 mod game;
 mod handful;
 pub(crate) mod memo;
+pub(crate) mod meter;
 pub(crate) mod model;
 pub(crate) mod play;
 pub(crate) mod race;

@@ -6,6 +6,7 @@ mod odds;
 pub(crate) use candidates::Candidates;
 
 use crate::budget::{Budget, Stop};
+use crate::solve::meter::Meter;
 use crate::value::Action;
 
 /// A record of actions that can all be true.
@@ -43,13 +44,14 @@ impl From<Stop> for ShellsError {
 
 impl Shells {
     pub fn new(count: usize, actions: Vec<Action>, budget: &Budget) -> Result<Self, ShellsError> {
+        let mut meter = Meter::new(0, budget);
         for (index, action) in actions.iter().enumerate() {
-            budget.check_at(index)?;
+            meter.spend(work(action))?;
             check_shells(index, action, count)?;
         }
         let mut candidates = Candidates::all(count, budget)?;
         for (index, action) in actions.iter().enumerate() {
-            budget.check_at(index)?;
+            meter.spend(work(action))?;
             candidates.apply(action);
             if candidates.is_empty() {
                 let causes = causes(count, &actions[..index], action, budget)?;
@@ -58,6 +60,11 @@ impl Shells {
         }
         Ok(Self { count, actions, candidates })
     }
+}
+
+/// For a `Meter`. One shuffle may name millions of shells.
+fn work(action: &Action) -> u64 {
+    100 * if let Action::Shuffle(shells) = action { 1 + shells.len() as u64 } else { 1 }
 }
 
 fn check_shells(index: usize, action: &Action, count: usize) -> Result<(), ShellsError> {
@@ -93,11 +100,12 @@ fn causes(
 ) -> Result<Vec<usize>, Stop> {
     let mut needed = Candidates::all(count, budget)?;
     needed.apply(impossible);
-    let mut causes = vec![];
+    let (mut causes, mut meter) = (vec![], Meter::new(0, budget));
     for (index, action) in earlier.iter().enumerate().rev() {
         if needed.is_empty() {
             break;
         }
+        meter.spend(work(action))?;
         if needed.apply(action) {
             causes.push(index);
         }

@@ -1,7 +1,8 @@
 //! The exact chances of where the ball ends and where it began.
 
-use super::Shells;
+use super::{Shells, work};
 use crate::budget::Budget;
+use crate::solve::meter::Meter;
 use crate::value::{Action, Fault, Finite, Number, Value};
 
 impl Shells {
@@ -24,8 +25,9 @@ impl Shells {
     ) -> Result<Finite, Fault> {
         let mut weights = budget.filled(Number::ONE, self.count)?;
         let at = |shell: i64| shell as usize - 1;
-        for (step, action) in actions.enumerate() {
-            budget.check_at(step)?;
+        let mut meter = Meter::new(0, budget);
+        for action in actions {
+            meter.spend(work(action))?;
             match *action {
                 Action::Swap(a, b) => weights.swap(at(a), at(b)),
                 Action::Ball(shell) => {
@@ -89,6 +91,14 @@ mod tests {
             };
             ways.into_iter().flat_map(onward).collect()
         })
+    }
+
+    #[test]
+    fn a_few_long_shuffles_can_be_stopped() {
+        let shuffles = vec![Action::Shuffle((1..=20_000).collect()); 20];
+        assert!(Shells::new(20_000, shuffles.clone(), &crate::testing::spent_after(10)).is_err());
+        let shells = Shells::new(20_000, shuffles, &Budget::default()).unwrap();
+        assert!(shells.odds(&crate::testing::spent_after(20)).is_err());
     }
 
     proptest! {

@@ -8,7 +8,8 @@ use dashu_int::UBig;
 use super::Walk;
 use crate::budget::Budget;
 use crate::limits;
-use crate::solve::clock::{Meter, common_denominator};
+use crate::solve::clock::common_denominator;
+use crate::solve::meter::Meter;
 use crate::value::{Fault, FaultKind};
 
 /// How long a repeat is looked for, if the fractions would be too long without one.

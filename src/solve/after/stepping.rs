@@ -5,7 +5,8 @@ use dashu_int::UBig;
 use super::{Walk, too_many_steps};
 use crate::budget::Budget;
 use crate::limits;
-use crate::solve::clock::{Dithered, LEAST_MASS, Meter, Pile, Weights};
+use crate::solve::clock::{Dithered, LEAST_MASS, Pile, Weights};
+use crate::solve::meter::Meter;
 use crate::value::{Fault, Number};
 
 /// Every possible state keeps the least mass, so sums of that up to this size stand for nothing.

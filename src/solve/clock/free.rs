@@ -4,11 +4,12 @@ use std::collections::hash_map::Entry;
 
 use foldhash::HashMap;
 
-use super::{Meter, Pile, Weights};
+use super::{Pile, Weights};
 use crate::budget::{Budget, Stop};
 use crate::solve::chain::components;
 use crate::solve::chain::{Chain, Counter, Edge};
 use crate::solve::eliminate::{Factors, Row, Scalar};
+use crate::solve::meter::Meter;
 
 /// The free edges between states. States that they join in cycles form a group, and none leads to a later group.
 pub(super) struct FreeMoves<W: Weights> {

@@ -16,6 +16,7 @@ pub(super) use weights::{Dithered, LEAST_MASS, Weights, common_denominator};
 use super::chain::settle::Settled;
 use super::chain::{Counter, Target};
 use super::eliminate::Scalar;
+use super::meter::Meter;
 use super::model::{Clock, Precision, Tick};
 use crate::budget::{Budget, Stop};
 use crate::value::Fault;
@@ -44,36 +45,6 @@ struct ChainClock<W: Weights> {
     /// The mass that waits for each later tick, as far as one edge can count.
     later: VecDeque<Pile<W::Mass>>,
     work: u64,
-}
-
-/// Counts work, and looks at the budget as often as that calls for.
-pub(super) struct Meter<'a> {
-    work: u64,
-    next_check: u64,
-    budget: &'a Budget,
-}
-
-impl<'a> Meter<'a> {
-    const WORK_PER_CHECK: u64 = 1 << 20;
-
-    /// Goes on from `work` that is already done.
-    pub fn new(work: u64, budget: &'a Budget) -> Self {
-        Self { work, next_check: (work + 1).next_multiple_of(Self::WORK_PER_CHECK), budget }
-    }
-
-    #[inline]
-    pub fn spend(&mut self, work: u64) -> Result<(), Stop> {
-        self.work += work;
-        if self.work < self.next_check {
-            return Ok(());
-        }
-        self.next_check = self.work + Self::WORK_PER_CHECK;
-        self.budget.check()
-    }
-
-    pub fn work(&self) -> u64 {
-        self.work
-    }
 }
 
 impl<W: Weights> ChainClock<W> {
