@@ -1,4 +1,4 @@
-//! The rules of the built-in games, as plain types that know nothing of scripts.
+//! The rules of each kind of game, as plain types that know nothing of scripts.
 
 pub(crate) mod board;
 pub(crate) mod rules;

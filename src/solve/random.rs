@@ -6,7 +6,8 @@ use dashu_int::UBig;
 use crate::budget::Budget;
 use crate::value::{Fault, Finite, Number};
 
-const GOLDEN: u64 = 0x9e37_79b9_7f4a_7c15;
+/// 2^64 over the golden ratio.
+pub(super) const GOLDEN: u64 = 0x9e37_79b9_7f4a_7c15;
 
 /// The SplitMix64 generator of Steele, Lea and Flood.
 pub(crate) struct Stream(u64);

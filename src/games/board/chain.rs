@@ -6,8 +6,7 @@ use dashu_ratio::RBig;
 
 use super::{Board, Square};
 use crate::budget::{Budget, Stop};
-use crate::solve::chain::{Chain, Edge, Target, Transition};
-use crate::solve::explore::paths::Transitions;
+use crate::solve::chain::{Chain, Edge, Target, Transition, Transitions};
 
 impl Board {
     /// State `s` is square `s`, with one edge for each of `results`, and end 1 is reaching `last`.

@@ -6,8 +6,12 @@ pub(super) mod model;
 #[cfg(test)]
 pub(crate) mod samples;
 pub(crate) mod settle;
+mod transitions;
 
 use dashu_ratio::RBig;
+pub(crate) use transitions::Transitions;
+
+use crate::budget::{Budget, Stop};
 
 /// What is counted as play goes on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -111,5 +115,22 @@ impl Chain {
     #[inline]
     pub fn transition(&self, edge: Edge) -> &Transition {
         &self.transitions[edge.transition as usize]
+    }
+
+    /// Adds a new start, which leads evenly to each of `targets` by a move of `count` rolls and turns.
+    pub fn start_evenly_among(
+        &mut self,
+        targets: impl Iterator<Item = Target>,
+        count: u32,
+        budget: &Budget,
+    ) -> Result<(), Stop> {
+        let (first, transition) = (self.edges.len(), self.transitions.len() as u32);
+        budget.grow(&mut self.edges, targets.size_hint().0)?;
+        self.edges.extend(targets.map(|to| Edge { to, transition }));
+        let chance = RBig::ONE / RBig::from(self.edges.len() - first);
+        self.transitions.push(Transition { chance, rolls: count, turns: count });
+        self.start = self.states();
+        self.first_edge.push(self.edges.len() as u32);
+        Ok(())
     }
 }

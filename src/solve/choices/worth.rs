@@ -101,14 +101,8 @@ impl<A: Amount> Worths<A> {
     ) -> Result<Self, Fault> {
         let (mut chain, former) = arena.chain(roots, played, budget)?;
         // A state of its own leads to all, so that none is dropped as unreachable.
-        let (start, transition) = (chain.states(), chain.transitions.len() as u32);
-        chain.transitions.push(Transition { chance: RBig::ONE / RBig::from(start + 1), rolls: 0, turns: 0 });
-        budget.grow(&mut chain.edges, start + 1)?;
-        chain.edges.extend(
-            (0..start).map(Target::to_state).chain([Target::ENDLESS]).map(|to| Edge { to, transition }),
-        );
-        chain.first_edge.push(chain.edges.len() as u32);
-        chain.start = start;
+        let all = (0..chain.states()).map(Target::to_state).chain([Target::ENDLESS]);
+        chain.start_evenly_among(all, 0, budget)?;
         let settled = Settled::new(chain, Cut::Doomed, budget)?;
         let states: Vec<Option<u32>> =
             settled.former.iter().map(|state| former.get(*state as usize).copied()).collect();

@@ -5,6 +5,7 @@ use dashu_int::UBig;
 use dashu_ratio::RBig;
 
 use crate::solve::eliminate::Scalar;
+use crate::solve::random::GOLDEN;
 use crate::solve::total::Total;
 use crate::value::{Fault, Number};
 
@@ -46,9 +47,6 @@ pub(in crate::solve) struct Dithered {
 
 const TICKS_PER_AUDIT: u64 = 1024;
 
-/// Multiples of the golden ratio spread evenly, and fall in step with no period of a game.
-const GOLDEN: u64 = 0x9e37_79b9_7f4a_7c15;
-
 impl Weights for Dithered {
     type Mass = f64;
 
@@ -86,6 +84,7 @@ impl Weights for Dithered {
 
     fn advance(&mut self, left: &f64, held: &Number) -> Option<f64> {
         self.ticks += 1;
+        // Multiples of the golden ratio spread evenly, and fall in step with no period of a game.
         let phase = self.ticks.wrapping_mul(GOLDEN);
         for (weight, (below, share)) in self.weights.iter_mut().zip(&self.below) {
             *weight = f64::from_bits(below.to_bits() + u64::from(phase < *share));

@@ -2,7 +2,7 @@
 
 pub(crate) mod finals;
 pub(super) mod lister;
-pub(crate) mod paths;
+pub(super) mod paths;
 pub(super) mod positions;
 
 use lister::Lister;

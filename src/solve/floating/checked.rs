@@ -98,6 +98,11 @@ fn steps_by(fit: Fit) -> Option<f64> {
     (fit.residual < fit.least_gain / 4.0).then(|| fit.largest_value / (fit.least_gain - fit.residual))
 }
 
+/// A bound on the steps that are expected from any state, if the endless end counts as one too.
+fn steps_to_any_end(refiner: &Refiner) -> Result<f64, Failure> {
+    steps_by(refiner.backward(&mut vec![], |_, _| 1.0.into(), Scale::One, 0.1)?).ok_or(Failure::Unsolved)
+}
+
 impl Checked {
     pub fn new(chain: Arc<Settled>, methods: &'static [Method], budget: &Budget) -> Result<Self, Stop> {
         let chances = super::table(&chain, |chance| Factor::new(Double::of(chance)), budget)?;
@@ -116,8 +121,7 @@ impl Checked {
     /// A residual of `r` in a state adds to all visits together `r` times the steps from there.
     pub fn visits(&self, budget: &Budget) -> Result<Vec<f64>, Failure> {
         let refiner = self.system.refiner(budget);
-        let steps = steps_by(refiner.backward(&mut vec![], |_, _| 1.0.into(), Scale::One, 0.1)?);
-        let steps = steps.ok_or(Failure::Unsolved)?;
+        let steps = steps_to_any_end(&refiner)?;
         let flow = refiner.forward(FIRST_TRY / steps)?;
         within(flow.residual * steps, BOUND)?;
         Ok(flow.visits.iter().map(|visits| visits.high).collect())
@@ -131,8 +135,7 @@ impl Checked {
     ) -> Result<Vec<f64>, Failure> {
         const ERROR: f64 = 1e-16;
         let (system, refiner) = (&self.system, self.system.refiner(budget));
-        let steps = steps_by(refiner.backward(&mut vec![], |_, _| 1.0.into(), Scale::One, 0.1)?)
-            .ok_or(Failure::Unsolved)?;
+        let steps = steps_to_any_end(&refiner)?;
         let (ends, counts): (Vec<Double>, _) =
             (end_values.iter().map(Double::of).collect(), counted.map(|counter| system.counts(counter)));
         let earned = |_, edge: &Edge| {

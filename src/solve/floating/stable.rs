@@ -73,10 +73,7 @@ impl<'a> Stable<'a> {
 
     pub fn worth(mut self, end_values: &[RBig], counted: Option<Counter>) -> Result<Vec<f64>, Failure> {
         let (chain, budget) = (self.chain, self.budget);
-        let ends: Vec<Soft> = end_values
-            .iter()
-            .map(|value| if value.is_zero() { Soft::ZERO } else { Soft::of(value) })
-            .collect();
+        let ends: Vec<Soft> = end_values.iter().map(Soft::of).collect();
         let mut values = budget.filled(Soft::ZERO, chain.states())?;
         for states in chain.components() {
             self.factor(&states)?;

@@ -8,9 +8,8 @@ use super::double::{Double, UNIT};
 use super::soft::Soft;
 use super::*;
 use crate::solve::chain::settle::Cut;
-use crate::solve::chain::{Edge, Target, Transition};
+use crate::solve::chain::{Edge, Target, Transition, Transitions};
 use crate::solve::eliminate::Factors;
-use crate::solve::explore::paths::Transitions;
 
 const ELIMINATING: [&[Way]; 3] =
     [&[Way::Stable(PATIENT)], &[Way::Checked(&[Method::Sparse])], &[Way::Checked(METHODS)]];

@@ -196,16 +196,8 @@ impl Track {
 
     /// A lone token that is put on any live state with equal chances, and finishes once it is not live.
     pub fn scattered_chain(&self, budget: &Budget) -> Result<Chain, Stop> {
-        let live = self.graph.lost();
-        let mut chain = self.chain(self.graph.states(), |_| Target::to_end(1), budget)?;
-        budget.grow(&mut chain.edges, live)?;
-        chain.edges.extend((0..live).map(|state| edge(state, chain.transitions.len())));
-        chain.first_edge.push(chain.edges.len() as u32);
-        chain.transitions.push(Transition {
-            chance: RBig::from_parts(1.into(), live.into()),
-            rolls: 1,
-            turns: 1,
-        });
+        let mut chain = self.chain(0, |_| Target::to_end(1), budget)?;
+        chain.start_evenly_among((0..self.graph.lost()).map(Target::to_state), 1, budget)?;
         Ok(chain)
     }
 

@@ -1,0 +1,35 @@
+//! Numbers the transitions of a chain, so that each fraction is worked out only once.
+
+use foldhash::HashMap;
+
+use super::Transition;
+
+#[derive(Default)]
+pub(crate) struct Transitions {
+    pub list: Vec<Transition>,
+    numbers: HashMap<Transition, u32>,
+    sums: HashMap<(u32, u32), u32>,
+}
+
+impl Transitions {
+    pub fn number(&mut self, transition: Transition) -> u32 {
+        *self.numbers.entry(transition).or_insert_with_key(|transition| {
+            self.list.push(transition.clone());
+            self.list.len() as u32 - 1
+        })
+    }
+
+    /// One transition for two, if they count alike.
+    pub fn merged(&mut self, a: u32, b: u32) -> Option<u32> {
+        let (first, second) = (&self.list[a as usize], &self.list[b as usize]);
+        if (first.rolls, first.turns) != (second.rolls, second.turns) {
+            return None;
+        }
+        if let Some(sum) = self.sums.get(&(a, b)) {
+            return Some(*sum);
+        }
+        let sum = self.number(Transition { chance: &first.chance + &second.chance, ..*first });
+        self.sums.insert((a, b), sum);
+        Some(sum)
+    }
+}
