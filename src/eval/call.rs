@@ -8,6 +8,7 @@ use smallvec::SmallVec;
 use super::builtins::{self, Builtin, Call, Run};
 use super::expression::splits_thousands;
 use super::failure::{Failure, place, this_is};
+use super::hints::foreign;
 use super::scope::{Binding, Closure, Scope};
 use super::{Evaluator, games};
 use crate::diagnostic::{Code, Diagnostic, Result};
@@ -140,7 +141,7 @@ impl Evaluator<'_> {
                     Some((span, values[at].as_ref()?))
                 });
                 let error = place(fault.of_operand(0), span, blamed.as_slice());
-                Err(error.or_hint(|| self.argument_hint(builtin.name, blamed?)))
+                Err(error.or_hint(|| self.argument_hint(builtin.name, receiver_span, blamed?)))
             }
         }
     }
@@ -280,11 +281,14 @@ impl<P> Signature<'_, P> {
                 let error = self
                     .error(format!("`{function}` takes {most}"))
                     .label(argument.value.span, "one too many");
-                Err(match count == 1 && matches!(self.bare(0), "list" | "shells") {
-                    true => {
+                Err(match (count > 0).then(|| self.bare(0)) {
+                    Some("list" | "shells" | "faces") if count == 1 || function == "die" => {
                         error.with_help(format!("put the items in brackets, as in `{function}([1, 2, 3])`"))
                     }
-                    false => error,
+                    Some("x") if function == "chance" => {
+                        error.with_help(foreign::several_outcomes("2d6", "[7, 11]"))
+                    }
+                    _ => error,
                 })
             }
             Some(name) => {

@@ -63,6 +63,7 @@ impl Arguments<'_> {
                 "ask the distribution first, as in `.mean` or `.outcomes`".into()
             }
             (Value::List(_), _) => format!("work item by item, as in `[{name}(x) for x in xs]`"),
+            (_, "a list") if name == "play" => "list the results, as in `play(dice: [1, 6, 3])`".into(),
             (Value::Text(_), "a list") => {
                 format!("a text is not a list of letters: list the items, as in `{name}([…])`")
             }

@@ -85,6 +85,12 @@ impl Arithmetic {
                 Self::Add => {
                     "`+` joins two lists, as in `xs + [1]`; to add to each item, write `[x + 1 for x in xs]`"
                 }
+                Self::Subtract if a.kind() == b.kind() => {
+                    "to leave items out, write `[x for x in xs if not (x in ys)]`"
+                }
+                Self::Multiply => {
+                    "work item by item, as in `[2 * x for x in xs]`; to repeat one, write `[0 for k in 1..5]`"
+                }
                 _ => "work item by item, as in `[2 * x for x in xs]`",
             }
         } else if self == Self::Add && either(|side| matches!(side, Value::Text(_))) {
@@ -212,7 +218,10 @@ pub(crate) fn whole<'a>(value: &'a Value, role: &str) -> Result<&'a Number, Faul
         }
         _ => Err(Fault::wrong_type(
             format!("{role} must be a whole number, not {}", value.kind()),
-            "give a number such as `3`",
+            match value {
+                Value::Dice(_) => "give a number such as `3`; in a `move`, `roll(d6)` is one",
+                _ => "give a number such as `3`",
+            },
         )),
     }
 }

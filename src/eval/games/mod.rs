@@ -115,6 +115,7 @@ impl Kind {
             .map(|setting| setting.name)
             .chain(variables.iter().map(|rule| rule.name.text.as_str()));
         let help = match words::nearest(&name.text, known.clone()).or(ours) { Some("teleporters") if ours.is_some() => "those that go up and those that go down are all in one list: `teleporters: [3 -> 14, 27 -> 8]`".into(), Some(nearest) => format!("did you mean `{nearest}`?"),
+None if self.keyword == "shells" && matches!(&*name.text, "ball" | "start") => "to show where the ball starts, begin with a lift, as in `actions: \"1b 12\"`".into(),
 None if self.keyword == "game" => format!("its settings are {}; declare one of your own with `param {} = …`", words::names(known, "and"), words::excerpt(&name.text)),
             None => format!("its settings are {}", words::names(known, "and")),
         };

@@ -9,6 +9,13 @@ pub(in crate::eval) fn keeping_dice(function: &str) -> String {
     )
 }
 
+/// How to ask `distribution` for the chance of any of `outcomes`.
+pub(in crate::eval) fn several_outcomes(distribution: &str, outcomes: &str) -> String {
+    format!(
+        "for the chance of any of several outcomes, write `sum([{distribution}.chance(x) for x in {outcomes}])`"
+    )
+}
+
 /// Our name for a function.
 pub(in crate::eval) fn function(name: &str) -> Option<&'static str> {
     Some(match &*name.to_lowercase() {
@@ -18,6 +25,8 @@ pub(in crate::eval) fn function(name: &str) -> Option<&'static str> {
         "reversed" => "reverse",
         "str" | "string" => "text",
         "inf" => "infinity",
+        "yes" | "on" => "true",
+        "no" | "off" => "false",
         "dice" => "die",
         "int" | "trunc" | "rounddown" => "floor",
         "ceiling" | "roundup" => "ceil",
@@ -34,6 +43,8 @@ pub(in crate::eval) fn query(name: &str) -> Option<&'static str> {
         "var" => "variance",
         "probability" | "prob" | "p" | "odds" => "chance",
         "percentile" => "quantile",
+        "more_than" | "greater_than" | "above" | "over" => "at_least",
+        "less_than" | "fewer_than" | "below" | "under" => "at_most",
         "minimum" => "min",
         "maximum" => "max",
         "ladders" | "snakes" | "chutes" | "slides" | "jumps" => "teleporters",
@@ -98,6 +109,12 @@ pub(in crate::eval) fn word(name: &str, in_rules: bool) -> Option<String> {
         ("rolls" | "turns" | "turn", true) => {
             "rules cannot read the counts of rolls and turns, though `minimise rolls` and `minimise turns` may aim at one by itself; count in a variable such as `shared taken = 0`"
         }
+        ("tie" | "draw", true) => {
+            "`highest …` and `lowest …` give a tie to nobody; to test for one, compare, as in `score == next.score`"
+        }
+        ("final", true) => {
+            "`final` is asked of the game from outside; the rules, `maximise` too, name the variable itself"
+        }
         ("exit" | "quit", false) => "to leave the REPL, write `:quit`",
         ("help", false) => "in the REPL, write `:help`",
         _ => return None,
@@ -114,6 +131,8 @@ pub(in crate::eval) fn instead_of_query(query: &str, receiver: &str, known: &[St
         Some(format!("`{0}` is a function: write `{0}({receiver})`", function.name))
     } else if !known.is_empty() && !known.iter().any(|known| known == "chance") {
         None
+    } else if query == "between" && !known.is_empty() {
+        Some(several_outcomes(receiver, "5..10"))
     } else if query == "roll" {
         Some("a `move` of a `game` rolls dice, as in `roll(d6)`".into())
     } else {

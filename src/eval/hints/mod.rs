@@ -64,6 +64,9 @@ impl Evaluator<'_> {
         right: (Span, &Value),
     ) -> Option<String> {
         let is_random = |side: &Value| side.as_distribution().is_some();
+        if operator == Operator::In && is_random(left.1) && right.1.as_list().is_some() {
+            return Some(foreign::several_outcomes(&self.enclosed(left.0), &self.written(right.0)));
+        }
         let (subject, bound, reversed) = match (left.1, right.1) {
             (Value::Dice(_), Value::Dice(_)) => {
                 (format!("({} - {})", self.enclosed(left.0), self.enclosed(right.0)), "0".into(), false)
@@ -113,9 +116,17 @@ impl Evaluator<'_> {
         }
     }
 
-    /// A whole table, or dice, given to a `function` of numbers.
-    pub(super) fn argument_hint(&self, function: &str, (span, given): (Span, &Value)) -> Option<String> {
+    /// A table, dice or a list, given to a `function` or to a query of `receiver` that needs something else.
+    pub(super) fn argument_hint(
+        &self,
+        function: &str,
+        receiver: Option<Span>,
+        (span, given): (Span, &Value),
+    ) -> Option<String> {
         match (function, given) {
+            ("chance", Value::List(_)) => {
+                Some(foreign::several_outcomes(&self.enclosed(receiver?), &self.written(span)))
+            }
             ("min" | "max", Value::Dice(_)) => Some(foreign::keeping_dice(function)),
             ("min" | "max" | "sum" | "sort" | "die", _) => {
                 let (column, table) = (column_of(given)?, self.written(span));
@@ -128,6 +139,14 @@ impl Evaluator<'_> {
     /// A `query` that belongs one step further on, or in `chance`.
     pub(super) fn query_hint(&self, (span, receiver): (Span, &Value), query: &str) -> Option<String> {
         let written = self.enclosed(span);
+        if query == "exact" && (receiver.as_number().is_some() || matches!(receiver, Value::Distribution(_)))
+        {
+            let (game, asked) = [".winner", ".rolls", ".turns", ".final", ".after", ".visits"]
+                .iter()
+                .find_map(|asked| written.find(asked))
+                .map(|at| written.split_at(at))?;
+            return Some(format!("ask the game itself for fractions: `{game}.exact{asked}`"));
+        }
         let ours = foreign::query(query).unwrap_or(query);
         let is_statistic =
             super::builtins::distributions::QUERIES.entries.iter().any(|entry| entry.name == ours);
@@ -136,6 +155,13 @@ impl Evaluator<'_> {
             let looks_like_one = query.starts_with(char::is_uppercase)
                 || ["everyone", "nobody", "unfinished"].contains(&query);
             return (is_player && looks_like_one).then(|| format!("write `{written}.chance(\"{query}\")`"));
+        }
+        if let Some(play) =
+            written.strip_suffix(".winner").filter(|_| is_statistic && receiver.as_text().is_some())
+        {
+            return Some(format!(
+                "`{play}` is one play, with one winner; for chances, ask the game's own `.winner`"
+            ));
         }
         let has_turns =
             super::builtins::queries(receiver).any(|query| query.name == "exact" || query.name == "games");

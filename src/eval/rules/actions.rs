@@ -38,7 +38,10 @@ impl Compiler<'_> {
             Act::Let(name, value) => return self.define(name, value, whole),
             Act::Assign(assignment) => {
                 self.assign(assignment).map_err(|error| match &assignment.target.kind {
-                    ExprKind::Suffixed(item) => error.or_hint(|| self.own_value_hint(&item.receiver)),
+                    ExprKind::Suffixed(part) => error.or_hint(|| {
+                        self.own_value_hint(&part.receiver)
+                            .or_else(|| self.everyones_hint(part, &assignment.value))
+                    }),
                     _ => error,
                 })?
             }

@@ -6,7 +6,7 @@ use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::eval::call::arrange;
 use crate::games::rules::{Kind, Label, Operand};
 use crate::span::Span;
-use crate::syntax::tree::{Expr, ExprKind, Name, Operator, SuffixKind, Suffixed};
+use crate::syntax::tree::{Expr, ExprKind, Name, Operator, Suffix, SuffixKind, Suffixed};
 use crate::value::{Fault, List, Value};
 use crate::words;
 
@@ -119,6 +119,25 @@ impl Compiler<'_> {
         (self.inlined.is_empty() && variable.shape.item(0).length().is_none()).then(|| {
 format!("`{name}` is the mover's own; that of seat 1 is `player(1).{name}`, and the list of everyone's `all.{name}`")
 })
+    }
+
+    /// For `all.score = 0`, and for `p.score = value` with a local `p`.
+    pub(super) fn everyones_hint(&self, target: &Suffixed, value: &Expr) -> Option<String> {
+        let (ExprKind::Name(whose), [Suffix { kind: SuffixKind::Query(name, None), .. }]) =
+            (&target.receiver.kind, &target.suffixes[..])
+        else {
+            return None;
+        };
+        self.variables.iter().find(|variable| variable.each && variable.name == name.text)?;
+        let is_local = self.locals.iter().any(|local| local.name.text == *whose);
+        (is_local || whose == "all" && matches!(value.kind, ExprKind::Integer(_) | ExprKind::Truth(_))).then(
+            || {
+                format!(
+                    "go through the seats, as in `for n in 1..length(players) {{ player(n).{} = … }}`",
+                    name.text
+                )
+            },
+        )
     }
 
     fn no_such_variable(&self, name: &Name) -> Diagnostic {

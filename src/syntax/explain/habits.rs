@@ -48,6 +48,10 @@ pub(super) fn dice(scene: &Scene) -> Option<Diagnostic> {
     } else if previous.kind == TokenKind::Dice && found.text == "!" {
         let help = "write a `game` whose move goes on with `again`, and ask for its `final` total";
         error(scene, found, "dice have no notation for rolling again", help)
+    } else if previous.text == ")" && previous.touches(found) && found.kind == TokenKind::Dice {
+        let help =
+            format!("for a count that is worked out, write `sum([{} for k in 1..n])`", brief(found.text));
+        error(scene, found, "only digits can count dice", help)
     } else if previous.kind == TokenKind::Name
         && found.kind == TokenKind::Dice
         && found.text.starts_with('d')
@@ -112,6 +116,41 @@ pub(super) fn phrase(scene: &Scene) -> Option<Diagnostic> {
             "`[ ]` after a value picks one position",
             "for a part of a list, write `[xs[k] for k in 2..4]`",
         ),
+        (")", "%") if !scene.after(found).begins_value() => error(
+            scene,
+            found,
+            "only digits take a percent sign",
+            "for a chance in percent, write `round(100 * chance, 1)`",
+        ),
+        (_, "±") if scene.follows_value() => {
+            error(scene, found, "a tolerance follows `within`", "write it as in `x ~= 3.14 within 0.01`")
+        }
+        (_, "between") if scene.follows_value() => {
+            error(scene, found, "there is no `between`", "join two comparisons, as in `10 <= x and x <= 11`")
+        }
+        (_, "where" | "when")
+            if scene.follows_value() && scene.in_commas() && scene.after(found).begins_value() =>
+        {
+            Some(scene.replace(found.range(), "a condition begins with `if`", "use `if`", "if"))
+        }
+        ("lambda", _) if scene.follows_value() => {
+            error(scene, previous, "a function is not a value", "name it, as in `let double(x) = 2 * x`")
+        }
+        ("(", ">" | ">=" | "<" | "<=") if scene.earlier.text == "chance" => error(
+            scene,
+            found,
+            "`chance` takes one outcome",
+            "ask for `.at_least(5)` or `.at_most(5)`, which include the 5",
+        ),
+        (_, ",") if scene.earlier.text == "for" && scene.expects(Rule::in_word) => error(
+            scene,
+            found,
+            "`for` has one name",
+            "take the parts by position, as in `for pair in pairs { show pair[1], pair[2] }`",
+        ),
+        (_, ",") if scene.earlier.text == "let" && scene.expects(Rule::equals) => {
+            error(scene, found, "`let` has one name", "give each its own, as in `let a = 1; let b = 2`")
+        }
         ("import" | "from", _) if is_first && found.kind == TokenKind::Name => {
             let help = "the built-in functions are always there; `use \"boards.game\"` takes in the names of another script";
             error(scene, previous, "there are no modules to import", help)

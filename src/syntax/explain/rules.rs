@@ -100,6 +100,20 @@ fn at_the_top(scene: &Scene) -> Option<Diagnostic> {
             )
         }
         "move" if is_stuck => lacks("the name of the move", MOVE),
+        "move"
+            if previous.start == second.start
+                && found.kind == TokenKind::Name
+                && matches!(scene.after(found).text, "{" | "if" | "(")
+                && !scene.line_broke() =>
+        {
+            Some(scene.replace(previous.end()..found.start, "a name is one word", "a space", "_"))
+        }
+        "highest" | "lowest" if second.text == "wins" => error(
+            scene,
+            second,
+            format!("`{name}` needs something to compare"),
+            format!("write {}", scene.fixed(head.end()..head.end(), " score")),
+        ),
         "move" if !scene.expects_value() => {
             symbols::foreign_operator(scene).filter(|_| scene.follows_value()).or_else(|| no_body(scene))
         }
@@ -238,6 +252,16 @@ fn in_strategy(scene: &Scene) -> Option<Diagnostic> {
 fn in_move(scene: &Scene) -> Option<Diagnostic> {
     let Scene { found, head, previous, .. } = *scene;
     let (name, is_stuck) = (brief(head.text), previous.start == head.start);
+    if let Some(word) =
+        [head, found].into_iter().find(|word| matches!(word.text, "elif" | "elsif" | "elseif"))
+    {
+        return Some(scene.replace(
+            word.range(),
+            &format!("`{}` is written `else if`", word.text),
+            "use `else if`",
+            "else if",
+        ));
+    }
     match (head.text, found.text) {
         ("show" | "print", _) if head.start == found.start || is_stuck || previous.text == ")" => error(
             scene,
@@ -268,6 +292,34 @@ fn in_move(scene: &Scene) -> Option<Diagnostic> {
                 .expected("`to`")
                 .with_help("name the seat whose turn begins, as in `pass to 1` or `pass to next.seat`"),
         ),
+
+        ("roll" | "go" | "play", "again") if is_stuck => {
+            Some(scene.replace(head.start..found.start, "`again` stands by itself", "not needed", ""))
+        }
+        ("end", "turn") | ("next" | "return" | "break" | "continue" | "stop", "}" | ";" | "\n")
+            if is_stuck =>
+        {
+            error(
+                scene,
+                head,
+                format!("`{name}` is not a step of a move"),
+                "a move runs to its end, and then the next turn begins unless it ran `again`; put steps that may be left out in an `if`",
+            )
+        }
+        ("skip", "}" | ";" | "\n" | "turn" | "if") if is_stuck => error(
+            scene,
+            head,
+            "`skip` is not a step of a move",
+            "note it in an `each` variable, and write `skip if …` at the top of the game; or name the next seat with `pass to`",
+        ),
+        (_, ",")
+            if is_stuck
+                && head.kind == TokenKind::Name
+                && scene.expects(Rule::assigns)
+                && head.text != "again" =>
+        {
+            error(scene, found, "a step changes one variable", "give each its own, as in `x = 1; y = 2`")
+        }
         ("again" | "pass", "if") => error(
             scene,
             found,

@@ -72,7 +72,10 @@ pub(super) fn bad_number(scene: &Scene) -> Option<Diagnostic> {
         format!("dice have a small `d`: {}", instead(&lower))
     } else if lower.starts_with("0x") || lower.starts_with("0b") {
         "numbers are written in decimal, as in `255`".into()
-    } else if grammar::matches(Rule::number, digits) && grammar::matches(Rule::name, unit) && unit != "e" {
+    } else if grammar::matches(Rule::number, digits)
+        && grammar::matches(Rule::name, unit)
+        && !matches!(unit, "e" | "d")
+    {
         format!("to multiply, write {}", instead(&format!("{digits} * {unit}")))
     } else {
         "numbers look like `42`, `1_000`, `0.25`, `25%` or `1e-9`, and dice like `2d6`".into()

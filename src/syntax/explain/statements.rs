@@ -141,6 +141,10 @@ pub(super) fn assignment(scene: &Scene) -> Option<Diagnostic> {
             "a value never changes",
             "make a new one with `let`; for a game, `let other = game.with(setting: value)`".into(),
         ),
+        "=" if !scene.brackets.is_empty() && scene.after(found).text == head.text => error(
+            "a value never changes",
+            "build a list in one go, as in `[2 * n for n in 1..6]`, and add one up with `sum`".into(),
+        ),
         "=" | ":=" => error("a name gets its value with `let`", format!("write {}", with_let())),
         ":" if second.start == found.start => error(
             "a setting stands outside a game",
