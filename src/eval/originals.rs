@@ -26,6 +26,11 @@ fn columns_of(table: &Value) -> Vec<ArcStr> {
     }
 }
 
+/// What a heading has in common with the field that `read` makes of it.
+fn letters(name: &str) -> impl Iterator<Item = char> {
+    name.chars().filter(|character| character.is_alphanumeric()).flat_map(char::to_lowercase)
+}
+
 impl Evaluator<'_> {
     pub(super) fn note_read(&mut self, identity: &Path, table: &Value) {
         self.context.originals.columns.entry(identity.into()).or_insert_with(|| columns_of(table));
@@ -38,12 +43,15 @@ impl Evaluator<'_> {
     }
 
     /// A table with all the old columns is taken for an update, and anything else for a slip in the name.
-    pub(super) fn check_replacing(&mut self, name: &str, at: Span, value: &Value) -> Result<()> {
+    pub(super) fn check_replacing(&mut self, name: &str, at: Span, bytes: &[u8]) -> Result<()> {
         let identity = self.identify_saved(name);
-        let old = identity.and_then(|identity| self.context.originals.columns.get(&identity));
-        let new = columns_of(value);
-        let is_kept = |column: &ArcStr| new.iter().any(|kept| kept.to_lowercase() == column.to_lowercase());
-        let lost: Vec<_> = old.into_iter().flatten().filter(|column| !is_kept(column)).collect();
+        let Some(old) = identity.and_then(|identity| self.context.originals.columns.get(&identity)) else {
+            return Ok(());
+        };
+        let headings = String::from_utf8_lossy(bytes.split(|byte| *byte == b'\n').next().unwrap_or_default());
+        let is_kept =
+            |column: &ArcStr| headings.split(',').any(|heading| letters(heading).eq(letters(column)));
+        let lost: Vec<_> = old.iter().filter(|column| !is_kept(column)).collect();
         if lost.is_empty() {
             return Ok(());
         }

@@ -49,8 +49,9 @@ impl Evaluator<'_> {
         if self.budget().only_checking {
             return Ok(());
         }
-        self.check_replacing(name, at, &value)?;
+
         let bytes = format(&value, save.value.span, self.context).map_err(|e| e.or_at(save.value.span))?;
+        self.check_replacing(name, at, &bytes)?;
         self.budget().check()?;
         self.host.write(Path::new(name.as_str()), &bytes).map_err(|error| unwritable(name, at, &error))?;
         self.note_saved(name);

@@ -235,4 +235,9 @@ fn a_table_that_was_read_keeps_its_columns() {
     run("save rows + rows to \"data/t.csv\"", ".").success();
     assert_eq!(folder.read("data/t.csv").lines().count(), 3);
     run("save d4 to \"own.csv\"; show read(\"own.csv\"); save rows to \"own.csv\"", ".").success();
+    for value in ["d6", "b.play(seed: 1)", "[{ mean: b.simulate(9).rolls.mean }]"] {
+        let save = format!("board b {{ last: 9 }}; save {value} to \"last.csv\"");
+        run(&save, ".").success();
+        run(&format!("show read(\"last.csv\"); {save}"), ".").success();
+    }
 }

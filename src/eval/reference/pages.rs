@@ -22,7 +22,7 @@ fn answer(expression: &str) -> String {
     let samples: String = KINDS.iter().map(|kind| format!("{}\n", kind.sample)).collect();
     let mut last = Last(String::new());
     let outcome =
-        Session::new().with_seed(0).run("example", &format!("{samples}show text({expression})"), &mut last);
+        Session::new().with_seed(0).run("example", format!("{samples}show text({expression})"), &mut last);
     outcome.unwrap_or_else(|error| panic!("`{expression}` fails: {error}"));
     last.0
 }
