@@ -97,7 +97,7 @@ impl Grid {
         let height = listing.chances.list().len() + usize::from(listing.tail.is_some());
         let tail_at = if listing.tail.is_some() { listing.finite_count() } else { height };
         let fill = move |row: usize, cells: &mut Vec<Cell>| {
-            let Listing { chances, tail, seed } = &listing;
+            let Listing { chances, tail, .. } = &listing;
             if let Some(tail) = tail.as_ref().filter(|_| row == tail_at) {
                 cells.push(Cell::Text(arcstr::format!("{} or more", tail.from)));
                 cells.push(Cell::number(&tail.chance));
@@ -105,10 +105,8 @@ impl Grid {
             }
             let index = row - usize::from(row > tail_at);
             cells.push(Cell::of(&chances.list().at(index)));
-            if seed.is_some() {
-                let games = chances.weight(index);
-                let Estimate { value, margin } = Estimate::chance(games.to_f64(), chances.total().to_f64());
-                cells.extend([Cell::float(value), Cell::float(margin), Cell::number(games)]);
+            if let Some(Estimate { value, margin }) = listing.estimate_at(index) {
+                cells.extend([Cell::float(value), Cell::float(margin), Cell::number(chances.weight(index))]);
             } else {
                 cells.push(Cell::number(&chances.chance_at(index)?));
             }

@@ -6,7 +6,7 @@ use serde::ser::{Serialize, SerializeMap, Serializer};
 
 use super::{Chart, Item, Settings, Sheet};
 use crate::budget::{Budget, Buffer};
-use crate::value::{Estimate, Listing, Number, Tail, Value};
+use crate::value::{Listing, Number, Tail, Value};
 
 /// Larger whole numbers lose digits in most readers of JSON.
 const LARGEST_INTEGER: u64 = 1 << 53;
@@ -123,11 +123,9 @@ impl Serialize for Json<'_, Listing> {
 
         impl Serialize for Entry<'_> {
             fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-                let Self(Listing { chances, seed, .. }, index) = *self;
-                let chance = match seed {
-                    Some(_) => {
-                        Estimate::chance(chances.weight(index).to_f64(), chances.total().to_f64()).into()
-                    }
+                let Self(listing @ Listing { chances, .. }, index) = *self;
+                let chance = match listing.estimate_at(index) {
+                    Some(estimate) => estimate.into(),
                     None => chances
                         .chance_at(index)
                         .map_err(|fault| serde::ser::Error::custom(fault.0.message))?,

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use arcstr::ArcStr;
 
-use super::{Fault, Finite, List, Number, Value};
+use super::{Estimate, Fault, Finite, List, Number, Value};
 use crate::budget::Budget;
 
 /// The answers may be worked out only when they are asked for, which is why each takes a budget.
@@ -68,6 +68,12 @@ pub(crate) struct Listing {
 }
 
 impl Listing {
+    /// The chance of the outcome at `index`, if it was simulated.
+    pub fn estimate_at(&self, index: usize) -> Option<Estimate> {
+        self.seed
+            .map(|_| Estimate::chance(self.chances.weight(index).to_f64(), self.chances.total().to_f64()))
+    }
+
     /// How many of the outcomes are numbers other than `infinity`.
     pub fn finite_count(&self) -> usize {
         let is_finite = |number: &Number| number.total_cmp(&Number::INFINITY).is_lt();

@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 use std::sync::Arc;
 
 use super::operators::{self, Arithmetic};
-use super::{Action, Dice, Distribution, Fault, List, Number, Placed, Teleporter, Value, compare};
+use super::{Action, Dice, Distribution, Fault, List, Number, Object, Placed, Teleporter, Value, compare};
 use crate::budget::Budget;
 
 pub(crate) type Answer = Result<Value, Fault>;
@@ -43,6 +43,11 @@ impl Arguments<'_> {
 
     pub fn list(&self, index: usize) -> Result<&List, Fault> {
         self.value(index).as_list().ok_or_else(|| self.needs(index, "a list"))
+    }
+
+    /// The game, play or simulation that a query is asked of.
+    pub fn receiver<T: Object>(&self) -> &T {
+        self.value(0).as_object().expect("a query is found by its receiver")
     }
 
     pub fn distribution(&self) -> &dyn Distribution {

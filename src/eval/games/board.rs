@@ -159,7 +159,7 @@ pub(in crate::eval) static PLAY_QUERIES: Group = Group {
         parameters: &[],
         summary: "Where each token is at the end, in seat order.",
         example: "small.with(players: 2).play(dice: [3, 4]).squares",
-        run: Run::Pure(|a| numbers(Board::tokens_in(Play::asked(a).position()), a.budget)),
+        run: Run::Pure(|a| numbers(Board::tokens_in(a.receiver::<Play>().position()), a.budget)),
     }],
 };
 
@@ -243,7 +243,7 @@ fn read_overshoot(game: &Declared, _: &Budget) -> Result<Value, Fault> {
 }
 
 pub(super) fn board<'a>(arguments: &'a Arguments) -> &'a Arc<Board> {
-    arguments.value(0).as_object::<Declared>().expect("a query is found by its receiver").board()
+    arguments.receiver::<Declared>().board()
 }
 
 /// The argument at `index` as a square of the board.

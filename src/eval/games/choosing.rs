@@ -4,7 +4,6 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use arcstr::ArcStr;
 
-use super::solved::game;
 use super::{Declared, Engine, supersix};
 use crate::budget::Budget;
 use crate::games::rules::{Program, Rules};
@@ -127,7 +126,7 @@ fn cells(choices: &dyn Choices, position: &[i64], verdict: Verdict) -> Result<[V
 }
 
 pub(super) fn advice(arguments: &Arguments) -> Result<Value, Fault> {
-    let (game, budget) = (game(arguments), arguments.budget);
+    let (game, budget) = (arguments.receiver::<Declared>(), arguments.budget);
     let chooser = game.chooser().ok_or_else(no_choices)?;
     let table = chooser.run(game.precision, budget, |choices, strategist| {
         let position = match (&chooser.rules, choices.start()) {
@@ -146,7 +145,7 @@ pub(super) fn advice(arguments: &Arguments) -> Result<Value, Fault> {
 }
 
 pub(super) fn policy(arguments: &Arguments) -> Result<Value, Fault> {
-    let (game, budget) = (game(arguments), arguments.budget);
+    let (game, budget) = (arguments.receiver::<Declared>(), arguments.budget);
     let (chooser, seats) = (game.chooser().ok_or_else(no_choices)?, game.seats());
     let seat = match arguments.optional(1) {
         None => seats.first,

@@ -145,8 +145,12 @@ impl<'a> Part<'a> {
                     self.invalid(&words::names(choices.iter().map(|(name, _)| format!("\"{name}\"")), "or"));
                 match words::nearest(text, choices.iter().map(|(name, _)| *name)) {
                     Some(nearest) => error.with_help(format!("did you mean `\"{nearest}\"`?")),
-                    None if !text.is_empty() && self.given.setting.name == "overshoot" => error.with_help("past `last`, `\"clamp\"` wins all the same; for an exact finish, `\"stay\"` does not move and `\"bounce\"` counts the rest backwards"),
-None => error, }
+                    None if !text.is_empty() && self.given.setting.name == "overshoot" => error.with_help(
+                        "past `last`, `\"clamp\"` wins all the same; for an exact finish, \
+                         `\"stay\"` does not move and `\"bounce\"` counts the rest backwards",
+                    ),
+                    None => error,
+                }
             })
     }
 

@@ -32,7 +32,7 @@ use solved::Solutions;
 use written::{Book, Written};
 
 use super::Evaluator;
-use super::builtins::{Builtin, Call, Group, Run};
+use super::builtins::{Builtin, Group, Run};
 use super::hints::foreign;
 use super::rules::start::Replacement;
 use crate::budget::Budget;
@@ -114,10 +114,20 @@ impl Kind {
             .settings()
             .map(|setting| setting.name)
             .chain(variables.iter().map(|rule| rule.name.text.as_str()));
-        let help = match words::nearest(&name.text, known.clone()).or(ours) { Some("teleporters") if ours.is_some() => "those that go up and those that go down are all in one list: `teleporters: [3 -> 14, 27 -> 8]`".into(), Some(nearest) => format!("did you mean `{nearest}`?"),
-None if self.keyword == "shells" && matches!(&*name.text, "ball" | "start") => "to show where the ball starts, begin with a lift, as in `actions: \"1b 12\"`".into(),
-None if self.keyword == "game" => format!("its settings are {}; declare one of your own with `param {} = …`", words::names(known, "and"), words::excerpt(&name.text)),
-            None => format!("its settings are {}", words::names(known, "and")),
+        let listed = format!("its settings are {}", words::names(known.clone(), "and"));
+        let help = match words::nearest(&name.text, known).or(ours) {
+            Some("teleporters") if ours.is_some() => {
+                let example = "`teleporters: [3 -> 14, 27 -> 8]`";
+                format!("those that go up and those that go down are all in one list: {example}")
+            }
+            Some(nearest) => format!("did you mean `{nearest}`?"),
+            None if self.keyword == "shells" && matches!(&*name.text, "ball" | "start") => {
+                r#"to show where the ball starts, begin with a lift, as in `actions: "1b 12"`"#.into()
+            }
+            None if self.keyword == "game" => {
+                format!("{listed}; declare one of your own with `param {} = …`", words::excerpt(&name.text))
+            }
+            None => listed,
         };
         let message = format!("{} has no setting `{}`", self.noun, words::excerpt(&name.text));
         Diagnostic::new(Code::SetupUnknown, message).label(name.span, "unknown setting").with_help(help)
@@ -163,11 +173,6 @@ impl Declared {
         givens.check_required()?;
         let engine = (givens.kind.build)(&givens, evaluator)?;
         Ok(Value::object(Self { name, givens, engine, precision, solutions: Arc::default() }))
-    }
-
-    /// The game that a query is asked of.
-    fn asked<'a>(call: &'a Call) -> &'a Self {
-        call.arguments.value(0).as_object().expect("a query is found by its receiver")
     }
 
     pub fn kind(&self) -> &'static Kind {

@@ -30,42 +30,42 @@ pub(in crate::eval) static QUERIES: Group = Group {
             parameters: &[],
             summary: r#"The winner's name, `"everyone"`, `"nobody"` or `"unfinished"`."#,
             example: "evening.play(dice: [6, 6, 6]).winner",
-            run: Run::Pure(|a| Ok(Play::asked(a).winner())),
+            run: Run::Pure(|a| Ok(a.receiver::<Play>().winner())),
         },
         Builtin {
             name: "rolls",
             parameters: &[],
             summary: "How many rolls all players made together.",
             example: "evening.play(dice: [6, 6, 6]).rolls",
-            run: Run::Pure(|a| Ok(Play::asked(a).played.dice.len().into())),
+            run: Run::Pure(|a| Ok(a.receiver::<Play>().played.dice.len().into())),
         },
         Builtin {
             name: "turns",
             parameters: &[],
             summary: "How many turns they took. Rolling again belongs to the same turn.",
             example: "evening.play(dice: [6, 6, 6]).turns",
-            run: Run::Pure(|a| Ok(Play::asked(a).played.turns.into())),
+            run: Run::Pure(|a| Ok(a.receiver::<Play>().played.turns.into())),
         },
         Builtin {
             name: "dice",
             parameters: &[],
             summary: "The result of each roll.",
             example: "evening.play(seed: 7, limit: 4).dice",
-            run: Run::Pure(|a| Ok(Play::asked(a).played.dice.clone().into())),
+            run: Run::Pure(|a| Ok(a.receiver::<Play>().played.dice.clone().into())),
         },
         Builtin {
             name: "seed",
             parameters: &[],
             summary: "Its seed.",
             example: "evening.play(seed: 7).seed",
-            run: Run::Pure(|a| Ok(Number::from(Play::asked(a).seed).into())),
+            run: Run::Pure(|a| Ok(Number::from(a.receiver::<Play>().seed).into())),
         },
         Builtin {
             name: "log",
             parameters: &[],
             summary: "A table with a row for each roll: `roll`, `player`, `die`, and then Super Six's `sticks`, `holes` and `cylinder`, or a board's `from`, `landed` (before any teleporter) and `ended`. A `game` has a row for each move: `turn`, `player`, `move`, `rolled` and the variables.",
             example: "small.play(dice: [3]).log",
-            run: Run::Pure(|a| Ok(Play::asked(a).log(a.budget)?.rows.clone().into())),
+            run: Run::Pure(|a| Ok(a.receiver::<Play>().log(a.budget)?.rows.clone().into())),
         },
     ],
 };
@@ -92,10 +92,6 @@ impl Object for Play {
 }
 
 impl Play {
-    pub(super) fn asked<'a>(arguments: &'a Arguments) -> &'a Self {
-        arguments.value(0).as_object().expect("a query is found by its receiver")
-    }
-
     pub fn game(&self) -> &Declared {
         self.game.as_object().expect("a play is of a game")
     }
@@ -210,7 +206,7 @@ pub(super) fn play(call: &Call) -> Result<Value, Failure> {
     let (seed, limit) = (seed(call, 1)?, limit(call, 2)?);
     let dice = arguments.optional(3).map(|_| arguments.list(3)).transpose()?;
     let setup = Setup { seed, dice, limit };
-    let played = Declared::asked(call).follow(arguments.budget, |rules, _| {
+    let played = call.arguments.receiver::<Declared>().follow(arguments.budget, |rules, _| {
         match crate::solve::play::play(rules, &setup, arguments.budget, &mut |_| Ok(())) {
             Err(PlayError::Fault(fault)) => Err(fault),
             outcome => Ok(outcome),

@@ -98,7 +98,7 @@ impl Declared {
 }
 
 fn shells<'a>(call: &'a Call) -> &'a Shells {
-    Declared::asked(call).shells()
+    call.arguments.receiver::<Declared>().shells()
 }
 
 fn action_value(action: &Action) -> Value {

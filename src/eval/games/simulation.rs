@@ -26,35 +26,35 @@ pub(in crate::eval) static QUERIES: Group = Group {
             parameters: &[],
             summary: r#"The distribution of who won. A game that was cut off is `"unfinished"`."#,
             example: r#"evening.simulate(1000, seed: 1).winner.chance("Anna")"#,
-            run: Run::Pure(|a| Ok(Simulation::asked(a).winner.clone())),
+            run: Run::Pure(|a| Ok(a.receiver::<Simulation>().winner.clone())),
         },
         Builtin {
             name: "rolls",
             parameters: &[],
             summary: "The distribution of the rolls in a game. One that was cut off counts as `infinity`.",
             example: "evening.simulate(1000, seed: 1).rolls.mean",
-            run: Run::Pure(|a| Ok(Simulation::asked(a).rolls.clone())),
+            run: Run::Pure(|a| Ok(a.receiver::<Simulation>().rolls.clone())),
         },
         Builtin {
             name: "turns",
             parameters: &[],
             summary: "The same for turns.",
             example: "evening.simulate(1000, seed: 1).turns.median",
-            run: Run::Pure(|a| Ok(Simulation::asked(a).turns.clone())),
+            run: Run::Pure(|a| Ok(a.receiver::<Simulation>().turns.clone())),
         },
         Builtin {
             name: "games",
             parameters: &[],
             summary: "How many games were played.",
             example: "evening.simulate(1000, seed: 1).games",
-            run: Run::Pure(|a| Ok(Number::from(Simulation::asked(a).setup.games).into())),
+            run: Run::Pure(|a| Ok(Number::from(a.receiver::<Simulation>().setup.games).into())),
         },
         Builtin {
             name: "seed",
             parameters: &[],
             summary: "Its seed.",
             example: "evening.simulate(1000, seed: 1).seed",
-            run: Run::Pure(|a| Ok(Number::from(Simulation::asked(a).setup.seed).into())),
+            run: Run::Pure(|a| Ok(Number::from(a.receiver::<Simulation>().setup.seed).into())),
         },
     ],
 };
@@ -67,7 +67,7 @@ pub(in crate::eval) static GAME_QUERIES: Group = Group {
         summary: "A record with the distribution of each variable at the end; for an `each` variable, a list of them.",
         example: "greed.simulate(1000, seed: 1).final.pot.mean",
         run: Run::Pure(|a| {
-            Ok(Simulation::asked(a).finals.clone().expect("a query is found by its receiver"))
+            Ok(a.receiver::<Simulation>().finals.clone().expect("a query is found by its receiver"))
         }),
     }],
 };
@@ -116,17 +116,13 @@ impl Object for Simulation {
 }
 
 impl Simulation {
-    fn asked<'a>(arguments: &'a Arguments) -> &'a Self {
-        arguments.value(0).as_object().expect("a query is found by its receiver")
-    }
-
     pub fn distributions(&self) -> impl Iterator<Item = &dyn Distribution> {
         [&self.winner, &self.rolls, &self.turns].into_iter().filter_map(Value::as_distribution)
     }
 }
 
 pub(super) fn simulate(call: &Call) -> Result<Value, Failure> {
-    let (game, budget) = (Declared::asked(call), call.arguments.budget);
+    let (game, budget) = (call.arguments.receiver::<Declared>(), call.arguments.budget);
     let setup =
         Setup { games: games(&call.arguments)?, seed: play::seed(call, 2)?, limit: play::limit(call, 3)? };
     let finals = |tally: Result<&Tally, Value>| {

@@ -115,12 +115,8 @@ impl Declared {
     }
 }
 
-pub(super) fn game<'a>(arguments: &'a Arguments) -> &'a Declared {
-    arguments.value(0).as_object().expect("a query is found by its receiver")
-}
-
 pub(super) fn exact(arguments: &Arguments) -> Result<Value, Fault> {
-    Ok(Value::object(Declared { precision: Precision::Exact, ..game(arguments).clone() }))
+    Ok(Value::object(Declared { precision: Precision::Exact, ..arguments.receiver::<Declared>().clone() }))
 }
 
 pub(super) fn after(arguments: &Arguments) -> Result<Value, Fault> {
@@ -129,7 +125,7 @@ pub(super) fn after(arguments: &Arguments) -> Result<Value, Fault> {
     let rolls = rolls.to_natural().ok_or_else(|| {
         Fault::bad_value("a number of rolls cannot be negative", "write it like `after(3)`").of_operand(1)
     })?;
-    let game = game(arguments);
+    let game = arguments.receiver::<Declared>();
     let mut last = game.solved().after.lock().unwrap_or_else(PoisonError::into_inner);
     if let Some((_, known)) = last.as_ref().filter(|(asked, _)| *asked == rolls) {
         return Ok(known.clone());
@@ -150,7 +146,7 @@ pub(super) fn after(arguments: &Arguments) -> Result<Value, Fault> {
 }
 
 pub(super) fn visits(arguments: &Arguments) -> Result<Value, Fault> {
-    let (game, budget) = (game(arguments), arguments.budget);
+    let (game, budget) = (arguments.receiver::<Declared>(), arguments.budget);
     let asked = arguments.optional(1).map(|_| super::board::square(arguments, 1)).transpose()?;
     let Visits { landed, ended } =
         game.solved().visits.get_or_try(|| game.board().visits(game.precision, budget))?;

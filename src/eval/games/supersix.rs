@@ -90,14 +90,16 @@ pub(in crate::eval) static PLAY_QUERIES: Group = Group {
             parameters: &[],
             summary: "Everyone's sticks at the end, in seat order.",
             example: "evening.play(dice: [4, 6, 4]).sticks",
-            run: Run::Pure(|a| hands(Play::asked(a).game().super_six(), Play::asked(a).position(), a.budget)),
+            run: Run::Pure(|a| {
+                hands(a.receiver::<Play>().game().super_six(), a.receiver::<Play>().position(), a.budget)
+            }),
         },
         Builtin {
             name: "holes",
             parameters: &[],
             summary: "The filled holes at the end, ascending.",
             example: "evening.play(dice: [4, 6, 2]).holes",
-            run: Run::Pure(|a| holes(Play::asked(a).position(), a.budget)),
+            run: Run::Pure(|a| holes(a.receiver::<Play>().position(), a.budget)),
         },
         Builtin {
             name: "cylinder",
@@ -105,7 +107,11 @@ pub(in crate::eval) static PLAY_QUERIES: Group = Group {
             summary: "How many sticks have dropped.",
             example: "evening.play(dice: [4, 6, 4]).cylinder",
             run: Run::Pure(|a| {
-                Ok(Play::asked(a).game().super_six().cylinder_in(Play::asked(a).position()).into())
+                Ok(a.receiver::<Play>()
+                    .game()
+                    .super_six()
+                    .cylinder_in(a.receiver::<Play>().position())
+                    .into())
             }),
         },
     ],

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::seats::Seats;
-use super::solved::{self, game};
+use super::solved;
 use super::{Declared, Engine, choosing, play, simulation};
 use crate::eval::builtins::{Builtin, Group, Run};
 use crate::solve::Game;
@@ -16,21 +16,21 @@ pub(in crate::eval) static QUERIES: Group = Group {
             parameters: &[],
             summary: r#"The distribution of who wins: a player's name, `"everyone"`, `"nobody"`, or `"unfinished"` if play never ends."#,
             example: r#"evening.winner.chance("Blanka")"#,
-            run: Run::Pure(|a| Ok(game(a).solved().winner.clone())),
+            run: Run::Pure(|a| Ok(a.receiver::<Declared>().solved().winner.clone())),
         },
         Builtin {
             name: "rolls",
             parameters: &[],
             summary: "The distribution of the number of rolls by all players together. Endless play counts as `infinity`.",
             example: "evening.rolls.mean",
-            run: Run::Pure(|a| Ok(game(a).solved().rolls.clone())),
+            run: Run::Pure(|a| Ok(a.receiver::<Declared>().solved().rolls.clone())),
         },
         Builtin {
             name: "turns",
             parameters: &[],
             summary: "The same for turns. Rolling again belongs to the same turn, and the winning turn counts.",
             example: "evening.turns.median",
-            run: Run::Pure(|a| Ok(game(a).solved().turns.clone())),
+            run: Run::Pure(|a| Ok(a.receiver::<Declared>().solved().turns.clone())),
         },
         Builtin {
             name: "exact",

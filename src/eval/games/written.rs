@@ -8,7 +8,7 @@ use foldhash::HashMap;
 use super::choosing::{Chooser, Rulers};
 use super::given::{Givens, Part};
 use super::seats::{self, Seats};
-use super::{Declared, EVERY_GAME, Engine, Kind, Play, Setting, finals, play, solved, turns};
+use super::{Declared, EVERY_GAME, Engine, Kind, Play, Setting, finals, play, turns};
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::eval::Evaluator;
 use crate::eval::builtins::{Builtin, Group, Run};
@@ -59,7 +59,7 @@ pub(in crate::eval) static QUERIES: Group = Group {
         parameters: &[],
         summary: "A record with the distribution of each variable when the game ends; for an `each` variable, a list of them in seat order.",
         example: "greed.final.pot.mean",
-        run: Run::Pure(|a| finals::solved(solved::game(a))),
+        run: Run::Pure(|a| finals::solved(a.receiver::<Declared>())),
     }],
 };
 
@@ -70,7 +70,7 @@ pub(in crate::eval) static PLAY_QUERIES: Group = Group {
         parameters: &[],
         summary: "A record of the variables at the end.",
         example: "greed.play(dice: [3, 3, 4]).final",
-        run: Run::Pure(|a| final_values(Play::asked(a))),
+        run: Run::Pure(|a| final_values(a.receiver::<Play>())),
     }],
 };
 

@@ -96,16 +96,15 @@ impl Writer<'_> {
         })
     }
 
-    fn chance(&mut self, Listing { chances, seed, .. }: &Listing, index: usize) -> Written {
+    fn chance(&mut self, listing: &Listing, index: usize) -> Written {
+        let chances = &listing.chances;
         self.key("outcome")?.value(&chances.list().at(index))?;
-        if seed.is_none() {
+        let Some(Estimate { value, margin }) = listing.estimate_at(index) else {
             return self.key("chance")?.number(&chances.chance_at(index)?);
-        }
-        let games = chances.weight(index);
-        let Estimate { value, margin } = Estimate::chance(games.to_f64(), chances.total().to_f64());
+        };
         self.key("chance")?.float(value)?;
         self.key("margin")?.float(margin)?;
-        self.key("games")?.number(games)
+        self.key("games")?.number(chances.weight(index))
     }
 
     fn game(&mut self, game: &Settings) -> Written {
