@@ -125,3 +125,5 @@ impl Game for Board {
 
 #[cfg(test)]
 pub(crate) mod samples;
+#[cfg(test)]
+mod tests;

@@ -10,6 +10,8 @@ mod places;
 mod program;
 mod rolls;
 pub(crate) mod shape;
+#[cfg(test)]
+mod tests;
 
 use std::ops::Range;
 use std::sync::Arc;

@@ -4,13 +4,14 @@ use std::sync::Arc;
 
 use proptest::prelude::*;
 
-use super::{SuperSix, SuperSixModel, layers};
+use super::{Boxed, HOLES, SuperSix, SuperSixModel, layers};
 use crate::budget::{Budget, MemoryLimit, Stop};
 use crate::solve::chain::Counter;
+use crate::solve::choices::{self, Strategist};
 use crate::solve::explore::explore;
 use crate::solve::model::{Model, Precision};
-use crate::solve::{ChainModel, Ending, Layout};
-use crate::testing::seeded;
+use crate::solve::{ChainModel, Ending, Game, Layout};
+use crate::testing::{seeded, spent_after};
 use crate::value::{Dice, FaultKind, Number};
 
 const COUNTERS: [Counter; 2] = [Counter::Rolls, Counter::Turns];
@@ -33,6 +34,17 @@ fn games() -> impl Strategy<Value = (Vec<i64>, u8, usize)> {
 fn general(game: &Arc<SuperSix>) -> ChainModel {
     let game = game.clone();
     ChainModel::new(move |budget| explore(&*game, budget), Precision::Floating)
+}
+
+/// Each player stops once so many holes are filled.
+fn boxed(table: Arc<SuperSix>, opening: bool, stops_at: i64) -> Boxed {
+    let players = table.hands.len();
+    Boxed {
+        table,
+        opening,
+        strategies: vec![choices::Strategy::Own; players],
+        stops_at: vec![stops_at; players],
+    }
 }
 
 fn float(number: Number) -> f64 {
@@ -77,6 +89,8 @@ proptest! {
             prop_assert!(close(variance(&tuned), variance(&plain)));
             prop_assert_eq!(tuned.reach(counter, budget).unwrap(), plain.reach(counter, budget).unwrap());
         }
+        let early = |model: &dyn Model| model.most_finishing_within(Counter::Rolls, 2, budget).unwrap();
+        prop_assert!(close(early(&tuned), early(&plain)));
     }
 
     #[test]
@@ -85,6 +99,51 @@ proptest! {
         let positions = explore(&*game, &Budget::default()).unwrap().chain.states() as f64;
         prop_assert!((game.least_positions()..=game.most_positions()).contains(&positions));
     }
+
+    #[test]
+    fn no_strategy_keeps_a_boxed_game_below_its_bound(
+        (hands, lid, first) in games(), opening: bool, stops_at in 0..7i64,
+    ) {
+        let game = boxed(game(hands, lid, first), opening, stops_at);
+        let explored = Strategist::new(Precision::Floating).explore(&game, &Budget::default()).unwrap();
+        prop_assert!(game.least_positions() <= explored.chain.states() as f64);
+    }
+}
+
+/// At larger tables the reasoning may miss a way back, which only costs time.
+#[test]
+fn reasoning_tells_which_small_games_can_repeat() {
+    for (players, most) in [(2, 3i64), (3, 3), (4, 3), (5, 2)] {
+        for (deal, filled) in
+            (0..most.pow(players)).flat_map(|deal| (0..=HOLES).map(move |filled| (deal, filled)))
+        {
+            let hands = (0..players).map(|seat| deal / most.pow(seat) % most + 1).collect();
+            let game = game(hands, (1 << filled) - 1, 0);
+            let longest = general(&game).reach(Counter::Rolls, &Budget::default()).unwrap().unwrap().greatest;
+            assert_eq!(game.surely_can_repeat(), longest.is_none(), "{:?} with {filled} filled", game.hands);
+        }
+    }
+}
+
+#[test]
+fn too_many_positions_are_refused_before_any_is_listed() {
+    // A long duel, a full table, and a crowd whose first round alone is too much.
+    for hands in [vec![100_000; 2], vec![20; 7], vec![2; 34]] {
+        let table = game(hands, 0b11, 0);
+        let (model, boxed) =
+            (SuperSixModel::new(table.clone(), Precision::Floating), boxed(table.clone(), true, 3));
+        let refusals = [
+            explore(&*table, &spent_after(1)).err(),
+            model.variance(Counter::Rolls, &spent_after(1)).err(),
+            Strategist::new(Precision::Floating).explore(&boxed, &spent_after(1)).err(),
+        ];
+        assert_eq!(refusals.map(|fault| fault.unwrap().0.kind), [FaultKind::Size; 3], "{:?}", table.hands);
+    }
+}
+
+#[test]
+fn the_simple_game_is_simulated_in_lanes() {
+    assert!(game(vec![9; 3], 0, 0).tuned().is_some());
 }
 
 #[test]
@@ -109,9 +168,11 @@ fn a_long_duel_loses_no_chance() {
 fn a_huge_game_is_refused_but_its_shortest_play_is_known() {
     let budget = &Budget::default();
     for hands in [vec![9; 12], vec![2; 1000], vec![1_000_000_000_000_000; 1000], vec![10_000; 2]] {
-        let least = hands[0] as u64;
+        let (least, sticks) = (hands[0] as u64, hands.iter().sum::<i64>());
         let model = SuperSixModel::new(game(hands, 0, 0), Precision::Floating);
-        assert_eq!(model.endings(budget).unwrap_err().0.kind, FaultKind::Size);
+        let refusal = model.endings(budget).unwrap_err().0;
+        assert_eq!(refusal.kind, FaultKind::Size);
+        assert!(refusal.message.contains(if sticks > 15_000 { "sticks" } else { "positions" }));
         assert_eq!(model.reach(Counter::Rolls, budget).unwrap().unwrap().least, least);
     }
 }

@@ -131,3 +131,6 @@ pub(super) fn imprecise() -> Fault {
     )
     .with_help("ask for fractions with `.exact`")
 }
+
+#[cfg(test)]
+mod tests;

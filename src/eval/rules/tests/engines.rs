@@ -83,6 +83,13 @@ let q = written.play(dice: p.dice)
 expect [q.winner, q.rolls, q.turns] == [p.winner, p.rolls, p.turns]
 "#;
 
+const SAME_TALLY: &str = r#"
+let seen(d) = [[outcome, round(50 * d.chance(outcome).value)] for outcome in d.outcomes]
+let tally(s) = [seen(s.winner), seen(s.rolls), seen(s.turns)]
+let sample(g) = g.simulate(50, seed: 7, limit: 12)
+expect tally(sample(written)) == tally(sample(built))
+"#;
+
 prop_compose! {
     fn boards()(last in 1..9usize)(
         last in Just(last),
@@ -116,6 +123,14 @@ proptest! {
     #[test]
     fn a_board_as_rules(board in boards()) {
         passes(&format!("{board}{BOARD}{SAME_PLAY}{SAME_ANSWERS}"))?;
+    }
+
+    /// Rules with only one move are played out in a loop of their own, and any others a step at a time.
+    #[test]
+    fn playing_out_and_stepping_give_the_tally_of_the_board(board in boards()) {
+        let stepped = BOARD.replace("move throw", "move never if false {}\nmove throw");
+        passes(&format!("{board}{BOARD}{SAME_TALLY}"))?;
+        passes(&format!("{board}{stepped}{SAME_TALLY}"))?;
     }
 }
 

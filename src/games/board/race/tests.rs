@@ -5,10 +5,11 @@ use proptest::prelude::*;
 use super::*;
 use crate::budget::Budget;
 use crate::games::board::samples::boards;
+use crate::games::board::{Jumps, Overshoot};
 use crate::solve::chain::Counter;
 use crate::solve::explore::explore;
 use crate::testing::seeded;
-use crate::value::Number;
+use crate::value::{Dice, Number};
 
 const COUNTERS: [Counter; 2] = [Counter::Rolls, Counter::Turns];
 
@@ -105,5 +106,38 @@ proptest! {
             }
         }
         prop_assert!(board.least_positions() <= explore(&*board, budget).unwrap().chain.states() as f64);
+    }
+}
+
+/// One face wins from anywhere, so the number of turns is geometric, however the other faces move the tokens.
+#[test]
+fn rounding_does_not_add_up_over_a_million_turns_with_rolls_again() {
+    const TURNS: u32 = 1_000_000;
+    let (budget, results) = (&Budget::default(), vec![-1, 1, 2, 20]);
+    let weights = [3_000_000, 2_000_000, 3_000_001, 1].map(Number::Int);
+    let die =
+        Arc::new(Dice::weighted(results.iter().map(|face| (*face).into()).zip(weights), budget).unwrap());
+    let win = 1.0 / 3_000_002f64;
+    let still_playing = (f64::from(TURNS - 1) * (-win).ln_1p()).exp();
+    for players in [1, 2] {
+        let board = Arc::new(Board {
+            last: 20,
+            jumps: Jumps::new(&[(2, 0), (3, 1)], 20, false, budget).unwrap(),
+            die: die.clone(),
+            results: results.clone(),
+            overshoot: Overshoot::Clamp,
+            again: vec![-1, 1],
+            enter: None,
+            starts: vec![0; players],
+            first: 0,
+        });
+        let mut clock =
+            race(&board, Method::Cheapest, Precision::Floating).clock(Counter::Turns, budget).unwrap();
+        let tick = (0..=TURNS).map(|_| clock.tick(budget).unwrap()).last().unwrap();
+        // Left to add up, the rounding of the chances would come to about 1e-10.
+        for (found, truth) in [(tick.finishing, win), (tick.remaining, 1.0 - win)] {
+            let error = found.to_f64() / (still_playing * truth) - 1.0;
+            assert!(error.abs() < 1e-12, "{players} players are off by {error:e}");
+        }
     }
 }
