@@ -45,6 +45,9 @@ pub(crate) struct MemoryLimit {
 /// Hears how long work is getting on, from any thread.
 pub(crate) trait Watcher: Send + Sync {
     fn progress(&self, task: &'static str, done: u64, total: Option<u64>);
+
+    /// Some work is going on, which may have no measure.
+    fn pulse(&self);
 }
 
 /// The time and memory that one run may take. The default has no limits.
@@ -87,7 +90,10 @@ impl Budget {
             Some(limit) if (limit.in_use)().saturating_add(bytes) > limit.bytes => {
                 Err(Stop::Memory(limit.bytes))
             }
-            _ => Ok(()),
+            _ => {
+                self.watcher.iter().for_each(|watcher| watcher.pulse());
+                Ok(())
+            }
         }
     }
 

@@ -14,6 +14,9 @@ const REDRAW: Duration = Duration::from_millis(100);
 /// A report after so long a silence is about another piece of work.
 const SILENCE: Duration = Duration::from_secs(3);
 
+/// Work without a measure is drawn only when no task has reported for this long.
+const UNMEASURED: Duration = Duration::from_secs(1);
+
 const CELLS: usize = 24;
 const ERASE_TO_END: &str = "\x1b[K";
 
@@ -23,17 +26,28 @@ static WORK: Mutex<Option<Work>> = Mutex::new(None);
 struct Work {
     began: Instant,
     heard: Instant,
+    /// When a task last said how far it had come, or else when the work began.
+    measured: Instant,
     /// When the bar that is on the screen was drawn.
     drawn: Option<Instant>,
 }
 
 impl Work {
+    fn new(now: Instant) -> Self {
+        Self { began: now, heard: now, measured: now, drawn: None }
+    }
+
     /// Notes a report, and says whether to draw it.
-    fn hear(&mut self, now: Instant) -> bool {
+    fn hear(&mut self, now: Instant, is_measured: bool) -> bool {
         if self.drawn.is_none() && now - self.heard > SILENCE {
-            self.began = now;
+            *self = Self::new(now);
         }
         self.heard = now;
+        if is_measured {
+            self.measured = now;
+        } else if now - self.measured < UNMEASURED {
+            return false;
+        }
         let due = self.drawn.map_or(self.began + PATIENCE, |drawn| drawn + REDRAW) <= now;
         if due {
             self.drawn = Some(now);
@@ -52,14 +66,23 @@ pub(super) fn watcher() -> Option<Arc<dyn Watcher>> {
 
 impl Watcher for Bar {
     fn progress(&self, task: &'static str, done: u64, total: Option<u64>) {
-        // No worker waits for another to draw.
-        let Ok(mut work) = WORK.try_lock() else { return };
-        let now = Instant::now();
-        let work = work.get_or_insert(Work { began: now, heard: now, drawn: None });
-        if work.hear(now) {
-            let columns = terminal_size_of(io::stderr()).map_or(80, |(Width(columns), _)| columns.into());
-            overwrite(&line(task, done, total, now - work.began, columns));
-        }
+        draw(true, |elapsed, columns| line(task, done, total, elapsed, columns));
+    }
+
+    fn pulse(&self) {
+        draw(false, |elapsed, columns| fitted(&format!("working  {} s", elapsed.as_secs()), columns));
+    }
+}
+
+/// `line` is given the time so far and the width of the terminal.
+fn draw(is_measured: bool, line: impl FnOnce(Duration, usize) -> String) {
+    // No worker waits for another to draw.
+    let Ok(mut work) = WORK.try_lock() else { return };
+    let now = Instant::now();
+    let work = work.get_or_insert(Work::new(now));
+    if work.hear(now, is_measured) {
+        let columns = terminal_size_of(io::stderr()).map_or(80, |(Width(columns), _)| columns.into());
+        overwrite(&line(now - work.began, columns));
     }
 }
 
@@ -86,7 +109,6 @@ fn overwrite(line: &str) {
     let _ = io::stderr().write_all(format!("\r{line}{ERASE_TO_END}").as_bytes());
 }
 
-/// Always narrower than `columns`, because a line that wraps cannot be erased.
 fn line(task: &str, done: u64, total: Option<u64>, elapsed: Duration, columns: usize) -> String {
     let seconds = elapsed.as_secs();
     let text = match total {
@@ -99,6 +121,11 @@ fn line(task: &str, done: u64, total: Option<u64>, elapsed: Duration, columns: u
         }
         None => format!("{task}  {done}  {seconds} s"),
     };
+    fitted(&text, columns)
+}
+
+/// Always narrower than `columns`, because a line that wraps cannot be erased.
+fn fitted(text: &str, columns: usize) -> String {
     text.chars().take(columns.saturating_sub(1)).collect()
 }
 
@@ -122,11 +149,22 @@ mod tests {
     fn only_work_that_lasts_is_drawn() {
         let began = Instant::now();
         let drawn = |reports: &[u64]| {
-            let mut work = Work { began, heard: began, drawn: None };
-            let due = reports.iter().filter(|millis| work.hear(began + Duration::from_millis(**millis)));
+            let mut work = Work::new(began);
+            let due =
+                reports.iter().filter(|millis| work.hear(began + Duration::from_millis(**millis), true));
             due.copied().collect::<Vec<_>>()
         };
         assert_eq!(drawn(&[0, 400, 500, 550, 600]), [500, 600]);
         assert_eq!(drawn(&[0, 400, 9000, 9400, 9500]), [9500]);
+    }
+
+    #[test]
+    fn work_without_a_measure_gives_way_to_a_task() {
+        let began = Instant::now();
+        let mut work = Work::new(began);
+        let reports = [(900, false), (1000, false), (1200, true), (2100, false), (2200, false)];
+        let drawn =
+            reports.map(|(millis, measured)| work.hear(began + Duration::from_millis(millis), measured));
+        assert_eq!(drawn, [false, true, true, false, true]);
     }
 }

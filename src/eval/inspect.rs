@@ -19,6 +19,7 @@ const PATIENCE: Duration = Duration::from_millis(200);
 pub(crate) fn glance(text: &str, scope: &Scope, context: &Context) -> Option<Value> {
     let (mut scope, mut context) = (scope.clone(), context.clone());
     context.budget.interrupted = Default::default();
+    context.budget.watcher = None;
     context.budget.only_checking = true;
     context.budget.start_clock(Some(PATIENCE));
     let script = context.parse("", None, text.into(), Dialect::Interactive).ok()?;

@@ -86,6 +86,7 @@ fn the_repl_shows_the_bar_and_outlives_the_solve() {
 
 /// Each would take minutes or more.
 const ENDLESS_WORK: &[(&str, &str)] = &[
+    ("working", "for a in 1..1000000 { for b in 1..1000000 { let c = a } }"),
     ("combining dice", "(300d6 * 2) * (3000d6 * 2)"),
     (
         "listing positions",
