@@ -9,6 +9,7 @@ cases![
     a_game_that_keeps_growing_names_its_variable,
     the_json_of_a_large_die_stays_within_the_memory,
     large_uneven_dice_are_added,
+    ways_that_end_alike_take_little_memory,
     #[cfg(target_os = "linux")]
     the_default_memory_limit_lies_below_that_of_the_shell,
 ];
@@ -51,6 +52,13 @@ fn a_game_that_keeps_growing_names_its_variable() {
 fn the_json_of_a_large_die_stays_within_the_memory() {
     let run = run(&["run", "--json", "--max-memory", "2MB", "-e", "d20000000"]).fails(1, &["limit::memory"]);
     assert!(run.out.starts_with("{\"error\"") && run.out.lines().count() == 1, "{run:#?}");
+}
+
+/// Of the 6^7 ways, 5^7 have no six.
+fn ways_that_end_alike_take_little_memory() {
+    let script = "game g { shared six = false; move m { for i in 1..7 { if roll(d6) == 6 { six = true } } }; \
+                  mover wins if six; nobody wins }; g.exact.winner.chance(\"nobody\") == (5/6)^7";
+    assert_eq!(run(&["run", "--max-memory", "10MB", "-e", script]).success(), "true\n");
 }
 
 /// Pair by pair, this would be 400 million products.

@@ -19,6 +19,20 @@ impl Transitions {
         })
     }
 
+    /// One transition for `count` of the same. Adding them one by one would number every sum on the way.
+    #[inline]
+    pub fn repeated(&mut self, transition: u32, count: usize) -> u32 {
+        const ALIKE: &str = "multiples of a transition count alike";
+        let mut sum = transition;
+        for bit in (0..count.ilog2()).rev() {
+            sum = self.merged(sum, sum).expect(ALIKE);
+            if count >> bit & 1 == 1 {
+                sum = self.merged(sum, transition).expect(ALIKE);
+            }
+        }
+        sum
+    }
+
     /// One transition for two, if they count alike.
     pub fn merged(&mut self, a: u32, b: u32) -> Option<u32> {
         let (first, second) = (&self.list[a as usize], &self.list[b as usize]);

@@ -125,19 +125,23 @@ impl Lister {
     fn merge_alike(&mut self, first: usize) {
         let (edges, transitions) = (&mut self.edges, &mut self.paths.transitions);
         edges[first..].sort_unstable_by_key(|edge| (edge.to, edge.transition));
-        let mut kept = first;
-        for index in first + 1..edges.len() {
-            let (last, edge) = (edges[kept], edges[index]);
-            match (last.to == edge.to).then(|| transitions.merged(last.transition, edge.transition)).flatten()
-            {
-                Some(sum) => edges[kept].transition = sum,
+        let (mut kept, mut index) = (first, first);
+        while let Some(&Edge { to, transition }) = edges.get(index) {
+            let same =
+                edges[index..].iter().take_while(|edge| (edge.to, edge.transition) == (to, transition));
+            let count = same.count();
+            index += count;
+            let transition = transitions.repeated(transition, count);
+            let last = edges[first..kept].last().filter(|last| last.to == to);
+            match last.and_then(|last| transitions.merged(last.transition, transition)) {
+                Some(sum) => edges[kept - 1].transition = sum,
                 None => {
+                    edges[kept] = Edge { to, transition };
                     kept += 1;
-                    edges[kept] = edge;
                 }
             }
         }
-        edges.truncate(kept + 1);
+        edges.truncate(kept);
     }
 }
 
