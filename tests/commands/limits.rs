@@ -82,6 +82,8 @@ const CASES: &[Case] = &[
         script: |n, _| format!("show (d({n}) + d({n})).mode") },
     Case { name: "product_of_dice", below: Some((300, "22650.25")), above: &[15_000, SIZE], refusal: ["limit::size", "200 million pairs"], heavy: LIGHT,
         script: |n, _| format!("show (d({n}) * d({n})).mean") },
+    Case { name: "outcomes_of_a_product", below: Some((9000, "20254500.25")), above: &[14_000], refusal: TWENTY_MILLION, heavy: HEAVY,
+        script: |n, _| format!("show (d({n}) * d({n})).mean") },
     Case { name: "handful", below: Some((10, "1")), above: &[200, 1_000_000], refusal: TWENTY_MILLION, heavy: LIGHT,
         script: |n, _| format!("game g {{ move m {{ let r = roll(d6, count: {n}); mover wins }} }}; show g.exact.rolls.mean") },
     Case { name: "paths", below: Some((9, "1")), above: &[10], refusal: TWENTY_MILLION, heavy: HEAVY,

@@ -1,5 +1,6 @@
 //! Dice: exact distributions that are independent of each other, and so can be combined.
 
+mod dense;
 mod sums;
 mod tally;
 
@@ -101,7 +102,14 @@ impl Dice {
         match (a.list().len(), b.list().len()) {
             (_, 1) => self.mapped(|face| operator.apply(face, &b.list().at(0), budget), budget),
             (1, _) => other.mapped(|face| operator.apply(&a.list().at(0), face, budget), budget),
-            _ => self.combine_pairwise(operator, other, budget),
+            (left, right) if left.saturating_mul(right) > PAIRS => {
+                let message = "these dice have more than 200 million pairs of faces, too many to combine";
+                Err(Fault::new(FaultKind::Size, message).with_help("use dice with fewer faces"))
+            }
+            _ => match dense::combine(a, operator, b, budget)? {
+                Some(entries) => tally::dice_of(entries, budget),
+                None => self.combine_pairwise(operator, other, budget),
+            },
         }
     }
 
@@ -126,10 +134,6 @@ impl Dice {
     fn combine_pairwise(&self, operator: Arithmetic, other: &Dice, budget: &Budget) -> Result<Self, Fault> {
         let (a, b) = (&self.faces, &other.faces);
         let pairs = a.list().len().saturating_mul(b.list().len());
-        if pairs > PAIRS {
-            let message = "these dice have more than 200 million pairs of faces, too many to combine";
-            return Err(Fault::new(FaultKind::Size, message).with_help("use dice with fewer faces"));
-        }
         let mut tally = Tally::default();
         for (i, left) in a.list().iter().enumerate() {
             for (j, right) in b.list().iter().enumerate() {
@@ -242,7 +246,10 @@ mod tests {
     /// The lowest face, and the weights from there on: even, with gaps, or wider than a word together.
     fn dice() -> impl Strategy<Value = (i64, Vec<i64>)> {
         let weights = |range| prop::collection::vec(range, 0..6);
-        (-2i64..3, prop_oneof![weights(1i64..2), weights(0i64..4), weights(1i64..i64::MAX)])
+        (
+            prop_oneof![-6i64..3, 60i64..70, Just(i64::MAX - 9)],
+            prop_oneof![weights(1i64..2), weights(0i64..4), weights(1i64..i64::MAX)],
+        )
     }
 
     fn weighted((lowest, weights): &(i64, Vec<i64>)) -> Dice {

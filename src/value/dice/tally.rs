@@ -46,11 +46,17 @@ impl Tally {
             (Some(a), Some(b)) => a.total_cmp(b),
             (a, b) => b.is_some().cmp(&a.is_some()),
         });
-        let (faces, weights): (Vec<Value>, Vec<Number>) = entries.into_iter().unzip();
-        let weights = lowest_terms(weights, budget)?;
-        let total = weights.iter().try_fold(Number::ZERO, |sum, weight| sum.add(weight))?;
-        Ok(Dice::from_weights(as_range_if_whole(List::new(faces)?)?, weights, total))
+        dice_of(entries, budget)
     }
+}
+
+/// From distinct faces in order, and their weights.
+pub(super) fn dice_of(entries: Vec<(Value, Number)>, budget: &Budget) -> Result<Dice, Fault> {
+    budget.reserve(size_of_val(&entries[..]))?;
+    let (faces, weights): (Vec<Value>, Vec<Number>) = entries.into_iter().unzip();
+    let weights = lowest_terms(weights, budget)?;
+    let total = weights.iter().try_fold(Number::ZERO, |sum, weight| sum.add(weight))?;
+    Ok(Dice::from_weights(as_range_if_whole(List::new(faces)?)?, weights, total))
 }
 
 /// Scales exact positive weights to whole numbers with no common factor.
@@ -67,6 +73,9 @@ fn lowest_terms(weights: Vec<Number>, budget: &Budget) -> Result<Vec<Number>, Fa
         }
     }
     let scale = Number::whole(multiple)?.divide(&Number::whole(common)?)?;
+    if matches!(scale, Number::Int(1)) {
+        return Ok(weights);
+    }
     budget.reserve(weights.len().saturating_mul(scale.heap_bytes()))?;
     weights.iter().map(|weight| weight.multiply(&scale)).collect()
 }
