@@ -1,6 +1,7 @@
 //! Small pieces of English that messages share.
 
 use std::fmt::Display;
+use std::io;
 
 /// `1 player`, `3 players`.
 pub(crate) fn count(number: usize, noun: &str) -> String {
@@ -41,6 +42,12 @@ pub(crate) fn bytes(bytes: usize) -> String {
     let units = [(30, "GB"), (20, "MB"), (10, "kB")];
     let (shift, unit) = units.into_iter().find(|(shift, _)| bytes >> shift > 0).unwrap_or((0, "bytes"));
     format!("{} {unit}", (bytes as f64 / (1u64 << shift) as f64 * 10.0).round() / 10.0)
+}
+
+/// The system's reason, in the style of our messages: `no such file or directory`.
+pub(crate) fn cause(error: &io::Error) -> String {
+    let text = error.to_string();
+    text.split(" (os error").next().unwrap_or(&text).to_lowercase()
 }
 
 /// The candidate that `typed` is most likely a slip for.

@@ -75,12 +75,12 @@ pub(super) fn unreadable(path: &Path, error: &io::Error) -> Diagnostic {
         io::ErrorKind::IsADirectory => "name a script in it; only `croupier test` takes a folder".into(),
         _ => "check the path, and that you may read it".into(),
     };
-    Diagnostic::new(Code::IoRead, format!("cannot read `{}`: {}", path.display(), cause(error)))
+    Diagnostic::new(Code::IoRead, format!("cannot read `{}`: {}", path.display(), words::cause(error)))
         .with_help(help)
 }
 
 pub(super) fn unreadable_input(error: &io::Error) -> Diagnostic {
-    Diagnostic::new(Code::IoRead, format!("cannot read standard input: {}", cause(error)))
+    Diagnostic::new(Code::IoRead, format!("cannot read standard input: {}", words::cause(error)))
 }
 
 /// The script beside `missing` whose name is most like it, with or without the extension.
@@ -91,12 +91,6 @@ fn nearest_script(missing: &Path) -> Option<PathBuf> {
         .collect();
     let stem = words::nearest(missing.file_stem()?.to_str()?, stems.iter().map(String::as_str))?;
     Some(missing.with_file_name(format!("{stem}.game"))).filter(|nearest| nearest != missing)
-}
-
-/// The system's reason, in the style of our messages: `no such file or directory`.
-pub(super) fn cause(error: &io::Error) -> String {
-    let text = error.to_string();
-    text.split(" (os error").next().unwrap_or(&text).to_lowercase()
 }
 
 pub(super) fn folder_of(path: &Path) -> &Path {

@@ -7,9 +7,10 @@ use anstream::{AutoStream, ColorChoice};
 use anstyle::AnsiColor;
 use terminal_size::{Width, terminal_size_of};
 
-use super::{Status, files, progress};
+use super::{Status, progress};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::report::{self, escape_controls};
+use crate::words;
 
 /// The width of results and of diagnostics that go to no terminal.
 pub(super) const PLAIN_WIDTH: usize = 100;
@@ -37,7 +38,7 @@ impl Output {
         if let Some((kind, cause)) = &self.failure {
             return Err(io::Error::new(*kind, cause.clone()));
         }
-        write(&mut self.buffer).inspect_err(|error| self.failure = Some((error.kind(), files::cause(error))))
+        write(&mut self.buffer).inspect_err(|error| self.failure = Some((error.kind(), words::cause(error))))
     }
 
     /// Whether the reader has left, as `head` does once it has seen enough.
@@ -127,7 +128,7 @@ impl Terminal {
 }
 
 pub(super) fn unwritable(error: &io::Error) -> Diagnostic {
-    Diagnostic::new(Code::IoOutput, format!("cannot write the output: {}", files::cause(error)))
+    Diagnostic::new(Code::IoOutput, format!("cannot write the output: {}", words::cause(error)))
         .with_help("send the output somewhere that has room for it")
 }
 

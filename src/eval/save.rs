@@ -214,8 +214,7 @@ fn unwritable(name: &str, at: Span, error: &io::Error) -> Diagnostic {
             "check that you may write there and that no program holds the file, or choose another folder with `--out`"
         }
     };
-    let cause = error.to_string();
-    let cause = cause.split(" (os error").next().unwrap_or_default().to_lowercase();
+    let cause = words::cause(error);
     Diagnostic::new(Code::IoWrite, format!("cannot save `{}`: {cause}", words::excerpt(name)))
         .label(at, "this file")
         .with_help(help)

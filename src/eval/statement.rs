@@ -11,6 +11,7 @@ use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::report::Shown;
 use crate::syntax::tree::{Block, Expr, Name, Statement, StatementKind};
 use crate::value::Value;
+use crate::words;
 
 impl Evaluator<'_> {
     /// Runs a whole script. Its names join the scope only if it succeeds.
@@ -154,7 +155,7 @@ impl Evaluator<'_> {
                 if let Some(stop) = Stop::behind(&error) {
                     return stop.into();
                 }
-                Diagnostic::new(Code::IoOutput, format!("cannot write the output: {error}"))
+                Diagnostic::new(Code::IoOutput, format!("cannot write the output: {}", words::cause(&error)))
                     .with_help("check that there is room where the output goes")
             })?,
         }

@@ -3,12 +3,13 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use super::before::Before;
 use super::command::{self, COMMANDS, Command, Takes};
 use crate::diagnostic::Code;
 use crate::eval::reference;
 use crate::session::Session;
 use crate::syntax::tree::GameKind;
-use crate::syntax::{self, Token, TokenKind};
+use crate::syntax::{self, TokenKind};
 
 const GAME_KINDS: [(&str, GameKind); 4] = [
     ("shells", GameKind::Shells),
@@ -72,18 +73,27 @@ fn names_and<'a>(session: &Session, others: impl IntoIterator<Item = &'a str>) -
 /// The folders and scripts that the last part of `typed` may name. A script is followed by `closing`.
 fn paths<'a>(typed: &'a str, closing: &str, resolve: fn(&str) -> PathBuf) -> Offers<'a> {
     let (folder, begun) = typed.split_at(typed.rfind(std::path::is_separator).map_or(0, |slash| slash + 1));
-    let entries = fs::read_dir(Path::new(".").join(resolve(folder))).into_iter().flatten().flatten();
-    let offers = entries.filter_map(|entry| {
+    (begun, listed(&Path::new(".").join(resolve(folder)), begun, |name| name.ends_with(".game"), closing))
+}
+
+/// The folders in `folder`, and the `wanted` files followed by `closing`. Hidden ones must have been `begun`.
+pub(super) fn listed(
+    folder: &Path,
+    begun: &str,
+    wanted: impl Fn(&str) -> bool,
+    closing: &str,
+) -> Vec<String> {
+    let offer = |entry: fs::DirEntry| {
         let name = entry.file_name().into_string().ok()?;
-        if name.starts_with('.') && !begun.starts_with('.') {
+        if (name.starts_with('.') && !begun.starts_with('.')) || name.contains(char::is_control) {
             None
         } else if entry.path().is_dir() {
             Some(name + "/")
         } else {
-            name.ends_with(".game").then(|| name + closing)
+            wanted(&name).then(|| name + closing)
         }
-    });
-    (begun, offers.collect())
+    };
+    fs::read_dir(folder).into_iter().flatten().flatten().filter_map(offer).collect()
 }
 
 fn in_code<'a>(session: &Session, typed: &'a str) -> Offers<'a> {
@@ -128,26 +138,8 @@ fn in_code<'a>(session: &Session, typed: &'a str) -> Offers<'a> {
     (begun, names_and(session, before.bound_names()).into_iter().chain(built_in).collect())
 }
 
-/// The tokens before the word that is being completed.
-struct Before<'a> {
-    typed: &'a str,
-    tokens: Vec<Token>,
-}
-
+/// What may be offered where the tokens before the cursor call for something special.
 impl<'a> Before<'a> {
-    /// The token `back` places before `index`.
-    fn token(&self, index: usize, back: usize) -> Option<&Token> {
-        self.tokens.get(index.checked_sub(back)?)
-    }
-
-    fn text(&self, index: usize, back: usize) -> &'a str {
-        self.token(index, back).map_or("", |token| &self.typed[token.range.clone()])
-    }
-
-    fn kind(&self, index: usize, back: usize) -> Option<TokenKind> {
-        self.token(index, back).map(|token| token.kind)
-    }
-
     /// Inside the text literal `text`, which is the last token.
     fn in_text(&self, session: &Session, text: &'a str) -> Offers<'a> {
         let end = self.tokens.len();
@@ -176,66 +168,6 @@ impl<'a> Before<'a> {
         Some(["best", "random"].map(String::from).into_iter().chain(own).map(|name| name + "\"").collect())
     }
 
-    /// The `{` of the `game` that is being declared.
-    fn game(&self) -> Option<usize> {
-        std::iter::successors(self.open_bracket(self.tokens.len()), |open| self.open_bracket(*open))
-            .find(|open| self.text(*open, 0) == "{" && self.text(*open, 2) == "game")
-    }
-
-    /// The names that follow any of `words` in that game.
-    fn declared(&self, words: &'static [&'static str]) -> impl Iterator<Item = &'a str> {
-        (self.game().unwrap_or(self.tokens.len())..self.tokens.len())
-            .filter(move |&at| self.kind(at, 0) == Some(TokenKind::Name) && words.contains(&self.text(at, 1)))
-            .map(|at| self.text(at, 0))
-    }
-
-    /// The innermost bracket that is still open at `index`.
-    fn open_bracket(&self, index: usize) -> Option<usize> {
-        let mut closed = 0;
-        self.tokens[..index].iter().rposition(|token| {
-            match token.kind {
-                TokenKind::Close => closed += 1,
-                TokenKind::Open if closed == 0 => return true,
-                TokenKind::Open => closed -= 1,
-                _ => {}
-            }
-            false
-        })
-    }
-
-    /// The index just after the last token before `index` that is no line end.
-    fn skip_line_ends(&self, index: usize) -> usize {
-        self.tokens[..index].iter().rposition(|token| token.kind != TokenKind::LineEnd).map_or(0, |at| at + 1)
-    }
-
-    /// The expression that the `.` at `dot` asks: a value with all its calls, indexes and queries.
-    fn receiver(&self, dot: usize) -> &'a str {
-        let end = self.skip_line_ends(dot);
-        let mut start = end;
-        loop {
-            match self.kind(start, 1) {
-                Some(TokenKind::Close) => {
-                    let Some(open) = self.open_bracket(start - 1) else { return "" };
-                    start = open;
-                    let follows_value =
-                        matches!(self.kind(open, 1), Some(TokenKind::Name | TokenKind::Close));
-                    if !follows_value || self.text(open, 0) == "{" {
-                        break;
-                    }
-                }
-                Some(TokenKind::Name | TokenKind::Keyword) if self.text(start, 2) == "." => {
-                    start = self.skip_line_ends(start - 2);
-                }
-                Some(TokenKind::Name | TokenKind::Dice | TokenKind::Text | TokenKind::Number) => {
-                    start -= 1;
-                    break;
-                }
-                _ => return "",
-            }
-        }
-        &self.typed[self.tokens[start].range.start..self.tokens[end - 1].range.end]
-    }
-
     /// The settings not yet given, if the name of one belongs here.
     fn settings(&self, session: &Session) -> Option<Vec<String>> {
         let end = self.tokens.len();
@@ -260,14 +192,6 @@ impl<'a> Before<'a> {
             !(open..end).any(gives)
         });
         Some(settings.into_iter().map(|name| name + ": ").collect())
-    }
-
-    /// The names that the entry itself has introduced so far.
-    fn bound_names(&self) -> impl Iterator<Item = &'a str> {
-        let binds = |word| matches!(word, "let" | "for") || game_kind(word).is_some();
-        (0..self.tokens.len())
-            .filter(move |&at| self.kind(at, 0) == Some(TokenKind::Name) && binds(self.text(at, 1)))
-            .map(|at| self.text(at, 0))
     }
 }
 

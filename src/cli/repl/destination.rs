@@ -1,8 +1,8 @@
 //! What Tab offers in the path of a `save`.
 
-use std::fs;
 use std::path::Path;
 
+use super::complete::listed;
 use crate::eval::saved_extensions;
 use crate::syntax::{self, TokenKind};
 
@@ -17,18 +17,9 @@ pub(super) fn complete(out: &Path, typed: &str) -> Option<(usize, Vec<String>)> 
     let path = typed[text.range.start..].strip_prefix('"').filter(|path| is_path && !path.contains('"'))?;
     let (folder, begun) = path.split_at(path.rfind('/').map_or(0, |slash| slash + 1));
 
-    let entries = fs::read_dir(out.join(folder)).into_iter().flatten().flatten();
-    let existing = entries.filter_map(|entry| {
-        let name = entry.file_name().into_string().ok()?;
-        if (name.starts_with('.') && !begun.starts_with('.')) || name.contains(char::is_control) {
-            None
-        } else if entry.path().is_dir() {
-            Some(name + "/")
-        } else {
-            let (_, extension) = name.rsplit_once('.')?;
-            saved_extensions().any(|known| known == extension).then(|| name + "\"")
-        }
-    });
+    let is_saved =
+        |name: &str| saved_extensions().any(|known| name.rsplit_once('.').is_some_and(|(_, it)| it == known));
+    let existing = listed(&out.join(folder), begun, is_saved, "\"").into_iter();
     let stem = begun.rsplit_once('.').map(|(stem, _)| stem).filter(|stem| !stem.is_empty());
     let new = saved_extensions().filter_map(|extension| Some(format!("{}.{extension}\"", stem?)));
     let mut offers: Vec<String> = existing.chain(new).filter(|offer| offer.starts_with(begun)).collect();
@@ -39,6 +30,8 @@ pub(super) fn complete(out: &Path, typed: &str) -> Option<(usize, Vec<String>)> 
 
 #[cfg(test)]
 mod tests {
+    use std::fs;
+
     use super::*;
 
     #[test]

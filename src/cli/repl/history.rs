@@ -8,6 +8,7 @@ use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
 use crate::cli::files;
+use crate::words;
 
 const VARIABLE: &str = "CROUPIER_HISTORY";
 
@@ -99,7 +100,7 @@ fn line(entry: &str) -> String {
 }
 
 fn unusable(path: &Path, error: &io::Error) -> String {
-    not_kept(&format!("`{}` cannot be written: {}", path.display(), files::cause(error)))
+    not_kept(&format!("`{}` cannot be written: {}", path.display(), words::cause(error)))
 }
 
 fn not_kept(cause: &str) -> String {

@@ -1,6 +1,7 @@
 //! The REPL: a session that grows entry by entry, from a terminal or from a pipe.
 
 mod attend;
+mod before;
 mod command;
 mod complete;
 mod destination;

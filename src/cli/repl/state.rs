@@ -230,7 +230,7 @@ impl<'a> Repl<'a> {
             .script(path)
             .and_then(|script| replace::replace(path, script.as_bytes(), &Budget::default()))
             .map_err(|error| {
-                failure(files::cause(&error), &format!("{}, or choose another name", replace::advice(&error)))
+                failure(words::cause(&error), &format!("{}, or choose another name", replace::advice(&error)))
             })?;
         self.note(&format!("saved `{}`", path.display()));
         Ok(())

@@ -11,8 +11,9 @@ use std::io;
 use std::path::Path;
 
 use super::arguments::Tests;
-use super::{Options, Status, files, replace};
+use super::{Options, Status, replace};
 use crate::budget::Budget;
+use crate::words;
 use suite::Suite;
 
 pub(super) fn run(options: &Options, arguments: &Tests) -> Status {
@@ -49,7 +50,7 @@ pub(super) fn run(options: &Options, arguments: &Tests) -> Status {
     if let Some(path) = &arguments.junit
         && let Err(error) = write_junit(path, &suites)
     {
-        let message = format!("cannot write `{}`: {}", path.display(), files::cause(&error));
+        let message = format!("cannot write `{}`: {}", path.display(), words::cause(&error));
         terminal.complain(&message, &format!("{}, or give `--junit` another file", replace::advice(&error)));
         status = status.max(Status::Usage);
     }

@@ -5,8 +5,9 @@ use std::{fs, io};
 
 use super::difference::{Difference, line_difference, quote};
 use crate::budget::Budget;
-use crate::cli::{files, replace};
+use crate::cli::replace;
 use crate::syntax;
+use crate::words;
 
 pub(super) struct Fault {
     pub message: String,
@@ -72,6 +73,6 @@ fn lines(text: &str) -> Vec<&str> {
 }
 
 fn file_fault(verb: &str, path: &Path, error: &io::Error, help: &'static str) -> Fault {
-    let message = format!("cannot {verb} `{}`: {}", path.display(), files::cause(error));
+    let message = format!("cannot {verb} `{}`: {}", path.display(), words::cause(error));
     Fault { message, sides: String::new(), help }
 }

@@ -1,0 +1,93 @@
+//! Finds its way round an entry that is only half typed, and so does not parse.
+
+use super::complete::game_kind;
+use crate::syntax::{Token, TokenKind};
+
+/// The tokens before the word that is being completed.
+pub(super) struct Before<'a> {
+    pub typed: &'a str,
+    pub tokens: Vec<Token>,
+}
+
+impl<'a> Before<'a> {
+    /// The token `back` places before `index`.
+    fn token(&self, index: usize, back: usize) -> Option<&Token> {
+        self.tokens.get(index.checked_sub(back)?)
+    }
+
+    pub fn text(&self, index: usize, back: usize) -> &'a str {
+        self.token(index, back).map_or("", |token| &self.typed[token.range.clone()])
+    }
+
+    pub fn kind(&self, index: usize, back: usize) -> Option<TokenKind> {
+        self.token(index, back).map(|token| token.kind)
+    }
+
+    /// The `{` of the `game` that is being declared.
+    pub fn game(&self) -> Option<usize> {
+        std::iter::successors(self.open_bracket(self.tokens.len()), |open| self.open_bracket(*open))
+            .find(|open| self.text(*open, 0) == "{" && self.text(*open, 2) == "game")
+    }
+
+    /// The names that follow any of `words` in that game.
+    pub fn declared(&self, words: &'static [&'static str]) -> impl Iterator<Item = &'a str> {
+        (self.game().unwrap_or(self.tokens.len())..self.tokens.len())
+            .filter(move |&at| self.kind(at, 0) == Some(TokenKind::Name) && words.contains(&self.text(at, 1)))
+            .map(|at| self.text(at, 0))
+    }
+
+    /// The innermost bracket that is still open at `index`.
+    pub fn open_bracket(&self, index: usize) -> Option<usize> {
+        let mut closed = 0;
+        self.tokens[..index].iter().rposition(|token| {
+            match token.kind {
+                TokenKind::Close => closed += 1,
+                TokenKind::Open if closed == 0 => return true,
+                TokenKind::Open => closed -= 1,
+                _ => {}
+            }
+            false
+        })
+    }
+
+    /// The index just after the last token before `index` that is no line end.
+    pub fn skip_line_ends(&self, index: usize) -> usize {
+        self.tokens[..index].iter().rposition(|token| token.kind != TokenKind::LineEnd).map_or(0, |at| at + 1)
+    }
+
+    /// The expression that the `.` at `dot` asks: a value with all its calls, indexes and queries.
+    pub fn receiver(&self, dot: usize) -> &'a str {
+        let end = self.skip_line_ends(dot);
+        let mut start = end;
+        loop {
+            match self.kind(start, 1) {
+                Some(TokenKind::Close) => {
+                    let Some(open) = self.open_bracket(start - 1) else { return "" };
+                    start = open;
+                    let follows_value =
+                        matches!(self.kind(open, 1), Some(TokenKind::Name | TokenKind::Close));
+                    if !follows_value || self.text(open, 0) == "{" {
+                        break;
+                    }
+                }
+                Some(TokenKind::Name | TokenKind::Keyword) if self.text(start, 2) == "." => {
+                    start = self.skip_line_ends(start - 2);
+                }
+                Some(TokenKind::Name | TokenKind::Dice | TokenKind::Text | TokenKind::Number) => {
+                    start -= 1;
+                    break;
+                }
+                _ => return "",
+            }
+        }
+        &self.typed[self.tokens[start].range.start..self.tokens[end - 1].range.end]
+    }
+
+    /// The names that the entry itself has introduced so far.
+    pub fn bound_names(&self) -> impl Iterator<Item = &'a str> {
+        let binds = |word| matches!(word, "let" | "for") || game_kind(word).is_some();
+        (0..self.tokens.len())
+            .filter(move |&at| self.kind(at, 0) == Some(TokenKind::Name) && binds(self.text(at, 1)))
+            .map(|at| self.text(at, 0))
+    }
+}

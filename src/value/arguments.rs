@@ -1,0 +1,83 @@
+//! The arguments of a built-in, and what it says of one of the wrong kind.
+
+use super::{Distribution, Fault, List, Number, Object, Teleporter, Value, operators};
+use crate::budget::Budget;
+
+/// The arguments of one call in the order of the parameters, a query's receiver first.
+pub(crate) struct Arguments<'a> {
+    pub function: &'a str,
+    /// Only an optional one can be missing.
+    pub values: &'a [Option<Value>],
+    pub budget: &'a Budget,
+}
+
+impl Arguments<'_> {
+    pub fn optional(&self, index: usize) -> Option<&Value> {
+        self.values.get(index)?.as_ref()
+    }
+
+    pub fn value(&self, index: usize) -> &Value {
+        self.optional(index).expect("required arguments are checked before the call")
+    }
+
+    pub fn number(&self, index: usize) -> Result<&Number, Fault> {
+        self.value(index).as_number().ok_or_else(|| self.needs(index, "a number"))
+    }
+
+    /// A whole number, cut to the range of 64 bits.
+    pub fn whole(&self, index: usize) -> Result<i64, Fault> {
+        if let Some(int) = self.value(index).as_i64() {
+            return Ok(int);
+        }
+        let role = format!("this argument of `{}`", self.function);
+        let whole = operators::whole(self.value(index), &role).map_err(|fault| fault.of_operand(index))?;
+        Ok(whole.to_i64_saturating().unwrap_or_default())
+    }
+
+    pub fn list(&self, index: usize) -> Result<&List, Fault> {
+        self.value(index).as_list().ok_or_else(|| self.needs(index, "a list"))
+    }
+
+    /// The game, play or simulation that a query is asked of.
+    pub fn receiver<T: Object>(&self) -> &T {
+        self.value(0).as_object().expect("a query is found by its receiver")
+    }
+
+    pub fn distribution(&self) -> &dyn Distribution {
+        self.value(0).as_distribution().expect("a query is found by its receiver")
+    }
+
+    pub fn teleporter(&self) -> &Teleporter {
+        let Value::Teleporter(teleporter) = self.value(0) else {
+            unreachable!("a query is found by its receiver")
+        };
+        &teleporter.item
+    }
+
+    fn needs(&self, index: usize, wanted: &str) -> Fault {
+        let (name, given) = (self.function, self.value(index));
+        let help = match (given, wanted) {
+            _ if given.as_distribution().is_some() => {
+                "ask the distribution first, as in `.mean` or `.outcomes`".into()
+            }
+            (Value::List(_), _) => format!("work item by item, as in `[{name}(x) for x in xs]`"),
+            (_, "a list") if name == "play" => "list the results, as in `play(dice: [1, 6, 3])`".into(),
+            (Value::Text(_), "a list") => {
+                format!("a text is not a list of letters: list the items, as in `{name}([…])`")
+            }
+            (_, "a list") => format!("put the items in brackets, as in `{name}([1, 2, 3])`"),
+            _ => format!("give it a number, as in `{name}(2)`"),
+        };
+        Fault::wrong_type(format!("`{name}` needs {wanted}, not {}", given.kind()), help).of_operand(index)
+    }
+
+    pub(super) fn odd_item(&self, index: usize, wanted: &str, item: &Value) -> Fault {
+        let message =
+            format!("`{}` needs a list of {wanted}, but one item is {}", self.function, item.kind());
+        let help = match item {
+            Value::Truth(_) => "to count those that hold, write `length([x for x in xs if x == 6])`",
+            _ => "pick what you need from each item, as in `[row.sticks for row in rows]`",
+        };
+        Fault::wrong_type(message, help).of_operand(index)
+    }
+}
