@@ -35,6 +35,9 @@ pub(super) struct Improver<'a> {
     /// Moves this close to the best tie.
     tolerance: f64,
     allowed: Vec<bool>,
+    /// Whether `played` is the limit of backward induction. Where interests are mixed there may be several
+    /// equilibria, so its ties then stay as they are.
+    pub is_limit: bool,
     pub played: Vec<u32>,
     pub hitches: Vec<Option<Hitch>>,
 }
@@ -49,7 +52,7 @@ impl<'a> Improver<'a> {
         let Backwards { arena, budget, .. } = backwards;
         let (allowed, hitches) =
             (budget.filled(true, arena.move_count())?, budget.filled(None, arena.states())?);
-        let mut improver = Self { backwards, interests, tolerance, allowed, played, hitches };
+        let mut improver = Self { backwards, interests, tolerance, allowed, is_limit: false, played, hitches };
         if interests.must_end {
             improver.keep_to_sure_ends()?;
         }
@@ -98,7 +101,7 @@ impl<'a> Improver<'a> {
     /// Stops at moves that nobody can better alone, by one change or by stalling.
     fn find_equilibrium<A: Amount>(&mut self) -> Result<(), Fault> {
         let (sides, mut seen) = (self.interests.distinct_sides(), HashSet::default());
-        let mut joint = true;
+        let mut joint = !self.is_limit;
         'rounds: for round in 0..MOST_ROUNDS {
             let appraisal = self.appraise(&self.worths::<A>()?, self.tolerance)?;
             joint =

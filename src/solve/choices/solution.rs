@@ -194,6 +194,7 @@ impl Solution {
         }
         let tolerance = if self.precision == Precision::Floating { TIE } else { 0.0 };
         let mut improver = Improver::new(backwards, &interests, std::mem::take(&mut self.played), tolerance)?;
+        improver.is_limit = !self.swept.unproven;
         let floats_suffice =
             self.precision == Precision::Floating && arena.states() > SMALL && improver.run::<f64>()?;
         if !floats_suffice {

@@ -1,6 +1,6 @@
 //! Sweeps a component until its values settle, or are seen to go round in circles.
 
-use super::component::Component;
+use super::component::{Component, State};
 use crate::budget::Stop;
 use crate::solve::choices::ties::TIE;
 
@@ -12,6 +12,9 @@ const PATIENCE: usize = 100;
 
 /// If moves still change after that, and this many sweeps come no closer to settling, they go round in circles.
 const WINDOW: usize = 40;
+
+/// How often the ties that were held are let go again, once the values have settled.
+const RELEASES: usize = 8;
 
 /// The edges that may be followed in one component before it is given up.
 const MOST_WORK: usize = 2_000_000_000;
@@ -31,15 +34,41 @@ impl Component<'_> {
         progress: &dyn Fn() -> Result<(), Stop>,
     ) -> Result<Outcome, Stop> {
         let most = if roughly { 100 } else { (MOST_WORK / (self.edges.len() + 1)).clamp(1000, 50_000) };
-        match self.sweep_up_to(most, false, progress)? {
+        let outcome = match self.sweep_up_to(most, false, progress)? {
             // Updating in place is quicker, but it is the induction over ever longer games that has the last word.
             Outcome::Circles => {
                 self.values
                     .chunks_mut(self.width)
                     .for_each(|values| values.copy_from_slice(&self.end_values[..self.width]));
-                self.sweep_up_to(most, true, progress)
+                self.sweep_up_to(most, true, progress)?
             }
-            outcome => Ok(outcome),
+            outcome => outcome,
+        };
+        if outcome == Outcome::Settled && self.width > 1 {
+            self.release_ties(most, progress)?;
+        }
+        Ok(outcome)
+    }
+
+    /// Two moves may come to tie only after many sweeps, and the first of them is then due all the same.
+    fn release_ties(&mut self, most: usize, progress: &dyn Fn() -> Result<(), Stop>) -> Result<(), Stop> {
+        for _ in 0..RELEASES {
+            if !(0..self.states.len()).any(|place| self.holds_a_tie(self.states[place])) {
+                break;
+            }
+            let settled = (self.values.clone(), self.states.clone());
+            if self.sweep_up_to(most, false, progress)? != Outcome::Settled {
+                (self.values, self.states) = settled;
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    fn holds_a_tie(&mut self, state: State) -> bool {
+        state.chosen != state.first_move && {
+            let least = self.weigh(state) - TIE;
+            self.first_at_least(state, least) != state.chosen
         }
     }
 
