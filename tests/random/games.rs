@@ -5,6 +5,7 @@ use super::forms::{Kind, Writer};
 use super::sandbox::{Sandbox, is_out_of_budget};
 
 const AGREEMENT: &str = include_str!("agreement.game");
+const BEST_PLAY: &str = include_str!("best_play.game");
 
 /// Every variable stays within a few values, so that the game can be solved in fractions.
 #[rustfmt::skip]
@@ -15,10 +16,10 @@ const RULES: &[Kind] = &[
         "player(%p).own", "(if %t then %w else %w)", "length([x for x in lid if x])",
     ]),
     ('r', &["%w", "roll(%d)", "a + roll(%d)", "own + roll(%d)", "own + 1", "a + n"], &[
-        "roll(%d) + roll(%d)", "max(roll(%d, count: 2))", "sum(roll(d2, count: 3))", "roll(d(1 + a))",
+        "roll(%d) + roll(%d)", "max(roll(%d, count: 2))", "sum(roll(d2, count: 3))", "roll(d(1 + a mod 3))",
         "(if %t then roll(%d) else %w)",
     ]),
-    ('d', &["d2", "d3", "d6", "2d2", "d1", "die([0, 1], weights: [1, 9])", "die([1, 1, -2])", "die([0, 5], weights: [1, 0])"], &[]),
+    ('d', &["d2", "d3", "d6", "2d2", "d1", "die([0, 1], weights: [1, 9])", "die([1, 2], weights: [1, 999])", "die([1, 1, -2])", "die([0, 5], weights: [1, 0])"], &[]),
     ('p', &["1", "seat", "next.seat", "(%w mod length(players) + 1)"], &[]),
     // A truth, and one that may roll.
     ('t', &["a == 2", "own == 2", "a > 0", "own < 2", "lid[1]", "a == own", "every(lid)"], &[
@@ -27,7 +28,7 @@ const RULES: &[Kind] = &[
     ('c', &["%t", "roll(%d) == 1", "roll(%d) > %w"], &[]),
     // A statement, and who wins.
     ('s', &[
-        "a = (%r) mod 3", "own = (%r) mod 3", "own = min(2, abs(%r))", "next.own = (%r) mod 3", "lid[(%r) mod 2 + 1] = %t",
+        "a = (%r) mod top", "own = (%r) mod 3", "own = min(2, abs(%r))", "next.own = (%r) mod 3", "lid[(%r) mod 2 + 1] = %t",
         "again", "%o wins if %c",
     ], &[
         "%s; %s", "if %c { %s }", "if %c { %s } else { %s }", "if %c { again }", "pass to %p", "for k in 1..2 { %s }",
@@ -35,7 +36,7 @@ const RULES: &[Kind] = &[
     ('o', &["mover", "mover", "next", "previous", "player(1)", "highest own", "lowest own", "everyone", "nobody"], &[]),
     // Further moves, endings and skips.
     ('m', &["", "move other { %s }", "move other if %t { %s; %s }", "move other(n in 1..2) if %t { %s }"], &[]),
-    ('n', &["", "", "move third if %t { %o wins }", "move third(n in 0..a) { %s }", "move third { }"], &[]),
+    ('n', &["", "", "move third if %t { %o wins }", "move third(n in 0..a mod 3) { %s }", "move third { }"], &[]),
     ('g', &["", "", "", "if %t"], &[]),
     ('e', &["%o wins if %t", "%o wins if %t", "anyone wins if %t", "%o wins if %t\n%o wins if %t", ""], &[]),
     ('k', &["%o wins if stuck", "%o wins if stuck", "%o wins if stuck\nskip if %t", ""], &[]),
@@ -44,6 +45,7 @@ const RULES: &[Kind] = &[
 ];
 
 const GAME: &str = "
+  param top = %u
   shared a = %0
   each own = (seat * %0) mod 3
   shared lid = [false, %b]
@@ -59,6 +61,7 @@ const GAME: &str = "
 const SETTINGS: &[Kind] = &[
     ('0', &["0", "1", "2"], &[]),
     ('1', &["1", "2"], &[]),
+    ('u', &["3", "3", "3", "11"], &[]),
     ('b', &["false", "true"], &[]),
     ('q', &["0", "1", "2", "3", "4", "5", "6"], &[]),
     ('j', &["", "%q", "%q", "1 + %q"], &[]),
@@ -122,7 +125,9 @@ pub fn check(bytes: &[u8]) -> Verdict {
         assert!(["rules::stuck", "rules::no_move", "eval::value"].contains(&code), "{game}\n{errors:?}");
         return Verdict::Refused;
     }
-    match ask(AGREEMENT) {
+    // Advice may be refused, as where nobody has a choice, and it has a `mean` where that is the aim.
+    let has_advice = ask("let chance = g.advice[1].chance").is_none();
+    match ask(AGREEMENT).or_else(|| ask(if has_advice { BEST_PLAY } else { "" })) {
         None => Verdict::Answered,
         Some(error) if is_out_of_budget(&error) => Verdict::Refused,
         Some(error) => panic!("{game}\n{}", error.text(120)),

@@ -59,13 +59,10 @@ const FORMS: &[Kind] = &[
     ('F', &["%D", "%G.winner", "%P", "[{ n: x, y: %N, z: %N } for x in 1..3]", "[{ name: %X, y: %N }]"], &["%R", "%B"]),
 ];
 
-/// How many of the bytes go to the game `g`.
-const FOR_THE_GAME: usize = 96;
-
+/// The statements take their bytes from the front, and the game `g` from the back.
 pub fn write(bytes: &[u8]) -> String {
-    let (game, rest) = bytes.split_at(bytes.len().min(FOR_THE_GAME));
-    let statements = Writer::new(rest, &[FORMS]).fill("%S\n%S; %S\n", 4);
-    format!("{PRELUDE}{}{statements}", games::declaration(game))
+    let game = games::declaration(&bytes.iter().rev().copied().collect::<Vec<u8>>());
+    format!("{PRELUDE}{game}{}", Writer::new(bytes, &[FORMS]).fill("%S\n%S; %S\n", 4))
 }
 
 pub fn check(bytes: &[u8]) -> Verdict {

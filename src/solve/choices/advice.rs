@@ -67,8 +67,8 @@ impl Strategist {
     ) -> Result<Vec<(Vec<i64>, Verdict)>, Fault> {
         self.with_solution(game, budget, |solution| {
             let choices = choices_of(solution, game, Some(seat), budget)?;
-            if choices.is_empty() && choices_of(solution, game, None, budget)?.is_empty() {
-                return Err(no_choices());
+            if choices.is_empty() {
+                return if game.only_move().is_some() { Err(no_choices()) } else { Ok(vec![]) };
             }
             solution.solve_from(game, &game.start().0, budget)?;
 

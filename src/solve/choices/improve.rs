@@ -52,7 +52,8 @@ impl<'a> Improver<'a> {
         let Backwards { arena, budget, .. } = backwards;
         let (allowed, hitches) =
             (budget.filled(true, arena.move_count())?, budget.filled(None, arena.states())?);
-        let mut improver = Self { backwards, interests, tolerance, allowed, is_limit: false, played, hitches };
+        let mut improver =
+            Self { backwards, interests, tolerance, allowed, is_limit: false, played, hitches };
         if interests.must_end {
             improver.keep_to_sure_ends()?;
         }
