@@ -125,8 +125,8 @@ pub fn check(bytes: &[u8]) -> Verdict {
         assert!(["rules::stuck", "rules::no_move", "eval::value"].contains(&code), "{game}\n{errors:?}");
         return Verdict::Refused;
     }
-    // Advice may be refused, as where nobody has a choice, and it has a `mean` where that is the aim.
-    let has_advice = ask("let chance = g.advice[1].chance").is_none();
+    // Nobody may have a choice, a strategy may fail off its path, or the aim may be a mean.
+    let has_advice = ask("let asked = [g.advice[1].chance, g.policy]").is_none();
     match ask(AGREEMENT).or_else(|| ask(if has_advice { BEST_PLAY } else { "" })) {
         None => Verdict::Answered,
         Some(error) if is_out_of_budget(&error) => Verdict::Refused,
