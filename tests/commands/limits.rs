@@ -88,6 +88,8 @@ const CASES: &[Case] = &[
         script: |n, _| format!("game g {{ move m {{ let r = roll(d6, count: {n}); mover wins }} }}; show g.exact.rolls.mean") },
     Case { name: "paths", below: Some((9, "1")), above: &[10], refusal: TWENTY_MILLION, heavy: HEAVY,
         script: |n, _| format!("game g {{ move m {{ for i in 1..{n} {{ let r = roll(d6) }}; mover wins }} }}; show g.turns.max") },
+    Case { name: "long_paths", below: None, above: &[100, 1000], refusal: TWENTY_MILLION, heavy: HEAVY,
+        script: |n, _| format!("game g {{ move m {{ for i in 1..{n} {{ let r = roll(d6) }}; mover wins }} }}; show g.turns.max") },
     Case { name: "squares", below: Some((SIZE, "[1, 2]")), above: &[SIZE + 1, usize::MAX], refusal: TWENTY_MILLION, heavy: HEAVY_BELOW,
         script: |n, _| format!("board b {{ last: {n}, die: d2 }}; show b.landings") },
     Case { name: "power", below: Some((999_999, "1")), above: &[1_000_000, usize::MAX], refusal: DIGITS, heavy: LIGHT,

@@ -64,11 +64,15 @@ impl Lister {
         mut make: impl FnMut(&mut [i64], &mut Paths) -> Result<Next, Halt>,
     ) -> Result<(), Fault> {
         let (first, width) = (self.edges.len(), self.positions.width());
+        let mut has_looked_ahead = false;
         loop {
             self.work += 1;
             if self.work.is_multiple_of(4096) {
                 budget.progress("listing positions", self.positions.len() as u64, None)?;
-                if self.edges.len() - first > limits::SIZE {
+                let ways = self.edges.len() - first;
+                let is_due = ways * self.paths.depth() > limits::SIZE && !has_looked_ahead;
+                has_looked_ahead |= is_due;
+                if ways > limits::SIZE || is_due && self.is_sure_to_be_too_many(position, budget, &mut make) {
                     return Err(too_many_paths());
                 }
             }
@@ -85,6 +89,21 @@ impl Lister {
                 return check_count(self.edges.len());
             }
         }
+    }
+
+    /// An error only ends the look ahead, since the listing will come to it too.
+    #[cold]
+    fn is_sure_to_be_too_many(
+        &mut self,
+        position: &[i64],
+        budget: &Budget,
+        make: &mut impl FnMut(&mut [i64], &mut Paths) -> Result<Next, Halt>,
+    ) -> bool {
+        let (after, position) = (&mut self.after, &position[..self.positions.width()]);
+        self.paths.has_more_than(limits::SIZE, |paths| {
+            copy_position(after, position);
+            budget.check().is_ok() && make(after, paths).is_ok()
+        })
     }
 
     /// The end for `ending` in the position that the last move has left.

@@ -35,6 +35,9 @@ pub(crate) struct Paths {
 /// How many different dice each node remembers.
 const REMEMBERED: usize = 32;
 
+/// How many ways `has_more_than` takes at most.
+const MOST_BEGINNINGS: usize = 1 << 20;
+
 impl Paths {
     pub fn new() -> Self {
         let (transitions, nodes, node_of, faces, picks) = Default::default();
@@ -67,6 +70,35 @@ impl Paths {
     pub fn rewind(&mut self) {
         self.faces.clear();
         self.advance();
+    }
+
+    /// How many rolls the latest way has, or the start of the next.
+    pub fn depth(&self) -> usize {
+        self.faces.len()
+    }
+
+    /// Whether the present move is sure to have more than `most` ways, which is often known long before they
+    /// are all taken. `take` makes the move, and says whether it could. The present way is kept.
+    ///
+    /// It counts through the first rolls only, and takes one way on from each. Every face that it passes over
+    /// there begins a way of its own.
+    #[cold]
+    pub fn has_more_than(&mut self, most: usize, mut take: impl FnMut(&mut Self) -> bool) -> bool {
+        let (present, mut ways) = (std::mem::take(&mut self.faces), 0);
+        while ways <= most && take(self) {
+            let mut beginnings = 1usize;
+            let counted = self.faces.iter().position(|(_, count)| {
+                beginnings = beginnings.saturating_mul(*count);
+                beginnings > MOST_BEGINNINGS
+            });
+            let passed_over = self.faces.drain(counted.unwrap_or(self.faces.len())..);
+            ways += 1 + passed_over.map(|(_, count)| count - 1).sum::<usize>();
+            if !self.advance() {
+                break;
+            }
+        }
+        (self.faces, self.rolled, self.at) = (present, 0, 0);
+        ways > most
     }
 
     fn node(&mut self, chance: RBig, rolls: u32) -> u32 {
@@ -135,5 +167,25 @@ impl Roller for Paths {
             }
         };
         self.follow(&dice, 0)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Picks among `width` up to `depth` times, and with `stops` ends at the first pick that is not 0.
+    fn has_more_than(most: usize, width: usize, depth: usize, stops: bool) -> bool {
+        Paths::new().has_more_than(most, |paths| {
+            (0..depth).all(|_| paths.pick(width).is_ok_and(|pick| pick == 0 || !stops));
+            true
+        })
+    }
+
+    #[test]
+    fn looking_ahead_never_counts_a_way_twice() {
+        assert!(has_more_than(80, 3, 4, false) && !has_more_than(81, 3, 4, false));
+        // Five ways end at each of 100 picks, and one goes through them all.
+        assert!(has_more_than(500, 6, 100, true) && !has_more_than(501, 6, 100, true));
     }
 }
