@@ -29,6 +29,9 @@ impl Evaluator<'_> {
         if let Some(table) = self.files.tables.get(&identity) {
             return Ok(table.clone());
         }
+        if self.files.unsaved.iter().any(|unsaved| unsaved.file_name() == path.file_name()) {
+            return Err(Diagnostic::skipped());
+        }
         let table = self.table_at(&path).map_err(|error| match error.0.labels.is_empty() {
             true => error.label(span, "this file"),
             false => error.via(span, "in the file read here"),

@@ -45,6 +45,9 @@ impl Evaluator<'_> {
         };
         check_path(name, at)?;
         let format = format_of(name, at)?;
+        if self.budget().only_checking {
+            self.files.unsaved.push(name.as_str().into());
+        }
         let value = self.evaluate(&save.value)?;
         if self.budget().only_checking {
             return Ok(());

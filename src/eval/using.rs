@@ -24,6 +24,8 @@ pub(super) struct Files {
     done: HashMap<PathBuf, Rc<[Entry]>>,
     /// What `read` has made of each.
     pub tables: HashMap<PathBuf, Value>,
+    /// The paths that `check` has not saved, though a run would have.
+    pub unsaved: Vec<PathBuf>,
 }
 
 impl Evaluator<'_> {

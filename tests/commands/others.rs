@@ -13,6 +13,7 @@ cases![
     check_reports_every_error_of_every_file,
     check_reads_the_settings_of_a_branch_that_is_not_reached,
     check_stops_at_500_errors,
+    check_does_not_miss_a_file_that_the_script_saves,
     a_file_that_is_too_large_is_named,
     check_knows_the_queries_of_a_game_without_solving_it,
     every_script_is_a_bundled_example,
@@ -58,6 +59,12 @@ fn check_reads_the_settings_of_a_branch_that_is_not_reached() {
     for (line, code) in run.out.lines().zip(["setup::unknown", "setup::duplicate", "setup::missing"]) {
         assert!(line.contains(code), "{line}");
     }
+}
+
+fn check_does_not_miss_a_file_that_the_script_saves() {
+    let script = "save d6 to \"a.csv\"\nshow read(\"a.csv\")[1].chance\nshow read(\"b.csv\")";
+    let run = Folder::with(&[("a.game", script)]).run(&["check", "--json", "a.game"]);
+    assert_eq!(run.fails(1, &["io::read", "a.game:3:"]).out.lines().count(), 1);
 }
 
 fn check_stops_at_500_errors() {
