@@ -7,6 +7,7 @@ mod brackets;
 mod fix;
 mod habits;
 mod missing;
+mod moves;
 mod rules;
 mod scene;
 mod spelling;
