@@ -37,6 +37,12 @@ pub(crate) trait Equations: Send + Sync {
     /// The chance of each end, the endless one included.
     fn end_chances(&self, budget: &Budget) -> Result<Vec<Number>, Fault>;
 
+    /// The same, as nearly as can be had, for chances that will be multiplied by large numbers. With them comes
+    /// the most by which they are off in all, besides each one's rounding to a float.
+    fn fine_end_chances(&self, budget: &Budget) -> Result<(Vec<Number>, f64), Fault> {
+        Ok((self.end_chances(budget)?, 0.0))
+    }
+
     /// How often play is expected to be in each state.
     fn visits(&self, budget: &Budget) -> Result<Vec<Number>, Fault>;
 

@@ -251,9 +251,16 @@ impl Distribution for Finite {
             return mean.subtract(&mean);
         }
         // About a whole number near the mean, the sum has no fractions and no digits cancel.
-        let centre = mean.round(0)?;
-        let square = |number: &Number| number.subtract(&centre).and_then(|away| away.multiply(&away));
-        let variance = self.weighted_sum(square, budget)?.divide(&self.total)?.subtract(&square(&mean)?)?;
+        let offset = |centre: &Number| match mean.is_exact() {
+            true => mean.subtract(centre),
+            // Far from 0, a float has lost the digits that matter here.
+            false => self.weighted_sum(|outcome| outcome.subtract(centre), budget)?.divide(&self.total),
+        };
+        let rough = mean.round(0)?;
+        let centre = rough.add(&offset(&rough)?.round(0)?)?;
+        let square = |away: Number| away.multiply(&away);
+        let second = self.weighted_sum(|outcome| square(outcome.subtract(&centre)?), budget)?;
+        let variance = second.divide(&self.total)?.subtract(&square(offset(&centre)?)?)?;
         variance.abs()
     }
 

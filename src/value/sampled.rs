@@ -55,14 +55,17 @@ impl Sampled {
             let help = "ask about the others, as in `.finished.mean`, or simulate with a higher `limit`";
             return Err(Fault::bad_value(message, help));
         }
-        let (games, mean) = (counts.total().to_f64(), counts.mean(budget)?.to_f64());
+        let (games, mean) = (counts.total().to_f64(), counts.mean(budget)?);
+        // Far from 0, outcomes differ by less than floats can tell.
+        let centre = mean.round(0)?;
+        let offset = mean.subtract(&centre)?.to_f64();
         let (mut second, mut fourth) = (0.0, 0.0);
         for (index, outcome) in counts.list().iter().enumerate() {
-            let away = outcome.as_number().map_or(mean, Number::to_f64) - mean;
+            let away = outcome.as_number().unwrap_or(&centre).subtract(&centre)?.to_f64() - offset;
             let term = counts.rough_chance_at(index) * away * away;
             (second, fourth) = (second + term, fourth + term * away * away);
         }
-        Ok(Moments { games, mean, second, fourth })
+        Ok(Moments { games, mean: mean.to_f64(), second, fourth })
     }
 }
 

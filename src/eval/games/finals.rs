@@ -4,12 +4,14 @@ use std::sync::Arc;
 
 use arcstr::ArcStr;
 
+use super::choosing::Chooser;
 use super::{Declared, titled};
 use crate::budget::Budget;
 use crate::games::rules::Program;
-use crate::solve::answers::{Deferred, Finals, UNFINISHED, suggest_simulating};
+use crate::solve::answers::{Deferred, Doubt, Finals, UNFINISHED, suggest_simulating};
 use crate::solve::explore::finals::FinalPositions;
 use crate::solve::memo::Memo;
+use crate::solve::model::{Model, Precision};
 use crate::solve::simulate::Tally;
 use crate::value::{Distribution, Fault, List, Record, Sampled, Title, Value, compare};
 
@@ -60,31 +62,56 @@ fn outcomes<'a, T>(
     Ok(outcomes)
 }
 
+/// What the variables of one game share.
+struct Ends {
+    chooser: Chooser,
+    program: Arc<Program>,
+    model: Arc<dyn Model>,
+    /// That in which the players choose.
+    precision: Precision,
+    /// With their chances in each precision.
+    positions: [Memo<FinalPositions>; 2],
+}
+
+impl Ends {
+    fn of_part(self: &Arc<Self>, part: usize, precision: Precision) -> Deferred {
+        let ends = self.clone();
+        Deferred::new("final", suggest_simulating, move |budget: &Budget| ends.solve(part, precision, budget))
+    }
+
+    fn solve(
+        self: &Arc<Self>,
+        part: usize,
+        precision: Precision,
+        budget: &Budget,
+    ) -> Result<Arc<dyn Distribution>, Fault> {
+        let positions = self.positions[precision as usize].get_or_try(|| {
+            self.chooser.run(self.precision, budget, |choices, strategist| {
+                strategist.follow(choices, budget, |game| FinalPositions::of(game, precision, budget))
+            })
+        })?;
+        let chances = positions.of_part(self.program.parts[part].clone(), budget)?;
+        let entries = chances.iter().map(|(registers, chance)| (&**registers, chance.clone()));
+        let outcomes = outcomes(&self.program, part, entries, positions.endless().is_some())?;
+        let doubt = (precision == Precision::Floating)
+            .then(|| Doubt::new(positions.error, Arc::new(self.of_part(part, Precision::Exact))));
+        let finals = Finals::new("final", outcomes, positions.endless(), self.model.clone(), precision)?;
+        Ok(Arc::new(finals.with_doubt(doubt)))
+    }
+}
+
 pub(super) fn solved(game: &Declared) -> Result<Value, Fault> {
     let answer = game.solved().finals.get_or_try(|| {
-        let (written, precision, model) = (game.written(), game.precision, &game.solved().model);
-        let shared =
-            Arc::new((written.chooser.clone(), written.program.clone(), model.clone(), Memo::default()));
+        let written = game.written();
+        let ends = Arc::new(Ends {
+            chooser: written.chooser.clone(),
+            program: written.program.clone(),
+            model: game.solved().model.clone(),
+            precision: game.precision,
+            positions: Default::default(),
+        });
         record(&game.name, &written.program, |part| {
-            let shared = shared.clone();
-            let solve = move |budget: &Budget| {
-                let (chooser, program, model, positions) = &*shared;
-                let positions: &FinalPositions = positions.get_or_try(|| {
-                    chooser.run(precision, budget, |choices, strategist| {
-                        strategist.follow(choices, budget, |game| FinalPositions::of(game, precision, budget))
-                    })
-                })?;
-                let chances = positions.of_part(program.parts[part].clone(), budget)?;
-                let outcomes = outcomes(
-                    program,
-                    part,
-                    chances.iter().map(|(registers, chance)| (&**registers, chance.clone())),
-                    positions.endless().is_some(),
-                )?;
-                Ok(Arc::new(Finals::new("final", outcomes, positions.endless(), model.clone(), precision)?)
-                    as Arc<dyn Distribution>)
-            };
-            Ok(Value::distribution(Deferred::new("final", suggest_simulating, solve)))
+            Ok(Value::distribution(ends.of_part(part, game.precision)))
         })
     });
     answer.cloned()

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{cannot_finish, too_rarely_finished};
+use super::{Doubt, cannot_finish, too_rarely_finished};
 use crate::budget::Budget;
 use crate::solve::model::{Model, Precision};
 use crate::value::{Distribution, Fault, Finite, List, Listing, Number, OpenEnded, Value};
@@ -15,6 +15,7 @@ pub(crate) struct Finals {
     outcomes: OpenEnded,
     model: Arc<dyn Model>,
     precision: Precision,
+    doubt: Option<Doubt>,
 }
 
 impl Finals {
@@ -32,7 +33,13 @@ impl Finals {
         // Not `Finite::weighted`, which would drop an outcome whose chance is too small for a float.
         let (outcomes, weights) = all.unzip();
         let listed = Finite::new(subject, List::new(outcomes)?, Some(weights), precision.one());
-        Ok(Self { subject, outcomes: OpenEnded::new(listed, unfinished, may_be_endless)?, model, precision })
+        let outcomes = OpenEnded::new(listed, unfinished, may_be_endless)?;
+        Ok(Self { subject, outcomes, model, precision, doubt: None })
+    }
+
+    /// Numbers with floating chances need this.
+    pub fn with_doubt(self, doubt: Option<Doubt>) -> Self {
+        Self { doubt, ..self }
     }
 }
 
@@ -57,15 +64,16 @@ impl Distribution for Finals {
         if self.outcomes.may_be_endless() && self.outcomes.ordered().is_numeric() {
             return Ok(Number::INFINITY);
         }
-        self.outcomes.ordered().mean(budget)
+        let chances = self.outcomes.ordered();
+        self.doubt.as_ref().map_or_else(|| chances.mean(budget), |doubt| doubt.mean(chances, budget))
     }
 
     fn variance(&self, budget: &Budget) -> Result<Number, Fault> {
         if self.outcomes.may_be_endless() {
-            self.mean(budget)
-        } else {
-            self.outcomes.ordered().variance(budget)
+            return self.mean(budget);
         }
+        let chances = self.outcomes.ordered();
+        self.doubt.as_ref().map_or_else(|| chances.variance(budget), |doubt| doubt.variance(chances, budget))
     }
 
     fn min(&self, budget: &Budget) -> Result<Value, Fault> {
@@ -92,6 +100,7 @@ impl Distribution for Finals {
         if !self.outcomes.may_be_endless() {
             return Ok(None);
         }
+        let mut doubt = None;
         let outcomes = match self.outcomes.finished().collect::<Vec<_>>().as_slice() {
             [] => return Err(cannot_finish()),
             [(only, _)] => vec![(only.clone(), self.precision.one())],
@@ -103,13 +112,16 @@ impl Distribution for Finals {
                     if promised < 1e-280 || (total.to_f64() - promised).abs() > 1e-10 * promised {
                         return Err(too_rarely_finished());
                     }
+                    doubt = self.doubt.as_ref().map(|doubt| doubt.given_finishing(promised));
                 }
                 let given =
                     |(outcome, chance): &(Value, Number)| Ok((outcome.clone(), chance.divide(&total)?));
                 several.iter().map(given).collect::<Result<_, Fault>>()?
             }
         };
-        Ok(Some(Arc::new(Self::new(self.subject, outcomes, None, self.model.clone(), self.precision)?)))
+        Ok(Some(Arc::new(
+            Self::new(self.subject, outcomes, None, self.model.clone(), self.precision)?.with_doubt(doubt),
+        )))
     }
 
     fn listing(&self, budget: &Budget) -> Result<Listing, Fault> {

@@ -1,12 +1,14 @@
 //! What a model says, as the distributions that scripts ask.
 
 mod deferred;
+mod doubt;
 mod finals;
 mod lengths;
 #[cfg(test)]
 mod tests;
 
 pub(crate) use deferred::Deferred;
+pub(crate) use doubt::Doubt;
 pub(crate) use finals::{Finals, UNFINISHED};
 pub(crate) use lengths::Lengths;
 

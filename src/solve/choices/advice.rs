@@ -13,6 +13,7 @@ use super::{Aim, Choices, Move, Moves, Strategist, Strategy};
 use crate::budget::Budget;
 use crate::solve::MOVER;
 use crate::solve::chain::Edge;
+use crate::solve::floating::finite;
 use crate::solve::model::Precision;
 use crate::value::{Fault, Number};
 
@@ -199,19 +200,23 @@ impl Valuer<'_> {
         let (Solution { arena, played, .. }, budget) = (self.solution, self.budget);
         let roots: Vec<u32> =
             moves.iter().copied().flatten().filter_map(|edge| edge.to.state()).map(|to| to as u32).collect();
-        match (self.solution.proven_values(self.seat).filter(|_| is_result), self.precision) {
-            (Some(value), _) => {
+        if self.precision == Precision::Exact || stake.needs_fractions() {
+            let exact =
+                of_moves(&Worths::<RBig>::solve(arena, played, &roots, stake, budget)?, moves, budget)?;
+            return match self.precision == Precision::Exact && !stake.is_approximate {
+                true => Ok(exact),
+                false => exact.iter().map(|worth| finite(worth.to_f64())).collect(),
+            };
+        }
+        let worths = match self.solution.proven_values(self.seat).filter(|_| is_result) {
+            Some(value) => {
                 let mut values = budget.filled(0.0, arena.states())?;
                 roots.iter().for_each(|state| values[*state as usize] = value(*state as usize));
-                of_moves(&Worths::known(arena, values, 1.0, stake), moves, budget)
+                Worths::known(arena, values, 1.0, stake)
             }
-            (None, Precision::Floating) => {
-                of_moves(&Worths::<f64>::solve(arena, played, &roots, stake, budget)?, moves, budget)
-            }
-            (None, Precision::Exact) => {
-                of_moves(&Worths::<RBig>::solve(arena, played, &roots, stake, budget)?, moves, budget)
-            }
-        }
+            None => Worths::<f64>::solve(arena, played, &roots, stake, budget)?,
+        };
+        of_moves(&worths, moves, budget)
     }
 }
 
@@ -238,6 +243,6 @@ fn ranking(results: &[Number], maximise: bool) -> Vec<usize> {
 pub(crate) fn no_choices() -> Fault {
     Fault::bad_value(
         "nobody ever has a choice in this game",
-        "advice needs more than one legal move; Super Six has them under `rules: \"boxed\"`",
+        "a choice needs more than one legal move; Super Six has them under `rules: \"boxed\"`",
     )
 }

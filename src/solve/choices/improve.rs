@@ -4,7 +4,6 @@
 
 use std::hash::BuildHasher;
 
-use dashu_ratio::RBig;
 use foldhash::HashSet;
 use foldhash::fast::FixedState;
 
@@ -166,7 +165,7 @@ impl<'a> Improver<'a> {
         }
         let (all, mut longest) = (Vec::from_iter(0..arena.states() as u32), 0.0);
         for counter in [Counter::Rolls, Counter::Turns] {
-            let stake = Stake { ends: vec![RBig::ZERO; arena.lister.endings.len()], counted: Some(counter) };
+            let stake = Stake::count(counter, arena.lister.endings.len());
             longest = Worths::<f64>::solve(arena, &self.played, &all, &stake, budget)?
                 .of_state
                 .into_iter()

@@ -8,12 +8,18 @@ use crate::solve::Ending;
 use crate::solve::chain::Counter;
 use crate::value::Fault;
 
+/// What floats are trusted with: the worth of any end, and that of both a gain and a loss.
+const MOST_WORTH: f64 = 1e9;
+const MOST_CANCELLED: f64 = 1e5;
+
 /// One way to value a game: the worth of its end, plus what is counted on the way.
 #[derive(Clone, PartialEq)]
 pub(super) struct Stake {
     /// For each end; the first is that of endless play.
     pub ends: Vec<RBig>,
     pub counted: Option<Counter>,
+    /// Whether some end was worth an approximate number, which `ends` holds as if it were exact.
+    pub is_approximate: bool,
 }
 
 /// Players who want the same.
@@ -38,6 +44,10 @@ impl Stake {
         Self::with_draws_at(share, seat, endings)
     }
 
+    pub fn count(counter: Counter, ends: usize) -> Self {
+        Self { ends: vec![RBig::ZERO; ends], counted: Some(counter), is_approximate: false }
+    }
+
     pub fn wins(seat: usize, endings: &[Option<Ending>]) -> Self {
         Self::with_draws_at(RBig::ZERO, seat, endings)
     }
@@ -48,7 +58,7 @@ impl Stake {
             Some(Ending::Everyone) => RBig::ONE,
             Some(Ending::Nobody) | None => draw.clone(),
         };
-        Self { ends: endings.iter().map(worth).collect(), counted: None }
+        Self { ends: endings.iter().map(worth).collect(), counted: None, is_approximate: false }
     }
 
     /// What the player in `seat` plays for, or would if they played `Best`.
@@ -56,18 +66,26 @@ impl Stake {
         let endings = &arena.lister.endings;
         match game.aim() {
             Aim::Win => Ok(Self::result(seat, game.strategies().len(), endings)),
-            Aim::Mean { of: Measure::Count(counter), .. } => {
-                Ok(Self { ends: vec![RBig::ZERO; endings.len()], counted: Some(counter) })
-            }
+            Aim::Mean { of: Measure::Count(counter), .. } => Ok(Self::count(counter, endings.len())),
             Aim::Mean { of: Measure::Score, .. } => {
                 let (mut position, mut ends) = (game.start().0, vec![RBig::ZERO]);
+                let mut is_approximate = false;
                 for end in 1..endings.len() {
                     arena.lister.read_end(end, &mut position);
-                    ends.push(game.score(&mut position)?.to_ratio().expect("a score is finite").into_owned());
+                    let score = game.score(&mut position)?;
+                    is_approximate |= !score.is_exact();
+                    ends.push(score.to_ratio().expect("a score is finite").into_owned());
                 }
-                Ok(Self { ends, counted: None })
+                Ok(Self { ends, counted: None, is_approximate })
             }
         }
+    }
+
+    /// Whether floats would miss small differences between such ends, or lose a mean in which they cancel.
+    pub fn needs_fractions(&self) -> bool {
+        let worths = || self.ends.iter().map(|end| end.to_f64().value());
+        let (gain, loss) = (worths().fold(0.0, f64::max), -worths().fold(0.0, f64::min));
+        gain.max(loss) > MOST_WORTH || gain.min(loss) > MOST_CANCELLED
     }
 
     fn is_opposite_of(&self, other: &Stake) -> bool {

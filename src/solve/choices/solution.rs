@@ -8,7 +8,7 @@ use super::arena::Arena;
 use super::attract::Backwards;
 use super::following::Following;
 use super::improve::{COST_OF_TIES, Hitch, Improver};
-use super::interests::{Interests, Side};
+use super::interests::{Interests, Side, Stake};
 use super::sweep::Swept;
 use super::ties::{Appraisal, TIE};
 use super::worth::Worths;
@@ -174,7 +174,9 @@ impl Solution {
         }
         self.swept.extend(arena, &interests, budget)?;
         self.played.clone_from(&self.swept.played);
-        if self.precision == Precision::Floating && !self.swept.unproven {
+        let in_floats =
+            self.precision == Precision::Floating && !interests.stakes.iter().any(Stake::needs_fractions);
+        if in_floats && !self.swept.unproven {
             if self.swept.cost_of_ties() > COST_OF_TIES && self.ties_are_costly(&interests, budget)? {
                 self.played.clone_from(&self.swept.strictly_best);
             }
@@ -195,8 +197,7 @@ impl Solution {
         let tolerance = if self.precision == Precision::Floating { TIE } else { 0.0 };
         let mut improver = Improver::new(backwards, &interests, std::mem::take(&mut self.played), tolerance)?;
         improver.is_limit = !self.swept.unproven;
-        let floats_suffice =
-            self.precision == Precision::Floating && arena.states() > SMALL && improver.run::<f64>()?;
+        let floats_suffice = in_floats && arena.states() > SMALL && improver.run::<f64>()?;
         if !floats_suffice {
             improver.run::<RBig>()?;
         }

@@ -16,17 +16,20 @@ pub(crate) struct FinalPositions {
     positions: Positions,
     /// For each end, its chance if it is possible.
     chances: Vec<Option<Number>>,
+    /// The most by which those are off in all, besides their rounding.
+    pub error: f64,
 }
 
 impl FinalPositions {
     pub fn of(game: &dyn Game, precision: Precision, budget: &Budget) -> Result<Self, Fault> {
         let (explored, positions) = explore_ends(game, budget)?;
         let chain = Arc::new(Settled::new(explored.chain, Cut::Doomed, budget)?);
-        let chances =
-            precision.equations(chain.clone()).end_chances(budget)?.into_iter().zip(&chain.possible_ends);
+        let (chances, error) = precision.equations(chain.clone()).fine_end_chances(budget)?;
+        let chances = chances.into_iter().zip(&chain.possible_ends);
         Ok(Self {
             positions,
             chances: chances.map(|(chance, possible)| possible.then_some(chance)).collect(),
+            error,
         })
     }
 

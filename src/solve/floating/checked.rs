@@ -19,6 +19,9 @@ use crate::solve::chain::{Counter, Edge, Target};
 /// A residual that most often proves enough for a mean.
 const FIRST_TRY: f64 = BOUND / 4.0;
 
+/// Enough for a variance of outcomes that lie a million apart.
+const FINE: f64 = 1e-23;
+
 pub(super) struct Checked {
     system: System,
     /// The bound on the steps that are expected from any state, given that play finishes.
@@ -116,6 +119,17 @@ impl Checked {
         let flow = self.system.refiner(budget).forward(FIRST_TRY)?;
         within(flow.residual, BOUND)?;
         Ok(flow.ends.iter().map(|chance| chance.high).collect())
+    }
+
+    /// With the sum of their errors.
+    pub fn fine_end_chances(&self, budget: &Budget) -> Result<(Vec<f64>, f64), Failure> {
+        let refiner = self.system.refiner(budget);
+        let flow = match refiner.forward(FINE) {
+            Err(Failure::Unsolved) => refiner.forward(FIRST_TRY),
+            fine => fine,
+        }?;
+        within(flow.residual, BOUND)?;
+        Ok((flow.ends.iter().map(|chance| chance.high).collect(), flow.residual))
     }
 
     /// A residual of `r` in a state adds to all visits together `r` times the steps from there.

@@ -32,7 +32,7 @@ use crate::budget::{Budget, Stop};
 use crate::value::{Fault, FaultKind, Number};
 
 /// Half of what is promised. The rest covers the rounding of the bounds themselves, and of the answer.
-const BOUND: f64 = 5e-11;
+pub(super) const BOUND: f64 = 5e-11;
 
 /// A chain of at most this many edges is eliminated first, if that takes no more than `QUICK` products.
 const SMALL: usize = 20_000;
@@ -177,6 +177,18 @@ impl Equations for Floating {
         let numbers = chances.iter().map(|chance| Number::Approximate(chance.min(1.0))).collect();
         self.known().end_chances = Some(chances);
         Ok(numbers)
+    }
+
+    fn fine_end_chances(&self, budget: &Budget) -> Result<(Vec<Number>, f64), Fault> {
+        if self.chain.possible_ends.iter().filter(|possible| **possible).count() == 1 {
+            return Ok((self.end_chances(budget)?, 0.0));
+        }
+        let (chances, error) = self.answer(
+            budget,
+            |stable, _| Ok((stable.flow()?.end_chances, 0.0)),
+            |checked| checked.fine_end_chances(budget),
+        )?;
+        Ok((chances.iter().map(|chance| Number::Approximate(chance.min(1.0))).collect(), error))
     }
 
     fn visits(&self, budget: &Budget) -> Result<Vec<Number>, Fault> {
