@@ -45,7 +45,7 @@ codes! {
 
     SetupUnknown "setup::unknown" "This kind of game has no such setting."
     SetupMissing "setup::missing" "A required setting is left out."
-    SetupDuplicate "setup::duplicate" "A setting is given twice."
+    SetupDuplicate "setup::duplicate" "A setting or an aim is given twice, or two variables, moves or strategies have one name."
     SetupInvalid "setup::invalid" "A setting is of the wrong kind or out of range."
 
     ShellsAction "shells::action" "Bad shorthand, a shell that is not there, or a shell swapped with itself."
@@ -66,7 +66,7 @@ codes! {
     SolvePrecision "solve::precision" "The answer cannot be given within 1e-10, or is too large for an approximate number."
 
     LimitSource "limit::source" "A file is larger than 32 MB."
-    LimitNesting "limit::nesting" "Brackets, blocks, calls or values go more than 100 levels deep."
+    LimitNesting "limit::nesting" "Brackets, blocks, calls, used files or values go more than 100 levels deep."
     LimitSize "limit::size" "A list, text, number, die, board or table of players is too large."
     LimitMemory "limit::memory" "The run needs more memory than `--max-memory` allows."
     LimitTime "limit::time" "The run takes longer than `--timeout` allows."

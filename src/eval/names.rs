@@ -193,9 +193,17 @@ impl Evaluator<'_> {
         let game = if let StatementKind::Declare(game) = statement { Some(game) } else { None };
         let is_setting =
             game.is_some_and(|game| game.settings.iter().any(|(setting, _)| setting.text == name));
-        let in_rules = game.is_some_and(|game| game.rules.is_some());
+        let book = game.and_then(|game| game.rules.as_ref());
+        let in_rules = book.is_some();
+        let is_variable = book.is_some_and(|book| book.variables.iter().any(|rule| rule.name.text == name));
         let help = if is_own_name && matches!(statement, StatementKind::Function(_)) {
             "a function cannot call itself; build a list instead, as in `sum([k for k in 1..n])`".into()
+        } else if is_variable && reading.setting.is_some() {
+            format!("a setting cannot see the game's own names: write `let {name} = …` above the game")
+        } else if is_variable {
+            format!("a starting value sees only what is declared above it: move `{name}` up")
+        } else if in_rules && name == "seat" && reading.setting.is_none() {
+            "of the starting values, only that of an `each` variable has a `seat`".into()
         } else if let Some(help) = foreign::word(&name, in_rules) {
             help
         } else if let Some(path) = self.unquoted_path(reading.span) {
@@ -229,6 +237,8 @@ impl Evaluator<'_> {
             format!(
                 "declare it with `shared {name} = …` or `each {name} = …`, or in a move with `let`; a text needs quotes, as in `\"{name}\"`"
             )
+        } else if self.files.depth > 0 {
+            format!("a used file does not see the names of its user: write `let {name} = …` in this one")
         } else {
             format!("name a value first with `let {name} = …`, or write `\"{name}\"` if it is a text")
         };

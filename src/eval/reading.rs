@@ -29,7 +29,7 @@ impl Evaluator<'_> {
         if let Some(table) = self.files.tables.get(&identity) {
             return Ok(table.clone());
         }
-        if self.files.unsaved.iter().any(|unsaved| unsaved.file_name() == path.file_name()) {
+        if self.budget().only_checking && self.files.may_have_saved(&path) {
             return Err(Diagnostic::skipped());
         }
         let table = self.table_at(&path).map_err(|error| match error.0.labels.is_empty() {

@@ -45,9 +45,7 @@ impl Evaluator<'_> {
         };
         check_path(name, at)?;
         let format = format_of(name, at)?;
-        if self.budget().only_checking {
-            self.files.unsaved.push(name.as_str().into());
-        }
+        self.files.saved.extend(Path::new(name.as_str()).file_name().map(Into::into));
         let value = self.evaluate(&save.value)?;
         if self.budget().only_checking {
             return Ok(());

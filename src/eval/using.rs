@@ -1,10 +1,11 @@
 //! `use`: brings in the names of another file.
 
+use std::ffi::OsString;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 use super::scope::{Entry, Scope};
 use super::{Evaluator, Script, with_stack};
@@ -20,12 +21,20 @@ use crate::words;
 pub(super) struct Files {
     /// Those that are being read, outermost first.
     open: Vec<PathBuf>,
+    /// How many of those were opened by `use`.
+    pub depth: usize,
     /// The names of those that are done, so that none is read twice.
     done: HashMap<PathBuf, Rc<[Entry]>>,
     /// What `read` has made of each.
     pub tables: HashMap<PathBuf, Value>,
-    /// The paths that `check` has not saved, though a run would have.
-    pub unsaved: Vec<PathBuf>,
+    /// The last parts of the paths that `save` was given.
+    pub saved: HashSet<OsString>,
+}
+
+impl Files {
+    pub fn may_have_saved(&self, path: &Path) -> bool {
+        path.file_name().is_some_and(|name| self.saved.contains(name))
+    }
 }
 
 impl Evaluator<'_> {
@@ -94,6 +103,7 @@ impl Evaluator<'_> {
         let user = std::mem::take(self.scope);
         let outer = self.scope.enter(false);
         self.files.open.push(identity.into());
+        self.files.depth += 1;
         let mut naming = script
             .statements
             .iter()
@@ -106,6 +116,7 @@ impl Evaluator<'_> {
             outcome => outcome,
         });
         self.files.open.pop();
+        self.files.depth -= 1;
         let mut own: Scope = std::mem::replace(self.scope, user);
         outcome.map(|()| own.leave(outer).collect())
     }
@@ -122,6 +133,9 @@ impl Evaluator<'_> {
         let guesses = [format!("{name}.{extension}"), name.to_lowercase()];
         let help = match guesses.iter().find(|guess| self.host.read(&path.with_file_name(guess)).is_ok()) {
             Some(guess) => format!("did you mean `{guess}`?"),
+            None if self.files.may_have_saved(path) => {
+                "`read` starts from the folder of this script, and `save` from that of `--out`, which under `croupier test` is a temporary one".into()
+            }
             None => "write its whole name, as a path from the folder of this script".into(),
         };
         Diagnostic::new(Code::IoRead, format!("there is no file `{shown}`")).with_help(help)

@@ -6,9 +6,6 @@ use super::{Sheet, table};
 use crate::budget::Budget;
 use crate::value::{Estimate, Fault, List, Listing, Number, Record, Value};
 
-/// With more players than this, what each of them has shares one column.
-const MOST_SEAT_COLUMNS: usize = 1000;
-
 pub(crate) enum Cell {
     Empty,
     /// Never an estimate, and never too large for a float unless it is whole.
@@ -118,7 +115,6 @@ impl Grid {
     /// The log, in which each of the fields `by_seat` becomes a column for each player.
     pub fn of_play(sheet: &Sheet, by_seat: &[ArcStr]) -> Self {
         let Some(model) = table::first_row(&sheet.log) else { return Self::headings(&[]) };
-        let by_seat = if sheet.players.len() <= MOST_SEAT_COLUMNS { by_seat } else { &[] };
         let shape = |field| if by_seat.contains(field) { Shape::Seats } else { Shape::Single };
         let shapes = model.fields().iter().map(shape).collect();
         Self::of_records(sheet.log.clone(), model, shapes, &sheet.players)

@@ -153,6 +153,11 @@ impl Compiler<'_> {
                     &suffixes[1..],
                 )
             }
+            (Some((_, _, name)), _) if is_variable(&name.text) => {
+                let name = &name.text;
+                let help = format!("`{name}` is shared: write `{name} = …`, or declare it with `each`");
+                return Err(unassignable(expr.span).with_help(help));
+            }
             (None, ExprKind::Name(name)) => {
                 let (place, local) = match self.locals.iter().rev().find(|local| local.name.text == *name) {
                     Some(local) if local.assignable => (local.place.clone(), Some(local.name.span)),
