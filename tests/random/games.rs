@@ -41,7 +41,7 @@ const RULES: &[Kind] = &[
     ('e', &["%o wins if %t", "%o wins if %t", "anyone wins if %t", "%o wins if %t\n%o wins if %t", ""], &[]),
     ('k', &["%o wins if stuck", "%o wins if stuck", "%o wins if stuck\nskip if %t", ""], &[]),
     ('y', &["\"best\"", "\"best\"", "\"random\"", "\"plan\""], &[]),
-    ('a', &["", "", "maximise %w", "minimise %w", "minimise rolls", "minimise turns", "maximise turns"], &[]),
+    ('a', &["", "", "maximise %w", "minimise %w", "maximise 10^17 + %w", "minimise 10^7 * (%w - 1)", "minimise rolls", "minimise turns", "maximise turns"], &[]),
 ];
 
 const GAME: &str = "
