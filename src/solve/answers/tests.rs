@@ -104,3 +104,14 @@ fn endless_play_ranks_above_every_final_number() {
     assert!(pot.mean(budget).unwrap().is_infinite());
     assert_eq!(pot.finished(budget).unwrap().unwrap().mean(budget).unwrap().to_string(), "4");
 }
+
+/// Once play is past the first roll, each roll ends it half the time, and 2^-30 is the first power below 1e-9.
+#[test]
+fn lengths_are_listed_as_far_however_rarely_play_finishes() {
+    let first = vec![(Target::to_state(1), 1, 1, 1), (Target::ENDLESS, 99, 1, 1)];
+    let later = vec![(Target::to_state(1), 1, 1, 1), (Target::to_end(1), 1, 1, 1)];
+    let model = model(&chain_of(&[first, later]), Precision::Floating);
+    let listing =
+        Lengths::new(model, Counter::Rolls, Precision::Floating).listing(&Budget::default()).unwrap();
+    assert_eq!(listing.tail.unwrap().from, 32);
+}
