@@ -79,9 +79,7 @@ pub(crate) trait Model: Send + Sync {
     fn clock(&self, counter: Counter, budget: &Budget) -> Result<Box<dyn Clock>, Fault>;
 
     /// An upper bound on the chance of finishing with `count` or less, found without a clock.
-    fn most_finishing_within(&self, _counter: Counter, _count: u64, _budget: &Budget) -> Result<f64, Fault> {
-        Ok(1.0)
-    }
+    fn most_finishing_within(&self, counter: Counter, count: u64, budget: &Budget) -> Result<f64, Fault>;
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

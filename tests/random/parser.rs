@@ -4,7 +4,7 @@ use super::Verdict;
 use super::sandbox::{Sandbox, is_out_of_budget};
 
 /// The whole file is parsed before its first statement fails.
-const BRAKE: &[u8] = b"expect false\n";
+const BRAKE: &[u8] = b"expect false;\n";
 
 pub fn check(bytes: &[u8]) -> Verdict {
     let parse = |script: &[u8]| Sandbox::with_files(&[]).run(script).err();
