@@ -136,6 +136,18 @@ pub(crate) struct Buffer<'a> {
     pub budget: &'a Budget,
 }
 
+impl Buffer<'_> {
+    #[inline]
+    pub fn append(&mut self, bytes: &[u8]) -> Result<(), Stop> {
+        if self.bytes.len() >> 16 != (self.bytes.len() + bytes.len()) >> 16 {
+            self.budget.check()?;
+        }
+        self.budget.grow(&mut self.bytes, bytes.len())?;
+        self.bytes.extend_from_slice(bytes);
+        Ok(())
+    }
+}
+
 impl io::Write for Buffer<'_> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         self.write_all(bytes).map(|()| bytes.len())
@@ -143,12 +155,7 @@ impl io::Write for Buffer<'_> {
 
     #[inline]
     fn write_all(&mut self, bytes: &[u8]) -> io::Result<()> {
-        if self.bytes.len() >> 16 != (self.bytes.len() + bytes.len()) >> 16 {
-            self.budget.check()?;
-        }
-        self.budget.grow(&mut self.bytes, bytes.len())?;
-        self.bytes.extend_from_slice(bytes);
-        Ok(())
+        Ok(self.append(bytes)?)
     }
 
     fn flush(&mut self) -> io::Result<()> {

@@ -4,6 +4,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
 
+use libtest_mimic::Trial;
+
 pub const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 
 /// The command in `folder`, with its output captured, whatever the caller's colour settings.
@@ -49,4 +51,12 @@ pub fn files_below(folder: &Path) -> Vec<PathBuf> {
 /// Whether `BLESS=1` asks for expected output to be written instead of compared.
 pub fn blessing() -> bool {
     std::env::var_os("BLESS").is_some()
+}
+
+/// A case that fails by panicking.
+pub fn trial(name: String, case: impl FnOnce() + Send + 'static) -> Trial {
+    Trial::test(name, || {
+        case();
+        Ok(())
+    })
 }

@@ -12,7 +12,7 @@ use std::process::Stdio;
 use libtest_mimic::Trial;
 use serde_json::Value;
 
-use crate::program::{ROOT, Run, croupier, scripts_and_folders};
+use crate::program::{ROOT, Run, croupier, scripts_and_folders, trial};
 
 type Case = (&'static str, fn(&Path));
 
@@ -31,12 +31,9 @@ pub fn trials() -> Vec<Trial> {
     for release in releases {
         for (name, case) in CASES {
             let release = release.clone();
-            trials.push(Trial::test(
+            trials.push(trial(
                 format!("promises::{}::{name}", release.file_name().unwrap().display()),
-                move || {
-                    case(&release);
-                    Ok(())
-                },
+                move || case(&release),
             ));
         }
     }

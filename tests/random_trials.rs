@@ -7,7 +7,7 @@ use libtest_mimic::Trial;
 use proptest::prelude::Rng;
 use proptest::test_runner::{RngAlgorithm, TestRng};
 
-use crate::program::ROOT;
+use crate::program::{ROOT, trial};
 use crate::random::{Verdict, csv, evaluation, games, parser, scripts, shorthand};
 
 struct Target {
@@ -30,10 +30,7 @@ const TARGETS: [Target; 6] = [
 pub fn trials() -> Vec<Trial> {
     let mut trials = vec![];
     for target in &TARGETS {
-        trials.push(Trial::test(format!("random::{}", target.name), || {
-            try_seeded(target);
-            Ok(())
-        }));
+        trials.push(trial(format!("random::{}", target.name), || try_seeded(target)));
         let folder = Path::new(ROOT).join("tests/random/findings").join(target.name);
         for path in fs::read_dir(folder).into_iter().flatten().map(|entry| entry.unwrap().path()) {
             let name = format!("random::{}::{}", target.name, path.file_name().unwrap().display());

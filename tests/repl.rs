@@ -4,10 +4,7 @@ use libtest_mimic::Trial;
 
 macro_rules! trials {
     ($($test:ident),* $(,)?) => {
-        vec![$(libtest_mimic::Trial::test(format!("repl::{}", stringify!($test)), || {
-            $test();
-            Ok(())
-        })),*]
+        vec![$(crate::program::trial(format!("repl::{}", stringify!($test)), $test)),*]
     };
 }
 

@@ -247,9 +247,6 @@ impl Distribution for Finite {
         if mean.is_infinite() {
             return Ok(Number::INFINITY);
         }
-        if self.outcomes.len() == 1 {
-            return mean.subtract(&mean);
-        }
         // About a whole number near the mean, the sum has no fractions and no digits cancel.
         let offset = |centre: &Number| match mean.is_exact() {
             true => mean.subtract(centre),

@@ -135,11 +135,7 @@ const CASES: &[Case] = &[
 pub fn trials() -> Vec<Trial> {
     let trial = |name: String, heavy: bool, run: Box<dyn FnOnce() + Send>| {
         let name = format!("limits::{}{name}", if heavy { "heavy::" } else { "" });
-        Trial::test(name, || {
-            run();
-            Ok(())
-        })
-        .with_ignored_flag(heavy)
+        crate::program::trial(name, run).with_ignored_flag(heavy)
     };
     let mut trials = vec![];
     for case in CASES {

@@ -52,10 +52,7 @@ pub fn trials() -> Vec<Trial> {
 }
 
 fn trial(module: &str, name: &str, case: fn()) -> Trial {
-    Trial::test(format!("{}::{name}", module.trim_start_matches("integration::")), move || {
-        case();
-        Ok(())
-    })
+    crate::program::trial(format!("{}::{name}", module.trim_start_matches("integration::")), case)
 }
 
 /// A temporary folder to run commands in.

@@ -12,7 +12,7 @@ use std::{fs, io, thread};
 use croupier::{Diagnostic, Host, Location, Session, Shown};
 use libtest_mimic::Trial;
 
-use crate::program::{ROOT, files_below};
+use crate::program::{ROOT, files_below, trial};
 
 pub fn trials() -> Vec<Trial> {
     let cases: [(&str, fn()); 5] = [
@@ -22,13 +22,7 @@ pub fn trials() -> Vec<Trial> {
         ("limits_stop_a_run_and_not_the_session", limits_stop_a_run_and_not_the_session),
         ("only_what_is_documented_is_public", only_what_is_documented_is_public),
     ];
-    let trial = |(name, case): (&str, fn())| {
-        Trial::test(format!("promises::api::{name}"), move || {
-            case();
-            Ok(())
-        })
-    };
-    cases.map(trial).into()
+    cases.map(|(name, case)| trial(format!("promises::api::{name}"), case)).into()
 }
 
 /// The traits of each type are promised too.

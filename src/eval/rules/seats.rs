@@ -117,8 +117,8 @@ impl Compiler<'_> {
         let ExprKind::Name(name) = &expr.kind else { return None };
         let variable = self.variables.iter().find(|variable| variable.each && variable.name == *name)?;
         (self.inlined.is_empty() && variable.shape.item(0).length().is_none()).then(|| {
-format!("`{name}` is the mover's own; that of seat 1 is `player(1).{name}`, and the list of everyone's `all.{name}`")
-})
+            format!("`{name}` is the mover's own; that of seat 1 is `player(1).{name}`, and the list of everyone's `all.{name}`")
+        })
     }
 
     /// For `all.score = 0`, and for `p.score = value` with a local `p`.

@@ -1,7 +1,6 @@
 //! Rows of cells as a CSV file that spreadsheets open safely.
 
-use super::Draft;
-use crate::budget::Budget;
+use crate::budget::{Budget, Buffer};
 use crate::report::grid::{Cell, Grid};
 use crate::syntax::csv::{is_blank, needs_guard};
 use crate::value::Fault;
@@ -10,7 +9,7 @@ use crate::value::Fault;
 const BYTE_ORDER_MARK: &str = "\u{feff}";
 
 pub(crate) fn csv(grid: &Grid, budget: &Budget) -> Result<Vec<u8>, Fault> {
-    let mut draft = Draft { bytes: BYTE_ORDER_MARK.into(), budget };
+    let mut draft = Buffer { bytes: BYTE_ORDER_MARK.into(), budget };
     if !grid.columns.is_empty() {
         let headings: Vec<Cell> = grid.columns.iter().cloned().map(Cell::Text).collect();
         row(&mut draft, &headings)?;
@@ -19,7 +18,7 @@ pub(crate) fn csv(grid: &Grid, budget: &Budget) -> Result<Vec<u8>, Fault> {
     Ok(draft.bytes)
 }
 
-fn row(draft: &mut Draft, cells: &[Cell]) -> Result<(), Fault> {
+fn row(draft: &mut Buffer, cells: &[Cell]) -> Result<(), Fault> {
     for (index, cell) in cells.iter().enumerate() {
         if index > 0 {
             draft.put(",")?;
@@ -40,7 +39,7 @@ fn is_empty(cell: &Cell) -> bool {
     matches!(cell, Cell::Text(text) if text.is_empty())
 }
 
-fn text(draft: &mut Draft, text: &str) -> Result<(), Fault> {
+fn text(draft: &mut Buffer, text: &str) -> Result<(), Fault> {
     // Quotes do not keep a spreadsheet from running a formula, but an apostrophe does.
     // It also keeps a text such as `12` from being read as a number. `infinity` stands for the number.
     let guard = if needs_guard(text) && text != "infinity" { "'" } else { "" };

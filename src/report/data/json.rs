@@ -1,7 +1,6 @@
 //! Any shown value as a JSON file. Unlike `--json`, which keeps fractions exact, it writes plain numbers.
 
-use super::Draft;
-use crate::budget::Budget;
+use crate::budget::{Budget, Buffer};
 use crate::report::grid::Cell;
 use crate::report::{Chart, Item, Settings, Sheet, Survey};
 use crate::value::{Estimate, Fault, List, Listing, Number, Value};
@@ -9,14 +8,14 @@ use crate::value::{Estimate, Fault, List, Listing, Number, Value};
 type Written = Result<(), Fault>;
 
 pub(crate) fn json(item: &Item, budget: &Budget) -> Result<Vec<u8>, Fault> {
-    let mut writer = Writer { draft: Draft { bytes: vec![], budget }, steps: 0 };
+    let mut writer = Writer { draft: Buffer { bytes: vec![], budget }, steps: 0 };
     writer.item(item)?;
     writer.draft.put("\n")?;
     Ok(writer.draft.bytes)
 }
 
 struct Writer<'a> {
-    draft: Draft<'a>,
+    draft: Buffer<'a>,
     steps: usize,
 }
 

@@ -8,20 +8,12 @@ use std::io::Write;
 pub(crate) use self::csv::csv;
 pub(crate) use json::json;
 
-use crate::budget::Budget;
+use crate::budget::Buffer;
 use crate::value::{Fault, Number};
 
-/// A file in the making, within the limit on memory.
-struct Draft<'a> {
-    bytes: Vec<u8>,
-    budget: &'a Budget,
-}
-
-impl Draft<'_> {
+impl Buffer<'_> {
     fn put(&mut self, text: &str) -> Result<(), Fault> {
-        self.budget.grow(&mut self.bytes, text.len())?;
-        self.bytes.extend_from_slice(text.as_bytes());
-        Ok(())
+        Ok(self.append(text.as_bytes())?)
     }
 
     /// The number of a cell: a whole one in full, any other in the fewest digits that read back as the same float.

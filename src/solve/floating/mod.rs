@@ -174,7 +174,7 @@ impl Equations for Floating {
                 |checked| checked.end_chances(budget),
             )?,
         };
-        let numbers = chances.iter().map(|chance| Number::Approximate(chance.min(1.0))).collect();
+        let numbers = as_chances(&chances);
         self.known().end_chances = Some(chances);
         Ok(numbers)
     }
@@ -188,7 +188,7 @@ impl Equations for Floating {
             |stable, _| Ok((stable.flow()?.end_chances, 0.0)),
             |checked| checked.fine_end_chances(budget),
         )?;
-        Ok((chances.iter().map(|chance| Number::Approximate(chance.min(1.0))).collect(), error))
+        Ok((as_chances(&chances), error))
     }
 
     fn visits(&self, budget: &Budget) -> Result<Vec<Number>, Fault> {
@@ -233,6 +233,11 @@ impl Equations for Floating {
             |checked| checked.variance(counter, budget),
         )?)
     }
+}
+
+/// Rounding may have taken one past 1.
+fn as_chances(floats: &[f64]) -> Vec<Number> {
+    floats.iter().map(|chance| Number::Approximate(chance.min(1.0))).collect()
 }
 
 pub(super) fn finite(answer: f64) -> Result<Number, Fault> {

@@ -1,18 +1,14 @@
 //! Whole phrases from dice calculators, Python and spreadsheets, which no single token puts right.
 
 use super::fix::brief;
+use super::misplaced;
 use super::scene::{Scene, Word};
-use super::unexpected;
 use crate::diagnostic::Diagnostic;
 use crate::syntax::grammar::Rule;
 use crate::syntax::lexer::TokenKind;
 
 const KEEPING: &str =
     "to keep some of the dice, list every throw, as in `die([max(a, b) for a in 1..20 for b in 1..20])`";
-
-fn error(scene: &Scene, word: Word, message: &str, help: impl Into<String>) -> Option<Diagnostic> {
-    Some(unexpected(message).label(scene.span(word.range()), "cannot stand here").with_help(help))
-}
 
 /// Dice as AnyDice and role-playing games write them.
 pub(super) fn dice(scene: &Scene) -> Option<Diagnostic> {
@@ -31,11 +27,11 @@ pub(super) fn dice(scene: &Scene) -> Option<Diagnostic> {
     if scene.line_broke() {
         None
     } else if picks || suffix.starts_with(['k', 'd']) {
-        error(scene, found, "dice have no notation for keeping some of them", KEEPING)
+        misplaced(scene, found, "dice have no notation for keeping some of them", KEEPING)
     } else if previous.text == "d" && found.text == "%" {
         Some(scene.replace(previous.start..found.end(), "a die names its sides", "not a die", "d100"))
     } else if previous.text == "d" && found.text == "{" && previous.touches(found) {
-        error(
+        misplaced(
             scene,
             found,
             "a die with faces of its own is made by `die`",
@@ -47,11 +43,11 @@ pub(super) fn dice(scene: &Scene) -> Option<Diagnostic> {
         Some(scene.replace(previous.end()..found.start, "dice are written in one word", "a space", ""))
     } else if previous.kind == TokenKind::Dice && found.text == "!" {
         let help = "write a `game` whose move goes on with `again`, and ask for its `final` total";
-        error(scene, found, "dice have no notation for rolling again", help)
+        misplaced(scene, found, "dice have no notation for rolling again", help)
     } else if previous.text == ")" && previous.touches(found) && found.kind == TokenKind::Dice {
         let help =
             format!("for a count that is worked out, write `sum([{} for k in 1..n])`", brief(found.text));
-        error(scene, found, "only digits can count dice", help)
+        misplaced(scene, found, "only digits can count dice", help)
     } else if previous.kind == TokenKind::Name
         && found.kind == TokenKind::Dice
         && found.text.starts_with('d')
@@ -63,7 +59,7 @@ pub(super) fn dice(scene: &Scene) -> Option<Diagnostic> {
         let help = format!(
             "for `{count}` dice, write `sum([{die} for k in 1..{count}])`; else put a comma or an operator between the two"
         );
-        error(scene, found, "only digits can count dice", help)
+        misplaced(scene, found, "only digits can count dice", help)
     } else {
         None
     }
@@ -84,7 +80,7 @@ pub(super) fn teleporter(scene: &Scene) -> Option<Diagnostic> {
         && found.text == ","
         || open.text == "{" && is_number(found) && next.text == ":"
     {
-        error(scene, found, message, "list them as in `teleporters: [3 -> 14, 27 -> 8]`")
+        misplaced(scene, found, message, "list them as in `teleporters: [3 -> 14, 27 -> 8]`")
     } else {
         None
     }
@@ -101,7 +97,7 @@ pub(super) fn phrase(scene: &Scene) -> Option<Diagnostic> {
             Some(scene.replace(found.range(), "a formula is shown with `show`", "not a statement", "show "))
         }
         _ if scene.line_broke() => None,
-        ("f", _) if is_text(found) && previous.touches(found) => error(
+        ("f", _) if is_text(found) && previous.touches(found) => misplaced(
             scene,
             previous,
             "a text has no gaps to fill in",
@@ -110,54 +106,57 @@ pub(super) fn phrase(scene: &Scene) -> Option<Diagnostic> {
         (_, "&") if is_text(previous) || is_text(scene.after(found)) => {
             Some(scene.replace(found.range(), "texts are joined by `+`", "use `+`", "+"))
         }
-        (_, ":") if in_index => error(
+        (_, ":") if in_index => misplaced(
             scene,
             found,
             "`[ ]` after a value picks one position",
             "for a part of a list, write `[xs[k] for k in 2..4]`",
         ),
-        (")", "%") if !scene.after(found).begins_value() => error(
+        (")", "%") if !scene.after(found).begins_value() => misplaced(
             scene,
             found,
             "only digits take a percent sign",
             "for a chance in percent, write `round(100 * chance, 1)`",
         ),
         (_, "±") if scene.follows_value() => {
-            error(scene, found, "a tolerance follows `within`", "write it as in `x ~= 3.14 within 0.01`")
+            misplaced(scene, found, "a tolerance follows `within`", "write it as in `x ~= 3.14 within 0.01`")
         }
-        (_, "between") if scene.follows_value() => {
-            error(scene, found, "there is no `between`", "join two comparisons, as in `10 <= x and x <= 11`")
-        }
+        (_, "between") if scene.follows_value() => misplaced(
+            scene,
+            found,
+            "there is no `between`",
+            "join two comparisons, as in `10 <= x and x <= 11`",
+        ),
         (_, "where" | "when")
             if scene.follows_value() && scene.in_commas() && scene.after(found).begins_value() =>
         {
             Some(scene.replace(found.range(), "a condition begins with `if`", "use `if`", "if"))
         }
         ("lambda", _) if scene.follows_value() => {
-            error(scene, previous, "a function is not a value", "name it, as in `let double(x) = 2 * x`")
+            misplaced(scene, previous, "a function is not a value", "name it, as in `let double(x) = 2 * x`")
         }
-        ("(", ">" | ">=" | "<" | "<=") if scene.earlier.text == "chance" => error(
+        ("(", ">" | ">=" | "<" | "<=") if scene.earlier.text == "chance" => misplaced(
             scene,
             found,
             "`chance` takes one outcome",
             "ask for `.at_least(5)` or `.at_most(5)`, which include the 5",
         ),
-        (_, ",") if scene.earlier.text == "for" && scene.expects(Rule::in_word) => error(
+        (_, ",") if scene.earlier.text == "for" && scene.expects(Rule::in_word) => misplaced(
             scene,
             found,
             "`for` has one name",
             "take the parts by position, as in `for pair in pairs { show pair[1], pair[2] }`",
         ),
         (_, ",") if scene.earlier.text == "let" && scene.expects(Rule::equals) => {
-            error(scene, found, "`let` has one name", "give each its own, as in `let a = 1; let b = 2`")
+            misplaced(scene, found, "`let` has one name", "give each its own, as in `let a = 1; let b = 2`")
         }
         ("import" | "from", _) if is_first && found.kind == TokenKind::Name => {
             let help = "the built-in functions are always there; `use \"boards.game\"` takes in the names of another script";
-            error(scene, previous, "there are no modules to import", help)
+            misplaced(scene, previous, "there are no modules to import", help)
         }
         ("plot" | "draw" | "chart", _) if is_first && found.begins_value() => {
             let help = "`show 2d6` prints a chart, and `save 2d6 to \"chart.svg\"` draws one";
-            error(scene, previous, &format!("no statement begins with `{}`", previous.text), help)
+            misplaced(scene, previous, format!("no statement begins with `{}`", previous.text), help)
         }
         (one, other)
             if is_first && one.eq_ignore_ascii_case("super") && other.eq_ignore_ascii_case("six") =>

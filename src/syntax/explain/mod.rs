@@ -23,7 +23,7 @@ pub(super) use structure::{
 use super::grammar::Rule;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::source::Source;
-use scene::Scene;
+use scene::{Scene, Word};
 
 /// The grammar got no further than the byte `at` of the top-level statement that begins at `start`.
 pub(super) fn mismatch(source: &Source, start: usize, at: usize, expected: &[Rule]) -> Diagnostic {
@@ -57,4 +57,14 @@ pub(super) fn mismatch(source: &Source, start: usize, at: usize, expected: &[Rul
 
 fn unexpected(message: impl Into<String>) -> Diagnostic {
     Diagnostic::new(Code::SyntaxUnexpected, message)
+}
+
+/// A guess that blames one `word`.
+fn misplaced(
+    scene: &Scene,
+    word: Word,
+    message: impl Into<String>,
+    help: impl Into<String>,
+) -> Option<Diagnostic> {
+    Some(unexpected(message).label(scene.span(word.range()), "cannot stand here").with_help(help))
 }

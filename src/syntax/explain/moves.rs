@@ -1,9 +1,9 @@
 //! Slips in the body of a move.
 
 use super::fix::brief;
-use super::rules::{ending, error};
+use super::rules::ending;
 use super::scene::Scene;
-use super::symbols;
+use super::{misplaced, symbols};
 use crate::diagnostic::Diagnostic;
 use crate::syntax::grammar::Rule;
 use crate::syntax::lexer::TokenKind;
@@ -22,25 +22,25 @@ pub(super) fn slip(scene: &Scene) -> Option<Diagnostic> {
         ));
     }
     match (head.text, found.text) {
-        ("show" | "print", _) if head.start == found.start || is_stuck || previous.text == ")" => error(
+        ("show" | "print", _) if head.start == found.start || is_stuck || previous.text == ")" => misplaced(
             scene,
             head,
             format!("a move cannot `{name}` anything"),
             "to watch the moves and the variables, `show` a `play` of the game",
         ),
-        ("expect" | "test" | "use" | "save", _) => error(
+        ("expect" | "test" | "use" | "save", _) => misplaced(
             scene,
             head,
             format!("`{name}` cannot stand inside a game"),
             "move it below the `}` that closes the game",
         ),
-        ("param" | "shared" | "each", _) if is_stuck && found.kind == TokenKind::Name => error(
+        ("param" | "shared" | "each", _) if is_stuck && found.kind == TokenKind::Name => misplaced(
             scene,
             head,
             format!("`{name}` cannot stand inside a move"),
             "move it to the top of the game, or make a local with `let`",
         ),
-        ("let", "(") if scene.expects(Rule::equals) => error(
+        ("let", "(") if scene.expects(Rule::equals) => misplaced(
             scene,
             head,
             "a function cannot be defined inside a game",
@@ -58,14 +58,14 @@ pub(super) fn slip(scene: &Scene) -> Option<Diagnostic> {
         ("end", "turn") | ("next" | "return" | "break" | "continue" | "stop", "}" | ";" | "\n")
             if is_stuck =>
         {
-            error(
+            misplaced(
                 scene,
                 head,
                 format!("`{name}` is not a step of a move"),
                 "a move runs to its end, and then the next turn begins unless it ran `again`; put steps that may be left out in an `if`",
             )
         }
-        ("skip", "}" | ";" | "\n" | "turn" | "if") if is_stuck => error(
+        ("skip", "}" | ";" | "\n" | "turn" | "if") if is_stuck => misplaced(
             scene,
             head,
             "`skip` is not a step of a move",
@@ -77,9 +77,9 @@ pub(super) fn slip(scene: &Scene) -> Option<Diagnostic> {
                 && scene.expects(Rule::assigns)
                 && head.text != "again" =>
         {
-            error(scene, found, "a step changes one variable", "give each its own, as in `x = 1; y = 2`")
+            misplaced(scene, found, "a step changes one variable", "give each its own, as in `x = 1; y = 2`")
         }
-        ("again" | "pass", "if") => error(
+        ("again" | "pass", "if") => misplaced(
             scene,
             found,
             "only an ending has its condition last",
@@ -90,7 +90,7 @@ pub(super) fn slip(scene: &Scene) -> Option<Diagnostic> {
                 && scene.follows_value()
                 && !scene.line_broke() =>
         {
-            error(
+            misplaced(
                 scene,
                 found,
                 "only an ending has its condition last",
@@ -100,7 +100,7 @@ pub(super) fn slip(scene: &Scene) -> Option<Diagnostic> {
                 ),
             )
         }
-        ("if", "then") if !scene.expects(Rule::then_word) => error(
+        ("if", "then") if !scene.expects(Rule::then_word) => misplaced(
             scene,
             found,
             "`then` is followed by a value, not by what a move does",
@@ -112,7 +112,7 @@ pub(super) fn slip(scene: &Scene) -> Option<Diagnostic> {
             "use `;`",
             ";",
         )),
-        (_, "again" | "pass") if scene.follows_value() && !scene.line_broke() => error(
+        (_, "again" | "pass") if scene.follows_value() && !scene.line_broke() => misplaced(
             scene,
             found,
             "two steps stand on one line",
@@ -142,14 +142,14 @@ fn change(scene: &Scene) -> Option<Diagnostic> {
                 .find(|(own, _)| *own == sign)
                 .map_or("mod", |(_, ours)| ours);
             let help = format!("spell it out, as in `{target} = {target} {operator} 2`");
-            return error(scene, found, "a variable is changed with `=`, `+=` or `-=`", help);
+            return misplaced(scene, found, "a variable is changed with `=`, `+=` or `-=`", help);
         }
         _ if matches!(head.text, "while" | "loop" | "repeat" | "do") => {
             let help = "go over a list, as in `for n in 1..10 { … }`, or end the move with `again` to move once more";
-            return error(scene, head, format!("no step of a move begins with `{}`", head.text), help);
+            return misplaced(scene, head, format!("no step of a move begins with `{}`", head.text), help);
         }
         _ if head.text == "roll" && previous.text == ")" => {
-            return error(
+            return misplaced(
                 scene,
                 head,
                 "the result of this roll is not used",
@@ -158,9 +158,9 @@ fn change(scene: &Scene) -> Option<Diagnostic> {
         }
         _ => {
             let help = "a move holds `let`, `if`, `for`, changes such as `pot += 1`, `again`, `pass to` and endings such as `mover wins`";
-            return error(scene, head, format!("`{target}` is not a step of a move"), help);
+            return misplaced(scene, head, format!("`{target}` is not a step of a move"), help);
         }
     };
     let help = format!("write {}", scene.fixed(place, &replacement));
-    error(scene, found, "a variable is changed with `=`, `+=` or `-=`", help)
+    misplaced(scene, found, "a variable is changed with `=`, `+=` or `-=`", help)
 }

@@ -1,8 +1,8 @@
 //! Slips inside a `game`, where the statements are not those of a script.
 
 use super::fix::brief;
-use super::scene::{Bracket, Scene, Word};
-use super::{moves, symbols, unexpected};
+use super::scene::{Bracket, Scene};
+use super::{misplaced, moves, symbols, unexpected};
 use crate::diagnostic::Diagnostic;
 use crate::syntax::grammar::Rule;
 use crate::syntax::lexer::TokenKind;
@@ -51,15 +51,6 @@ pub(super) fn slip(scene: &Scene) -> Option<Diagnostic> {
     })
 }
 
-pub(super) fn error(
-    scene: &Scene,
-    word: Word,
-    message: impl Into<String>,
-    help: impl Into<String>,
-) -> Option<Diagnostic> {
-    Some(unexpected(message).label(scene.span(word.range()), "cannot stand here").with_help(help.into()))
-}
-
 fn in_any_rule(scene: &Scene) -> Option<Diagnostic> {
     let Scene { found, previous, .. } = *scene;
     if scene.line_broke() {
@@ -70,7 +61,7 @@ fn in_any_rule(scene: &Scene) -> Option<Diagnostic> {
     {
         let call = format!("({})", brief(found.text));
         let help = format!("write {}", scene.fixed(previous.end()..found.end(), &call));
-        error(scene, found, "`roll` takes its dice in parentheses", help)
+        misplaced(scene, found, "`roll` takes its dice in parentheses", help)
     } else if matches!(found.text, "when" | "once" | "where") && previous.ends_value() && !scene.in_commas() {
         Some(scene.replace(found.range(), "a condition begins with `if`", "use `if`", "if"))
     } else {
@@ -108,7 +99,7 @@ fn at_the_top(scene: &Scene) -> Option<Diagnostic> {
         {
             Some(scene.replace(previous.end()..found.start, "a name is one word", "a space", "_"))
         }
-        "highest" | "lowest" if second.text == "wins" => error(
+        "highest" | "lowest" if second.text == "wins" => misplaced(
             scene,
             second,
             format!("`{name}` needs something to compare"),
@@ -118,7 +109,7 @@ fn at_the_top(scene: &Scene) -> Option<Diagnostic> {
             symbols::foreign_operator(scene).filter(|_| scene.follows_value()).or_else(|| no_body(scene))
         }
         "strategy" if is_stuck && found.text == "{" => lacks("the name of the strategy", STRATEGY),
-        "strategy" if second.kind == TokenKind::Name && scene.after(second).text == "(" => error(
+        "strategy" if second.kind == TokenKind::Name && scene.after(second).text == "(" => misplaced(
             scene,
             scene.after(second),
             "a strategy takes no arguments",
@@ -130,7 +121,7 @@ fn at_the_top(scene: &Scene) -> Option<Diagnostic> {
         "maximise" | "maximize" | "minimise" | "minimize" if is_stuck => {
             lacks("a value", &format!("`{name} score`"))
         }
-        "let" | "var" | "const" if scene.after(second).text == "(" => error(
+        "let" | "var" | "const" if scene.after(second).text == "(" => misplaced(
             scene,
             head,
             "a function cannot be defined inside a game",
@@ -140,16 +131,16 @@ fn at_the_top(scene: &Scene) -> Option<Diagnostic> {
         "if" | "for" => {
             let help =
                 "put it in a `move`; an ending has its condition last, as in `mover wins if score >= 100`";
-            error(scene, head, format!("`{name}` cannot begin a rule"), help)
+            misplaced(scene, head, format!("`{name}` cannot begin a rule"), help)
         }
-        _ if head.is_command() || head.text == "save" => error(
+        _ if head.is_command() || head.text == "save" => misplaced(
             scene,
             head,
             format!("`{name}` cannot stand inside a game"),
             "move it below the `}` that closes the game",
         ),
         _ if second.text == "=" => undeclared(scene, head.start..head.start, " "),
-        _ if matches!(second.text, "+=" | "-=") => error(
+        _ if matches!(second.text, "+=" | "-=") => misplaced(
             scene,
             second,
             "only a move can change a variable",
@@ -166,7 +157,7 @@ fn undeclared(scene: &Scene, place: std::ops::Range<usize>, space: &str) -> Opti
         "write {} for a constant; `shared` makes one variable, and `each` one for each player",
         scene.fixed(place, &format!("param{space}"))
     );
-    error(scene, scene.head, "a game declares its names with `param`, `shared` or `each`", help)
+    misplaced(scene, scene.head, "a game declares its names with `param`, `shared` or `each`", help)
 }
 
 fn no_body(scene: &Scene) -> Option<Diagnostic> {
@@ -174,7 +165,12 @@ fn no_body(scene: &Scene) -> Option<Diagnostic> {
     if scene.previous.text == "}" {
         None
     } else if let Some(open) = next.filter(|next| next.text == "{") {
-        error(scene, open, "this `{` belongs on the line before", format!("write {}", scene.appended(" {")))
+        misplaced(
+            scene,
+            open,
+            "this `{` belongs on the line before",
+            format!("write {}", scene.appended(" {")),
+        )
     } else {
         Some(scene.expected("`{`").with_help(format!("what a move does stands between braces, as in {MOVE}")))
     }
@@ -190,7 +186,7 @@ fn unknown_rule(scene: &Scene) -> Option<Diagnostic> {
         None => "a game holds settings such as `players: 2`, and `param`, `shared`, `each`, `move`, `strategy`, `skip if`, \
                  `maximise`, `minimise` and endings such as `mover wins if …`".into(),
     };
-    error(scene, head, format!("no rule begins with `{}`", brief(head.text)), help)
+    misplaced(scene, head, format!("no rule begins with `{}`", brief(head.text)), help)
 }
 
 /// An ending without its `wins`, or without someone who can win.
@@ -220,7 +216,7 @@ pub(super) fn ending(scene: &Scene) -> Option<Diagnostic> {
     } else if head.text == "player" && found.kind == TokenKind::Number && found.start == second.start {
         let help =
             format!("write {}", scene.fixed(head.end()..found.end(), &format!("({})", brief(found.text))));
-        error(scene, found, "a seat's number stands in parentheses", help)
+        misplaced(scene, found, "a seat's number stands in parentheses", help)
     } else if previous.start == head.start
         && (found.text == "wins" || matches!(head.text, "wins" | "win") && found.kind != TokenKind::Symbol)
     {
@@ -228,7 +224,7 @@ pub(super) fn ending(scene: &Scene) -> Option<Diagnostic> {
             "begin with {}, `player(n)`, `highest …` or `lowest …`, as in `mover wins`",
             WINNERS.map(|who| format!("`{who}`")).join(", ")
         );
-        error(scene, head, "this ending does not say who wins", help)
+        misplaced(scene, head, "this ending does not say who wins", help)
     } else {
         None
     }
@@ -240,7 +236,7 @@ fn in_strategy(scene: &Scene) -> Option<Diagnostic> {
     }
     symbols::foreign_operator(scene).filter(|_| scene.follows_value()).or_else(|| {
         let word = if scene.head.text == "if" || scene.found.ends_line() { scene.head } else { scene.found };
-        error(
+        misplaced(
             scene,
             word,
             "a line of a strategy is a move, and then perhaps `if` and a condition",

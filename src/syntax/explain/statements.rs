@@ -2,7 +2,7 @@
 
 use super::fix::brief;
 use super::scene::{Scene, Word};
-use super::unexpected;
+use super::{misplaced, unexpected};
 use crate::diagnostic::Diagnostic;
 use crate::source::Source;
 use crate::span::Span;
@@ -127,9 +127,7 @@ pub(super) fn assignment(scene: &Scene) -> Option<Diagnostic> {
         return None;
     }
     let (name, second) = (brief(head.text), scene.after(head));
-    let error = |message: &str, help: String| {
-        Some(unexpected(message).label(scene.span(found.range()), "cannot stand here").with_help(help))
-    };
+    let error = |message: &str, help: String| misplaced(scene, found, message, help);
     let with_let = || {
         scene.fixed(
             head.start..found.end(),
@@ -178,5 +176,5 @@ pub(super) fn misplaced_word(scene: &Scene) -> Option<Diagnostic> {
         ),
         _ => return None,
     };
-    Some(unexpected(message).label(scene.span(found.range()), "cannot stand here").with_help(help))
+    misplaced(scene, found, message, help)
 }

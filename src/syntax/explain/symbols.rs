@@ -4,7 +4,7 @@ use unicode_normalization::UnicodeNormalization;
 
 use super::fix::{brief, spaced};
 use super::scene::{Scene, Word};
-use super::unexpected;
+use super::{misplaced, unexpected};
 use crate::diagnostic::Diagnostic;
 use crate::syntax::grammar::Rule;
 use crate::syntax::layout::is_operator;
@@ -136,7 +136,7 @@ pub(super) fn foreign_phrase(scene: &Scene) -> Option<Diagnostic> {
         }
         _ => return None,
     };
-    Some(unexpected(message).label(scene.span(found.range()), "cannot stand here").with_help(help))
+    misplaced(scene, found, message, help)
 }
 
 /// A comma where only one value may stand.
