@@ -120,7 +120,7 @@ fn every_code_has_a_bad_script() {
     let folder = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/errors")).unwrap();
     let names: Vec<String> = folder.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
     let covered: Vec<&str> =
-        names.iter().filter_map(|name| name.strip_suffix(".game")?.split('-').next()).collect();
+        names.iter().filter_map(|name| name.strip_suffix(".txt")?.split('-').next()).collect();
     let codes = Code::ALL.iter().filter(|code| !tested_otherwise.contains(code));
     let missing: Vec<String> = codes
         .map(|code| code.name().replace("::", "_"))
