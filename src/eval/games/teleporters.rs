@@ -94,6 +94,7 @@ fn pair(item: &Part, context: &Context) -> Result<(i64, i64)> {
         Value::Teleporter(teleporter) => {
             Ok((square(Some(&teleporter.item.from))?, square(Some(&teleporter.item.to))?))
         }
+        Value::Record(row) if let Some(pair) = in_one_cell(row) => Ok(pair),
         Value::Record(row) => {
             let place = item.value.origin().unwrap_or(item.span);
             let [from, to] = columns(row).ok_or_else(|| {
@@ -134,6 +135,13 @@ fn pair(item: &Part, context: &Context) -> Result<(i64, i64)> {
     }
 }
 
+/// `read` takes `4 14` below a title of one word for a text below its heading.
+fn in_one_cell(row: &Record) -> Option<(i64, i64)> {
+    let [Value::Text(only)] = row.values() else { return None };
+    let (from, to) = only.item.split_once(' ')?;
+    Some((from.parse().ok()?, to.trim_start().parse().ok()?))
+}
+
 fn how_to_name_columns(row: &Record) -> String {
     if let [Value::Text(only)] = row.values()
         && let [from, to] =
@@ -142,6 +150,9 @@ fn how_to_name_columns(row: &Record) -> String {
     {
         let line = words::excerpt(&format!("{from},{to}"));
         return format!("each square needs a cell of its own: in a CSV file, write this line as `{line}`");
+    }
+    if let [Value::Number(_)] = row.values() {
+        return "each square needs a cell of its own; a line like `80 100` is one number unless the file has the header `from to`".into();
     }
     let mut numeric = row.iter().filter(|(_, cell)| cell.as_number().is_some()).map(|(field, _)| field);
     match (numeric.next(), numeric.next()) {

@@ -154,9 +154,12 @@ pub(super) fn unguarded(text: &str) -> Option<&str> {
     text.strip_prefix('\'').filter(|rest| rest.is_empty() || needs_guard(rest))
 }
 
+/// What begins a formula. Spreadsheets for East Asia take the full-width forms too.
+const FORMULA_STARTS: [char; 8] = ['=', '+', '-', '@', '＝', '＋', '－', '＠'];
+
 /// Whether `text` is read as it is only with an apostrophe before it.
 pub(crate) fn needs_guard(text: &str) -> bool {
     let bare = text.trim_start_matches('\'');
     let start = bare.trim_start_matches(|first: char| is_blank(first) || first.is_control());
-    !text.is_empty() && (start.is_empty() || start.starts_with(['=', '+', '-', '@']) || !is_text(bare))
+    !text.is_empty() && (start.is_empty() || start.starts_with(FORMULA_STARTS) || !is_text(bare))
 }

@@ -4,15 +4,12 @@ use pest::unicode::{XID_CONTINUE, XID_START};
 use unicode_normalization::UnicodeNormalization;
 
 use super::cell::{Numeral, is_text, unguarded};
-use super::line_of;
-use super::rows::{Row, Rows, Written, is_blank};
+use super::rows::{Row, Rows, Separator, Written, is_blank};
+use super::{SAMPLE, counts, line_of, spaces};
 use crate::budget::Budget;
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::source::Source;
 use crate::words;
-
-/// How many rows are searched for the header.
-const SAMPLE: usize = 100;
 
 /// An end of a teleporter.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -55,30 +52,44 @@ pub(super) fn find<'a>(mut rows: Rows<'a>, budget: &Budget) -> Result<(Option<Ro
         budget.check()?;
         sample.push(row?);
     }
-    let table = &sample[titles(&sample, rows.source)?..];
-    let Some(first) = table.first() else { return Ok((None, rows)) };
-    if is_header(first, &table[1..], rows.source)? {
-        rows.at = first.span.range().end + 1;
-        return Ok((Some(first.clone()), rows));
+    let is_spaced = rows.separator == Separator::Spaces;
+    if !is_spaced {
+        sample.drain(..titles(&sample, rows.source)?);
     }
-    rows.at = first.span.range().start;
-    Ok((None, rows))
+    let is_counted =
+        matches!(&sample[..], [top, next, ..] if counts::count(top).is_some() && next.cells.len() > 1);
+    let count = is_counted.then(|| sample.remove(0));
+    let Some((first, below)) = sample.split_first_mut() else { return Ok((None, rows)) };
+    if let Some(next) = below.first().filter(|_| is_spaced) {
+        spaces::join_headings(first, next.width, rows.source);
+    }
+    let header = is_header(first, below, rows.source)?.then(|| first.clone());
+    rows.at = if header.is_some() { first.span.range().end + 1 } else { first.span.range().start };
+    if let Some(count) = count {
+        counts::check(&count, &rows, budget)?;
+        rows.skips_counts = true;
+    }
+    Ok((header, rows))
 }
 
 /// A number, even a mistyped one such as `3->11`, is neither a title nor the name of a lone column.
-fn is_wordy(text: &str) -> bool {
+pub(super) fn is_wordy(text: &str) -> bool {
     is_text(text) && (text.contains(char::is_alphabetic) || !text.contains(char::is_numeric))
 }
 
-fn all_texts(row: &Row) -> bool {
+pub(super) fn all_texts(row: &Row) -> bool {
     row.cells.iter().all(|cell| is_text(&cell.text))
 }
 
-fn names_a_side(row: &Row, side: Side) -> bool {
-    row.cells.iter().any(|cell| side_named(&field(&cell.text)) == Some(side))
+pub(super) fn side_of(cell: &Written) -> Option<Side> {
+    side_named(&field(&cell.text))
 }
 
-fn names_both_sides(row: &Row) -> bool {
+fn names_a_side(row: &Row, side: Side) -> bool {
+    row.cells.iter().any(|cell| side_of(cell) == Some(side))
+}
+
+pub(super) fn names_both_sides(row: &Row) -> bool {
     names_a_side(row, Side::From) && names_a_side(row, Side::To)
 }
 
@@ -130,7 +141,7 @@ fn titles(rows: &[Row], source: &Source) -> Result<usize> {
     // A lone name over data may be a header whose other cells are empty.
     let is_sparse_header = wide > 0 && !all_texts(&rows[wide]) && {
         let (row, data) = (&rows[wide - 1], &rows[wide]);
-        let is_a_side = !row.cells[0].text.contains(' ') && side_named(&field(&row.cells[0].text)).is_some();
+        let is_a_side = !row.cells[0].text.contains(' ') && side_of(&row.cells[0]).is_some();
         row.width == data.width && (row.cells[0].column > data.cells[0].column || is_a_side)
     };
     if wide > 0 && !is_sparse_header {

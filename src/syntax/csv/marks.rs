@@ -2,7 +2,7 @@
 
 use super::cell::{Cell, Mark, Numeral, truth, unguarded};
 use super::line_of;
-use super::rows::{Written, is_blank};
+use super::rows::{Separator, Written, is_blank};
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::source::Source;
 use crate::words;
@@ -11,13 +11,13 @@ use crate::words;
 type Seen = [bool; 2];
 
 pub(super) struct Marks {
-    separator: u8,
+    separator: Separator,
     file: Seen,
     columns: Vec<Seen>,
 }
 
 impl Marks {
-    pub fn new(separator: u8) -> Self {
+    pub fn new(separator: Separator) -> Self {
         Self { separator, file: Seen::default(), columns: vec![] }
     }
 
@@ -38,7 +38,9 @@ impl Marks {
             [true, false] => Some(Mark::Point),
             [false, true] => Some(Mark::Comma),
             // Where commas part the cells, a point is the decimal mark until something says otherwise.
-            [false, false] if self.separator == b',' && written == Mark::Point => Some(Mark::Point),
+            [false, false] if self.separator == Separator::COMMA && written == Mark::Point => {
+                Some(Mark::Point)
+            }
             _ => None,
         }
     }

@@ -1,14 +1,16 @@
 //! Reads a CSV file as people save it, and refuses what could be read in two ways.
 //!
-//! `encoding` makes text of the bytes, `separator` finds what parts the cells, `rows` splits them, `header`
-//! finds where the table begins, and `cell` tells numbers from texts.
+//! `encoding` makes text of the bytes, `separator` and `spaces` find what parts the cells, `rows` splits
+//! them, `header` and `counts` find which rows are data, and `cell` tells numbers from texts.
 
 mod cell;
+mod counts;
 mod encoding;
 mod header;
 mod marks;
 mod rows;
 mod separator;
+mod spaces;
 #[cfg(test)]
 mod tests;
 
@@ -24,6 +26,9 @@ use crate::span::Span;
 use crate::words;
 use marks::Marks;
 use rows::{Row, Rows};
+
+/// How many rows are enough to find the separator and the header.
+const SAMPLE: usize = 100;
 
 /// A file whose rows are known to fit its columns.
 pub(crate) struct Table<'a> {

@@ -2,13 +2,33 @@
 
 use std::borrow::Cow;
 
-use super::line_of;
+use super::cell::Numeral;
+use super::{counts, line_of};
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::source::Source;
 use crate::span::Span;
 
 /// As many as a spreadsheet has.
 const COLUMNS: usize = 16_384;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Separator {
+    /// An ASCII character.
+    Byte(u8),
+    /// Any run of spaces and tabs.
+    Spaces,
+}
+
+impl Separator {
+    pub const COMMA: Self = Self::Byte(b',');
+
+    fn ends_cell(self, byte: u8) -> bool {
+        match self {
+            Self::Byte(separator) => byte == separator,
+            Self::Spaces => matches!(byte, b' ' | b'\t'),
+        }
+    }
+}
 
 /// A cell that is not empty.
 #[derive(Clone)]
@@ -29,13 +49,19 @@ pub(super) struct Row<'a> {
     pub follows_gap: bool,
 }
 
+impl Row<'_> {
+    pub fn numbers(&self) -> usize {
+        self.cells.iter().filter(|cell| Numeral::parse(&cell.text).is_some()).count()
+    }
+}
+
 /// The rows from some place on. After an error it goes on at the next line.
 #[derive(Clone)]
 pub(super) struct Rows<'a> {
     pub source: &'a Source,
-    /// An ASCII character.
-    pub separator: u8,
+    pub separator: Separator,
     pub at: usize,
+    pub skips_counts: bool,
 }
 
 pub(crate) fn is_blank(character: char) -> bool {
@@ -51,6 +77,7 @@ impl<'a> Iterator for Rows<'a> {
             let start = self.at;
             match self.row(follows_gap) {
                 Ok(row) if row.cells.is_empty() => follows_gap = true,
+                Ok(row) if self.skips_counts && counts::count(&row).is_some() => {}
                 Ok(row) => return Some(Ok(row)),
                 Err(error) => {
                     self.at = text[start..].find('\n').map_or(text.len(), |end| start + end + 1);
@@ -63,11 +90,21 @@ impl<'a> Iterator for Rows<'a> {
 }
 
 impl<'a> Rows<'a> {
+    pub fn new(source: &'a Source, separator: Separator) -> Self {
+        Self { source, separator, at: 0, skips_counts: false }
+    }
+
+    pub fn starting_at(self, row: &Row) -> Self {
+        Self { at: row.span.range().start, ..self }
+    }
+
     fn row(&mut self, follows_gap: bool) -> Result<Row<'a>> {
         let (start, mut cells, mut width) = (self.at, vec![], 0);
         loop {
             let from = self.at;
             let text = self.cell()?;
+            let is_padding =
+                self.separator == Separator::Spaces && self.source.text[from..self.at].chars().all(is_blank);
             if !text.chars().all(is_blank) {
                 let span = self.span(from, self.at);
                 if width >= COLUMNS {
@@ -81,10 +118,10 @@ impl<'a> Rows<'a> {
                 }
                 cells.push(Written { column: width, text, span });
             }
-            width += 1;
+            width += usize::from(!is_padding);
             let end = self.at;
             self.at += 1;
-            if self.source.text.as_bytes().get(end) != Some(&self.separator) {
+            if !self.source.text.as_bytes().get(end).is_some_and(|byte| self.separator.ends_cell(*byte)) {
                 return Ok(Row {
                     cells,
                     width: width.min(COLUMNS),
@@ -121,8 +158,10 @@ impl<'a> Rows<'a> {
 
     fn plain(&mut self) -> &'a str {
         let rest = &self.source.text[self.at..];
-        let length =
-            rest.bytes().position(|byte| byte == self.separator || byte == b'\n').unwrap_or(rest.len());
+        let length = rest
+            .bytes()
+            .position(|byte| self.separator.ends_cell(byte) || byte == b'\n')
+            .unwrap_or(rest.len());
         self.at += length;
         rest[..length].trim_matches(is_blank)
     }

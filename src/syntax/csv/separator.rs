@@ -1,8 +1,9 @@
 //! Finds the character that parts the cells of a CSV file.
 
 use super::cell::Numeral;
-use super::line_of;
-use super::rows::{Row, Rows};
+use super::header::all_texts;
+use super::rows::{Row, Rows, Separator};
+use super::{SAMPLE, counts, line_of, spaces};
 use crate::budget::Budget;
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::source::Source;
@@ -11,31 +12,30 @@ use crate::words;
 /// Those that are least likely to stand inside a cell come first.
 const CANDIDATES: [u8; 4] = *b"\t;,|";
 
-/// How many rows are enough to tell.
-const SAMPLE: usize = 100;
-
-pub(super) fn name(separator: u8) -> String {
+pub(super) fn name(separator: Separator) -> String {
     match separator {
-        b'\t' => "tab".into(),
-        b';' => "semicolon".into(),
-        b',' => "comma".into(),
-        other => format!("`{}`", char::from(other)),
+        Separator::Spaces => "space".into(),
+        Separator::Byte(b'\t') => "tab".into(),
+        Separator::Byte(b';') => "semicolon".into(),
+        Separator::COMMA => "comma".into(),
+        Separator::Byte(other) => format!("`{}`", char::from(other)),
     }
 }
 
 pub(super) fn rows_of<'a>(source: &'a Source, budget: &Budget) -> Result<Rows<'a>> {
     let first = source.text.split('\n').next().unwrap_or_default();
     if let Some(separator) = declared(first) {
-        return Ok(Rows { source, separator, at: first.len() + 1 });
+        return Ok(Rows { at: first.len() + 1, ..Rows::new(source, Separator::Byte(separator)) });
     }
-    let (mut best, mut highest) = (Rows { source, separator: b',', at: 0 }, 0);
+    let (mut best, mut highest) = (Rows::new(source, Separator::COMMA), 0);
     for separator in CANDIDATES.into_iter().filter(|separator| source.text.contains(char::from(*separator))) {
-        let rows = Rows { source, separator, at: 0 };
-        let (mut score, mut splits_all) = (0, true);
-        for row in rows.clone().take(SAMPLE) {
+        let rows = Rows::new(source, Separator::Byte(separator));
+        let (mut score, mut splits_all, mut is_counted) = (0, true, false);
+        for (index, row) in rows.clone().take(SAMPLE).enumerate() {
             budget.check()?;
             match row {
-                Ok(row) if row.width > 1 => score += 2 + 2 * numbers(&row) / row.cells.len(),
+                Ok(row) if row.width > 1 => score += 2 + 2 * row.numbers() / row.cells.len(),
+                Ok(row) if (is_counted || index == 0) && counts::count(&row).is_some() => is_counted = true,
                 _ => splits_all = false,
             }
         }
@@ -44,8 +44,16 @@ pub(super) fn rows_of<'a>(source: &'a Source, budget: &Budget) -> Result<Rows<'a
             (best, highest) = (rows, score);
         }
         if splits_all {
+            let header = best.clone().map_while(Result::ok).find(|row| row.width > 1);
+            // Tabs may be mixed with spaces, but a header settles any other separator.
+            if separator != b'\t' && header.as_ref().is_some_and(all_texts) {
+                return Ok(best);
+            }
             break;
         }
+    }
+    if let Some(rows) = spaces::rows_of(&best, budget)? {
+        return Ok(rows);
     }
     refuse_decimal_commas(&best)?;
     Ok(best)
@@ -59,19 +67,15 @@ fn declared(line: &str) -> Option<u8> {
     (key.eq_ignore_ascii_case("sep") && separator.is_ascii() && is_alone).then_some(separator)
 }
 
-fn numbers(row: &Row) -> usize {
-    row.cells.iter().filter(|cell| Numeral::parse(&cell.text).is_some()).count()
-}
-
 /// One word over lines like `1,5` is a header over decimals, or a title over two columns.
 fn refuse_decimal_commas(rows: &Rows) -> Result<()> {
     let mut sample = rows.clone().take(SAMPLE).map_while(Result::ok);
-    let Some(top) = sample.next().filter(|top| rows.separator == b',' && top.width == 1) else {
+    let Some(top) = sample.next().filter(|top| rows.separator == Separator::COMMA && top.width == 1) else {
         return Ok(());
     };
     let below: Vec<Row> = sample.collect();
     let line = |row: &Row| rows.source.slice(row.span);
-    let could_be_decimals = numbers(&top) == 0
+    let could_be_decimals = top.numbers() == 0
         && below.first().is_some_and(|row| !row.follows_gap)
         && below.iter().all(|row| row.width <= 2 && Numeral::parse(line(row)).is_some());
     let Some(row) = below.iter().find(|row| could_be_decimals && row.width == 2) else { return Ok(()) };

@@ -63,6 +63,95 @@ fn every_way_to_save_a_board_gives_the_same_table() {
 }
 
 #[test]
+fn spaces_part_columns_and_a_count_may_stand_above() {
+    let unnamed = "[{ column1: 4, column2: 14 }, { column1: 80, column2: 100 }]";
+    let named = "[{ from: 4, to: 14 }, { from: 80, to: 100 }]";
+    for rows in [
+        "4 14\n80 100",
+        "  4   14\n 80  100\n",
+        "4 14  \r\n\r\n80 100 \r\n",
+        "4\t14\n80 100\n",
+        "4 14\n80\t100\n",
+        "4 \t 14\n80\t\t100\n",
+        "\t4 14\n\t80 100\n",
+        "4 14\t\n80 100\t\n",
+        "4 \u{A0} 14\n80 100\u{A0}\n",
+        "\"4\" \"14\"\n\"80\" \"100\"\n",
+        "4,0 14\n80,0 100\n",
+    ] {
+        for top in ["", "2\n", " 2 \n\n", "Snakes and ladders\n", "# Snakes, ladders, 2024\n", "Board\n\n"] {
+            assert_eq!(read(format!("{top}{rows}")), unnamed, "{top:?} {rows:?}");
+        }
+        for top in ["", "2\n", "Board\n", "My board\n", "Board 2\n\n", "My board\n2\n", "2024-05-01\n"] {
+            for header in ["from to\n", " FROM \t To \n"] {
+                assert_eq!(read(format!("{top}{header}{rows}")), named, "{top:?} {header:?} {rows:?}");
+            }
+        }
+    }
+    for separator in [",", ", ", ";", "\t", "|", " "] {
+        let read = |file: &str| read(file.replace('_', separator));
+        assert_eq!(read("2\n4_14\n80_100"), unnamed, "{separator}");
+        assert_eq!(read("2\nfrom_to\n4_14\n80_100"), named, "{separator}");
+        assert_eq!(read("1\n4_14\n1\n80_100"), unnamed, "{separator}");
+    }
+    for (file, table) in [
+        ("Board\n4 14\n80 100", unnamed),
+        ("# ladders\n4 14\n80 100", unnamed),
+        ("My board\n2\n4 14\n80 100", unnamed),
+        ("My board\n2\n4;14\n80;100", unnamed),
+        ("from to\n80 100", "[{ from: 80, to: 100 }]"),
+        ("80  100", "[{ column1: 80, column2: 100 }]"),
+        ("To square  From square\n14 4", "[{ to_square: 14, from_square: 4 }]"),
+        ("a b c\n1 -2 0.5", "[{ a: 1, b: -2, c: 0.5 }]"),
+        ("from kind to\n4 ladder 14", r#"[{ from: 4, kind: "ladder", to: 14 }]"#),
+        ("L 4 14", r#"[{ column1: "L", column2: 4, column3: 14 }]"#),
+        ("name  wins\n\"A B\"    3", r#"[{ name: "A B", wins: 3 }]"#),
+        ("sep= \na b c\n1  3", r#"[{ a: 1, b: "", c: 3 }]"#),
+    ] {
+        assert_eq!(read(file), table, "{file:?}");
+    }
+    assert!(read("980 125\n".repeat(200) + "4 14").ends_with("{ column1: 4, column2: 14 }]"));
+}
+
+#[test]
+fn spaces_stay_inside_texts_and_thousands() {
+    for (file, table) in [
+        ("80 100\n1 234 567", "[{ column1: 80100 }, { column1: 1234567 }]"),
+        ("1\n80 100", "[{ column1: 1 }, { column1: 80100 }]"),
+        ("All sales\n1 234\nn/a", r#"[{ all_sales: 1234 }, { all_sales: "n/a" }]"#),
+        ("Price in Ft\n1 234 Ft", r#"[{ price_in_ft: "1 234 Ft" }]"#),
+        ("Code\na b\n4 14", r#"[{ code: "a b" }, { code: "4 14" }]"#),
+        ("Phone\n555 1234", r#"[{ phone: "555 1234" }]"#),
+        ("Full name\nAnn Lee", r#"[{ full_name: "Ann Lee" }]"#),
+        ("Full name\nPlayer 1", r#"[{ full_name: "Player 1" }]"#),
+        ("Date of birth\n1 May 2024", r#"[{ date_of_birth: "1 May 2024" }]"#),
+        ("The day\nMay 1 2024", r#"[{ the_day: "May 1 2024" }]"#),
+        ("Ann Lee\t3", r#"[{ column1: "Ann Lee", column2: 3 }]"#),
+        ("1 234\t5", "[{ column1: 1234, column2: 5 }]"),
+        ("from\tto\n1 234\t5", "[{ from: 1234, to: 5 }]"),
+        ("code\tn\n12 34\t5", r#"[{ code: "12 34", n: 5 }]"#),
+        ("my code,n\n12 34,5", r#"[{ my_code: "12 34", n: 5 }]"#),
+        ("4 ,14", "[{ column1: 4, column2: 14 }]"),
+        ("a\tb\tc\n1\t\t3", r#"[{ a: 1, b: "", c: 3 }]"#),
+    ] {
+        assert_eq!(read(file), table, "{file:?}");
+    }
+    let script = "board b { last: 100, teleporters: read(\"t.csv\") }";
+    assert!(run(script, "80 100").err().unwrap().text(200).contains("the header `from to`"));
+}
+
+#[test]
+fn full_width_signs_are_guarded_and_read_back() {
+    let rows = ["＝1+1", "＋A1", "－A1", " ＠SUM(A1)", "'＝1"]
+        .map(|text| Value::Record(Record::new(["a".into()].into(), vec![Value::text(text)], None).unwrap()));
+    let table = List::new(rows.into()).unwrap();
+    let file = data::csv(&Grid::of_table(&table).unwrap(), &Budget::default()).ok().unwrap();
+    let saved = "\u{FEFF}a\r\n'＝1+1\r\n'＋A1\r\n'－A1\r\n\"' ＠SUM(A1)\"\r\n''＝1\r\n";
+    assert_eq!(String::from_utf8_lossy(&file), saved);
+    assert_eq!(read(file), Value::from(table).to_string());
+}
+
+#[test]
 fn encodings_are_recognised() {
     let file = "Játékos\tPont\r\nZoë\t3\r\n";
     let expected = r#"[{ játékos: "Zoë", pont: 3 }]"#;
@@ -105,6 +194,8 @@ fn cells_are_exact_numbers_truths_or_texts() {
         ("０．２５", "0.25"),
         ("2/6", "1/3"),
         ("123456789012345678901234567890", "123456789012345678901234567890"),
+        ("infinity", "infinity"),
+        ("'-infinity", "-infinity"),
         ("TRUE", "true"),
         ("FALSCH", "false"),
         ("1/0", r#""1/0""#),
@@ -167,6 +258,13 @@ fn what_is_unclear_is_refused_with_its_line() {
         (b"a,b\n1,2\n3", "csv::shape: line 3 has 1 cell, but line 1 has 2"),
         (b"a,b\n1,2,5", "csv::shape: line 2 has 3 cells, but line 1 has 2"),
         (b"1 -> 38\n16;6", "csv::shape: line 2 has 2 cells, but line 1 has 1"),
+        (b"4 14\n9\n80 100", "csv::shape: line 2 has 1 cell, but line 1 has 2"),
+        (b"4 14\n9 31 5\n80 100", "csv::shape: line 2 has 3 cells, but line 1 has 2"),
+        (b"4-14\n9 31\n80 100", "csv::shape: line 2 has 2 cells, but line 1 has 1"),
+        (b"3\n4 14\n80 100", "csv::shape: line 1 counts 3 rows, but stands over 2"),
+        (b"1\n4,14\n9\n80,100", "csv::shape: line 3 counts 9 rows, but stands over 1"),
+        (b"l4 14\n9 31\n80 100", "csv::ambiguous: line 1 may be a header"),
+        (b"to square from square\n14 4", "csv::ambiguous: line 1 may be a title or a header"),
         (b"To,to\n1,2", "csv::shape: two columns on line 1"),
         (b"a,b\n1,\"x\n2,y", "csv::quote: the quoted cell on line 2 is never closed"),
         (b"a,b\n1,\"x\n2,\"y\"", "csv::quote: the quoted cell on line 2 does not end"),
@@ -192,6 +290,7 @@ fn teleporters_go_by_the_names_of_their_columns() {
         "ToSquare,FromSquare\n38,1",
         "foot,top\n1,38",
         "1,38",
+        "Ladders\n1 38",
     ] {
         assert_eq!(run(script, file).unwrap().shown, "38", "{file}");
     }
@@ -211,7 +310,8 @@ fn cell() -> impl Strategy<Value = Value> {
             .prop_map(|(digits, power)| Number::decimal(&digits.to_string(), power).unwrap().into()),
         Just(Value::from(Number::INFINITY)),
         Just(Value::from(Number::INFINITY.negate().unwrap())),
-        "([-=+@'\",;.|%() \t\n\u{A0}é0-2]|true|from|to){0,4}".prop_map(Value::text),
+        "([-=+@'\",;.|%() \t\n\u{A0}é＝＋－＠0-2]|true|from|to){0,4}".prop_map(Value::text),
+        "from to|([0-9]{1,3} {1,2}){1,2}[0-9]{1,3}".prop_map(Value::text),
     ]
 }
 
