@@ -16,6 +16,7 @@ cases![
     names_stay_text,
     a_sweep_is_sorted_and_marks_infinity,
     texts_go_across_and_unlike_columns_get_panels,
+    no_line_is_flattened_by_another,
     titles_name_the_game,
     a_long_table_keeps_its_peak,
     awkward_values_stay_on_the_page,
@@ -42,7 +43,22 @@ struct Picture(Document<'static>);
 fn draw(setup: &str, value: &str) -> Picture {
     let (folder, run) = attempt(setup, value);
     run.success();
-    Picture(Document::parse(folder.read("a.svg").leak()).unwrap())
+    let document = Document::parse(folder.read("a.svg").leak()).unwrap();
+    document.descendants().filter(Node::is_element).for_each(assert_portable);
+    Picture(document)
+}
+
+/// The parts of SVG 1.1 that were seen to work in LibreOffice and in CairoSVG. Look there before adding one.
+fn assert_portable(element: Node) {
+    const ELEMENTS: &str = "svg title g rect line circle path text";
+    const ATTRIBUTES: &str = "version viewBox role class transform x y x1 y1 x2 y2 cx cy r rx d width height \
+        fill stroke stroke-width stroke-opacity stroke-dasharray stroke-linejoin \
+        font-family font-size font-weight text-anchor";
+    let is_in = |names: &str, name: &str| names.split(' ').any(|known| known == name);
+    assert!(is_in(ELEMENTS, element.tag_name().name()), "{element:?}");
+    assert!(element.attributes().all(|attribute| is_in(ATTRIBUTES, attribute.name())), "{element:?}");
+    // A stroke is painted over the letters.
+    assert!(!element.has_tag_name("text") || element.ancestors().all(|node| !node.has_attribute("stroke")));
 }
 
 fn number(node: Node, attribute: &str) -> f64 {
@@ -194,6 +210,18 @@ fn texts_go_across_and_unlike_columns_get_panels() {
     assert_ne!(lines[0].attribute("stroke-dasharray"), lines[1].attribute("stroke-dasharray"));
 }
 
+fn no_line_is_flattened_by_another() {
+    for (columns, panels) in [
+        ("chance: 0.5 + n / 100, turns: n", &["chance", "turns"][..]),
+        ("ann: 0.7 + n / 1000, turns: n, bob: 0.3 - n / 1000", &["ann, bob", "turns"]),
+        ("percent: 50 + n, turns: 40 * n", &["percent", "turns"]),
+        ("a: 6 * n, b: 40 * n, c: n", &["a, b", "c"]),
+        ("mean: 10 * n, median: 8 * n, goal: 25, none: 0", &["mean, median, goal, none"]),
+    ] {
+        assert_eq!(draw("", &format!("[{{ n: n, {columns} }} for n in 1..4]")).texts("y-label"), panels);
+    }
+}
+
 fn titles_name_the_game() {
     let rules = r#"game duel { players: ["Ann", "Bob"]; each x = 0; move go { x = roll(d4); mover wins } }"#;
     for (value, title) in [
@@ -270,8 +298,11 @@ fn heat_follows_visits_and_traps_are_hatched() {
     assert_eq!(picture.texts("heat-tick"), ["0", "0.2", "0.4", "0.6"]);
 
     let picture = draw(TRAPPED, "b");
-    let is_hatched = |square: &usize| picture.all("square")[*square].attribute("fill") == Some("url(#trap)");
-    assert_eq!((0..=6).filter(is_hatched).collect::<Vec<_>>(), [2]);
+    // The second is in the legend.
+    let [trap, _] = picture.all("hatching")[..] else { panic!("one square is a trap") };
+    for stripe in outline(trap).chunks(4) {
+        assert_eq!(picture.square_at((stripe[0] + stripe[2]) / 2.0, (stripe[1] + stripe[3]) / 2.0), "2");
+    }
 }
 
 fn large_boards_are_drawn_or_refused() {

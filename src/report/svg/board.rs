@@ -1,7 +1,7 @@
 //! A board as a winding grid, with its teleporters as arrows and its visits as a heat map.
 
 use super::axis::{Axis, extremes};
-use super::canvas::{BLUE, Canvas, INK, MARGIN, Spot};
+use super::canvas::{BLUE, Canvas, INK, MARGIN, Spot, text_width};
 use crate::value::{Fault, FaultKind};
 
 const MOST_SQUARES: usize = 2500;
@@ -13,8 +13,7 @@ const MOST_ARROWS: usize = 150;
 const HEAT: [[f64; 3]; 4] =
     [[255.0, 253.0, 240.0], [254.0, 227.0, 145.0], [250.0, 165.0, 60.0], [222.0, 100.0, 20.0]];
 const FINISH: &str = "#bfe3f7";
-const TRAP: &str = "url(#trap)";
-const HATCHING: &str = r##"<defs><pattern id="trap" width="7" height="7" patternUnits="userSpaceOnUse" patternTransform="rotate(45)"><rect width="7" height="7" fill="#e8e8e8"/><rect width="2" height="7" fill="#b0b0b0"/></pattern></defs>"##;
+const TRAP: &str = "#e8e8e8";
 
 pub(crate) struct BoardMap {
     pub last: usize,
@@ -71,7 +70,6 @@ pub(crate) fn board(title: &str, map: &BoardMap) -> String {
         _ => (50, 38.0),
     };
     let mut canvas = Canvas::new(2.0 * MARGIN + side * (columns + 1) as f64, title);
-    canvas.add(HATCHING);
     canvas.note(&format!("From square {} to square {}.", map.start, map.last));
     let grid = Grid { columns, rows: map.last.div_ceil(columns), side, top: canvas.bottom + 26.0 };
     let is_trap = |square: &usize| map.traps.binary_search(square).is_ok();
@@ -92,6 +90,7 @@ pub(crate) fn board(title: &str, map: &BoardMap) -> String {
             &format!(r##"class="square" fill="{fill}" stroke="#c4bba8""##),
         );
     }
+    map.traps.iter().for_each(|trap| hatch(&mut canvas, grid.corner(*trap), (side, side)));
     draw_walls(&mut canvas, &grid, map.last);
     draw_teleporters(&mut canvas, &grid, &map.teleporters);
     draw_numbers(&mut canvas, &grid, &fills);
@@ -158,21 +157,27 @@ fn draw_arrow(canvas: &mut Canvas, from: Spot, to: Spot, is_ladder: bool, weight
     canvas.add("</g>");
 }
 
-/// Each has a rim in the fill of its square, which keeps the arrows off it.
+/// Each stands on a patch in the fill of its square, which keeps the arrows off it.
 fn draw_numbers(canvas: &mut Canvas, grid: &Grid, fills: &[String]) {
     let size = (grid.side / 4.5).clamp(11.0, 18.0).round();
-    canvas.add(&format!(
-        r#"<g font-size="{size}" stroke-width="4" stroke-linejoin="round" paint-order="stroke">"#
-    ));
+    canvas.add(&format!(r#"<g font-size="{size}">"#));
     for (square, fill) in fills.iter().enumerate() {
-        let ((x, y), rim) = (grid.corner(square), if fill == TRAP { "#e8e8e8" } else { fill });
-        canvas.text(
-            (x + 4.0, y + size + 2.0),
-            &format!(r#"class="number" stroke="{rim}""#),
-            &square.to_string(),
-        );
+        let ((x, y), number) = (grid.corner(square), square.to_string());
+        let patch = (text_width(&number, size) + 2.0, 0.75 * size + 4.0);
+        canvas.rect((x + 2.5, y + 0.25 * size), patch, &format!(r#"rx="3" fill="{fill}""#));
+        canvas.text((x + 4.0, y + size + 2.0), r#"class="number""#, &number);
     }
     canvas.add("</g>");
+}
+
+/// Plain lines, since programs differ in how they draw a `pattern`.
+fn hatch(canvas: &mut Canvas, (x, y): Spot, (width, height): Spot) {
+    let stripe = |along: f64| {
+        let (left, right) = ((along - height).max(0.0), along.min(width));
+        format!("M{:.1} {:.1}L{:.1} {:.1}", x + left, y + along - left, x + right, y + along - right)
+    };
+    let stripes: String = (10..(width + height) as u32).step_by(10).map(f64::from).map(stripe).collect();
+    canvas.add(&format!(r##"<path class="hatching" d="{stripes}" stroke="#b0b0b0" stroke-width="2"/>"##));
 }
 
 fn draw_ends(canvas: &mut Canvas, grid: &Grid, map: &BoardMap) {
@@ -216,6 +221,7 @@ fn draw_legend(canvas: &mut Canvas, scale: &Axis, map: &BoardMap) {
     canvas.bottom = top + 40.0;
     if !map.traps.is_empty() {
         canvas.rect((x, top - 3.0), (52.0, 20.0), &format!(r#"fill="{TRAP}" stroke="{INK}""#));
+        hatch(canvas, (x, top - 3.0), (52.0, 20.0));
         canvas.text((x + 26.0, top + 32.0), r#"text-anchor="middle""#, "trap");
         canvas.note("A token can reach a trap, but can never finish from there.");
     }

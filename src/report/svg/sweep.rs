@@ -8,7 +8,7 @@ use crate::report::chart::rounded;
 use crate::report::table::first_row;
 use crate::value::{Fault, List, Value};
 
-/// Columns whose sizes differ by more than this factor get a panel each, or the smaller would look flat.
+/// A line looks flat on a scale that is this many times its size, or its rise and fall.
 const ALIKE: f64 = 10.0;
 
 /// More columns than this would be too thin to tell apart.
@@ -49,7 +49,7 @@ pub(crate) fn table(rows: &List, budget: &Budget) -> Result<Option<String>, Faul
     let is_full = lines.len() == MOST_LINES;
     let key = key.map_or("row", |key| key.as_str());
     let mut canvas = Canvas::new(WIDTH, &format!("{} by {key}", names(&lines)));
-    lines::draw(&mut canvas, &across, key, &panels(lines), stroke);
+    lines::draw(&mut canvas, &across, key, &panels(lines, stroke), stroke);
     if !left_out.is_empty() {
         let names = fit(&left_out.join(", "), 300.0, FONT);
         let most = if is_full { format!("up to {MOST_LINES}") } else { "only".into() };
@@ -75,15 +75,37 @@ fn names(lines: &[Line]) -> String {
     lines.iter().map(|line| line.name.as_str()).collect::<Vec<_>>().join(", ")
 }
 
-fn panels(lines: Vec<Line>) -> Vec<Panel> {
-    let mut groups: Vec<(f64, Vec<Line>)> = vec![];
+/// The least and the greatest value of a line.
+type Range = (f64, f64);
+
+/// Whether two lines can share a scale without one of them looking flat.
+fn are_alike(a: Range, b: Range, stroke: Stroke) -> bool {
+    let size = |(low, high): Range| high.max(-low);
+    // A sum of chances may pass 1 by rounding.
+    let is_chance = |(low, high): Range| low >= 0.0 && high <= 1.0 + 1e-9;
+    let shared = a.1.max(b.1) - a.0.min(b.0);
+    let is_flattened = |(low, high): Range| low < high && ALIKE * (high - low) < shared;
+    // Chances and bars are there to be compared by their heights, however little each varies.
+    let by_height = is_chance(a) || stroke == Stroke::Columns;
+    let (smaller, larger) = (size(a).min(size(b)), size(a).max(size(b)));
+    smaller == 0.0
+        || (is_chance(a) == is_chance(b)
+            && larger <= ALIKE * smaller
+            && (by_height || !(is_flattened(a) || is_flattened(b))))
+}
+
+fn panels(lines: Vec<Line>, stroke: Stroke) -> Vec<Panel> {
+    let mut groups: Vec<(Vec<Range>, Vec<Line>)> = vec![];
     for line in lines {
-        let size = extremes(line.points.iter().map(|point| point.y.abs())).map_or(0.0, |(_, size)| size);
-        let is_alike = |other: f64| size == 0.0 || size.max(other) <= ALIKE * size.min(other);
+        let range = extremes(line.points.iter().map(|point| point.y)).unwrap_or_default();
+        let suits = |others: &[Range]| others.iter().all(|other| are_alike(range, *other, stroke));
         let last = (groups.len() == MOST_PANELS).then_some(MOST_PANELS - 1);
-        match groups.iter().position(|(other, _)| is_alike(*other)).or(last) {
-            Some(group) => groups[group].1.push(line),
-            None => groups.push((size, vec![line])),
+        match groups.iter().position(|(others, _)| suits(others)).or(last) {
+            Some(group) => {
+                groups[group].0.push(range);
+                groups[group].1.push(line);
+            }
+            None => groups.push((vec![range], vec![line])),
         }
     }
     groups.into_iter().map(|(_, lines)| Panel { label: names(&lines), lines }).collect()
