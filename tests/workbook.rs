@@ -1,6 +1,6 @@
 //! Holds the workbook to the engine, row for row: its cached results, and what LibreOffice makes of its formulas.
 //!
-//! The LibreOffice case is ignored unless asked for: `cargo test libreoffice -- --ignored`.
+//! The LibreOffice cases are ignored unless asked for: `cargo test libreoffice -- --ignored`.
 
 mod cases;
 mod package;
@@ -21,6 +21,7 @@ pub fn trials() -> Vec<Trial> {
     vec![
         Trial::test("workbook::cached_results", cached_results),
         Trial::test("workbook::libreoffice", libreoffice).with_ignored_flag(true),
+        Trial::test("workbook::libreoffice_prints_no_empty_page", printing).with_ignored_flag(true),
         Trial::test("workbook::plain_sheet", plain::holds_its_cells),
     ]
 }
@@ -57,6 +58,39 @@ fn cached_results() -> Result<(), Failed> {
     Ok(())
 }
 
+/// Has LibreOffice save the files again, in the folder `converted`.
+fn convert<'a>(folder: &Path, format: &str, names: impl IntoIterator<Item = &'a str>) -> Result<(), Failed> {
+    let office = Command::new("soffice")
+        .arg(format!("-env:UserInstallation=file://{}/profile", folder.display()))
+        .args(["--headless", "--convert-to", format, "--outdir", "converted"])
+        .args(names)
+        .current_dir(folder)
+        .output()
+        .map_err(|error| format!("cannot start LibreOffice's `soffice`: {error}"))?;
+    assert!(office.status.success(), "{office:?}");
+    Ok(())
+}
+
+fn printing() -> Result<(), Failed> {
+    let folder = tempfile::tempdir()?;
+    let folder = folder.path();
+    // Each has one more page, which explains the formulas.
+    let books = [
+        ("live.xlsx", "g", 1),
+        ("short.xlsx", "g.play(limit: 4)", 1),
+        ("wide.xlsx", "g.with(players: 8).play(limit: 4)", 1),
+        ("long.xlsx", "g.with(sticks: 99).play(limit: 70)", 2),
+    ];
+    let saves = books.map(|(name, value, _)| format!("save {value} to {name:?}")).join("\n");
+    run(folder, &format!("supersix g {{ players: 3, sticks: 2 }}\n{saves}\nshow 0"), 0)?;
+    convert(folder, "pdf", books.map(|(name, ..)| name))?;
+    for (name, _, pages) in books {
+        let pdf = fs::read(folder.join("converted").join(name).with_extension("pdf"))?;
+        assert_eq!(String::from_utf8_lossy(&pdf).matches("/Type/Page/").count(), pages + 1, "{name}");
+    }
+    Ok(())
+}
+
 fn libreoffice() -> Result<(), Failed> {
     let (folder, cases) = (tempfile::tempdir()?, cases());
     let folder = folder.path();
@@ -69,16 +103,9 @@ fn libreoffice() -> Result<(), Failed> {
         names.push(name);
     }
     let table = plain::save(folder)?;
-    let office = Command::new("soffice")
-        .arg(format!("-env:UserInstallation=file://{}/profile", folder.display()))
-        .args(["--headless", "--convert-to", "xlsx", "--outdir", "recalculated", plain::NAME])
-        .args(&names)
-        .current_dir(folder)
-        .output()
-        .map_err(|error| format!("cannot start LibreOffice's `soffice`: {error}"))?;
-    assert!(office.status.success(), "{office:?}");
+    convert(folder, "xlsx", names.iter().map(String::as_str).chain([plain::NAME]))?;
 
-    let recalculated = |name: &str| package::cells(&folder.join("recalculated").join(name));
+    let recalculated = |name: &str| package::cells(&folder.join("converted").join(name));
     for ((case, name), (saved_dice, cached)) in cases.iter().zip(&names).zip(saved) {
         let cells = recalculated(name)?;
         if let Some(warning) = case.warning {

@@ -23,6 +23,8 @@ pub(super) const A4: u8 = 9;
 /// With more players than these, the page is turned; and then the sheet runs over several.
 const MOST_UPRIGHT: usize = 5;
 const MOST_ON_A_PAGE: usize = 16;
+/// A shorter play is printed with this many rows, which leaves room for dice that are typed in later.
+const FEWEST_PRINTED: usize = 50;
 
 pub(super) struct Styles {
     pub heading: Format,
@@ -71,7 +73,7 @@ pub(super) fn dress(sheet: &mut Worksheet, places: &Places, record: &Record, sty
     shading(sheet, places)?;
     sheet.set_screen_gridlines(false).set_freeze_panes(FIRST_ROLL_ROW, FIRST_HAND)?;
     sheet.set_selection(STARTER_ROW, DIE, STARTER_ROW, DIE)?;
-    page_setup(sheet, places, record.names.len())
+    page_setup(sheet, places, record)
 }
 
 fn headings(sheet: &mut Worksheet, places: &Places, record: &Record, styles: &Styles) -> Written {
@@ -167,18 +169,25 @@ fn shading(sheet: &mut Worksheet, places: &Places) -> Written {
     shade((TITLE_ROW, WINNER), (TITLE_ROW, WINNER), &[(&nobody, &Format::new().set_font_color(WARNING))])
 }
 
-fn page_setup(sheet: &mut Worksheet, places: &Places, players: usize) -> Written {
+fn page_setup(sheet: &mut Worksheet, places: &Places, record: &Record) -> Written {
+    let (players, rolls) = (record.names.len(), record.rolls.len());
+    let printed = if record.is_live { Record::ROLLS } else { rolls.max(FEWEST_PRINTED) };
+    // Rows that look empty are printed too, so those share one page with the rolls. 0 is any number of pages.
+    let pages_down = u16::from(record.is_live || rolls < printed);
     sheet.set_paper_size(A4).set_print_center_horizontally(true).set_footer("&LSuper Six&RPage &P of &N");
     sheet
-        .set_print_area(TITLE_ROW, PLAYER, places.last_row, places.cylinder)?
+        .set_print_area(TITLE_ROW, PLAYER, START_ROW + printed as u32, places.cylinder)?
         .set_repeat_rows(TITLE_ROW, START_ROW)?;
-    if players > MOST_UPRIGHT {
+    sheet.set_margins(0.5, 0.5, 0.4, 0.6, 0.3, 0.3);
+    if players > MOST_UPRIGHT && !record.is_live {
         sheet.set_landscape();
     }
     if players > MOST_ON_A_PAGE {
         sheet.set_repeat_columns(PLAYER, DIE)?;
-    } else {
-        sheet.set_print_fit_to_pages(1, 0);
+    }
+    let pages_across = u16::from(players <= MOST_ON_A_PAGE);
+    if pages_across + pages_down > 0 {
+        sheet.set_print_fit_to_pages(pages_across, pages_down);
     }
     Ok(())
 }
