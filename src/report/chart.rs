@@ -197,6 +197,7 @@ fn draw(bars: Vec<Bar>, games: Option<f64>, width: usize) -> Vec<String> {
             .collect()
     };
     let mut rows: Vec<Vec<Cell>> = bars.into_iter().map(row).collect();
+    table::match_fractions(&mut rows);
     let used: usize = (0..rows[0].len()).map(|column| table::column_width(&rows, column) + 2).sum();
     let room = width.saturating_sub(used).clamp(5, LONGEST_BAR);
     for (row, share) in rows.iter_mut().zip(shares) {

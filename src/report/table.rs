@@ -21,11 +21,17 @@ const FRACTION: usize = 32;
 pub(super) struct Cell {
     text: String,
     right: bool,
+    /// The value as a fraction, if it is exact, not whole, and short enough.
+    fraction: Option<String>,
 }
 
 impl Cell {
     pub fn left(text: &str) -> Self {
-        Self { text: escape_controls(text).replace('\n', "\\n").replace('\t', "\\t"), right: false }
+        Self {
+            text: escape_controls(text).replace('\n', "\\n").replace('\t', "\\t"),
+            right: false,
+            fraction: None,
+        }
     }
 
     pub fn right(text: &str) -> Self {
@@ -35,16 +41,39 @@ impl Cell {
     pub fn of(value: &Value) -> Self {
         match value {
             Value::Text(text) if text.item.len() <= 4 * CELL => Self::left(&text.item),
-            Value::Number(number) if numerals::is_written_as_fraction(number) => {
-                Self::right(&long_decimal(number).unwrap_or_else(|| value.cut_to(FRACTION)))
+            Value::Number(number) => {
+                let text = match numerals::is_written_as_fraction(number) {
+                    true => long_decimal(number).unwrap_or_else(|| value.cut_to(FRACTION)),
+                    false => value.cut_to(CELL),
+                };
+                Self { fraction: short_fraction(number), ..Self::right(&text) }
             }
-            Value::Number(_) => Self::right(&value.cut_to(CELL)),
             _ => Self::left(&value.cut_to(CELL)),
         }
     }
 
     pub fn width(&self) -> usize {
         self.text.width()
+    }
+}
+
+fn short_fraction(number: &Number) -> Option<String> {
+    let ratio = (number.is_exact() && !number.is_whole() && number.heap_bytes() < 200)
+        .then(|| number.to_ratio())??;
+    Some(ratio.to_string()).filter(|fraction| fraction.len() <= FRACTION)
+}
+
+/// Writes `0.625` as `5/8` in a column that has a fraction such as `5/54`.
+pub(super) fn match_fractions(rows: &mut [Vec<Cell>]) {
+    for column in 0..rows.first().map_or(0, Vec::len) {
+        let is_fraction = |cell: &Cell| cell.fraction.as_ref() == Some(&cell.text);
+        if rows.iter().filter_map(|row| row.get(column)).any(is_fraction) {
+            for cell in rows.iter_mut().filter_map(|row| row.get_mut(column)) {
+                if let Some(fraction) = cell.fraction.take() {
+                    cell.text = fraction;
+                }
+            }
+        }
     }
 }
 
@@ -79,6 +108,7 @@ pub(super) fn of_records(list: &List, model: &Record) -> String {
 pub(super) fn with_headings(headings: &[&str], count: usize, row: impl Fn(usize) -> Vec<Cell>) -> String {
     let skipped = if count > MOST_ROWS { HEAD_ROWS..count - TAIL_ROWS } else { count..count };
     let mut rows: Vec<Vec<Cell>> = (0..skipped.start).chain(skipped.end..count).map(row).collect();
+    match_fractions(&mut rows);
     let heading = |(column, text): (usize, &&str)| Cell {
         right: rows.iter().any(|row| row.get(column).is_some_and(|cell| cell.right)),
         ..Cell::left(text)

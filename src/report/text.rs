@@ -127,8 +127,18 @@ mod tests {
 
     #[test]
     fn a_table_keeps_long_decimals() {
-        let text = shown("show [{ x: x } for x in [0.3333333333333333, -12.1234567890123, 1/8192, 1/3]]");
+        let text = shown("show [{ x: x } for x in [0.3333333333333333, -12.1234567890123]]");
         let cells: Vec<&str> = text.lines().skip(2).map(str::trim).collect();
-        assert_eq!(cells, ["0.3333333333333333", "-12.1234567890123", "1/8192", "1/3"]);
+        assert_eq!(cells, ["0.3333333333333333", "-12.1234567890123"]);
+    }
+
+    #[test]
+    fn a_column_with_a_fraction_has_no_decimals() {
+        let text =
+            shown("show [{ x: 0.625, y: 0.625 }, { x: 5/54, y: 2 }, { x: -1.5, y: 0.5 }, { x: 3, y: 1 }]");
+        let cells: Vec<&str> = text.lines().skip(2).flat_map(str::split_whitespace).collect();
+        assert_eq!(cells, ["5/8", "0.625", "5/54", "2", "-3/2", "0.5", "3", "1"]);
+        let chart = shown("show die([0.625, 5/54])");
+        assert!(chart.starts_with("5/54  50.00%") && chart.contains("\n 5/8  50.00%"), "{chart}");
     }
 }
