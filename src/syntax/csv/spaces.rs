@@ -144,7 +144,7 @@ fn suffices(
     let needed = rows.iter().filter_map(|row| row.cells.last()).map(|cell| cell.column + 1).max();
     let is_ragged = rows.iter().any(|row| Some(row.width) < needed);
     let header = above.and_then(|row| other.clone().starting_at(row).next()?.ok());
-    let is_full = |row: &Row| Some(row.cells.len()) == needed;
+    let is_full = |row: &Row| row.cells.len() > 1 && Some(row.cells.len()) == needed;
     let has_header = header.as_ref().is_some_and(is_full) && rows.iter().any(is_full);
     let has_word_header =
         names_sides && above.is_some_and(|row| !other.source.slice(row.span).contains('\t'));
