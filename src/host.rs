@@ -17,8 +17,8 @@ pub trait Host {
 
     /// Creates or replaces the file that a `save` statement names. By default it refuses.
     ///
-    /// The path is relative, and holds neither `..` nor a control character. Where it starts from, and whether
-    /// links may be followed, is for the host to decide.
+    /// The path is relative, holds neither `..` nor a control character, and does not start with a home folder such
+    /// as `~/`. Where it starts from, and whether links may be followed, is for the host to decide.
     fn write(&mut self, _path: &Path, _bytes: &[u8]) -> io::Result<()> {
         Err(io::Error::new(io::ErrorKind::Unsupported, "this program does not let scripts save files"))
     }

@@ -101,6 +101,18 @@ impl Session {
         outcome.map_err(|error| error.with_sources(&self.context.sources))
     }
 
+    /// Like `execute`, for a session that ends at its first error. Calls `all_saved` when no `save` is left to run.
+    pub(crate) fn execute_with_saves(
+        &mut self,
+        script: &Script,
+        host: &mut dyn Host,
+        all_saved: impl FnOnce(),
+    ) -> Result<()> {
+        let outcome =
+            Evaluator::new(&mut self.scope, &mut self.context, host).script_with_saves(script, all_saved);
+        outcome.map_err(|error| error.with_sources(&self.context.sources))
+    }
+
     /// Runs with the tests that `tests` wants. An error is a failure outside them, or one that ends the run.
     pub(crate) fn test(
         &mut self,

@@ -1,9 +1,10 @@
 //! The commands and their arguments, whose comments are the text of `--help`.
 
+use std::env;
 use std::path::{Path, PathBuf};
 
 use clap::error::ErrorKind;
-use clap::{Args, CommandFactory, Parser, Subcommand, ValueHint};
+use clap::{Args, ColorChoice, CommandFactory, Parser, Subcommand, ValueHint};
 
 use super::options::Flags;
 use super::{examples, files};
@@ -84,7 +85,7 @@ pub(super) struct Tests {
     #[arg(long, value_name = "TEXT")]
     pub filter: Option<String>,
     /// Also write the results to this file, as JUnit XML
-    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath, value_parser = files::path_parser())]
     pub junit: Option<PathBuf>,
 }
 
@@ -118,6 +119,15 @@ impl Arguments {
         }
         Ok((flags, command))
     }
+}
+
+/// The last `--color` on a command line that clap has not read to its end, because it is bad or asks for help.
+pub(super) fn colour_asked_for() -> ColorChoice {
+    let arguments = env::args_os().map(|argument| argument.to_string_lossy().into_owned());
+    let arguments: Vec<String> = arguments.take_while(|argument| argument != "--").collect();
+    let words: Vec<&str> = arguments.iter().flat_map(|argument| argument.splitn(2, '=')).collect();
+    let mut flags = words.windows(2).filter(|pair| matches!(pair[0], "--color" | "--colour"));
+    flags.next_back().and_then(|pair| pair[1].parse().ok()).unwrap_or_default()
 }
 
 /// A plain word that names no file was meant as a command.

@@ -2,6 +2,7 @@
 
 use std::io;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use super::{Terminal, files, output, terminal};
 use crate::budget::Budget;
@@ -17,10 +18,12 @@ pub(super) struct Console {
     /// The output folder.
     pub out: PathBuf,
     pub budget: Budget,
+    /// Whether a file may still be saved, so that the work must go on when the reader of the output has left.
+    pub saves_ahead: Arc<dyn Fn() -> bool + Send + Sync>,
 }
 
-impl Host for Console {
-    fn show(&mut self, shown: &Shown) -> io::Result<()> {
+impl Console {
+    fn print(&mut self, shown: &Shown) -> io::Result<()> {
         let mut text = match self.terminal.is_json() {
             true => shown.json_within(&self.budget)?,
             false => shown.text(terminal::output_width()),
@@ -37,6 +40,12 @@ impl Host for Console {
             rest = after;
         }
         Ok(())
+    }
+}
+
+impl Host for Console {
+    fn show(&mut self, shown: &Shown) -> io::Result<()> {
+        terminal::excuse_closed_pipe(self.print(shown), &*self.saves_ahead)
     }
 
     fn read(&mut self, path: &Path) -> io::Result<Vec<u8>> {

@@ -4,6 +4,8 @@ use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
+use clap::builder::{PathBufValueParser, TypedValueParser};
+
 use crate::diagnostic::{Code, Diagnostic};
 use crate::eval::Script;
 use crate::limits;
@@ -95,4 +97,17 @@ fn nearest_script(missing: &Path) -> Option<PathBuf> {
 
 pub(super) fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+/// A typed path, with `~` for the home folder as in a shell.
+pub(super) fn expand_home(path: impl AsRef<Path>) -> PathBuf {
+    match path.as_ref().strip_prefix("~").ok().zip(std::env::home_dir()) {
+        Some((rest, home)) => home.join(rest),
+        None => path.as_ref().into(),
+    }
+}
+
+/// For a flag whose folders are created. A shell leaves the `~` in `--out=~/results` as it is.
+pub(super) fn path_parser() -> impl TypedValueParser<Value = PathBuf> {
+    PathBufValueParser::new().map(expand_home)
 }

@@ -15,10 +15,17 @@ pub(super) fn track<T: AsRef<Path>>(make: impl FnOnce() -> io::Result<T>) -> io:
     Ok(made)
 }
 
+/// Makes a folder and those above it. After a sweep it waits for the end, and so brings back nothing that was swept.
+pub(super) fn create_dir_all(folder: &Path) -> io::Result<()> {
+    let _paths = PATHS.lock().unwrap_or_else(PoisonError::into_inner);
+    fs::create_dir_all(folder)
+}
+
 /// Removes what is left. The process must end next, since nothing can be tracked any more.
 pub(super) fn sweep() {
     let paths = PATHS.lock().unwrap_or_else(PoisonError::into_inner);
-    for path in paths.iter() {
+    // Newest first, so that no draft is renamed in a folder that is being emptied.
+    for path in paths.iter().rev() {
         // Most are gone already.
         let _ = fs::remove_file(path).or_else(|_| fs::remove_dir_all(path));
     }

@@ -13,6 +13,8 @@ mod progress;
 mod repl;
 mod replace;
 mod run;
+#[cfg(unix)]
+mod signals;
 mod system;
 mod terminal;
 mod test;
@@ -47,8 +49,10 @@ enum Status {
 /// It is public only for the binary. It is not part of the promised API, and may change in any release.
 #[doc(hidden)]
 pub fn command_line(memory_in_use: fn() -> usize) -> ExitCode {
+    system::limit_arenas();
     panic::ask_for_bug_reports();
-    system::survive_oversized_files();
+    #[cfg(unix)]
+    signals::catch();
     let (flags, command) = match Arguments::read() {
         Ok(read) => read,
         Err(answer) => return ExitCode::from(give(&answer) as u8),
@@ -76,6 +80,7 @@ pub fn command_line(memory_in_use: fn() -> usize) -> ExitCode {
 
 /// Prints the help, the version, or what is wrong with the command line.
 fn give(answer: &clap::Error) -> Status {
+    options::set_colour(arguments::colour_asked_for());
     let printed = answer.print();
     if answer.use_stderr() {
         return Status::Usage;

@@ -3,13 +3,14 @@
 use std::io;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::Duration;
 
 use anstream::AutoStream;
 use clap::{Args, ColorChoice};
 
 use super::console::Console;
-use super::{Terminal, progress, system, units, watchdog};
+use super::{Terminal, files, progress, system, units, watchdog};
 use crate::budget::MemoryLimit;
 use crate::session::Session;
 
@@ -24,6 +25,7 @@ pub(super) struct Flags {
     pub json: bool,
     /// The folder that `save` writes into [default: a temporary one under `test`, else the current one]
     #[arg(long, global = true, value_name = "FOLDER", value_hint = clap::ValueHint::DirPath)]
+    #[arg(value_parser = files::path_parser())]
     out: Option<PathBuf>,
     /// Stop after this long, as in 30s, 500ms or 2m [default: no limit]
     #[arg(long, global = true, value_name = "TIME", value_parser = units::duration)]
@@ -39,6 +41,15 @@ pub(super) struct Flags {
     color: ColorChoice,
 }
 
+/// Sets it for the whole process, clap's help and errors included.
+pub(super) fn set_colour(choice: ColorChoice) {
+    match choice {
+        ColorChoice::Auto => {}
+        ColorChoice::Always => anstream::ColorChoice::Always.write_global(),
+        ColorChoice::Never => anstream::ColorChoice::Never.write_global(),
+    }
+}
+
 /// The flags, with their defaults worked out.
 pub(super) struct Options {
     flags: Flags,
@@ -47,12 +58,8 @@ pub(super) struct Options {
 
 impl Options {
     pub fn new(flags: Flags, memory_in_use: fn() -> usize) -> Self {
-        match flags.color {
-            ColorChoice::Auto => {}
-            ColorChoice::Always => anstream::ColorChoice::Always.write_global(),
-            ColorChoice::Never => anstream::ColorChoice::Never.write_global(),
-        }
-        let bytes = flags.max_memory.or_else(|| Some(system::memory()? / 2));
+        set_colour(flags.color);
+        let bytes = system::memory_cap(flags.max_memory);
         Self { flags, memory: bytes.map(|bytes| MemoryLimit { bytes, in_use: memory_in_use }) }
     }
 
@@ -86,7 +93,7 @@ impl Options {
     /// The host for `session`, under its budget as that is at present.
     pub fn console(&self, session: &mut Session) -> Console {
         let (out, budget) = (self.output_folder().into(), session.budget_mut().clone());
-        Console { terminal: self.terminal(), out, budget }
+        Console { terminal: self.terminal(), out, budget, saves_ahead: Arc::new(|| false) }
     }
 
     /// Where `save` writes, outside `croupier test`.
@@ -115,6 +122,7 @@ impl Options {
     /// More threads than cores would only take turns.
     fn threads(&self) -> usize {
         let cores = std::thread::available_parallelism().ok();
-        [self.flags.threads, cores].into_iter().flatten().min().map_or(1, NonZeroUsize::get)
+        let wanted = [self.flags.threads, cores].into_iter().flatten().min().map_or(1, NonZeroUsize::get);
+        system::most_threads().map_or(wanted, |most| most.min(wanted))
     }
 }

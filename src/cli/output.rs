@@ -4,8 +4,8 @@ use std::fs;
 use std::io::{self, ErrorKind};
 use std::path::{Component, Path, PathBuf};
 
-use super::files;
 use super::replace::replace;
+use super::{files, litter};
 use crate::budget::Budget;
 use crate::host::LeavesFolder;
 
@@ -28,7 +28,7 @@ pub(super) fn save(folder: &Path, path: &Path, bytes: &[u8], budget: &Budget) ->
 }
 
 fn make_folder(folder: &Path) -> io::Result<()> {
-    fs::create_dir_all(folder).map_err(|error| match error.kind() {
+    litter::create_dir_all(folder).map_err(|error| match error.kind() {
         ErrorKind::AlreadyExists | ErrorKind::NotADirectory => {
             io::Error::new(ErrorKind::NotADirectory, "a file stands where its folder should be")
         }

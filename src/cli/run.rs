@@ -1,10 +1,13 @@
 //! `croupier run`: scripts in one session, up to the first error.
 
 use std::mem::ManuallyDrop;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::arguments::Scripts;
 use super::files::Input;
 use super::{Options, Status};
+use crate::eval::Script;
 
 pub(super) fn run(options: &Options, arguments: &Scripts) -> Status {
     let mut terminal = options.terminal();
@@ -22,8 +25,13 @@ pub(super) fn run(options: &Options, arguments: &Scripts) -> Status {
         }
     }
     let mut console = options.console(&mut session);
-    match scripts.iter().try_for_each(|script| session.execute(script, &mut console)) {
-        Ok(()) => Status::Success,
-        Err(error) => terminal.fail(&error),
-    }
+    let last_to_save = scripts.iter().rposition(Script::may_save);
+    let saves_ahead = Arc::new(AtomicBool::new(last_to_save.is_some()));
+    let flag = saves_ahead.clone();
+    console.saves_ahead = Arc::new(move || flag.load(Ordering::Relaxed));
+    let outcome = scripts.iter().enumerate().try_for_each(|(index, script)| {
+        let all_saved = || saves_ahead.store(Some(index) < last_to_save, Ordering::Relaxed);
+        session.execute_with_saves(script, &mut console, all_saved)
+    });
+    outcome.map_or_else(|error| terminal.fail(&error), |()| Status::Success)
 }

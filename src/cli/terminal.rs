@@ -127,6 +127,14 @@ impl Terminal {
     }
 }
 
+/// Takes a write that found no reader for a success, if there are `saves_ahead`.
+pub(super) fn excuse_closed_pipe(written: io::Result<()>, saves_ahead: impl Fn() -> bool) -> io::Result<()> {
+    match written {
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe && saves_ahead() => Ok(()),
+        _ => written,
+    }
+}
+
 pub(super) fn unwritable(error: &io::Error) -> Diagnostic {
     Diagnostic::new(Code::IoOutput, format!("cannot write the output: {}", words::cause(error)))
         .with_help("send the output somewhere that has room for it")

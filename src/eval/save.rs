@@ -6,7 +6,7 @@ use std::path::{Component, Path};
 use super::failure::this_is;
 use super::games::workbook::workbook;
 use super::games::{Declared, Play, Simulation};
-use super::{Context, Evaluator, present};
+use super::{Context, Evaluator, Script, present};
 use crate::budget::{Budget, Stop};
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::host::LeavesFolder;
@@ -15,7 +15,7 @@ use crate::report::grid::Grid;
 use crate::report::svg;
 use crate::report::xlsx;
 use crate::span::Span;
-use crate::syntax::tree::Save;
+use crate::syntax::tree::{Save, Statement, StatementKind};
 use crate::value::{Distribution, Title, Value};
 use crate::words;
 
@@ -34,7 +34,40 @@ pub(crate) fn extensions() -> impl Iterator<Item = &'static str> {
     FORMATS.iter().map(|(extension, _)| *extension)
 }
 
+impl Script {
+    /// How many statements there are up to and including the last that may save.
+    fn statements_that_saves_need(&self) -> usize {
+        self.statements.iter().rposition(may_save).map_or(0, |last| last + 1)
+    }
+
+    pub fn may_save(&self) -> bool {
+        self.statements.iter().any(may_save)
+    }
+}
+
+/// Outside `croupier test`, which alone runs tests. A `use` runs none of its file's saves.
+fn may_save(statement: &Statement) -> bool {
+    match &statement.kind {
+        StatementKind::Save(_) => true,
+        StatementKind::For(_, body) | StatementKind::ExpectError(_, body) => body.iter().any(may_save),
+        StatementKind::If(branches, otherwise) => {
+            branches.iter().map(|(_, body)| body).chain(otherwise).flatten().any(may_save)
+        }
+        _ => false,
+    }
+}
+
 impl Evaluator<'_> {
+    /// Runs a script without its tests, and calls `all_saved` when it has no `save` left to run.
+    /// After an error, the scope keeps the names that came before it.
+    pub fn script_with_saves(mut self, script: &Script, all_saved: impl FnOnce()) -> Result<()> {
+        self.begin_file(script);
+        let (saving, rest) = script.statements.split_at(script.statements_that_saves_need());
+        saving.iter().try_for_each(|statement| self.statement(statement))?;
+        all_saved();
+        rest.iter().try_for_each(|statement| self.statement(statement))
+    }
+
     pub(super) fn save(&mut self, save: &Save) -> Result<()> {
         // The path comes first, so that a slip in it does not wait for a long calculation.
         let (at, written) = (save.path.span, self.evaluate(&save.path)?);
@@ -171,6 +204,9 @@ fn check_path(name: &str, at: Span) -> Result<()> {
     let is_rooted = matches!(Path::new(name).components().next(), Some(Component::Prefix(_)));
     if has_drive || is_rooted || name.starts_with(['/', '\\']) {
         Err(outside(name, at, "an absolute path"))
+    } else if name.starts_with('~') && name.contains(['/', '\\']) {
+        // Taken as it is written, it would make a folder `~`, which is dangerous to remove in a shell.
+        Err(outside(name, at, "`~` stands for a home folder"))
     } else if name.split(['/', '\\']).any(|part| part == "..") {
         Err(outside(name, at, "`..` is not allowed here"))
     } else {

@@ -20,8 +20,11 @@ macro_rules! cases {
 
 mod costs;
 mod limits;
+#[cfg(target_os = "linux")]
+mod memory;
 mod others;
 mod pictures;
+mod pipes;
 #[cfg(unix)]
 mod progress;
 mod run;
@@ -39,6 +42,9 @@ pub fn trials() -> Vec<Trial> {
         test::trials(),
         snapshots::trials(),
         stopping::trials(),
+        pipes::trials(),
+        #[cfg(target_os = "linux")]
+        memory::trials(),
         #[cfg(unix)]
         progress::trials(),
         #[cfg(unix)]

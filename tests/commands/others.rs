@@ -21,6 +21,7 @@ cases![
     completions_know_the_flags,
     help_and_version_go_to_standard_output,
     a_bad_command_line_is_status_2,
+    crates_for_unix_are_not_built_on_windows,
 ];
 
 fn check_is_silent_on_a_good_script() {
@@ -137,5 +138,13 @@ fn a_bad_command_line_is_status_2() {
     ];
     for (arguments, advice) in cases {
         assert_eq!(run(arguments).fails(2, &[advice]).out, "");
+    }
+}
+
+fn crates_for_unix_are_not_built_on_windows() {
+    let manifest = fs::read_to_string(Path::new(ROOT).join("Cargo.toml")).unwrap();
+    for name in ["nix", "rexpect"] {
+        let table = manifest.split("\n[").find(|table| table.lines().any(|line| line.starts_with(name)));
+        assert!(table.unwrap().starts_with("target.'cfg(unix)'"), "{name}");
     }
 }

@@ -22,6 +22,7 @@ cases![
     json_has_a_line_for_each_show_or_error,
     the_seed_decides_a_play_whatever_the_threads,
     colour_follows_the_flag_and_then_the_environment,
+    help_and_usage_errors_follow_the_colour_flag,
 ];
 
 fn a_file_runs_with_or_without_the_command_and_skips_its_tests() {
@@ -109,4 +110,19 @@ fn colour_follows_the_flag_and_then_the_environment() {
     assert!(!coloured(&[], &["CLICOLOR_FORCE", "NO_COLOR"]));
     assert!(!coloured(&["--color", "never"], &["CLICOLOR_FORCE"]));
     assert!(coloured(&["--color", "always"], &["NO_COLOR"]));
+}
+
+fn help_and_usage_errors_follow_the_colour_flag() {
+    let coloured = |line: &str, variable: &str| {
+        let arguments: Vec<_> = line.split(' ').collect();
+        let run = Run::from(Folder::with(&[]).command(&arguments).env(variable, "1").output().unwrap());
+        (run.out + &run.err).contains('\x1b')
+    };
+    for line in ["@ --help", "--help @", "test @ -h", "@ help run", "@ --jsno", "@ tset", "@ test --json"] {
+        assert!(coloured(&line.replace('@', "--color auto"), "CLICOLOR_FORCE"), "{line}");
+        assert!(coloured(&line.replace('@', "--color=always"), "NO_COLOR"), "{line}");
+        for never in ["--color never", "--colour=never"] {
+            assert!(!coloured(&line.replace('@', never), "CLICOLOR_FORCE"), "{line}");
+        }
+    }
 }

@@ -18,6 +18,9 @@ cases! {
     only_a_run_saves_into_the_current_folder,
     the_transcript_of_the_repl_saves_again,
     paths_cannot_leave_the_folder,
+    a_home_folder_is_outside,
+    #[cfg(unix)]
+    a_tilde_in_a_flag_or_a_command_is_the_home_folder,
     a_failed_save_keeps_the_old_file,
     a_table_that_was_read_keeps_its_columns,
     what_is_in_the_way_is_left_alone,
@@ -180,6 +183,28 @@ fn paths_cannot_leave_the_folder() {
             .fails(1, &["io::outside"]);
     }
     assert!(folder.names_in(".").is_empty());
+}
+
+fn a_home_folder_is_outside() {
+    let folder = Folder::with(&[]);
+    for path in ["~/z.csv", "~ann/z.csv", r"~\\z.csv"] {
+        folder.eval(&format!("save d6 to \"{path}\"")).fails(1, &["io::outside", "home folder"]);
+    }
+    assert!(folder.names_in(".").is_empty());
+    folder.eval(r#"save d6 to "~z.csv"; save d6 to "a~/z.csv""#).success();
+    assert_eq!(folder.names_in("."), ["a~", "~z.csv"]);
+}
+
+#[cfg(unix)]
+fn a_tilde_in_a_flag_or_a_command_is_the_home_folder() {
+    let folder = Folder::with(&[("a.game", "save 1 to \"a.json\""), ("input", ":save ~/s.game")]);
+    for arguments in [&["a.game", "--out=~"][..], &["test", "--out=~/out", "--junit=~/r.xml"], &["repl"]] {
+        let mut command = folder.command(arguments);
+        command.env("HOME", folder.path("home")).stdin(fs::File::open(folder.path("input")).unwrap());
+        crate::program::Run::from(command.output().unwrap()).success();
+    }
+    assert_eq!(folder.names_in("."), ["a.game", "home", "input"]);
+    assert_eq!(folder.names_in("home"), ["a.json", "out", "r.xml", "s.game"]);
 }
 
 fn a_failed_save_keeps_the_old_file() {

@@ -25,7 +25,12 @@ fn left_alone(mut child: Child) -> Run {
 
 #[cfg(unix)]
 fn press_ctrl_c(child: &Child) {
-    let kill = format!("kill -INT {}", child.id());
+    send("INT", child);
+}
+
+#[cfg(unix)]
+fn send(signal: &str, child: &Child) {
+    let kill = format!("kill -{signal} {}", child.id());
     assert!(std::process::Command::new("sh").args(["-c", &kill]).status().unwrap().success());
 }
 
@@ -44,6 +49,9 @@ cases![
     ctrl_c_ends_a_blocked_read_or_write,
     #[cfg(unix)]
     a_forced_end_leaves_no_temporary_folder,
+    #[cfg(unix)]
+    an_ignored_hangup_stays_ignored,
+    a_run_that_does_not_finish_leaves_a_failing_report,
     #[cfg(unix)]
     ctrl_c_ends_a_piped_repl_and_says_so,
 ];
@@ -139,15 +147,64 @@ fn ctrl_c_ends_a_blocked_read_or_write() {
 
 #[cfg(unix)]
 fn a_forced_end_leaves_no_temporary_folder() {
+    use std::os::unix::fs::PermissionsExt;
+    use std::os::unix::process::ExitStatusExt;
     let folder = Folder::with(&[("a.game", "save 1 to \"a.json\"; use \"pipe\""), ("tmp/kept", "")]);
     assert!(std::process::Command::new("mkfifo").arg(folder.path("pipe")).status().unwrap().success());
-    let child = folder.command(&["test"]).env("TMPDIR", folder.path("tmp")).spawn().unwrap();
-    // This opens once the script has saved, and is stuck reading.
-    let _silent = std::fs::File::options().write(true).open(folder.path("pipe")).unwrap();
-    assert_eq!(folder.names_in("tmp").len(), 2);
-    press_ctrl_c(&child);
-    left_alone(child).fails(130, &["run::interrupted"]);
-    assert_eq!(folder.names_in("tmp"), ["kept"]);
+    for (signal, end) in [("INT", (Some(130), None)), ("TERM", (None, Some(15))), ("HUP", (None, Some(1)))] {
+        let mut child = folder.command(&["test"]).env("TMPDIR", folder.path("tmp")).spawn().unwrap();
+        // This opens once the script has saved, and is stuck reading.
+        let _silent = std::fs::File::options().write(true).open(folder.path("pipe")).unwrap();
+        let [temporary, _] = &folder.names_in("tmp")[..] else { panic!("no temporary folder") };
+        assert_eq!(
+            folder.path("tmp").join(temporary).metadata().unwrap().permissions().mode() & 0o777,
+            0o700
+        );
+        send(signal, &child);
+        // Tests that run under `nohup` pass that on.
+        if signal == "HUP" && hangup_is_ignored() {
+            send("TERM", &child);
+            child.wait().unwrap();
+        } else {
+            let status = child.wait().unwrap();
+            assert_eq!((status.code(), status.signal()), end);
+        }
+        assert_eq!(folder.names_in("tmp"), ["kept"]);
+    }
+}
+
+#[cfg(unix)]
+fn hangup_is_ignored() -> bool {
+    std::process::Command::new("sh").args(["-c", "kill -HUP $$"]).status().unwrap().success()
+}
+
+#[cfg(unix)]
+fn an_ignored_hangup_stays_ignored() {
+    let folder = Folder::with(&[("a.game", "")]);
+    let mut shell = std::process::Command::new("sh");
+    shell.args([
+        "-c",
+        r#"trap "" HUP; exec "$0" test --junit r.xml a.game -"#,
+        env!("CARGO_BIN_EXE_croupier"),
+    ]);
+    let mut child =
+        shell.current_dir(folder.path(".")).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    child.stdout.as_mut().unwrap().read_exact(&mut [0]).unwrap();
+    send("HUP", &child);
+    assert_eq!(Run::from(child.wait_with_output().unwrap()).last_line(), "2 passed, 0 failed");
+}
+
+fn a_run_that_does_not_finish_leaves_a_failing_report() {
+    let folder = Folder::with(&[("a.game", "")]);
+    let failures = || folder.read("r.xml").matches("<failure").count();
+    // The watchdog ends the first, which is stuck reading, and the second finds no script.
+    for (path, status) in [("-", 1), ("missing", 2)] {
+        folder.run(&["test", "--junit", "r.xml"]).success();
+        assert_eq!(failures(), 0);
+        let mut command = folder.command(&["test", "--junit", "r.xml", "--timeout", "500ms", path]);
+        left_alone(command.stdin(Stdio::piped()).spawn().unwrap()).fails(status, &[]);
+        assert_eq!(failures(), 1);
+    }
 }
 
 #[cfg(unix)]

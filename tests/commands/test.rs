@@ -18,6 +18,7 @@ cases![
     the_filter_picks_tests_by_name_and_must_find_one,
     finding_no_script_is_an_error,
     junit_is_valid_xml_whatever_the_names,
+    junit_names_are_distinct_within_a_script,
     #[cfg(target_os = "linux")]
     a_report_to_standard_output_is_added_to_the_log,
     a_report_that_cannot_be_written_is_an_error,
@@ -87,10 +88,21 @@ fn junit_is_valid_xml_whatever_the_names() {
         ["name", "tests", "failures"].map(|key| suite.attribute(key).unwrap()),
         ["a&b.game", "2", "1"]
     );
-    assert_eq!(cases[0].attribute("name"), Some("<a> & \"b\"\n]]>"));
+    assert_eq!(cases[0].attribute("name"), Some(r#"<a> & "b"\n]]>"#));
     assert_eq!(failures[0].parent(), Some(cases[1]));
     assert_eq!(failures[0].attribute("type"), Some("expect::failed"));
     assert!(failures[0].text().unwrap().contains("\"<\" == \"]]>\""));
+}
+
+fn junit_names_are_distinct_within_a_script() {
+    let tests = ["a", "a", "a (2)", "a", "a.snap"].map(|name| format!("test \"{name}\" {{ expect true }}\n"));
+    let folder = Folder::with(&[("a.game", &tests.concat()), ("a.snap", ""), ("b.game", &tests[0])]);
+    folder.run(&["test", "--junit", "r.xml"]).success();
+    let xml = folder.read("r.xml");
+    let document = roxmltree::Document::parse(&xml).unwrap();
+    let cases = document.descendants().filter(|node| node.has_tag_name("testcase"));
+    let names: Vec<_> = cases.map(|case| case.attribute("name").unwrap()).collect();
+    assert_eq!(names, ["a", "a (3)", "a (2)", "a (4)", "a.snap", "a.snap (2)", "a"]);
 }
 
 #[cfg(target_os = "linux")]

@@ -1,8 +1,8 @@
-//! Every way to write a file, against everything that can keep it from being written.
+//! Every way to write a file, against everything that can keep it from being written, and what a replaced file keeps.
 
 use std::fs::{self, Permissions};
 use std::io::Write;
-use std::os::unix::fs::{MetadataExt, PermissionsExt};
+use std::os::unix::fs::{MetadataExt, PermissionsExt, chown, symlink};
 use std::os::unix::process::CommandExt;
 use std::process::{Command, Stdio};
 
@@ -14,9 +14,14 @@ cases![
     a_read_only_file_is_not_replaced,
     a_read_only_folder_is_left_alone,
     a_report_does_not_replace_a_script,
+    a_replaced_file_keeps_its_owner_and_permissions,
+    a_link_to_no_file_is_written_through,
+    a_circle_of_links_is_left_alone,
 ];
 
 const PROGRAM: &str = env!("CARGO_BIN_EXE_croupier");
+
+const NOBODY: u32 = 65534;
 
 /// The file in `out`, the arguments and the input that write it, and the exit status if they cannot.
 const WRITERS: &[(&str, &[&str], &str, i32)] = &[
@@ -68,7 +73,6 @@ fn a_read_only_file_is_not_replaced() {
 }
 
 fn a_read_only_folder_is_left_alone() {
-    const NOBODY: u32 = 65534;
     // No folder is read-only to root, so another user runs a copy of the program, in a place that they can reach.
     let place = Folder::with(&[]);
     let is_root = fs::metadata(place.path(".")).unwrap().uid() == 0;
@@ -97,4 +101,41 @@ fn a_report_does_not_replace_a_script() {
     let folder = Folder::with(&[("a.game", "expect true")]);
     folder.run(&["test", "--junit", "a.game"]).fails(2, &["report.xml"]);
     assert_eq!(folder.read("a.game"), "expect true");
+}
+
+fn a_replaced_file_keeps_its_owner_and_permissions() {
+    for &(name, arguments, input, _) in WRITERS {
+        let file = format!("out/{name}");
+        let folder = Folder::with(&[("out/a.game", "show d100"), (&file, "old")]);
+        set_mode(&folder, &file, 0o640);
+        // Only root can give the file away.
+        let _ = chown(folder.path(&file), Some(NOBODY), Some(NOBODY));
+        let access = || fs::metadata(folder.path(&file)).map(|it| (it.uid(), it.gid(), it.mode())).unwrap();
+        let before = access();
+        folder.run_with_input(arguments, input).success();
+        assert_ne!(fs::read(folder.path(&file)).unwrap(), b"old");
+        assert_eq!(access(), before, "{name}");
+    }
+}
+
+fn a_link_to_no_file_is_written_through() {
+    for &(name, arguments, input, _) in WRITERS {
+        let folder = Folder::with(&[("out/a.game", "show d100")]);
+        let link = folder.path("out").join(name);
+        symlink("../onward", &link).unwrap();
+        symlink("target", folder.path("onward")).unwrap();
+        folder.run_with_input(arguments, input).success();
+        assert!(link.is_symlink() && folder.path("onward").is_symlink(), "{name}");
+        assert!(folder.path("target").is_file(), "{name}");
+    }
+}
+
+fn a_circle_of_links_is_left_alone() {
+    for &(name, arguments, input, status) in WRITERS {
+        let folder = Folder::with(&[("out/a.game", "show d100")]);
+        let link = folder.path("out").join(name);
+        symlink(name, &link).unwrap();
+        folder.run_with_input(arguments, input).fails(status, &[name]);
+        assert!(link.is_symlink(), "{name}");
+    }
 }

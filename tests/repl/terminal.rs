@@ -19,6 +19,8 @@ pub fn trials() -> Vec<Trial> {
         lines_typed_ahead_are_kept,
         ctrl_c_abandons_a_half_typed_entry,
         ctrl_c_stops_only_the_running_entry,
+        a_dumb_terminal_heeds_ctrl_c_and_keeps_its_prompt_out_of_the_results,
+        clicolor_turns_colour_off_or_on,
         an_entry_that_is_stuck_is_abandoned_and_leaves_no_trace,
         each_entry_has_the_whole_timeout,
         tab_completes,
@@ -159,6 +161,37 @@ fn ctrl_c_stops_only_the_running_entry() {
         assert_eq!(user.enter("sum([kept for n in 1..10000])"), "10000");
     }
     user.leave(CTRL_D);
+}
+
+fn a_dumb_terminal_heeds_ctrl_c_and_keeps_its_prompt_out_of_the_results() {
+    for term in ["dumb", "emacs"] {
+        let folder = folder_with(&[]);
+        let mut command = Command::new("sh");
+        command.args(["-c", r#"exec "$0" > results"#, env!("CARGO_BIN_EXE_croupier")]);
+        command.current_dir(folder.path()).env("TERM", term).env("HOME", folder.path());
+        command.env("CROUPIER_HISTORY", "~/typed");
+        let mut pty = spawn_command(command, Some(60_000)).unwrap();
+        pty.process_mut().set_kill_timeout(Some(1000));
+        let mut user = User { pty, greeting: String::new() };
+        // The terminal drops unread input at Ctrl-C, so the REPL may or may not have seen the open bracket.
+        for keys in ["let a = [1,\n2]\n", CTRL_C, &format!("let a = [3,\n4{CTRL_C}"), "a\n"] {
+            user.see(">> ");
+            user.press(keys);
+        }
+        user.see(">> ");
+        user.leave(CTRL_D);
+        assert_eq!(fs::read_to_string(folder.path().join("results")).unwrap(), "[1, 2]\n");
+        assert_eq!(fs::read_to_string(folder.path().join("typed")).unwrap().lines().count(), 2);
+    }
+}
+
+fn clicolor_turns_colour_off_or_on() {
+    for (term, clicolor, coloured) in [("xterm", "0", false), ("dumb", "0", false), ("dumb", "1", true)] {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_croupier"));
+        command.args(["-e", "1 / 0"]).env_clear().env("TERM", term).env("CLICOLOR", clicolor);
+        let screen = spawn_command(command, Some(60_000)).unwrap().exp_eof().unwrap();
+        assert_eq!(screen.contains('\x1b'), coloured, "{screen:?}");
+    }
 }
 
 fn an_entry_that_is_stuck_is_abandoned_and_leaves_no_trace() {

@@ -1,7 +1,6 @@
 //! The commands that start with a colon: their table, and how one is read.
 
 use std::ops::Range;
-use std::path::PathBuf;
 use std::sync::Arc;
 
 use crate::diagnostic::{Code, Diagnostic};
@@ -135,12 +134,4 @@ fn unknown(name: &str) -> Diagnostic {
     };
     Diagnostic::new(Code::SyntaxUnexpected, format!("there is no command `{}`", words::excerpt(name)))
         .with_help(help)
-}
-
-/// A typed path, with `~/` for the home folder as in a shell.
-pub(super) fn expand_home(path: &str) -> PathBuf {
-    match path.strip_prefix("~/").zip(std::env::home_dir()) {
-        Some((rest, home)) => home.join(rest),
-        None => path.into(),
-    }
 }

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::before::Before;
 use super::command::{self, COMMANDS, Command, Takes};
+use crate::cli::files::expand_home;
 use crate::diagnostic::Code;
 use crate::eval::reference;
 use crate::session::Session;
@@ -57,8 +58,8 @@ fn in_command<'a>(session: &Session, line: &'a str) -> Offers<'a> {
     let argument = argument.trim_start();
     match Command::named(name).map(|command| command.takes) {
         Some(Takes::File) => match argument.strip_prefix('"') {
-            Some(path) => paths(path, "\"", command::expand_home),
-            None => paths(argument, "", command::expand_home),
+            Some(path) => paths(path, "\"", |path| expand_home(path)),
+            None => paths(argument, "", |path| expand_home(path)),
         },
         Some(Takes::OptionalName) => (argument, names_and(session, reference::topics())),
         _ => ("", vec![]),

@@ -12,6 +12,7 @@ use rustyline::history::MemHistory;
 use rustyline::validate::{ValidationContext, ValidationResult, Validator};
 use rustyline::{Behavior, ColorMode, CompletionType, Config, Context, Editor, Helper};
 
+use super::dumb::DumbTerminal;
 use super::history::{self, HistoryFile};
 use super::menu::Menu;
 use super::state::{Flow, Repl};
@@ -51,6 +52,7 @@ fn read_entries(repl: &mut Repl, colour: bool) -> rustyline::Result<Status> {
     for entry in earlier {
         editor.add_history_entry(entry)?;
     }
+    let mut dumb = DumbTerminal::detect();
     let mut parts_run = 0;
     loop {
         let session = repl.session().clone();
@@ -60,7 +62,10 @@ fn read_entries(repl: &mut Repl, colour: bool) -> rustyline::Result<Status> {
             menu: Cell::new(None),
             leaving_line: Cell::new(false),
         }));
-        let line = editor.readline(PROMPT);
+        let line = match &mut dumb {
+            Some(terminal) => terminal.read_entry(PROMPT),
+            None => editor.readline(PROMPT),
+        };
         // The copy of the session would keep alive whatever the entry lets go of.
         editor.set_helper(None);
         let entry = match line {

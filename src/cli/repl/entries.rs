@@ -1,6 +1,7 @@
 //! Finds where one entry ends and the next begins.
 
-use super::command::is_command;
+use super::command::{Action, Command, is_command};
+use crate::span::SourceId;
 use crate::syntax::{self, TokenKind};
 
 /// Follows the lines of some input, to know whether the last statement is over.
@@ -76,6 +77,19 @@ pub(super) fn parts(text: &str) -> Vec<&str> {
     parts.push(&text[start..]);
     parts.retain(|part| !part.trim().is_empty());
     parts
+}
+
+/// Whether some lines that have not been parsed may save a file, or run a script that does.
+pub(super) fn may_save(bytes: &[u8]) -> bool {
+    let (text, _) = syntax::decode("", bytes.into(), SourceId(0));
+    text.lines().any(|line| {
+        if is_command(line) {
+            let command = line.split_whitespace().next().and_then(Command::named);
+            command.is_some_and(|it| matches!(it.action, Action::Save | Action::Load | Action::Reload))
+        } else {
+            line.contains("save") && syntax::tokens(line).any(|token| &line[token.range] == "save")
+        }
+    })
 }
 
 #[cfg(test)]

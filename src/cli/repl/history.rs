@@ -23,7 +23,7 @@ impl HistoryFile {
     pub fn open(entries: &mut Vec<String>) -> Result<Self, String> {
         let path = match env::var_os(VARIABLE) {
             Some(path) if path.is_empty() => return Ok(Self(None)),
-            Some(path) => path.into(),
+            Some(path) => files::expand_home(path),
             None => {
                 state_folder().ok_or_else(|| not_kept("there is no home folder"))?.join("croupier/history")
             }

@@ -5,11 +5,13 @@ mod before;
 mod command;
 mod complete;
 mod destination;
+mod dumb;
 mod editor;
 mod entries;
 mod help;
 mod highlight;
 mod history;
+mod input;
 mod menu;
 mod piped;
 mod state;
@@ -19,14 +21,19 @@ use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 
 use self::state::Repl;
-use super::{Options, Status};
+use super::{Options, Status, files};
 
 /// Loads `paths`, then reads entries until the input ends.
 pub(super) fn run(options: &Options, paths: &[PathBuf]) -> Status {
     let at_terminal = io::stdin().is_terminal();
     let mut repl = Repl::new(options, at_terminal);
     let mut status = Status::Success;
-    for path in paths {
+    // Only an ordinary file can be read twice.
+    let may_save =
+        |path: &PathBuf| path.is_file() && files::read(path).is_ok_and(|it| entries::may_save(&it));
+    let last_to_save = paths.iter().rposition(may_save);
+    for (index, path) in paths.iter().enumerate() {
+        repl.later_file_saves = Some(index) < last_to_save;
         let bytes = match repl.read(path) {
             Ok(bytes) => bytes,
             Err(error) => return repl.report(&[error]).max(Status::Usage),

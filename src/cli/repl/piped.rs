@@ -3,16 +3,15 @@
 //! An entry runs when the next one starts, since until then a line like `.mean` may still continue it.
 
 use std::collections::HashMap;
-use std::io::{self, BufRead, Read};
 use std::ops::ControlFlow::{self, Break, Continue};
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
-use std::thread;
+use std::sync::mpsc::RecvTimeoutError;
 
 use super::entries::{Lines, Role};
+use super::input;
 use super::state::{Flow, Repl};
-use crate::cli::watchdog::{INTERRUPTED, PATROL};
+use crate::cli::watchdog::INTERRUPTED;
 use crate::cli::{Status, files};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::source::Source;
@@ -56,10 +55,9 @@ struct Pipe<'a, 'b> {
 
 impl Pipe<'_, '_> {
     fn read_all(&mut self) -> ControlFlow<()> {
-        let chunks = spawn_reader();
         let mut bytes_read = 0;
         loop {
-            let received = chunks.recv_timeout(PATROL);
+            let received = input::next_chunk();
             if INTERRUPTED.load(Ordering::Relaxed) {
                 return Break(());
             }
@@ -156,25 +154,4 @@ impl Pipe<'_, '_> {
 fn shifted(span: Span, by: usize) -> Span {
     let range = span.range();
     Span::new(INPUT, range.start + by..range.end + by)
-}
-
-/// Sends standard input in pieces that can be decoded alone: lines, or all of it if it is UTF-16.
-/// It has a thread of its own so that Ctrl-C is noticed while the pipe is silent.
-fn spawn_reader() -> Receiver<io::Result<Vec<u8>>> {
-    let (sender, receiver) = mpsc::sync_channel(1024);
-    thread::spawn(move || {
-        let mut input = io::stdin().lock().take(limits::SOURCE_BYTES as u64 + 1);
-        for number in 0usize.. {
-            let mut bytes = vec![];
-            let mut outcome = input.read_until(b'\n', &mut bytes);
-            if number == 0 && matches!(bytes[..], [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..]) {
-                outcome = input.read_to_end(&mut bytes);
-            }
-            let ended = outcome.is_ok() && bytes.is_empty();
-            if ended || sender.send(outcome.map(|_| bytes)).is_err() {
-                return;
-            }
-        }
-    });
-    receiver
 }

@@ -11,6 +11,7 @@ use unicode_width::UnicodeWidthStr;
 use super::attend::attend;
 use super::command::{self, Action, Typed};
 use super::help::{help, wrapped};
+use super::input;
 use super::transcript::Transcript;
 use crate::budget::Budget;
 use crate::cli::console::Console;
@@ -41,6 +42,8 @@ pub(super) struct Repl<'a> {
     session: Session,
     transcript: Transcript,
     loaded: Vec<PathBuf>,
+    /// Whether a file on the command line that has not run yet may save something.
+    pub later_file_saves: bool,
 }
 
 impl<'a> Repl<'a> {
@@ -55,6 +58,7 @@ impl<'a> Repl<'a> {
             session,
             transcript: Transcript::default(),
             loaded: vec![],
+            later_file_saves: false,
         }
     }
 
@@ -100,7 +104,13 @@ impl<'a> Repl<'a> {
     }
 
     pub fn flush(&mut self) -> Outcome {
-        self.terminal.flush().map_err(unwritable)
+        terminal::excuse_closed_pipe(self.terminal.flush(), self.saves_ahead(false)).map_err(unwritable)
+    }
+
+    /// Tells whether a file may still be saved: by the `running` script, or by what follows it.
+    fn saves_ahead(&self, running: bool) -> impl Fn() -> bool + use<> {
+        let (known, is_piped) = (running || self.later_file_saves, !self.at_terminal);
+        move || known || (is_piped && input::may_save())
     }
 
     /// Tells a person at a terminal something that is not a result.
@@ -138,7 +148,11 @@ impl<'a> Repl<'a> {
         // By itself, so that the session keeps the source, which what games remember of an abandoned entry may quote.
         let parsed = self.work(move |session, _| session.parse(&name, file.as_deref(), bytes, dialect));
         let script = parsed.map_err(|error| vec![error])??;
-        let executed = self.work(move |session, console| session.execute(&script, console).map(|()| script));
+        let saves_ahead = Arc::new(self.saves_ahead(script.may_save()));
+        let executed = self.work(move |session, console| {
+            console.saves_ahead = saves_ahead;
+            session.execute(&script, console).map(|()| script)
+        });
         let script = executed.flatten().map_err(|error| vec![error])?;
         self.transcript.record(&script);
         if path.is_none() && script.statements.iter().any(|it| matches!(it.kind, StatementKind::Test(..))) {
@@ -148,7 +162,7 @@ impl<'a> Repl<'a> {
     }
 
     fn obey(&mut self, typed: &Typed) -> Outcome<Flow> {
-        let path = || command::expand_home(typed.argument());
+        let path = || files::expand_home(typed.argument());
         let blame = |error, label| vec![typed.blame_argument(error, label)];
         match typed.action().map_err(|error| vec![error])? {
             Action::Help => {
@@ -237,7 +251,8 @@ impl<'a> Repl<'a> {
     }
 
     fn print(&mut self, text: &str) -> Outcome {
-        self.terminal.print(&format!("{}\n", escape_controls(text.trim_end()))).map_err(unwritable)
+        let printed = self.terminal.print(&format!("{}\n", escape_controls(text.trim_end())));
+        terminal::excuse_closed_pipe(printed, self.saves_ahead(false)).map_err(unwritable)
     }
 }
 

@@ -7,17 +7,17 @@ mod recorder;
 mod snapshot;
 mod suite;
 
-use std::io;
-use std::path::Path;
-
 use super::arguments::Tests;
 use super::{Options, Status, replace};
-use crate::budget::Budget;
 use crate::words;
 use suite::Suite;
 
 pub(super) fn run(options: &Options, arguments: &Tests) -> Status {
     let mut terminal = options.terminal();
+    if let Some(path) = &arguments.junit {
+        // A failure comes up again when the results are written.
+        let _ = junit::write_unfinished(path);
+    }
     // Made once, so that the timeout is for all the files together.
     let fresh = options.test_session();
     let scripts = match discover::scripts(&arguments.paths) {
@@ -48,19 +48,11 @@ pub(super) fn run(options: &Options, arguments: &Tests) -> Status {
         status = status.max(Status::Failure);
     }
     if let Some(path) = &arguments.junit
-        && let Err(error) = write_junit(path, &suites)
+        && let Err(error) = junit::write(path, &suites)
     {
         let message = format!("cannot write `{}`: {}", path.display(), words::cause(&error));
         terminal.complain(&message, &format!("{}, or give `--junit` another file", replace::advice(&error)));
         status = status.max(Status::Usage);
     }
     status.max(terminal.print_all(&format!("{passed} passed, {failed} failed\n")))
-}
-
-fn write_junit(path: &Path, suites: &[Suite]) -> io::Result<()> {
-    if let Some(folder) = path.parent() {
-        std::fs::create_dir_all(folder)?;
-    }
-    // A run that was stopped is reported too.
-    replace::replace(path, junit::document(suites).as_bytes(), &Budget::default())
 }

@@ -41,7 +41,7 @@ impl Host for Recorder<'_> {
         let folder = match (self.out, &mut self.scratch) {
             (Some(folder), _) => folder,
             (None, Some(scratch)) => scratch.path(),
-            (None, scratch) => scratch.insert(litter::track(tempfile::tempdir)?).path(),
+            (None, scratch) => scratch.insert(litter::track(private_folder)?).path(),
         };
         output::save(folder, path, bytes, &self.budget)
     }
@@ -49,4 +49,12 @@ impl Host for Recorder<'_> {
     fn identify(&mut self, path: &Path) -> PathBuf {
         files::identify(path)
     }
+}
+
+/// The temporary folder is shared by all users, so this one is closed to the others.
+fn private_folder() -> io::Result<TempDir> {
+    let builder = &mut tempfile::Builder::new();
+    #[cfg(unix)]
+    builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
+    builder.tempdir()
 }
