@@ -96,10 +96,18 @@ impl Script {
     fn holds(&self, code: &str) -> bool {
         self.0.iter().any(|(name, contents)| {
             let text = on_one_line(contents);
-            let mut parts = code.split('…').map(str::trim);
-            name == code || parts.try_fold(&*text, |rest, part| Some(rest.split_once(part)?.1)).is_some()
+            name == code
+                || code.split('…').try_fold(0, |from, part| end_of(part.trim(), &text, from)).is_some()
         })
     }
+}
+
+/// Where `part` first ends in `text` after `from`, leaving out the places where it is only a piece of a word.
+fn end_of(part: &str, text: &str, from: usize) -> Option<usize> {
+    let in_word = |character: char| character.is_alphanumeric() || character == '_';
+    let cuts_a_word = |at: usize| text[..at].ends_with(in_word) && text[at..].starts_with(in_word);
+    let mut places = text[from..].match_indices(part).map(|(at, _)| (from + at, from + at + part.len()));
+    places.find(|(start, end)| !cuts_a_word(*start) && !cuts_a_word(*end)).map(|(_, end)| end)
 }
 
 /// With a byte for each `\xE1` and the like.

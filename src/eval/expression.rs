@@ -9,7 +9,7 @@ use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::span::Span;
 use crate::syntax::tree::{Chain, Clause, Close, Expr, ExprKind, Operator, Power, Prefix, PrefixOperator};
 use crate::value::operators::{self, Arithmetic};
-use crate::value::{Dice, Fault, List, Number, Placed, Record, Value, compare};
+use crate::value::{Dice, Fault, List, Number, Placed, Record, Value, advice, compare};
 
 impl Evaluator<'_> {
     #[inline]
@@ -83,7 +83,10 @@ impl Evaluator<'_> {
     /// What a `for` goes through.
     pub(super) fn sequence(&mut self, expr: &Expr) -> Result<List> {
         let value = self.evaluate(expr)?;
-        items_to_go_through(&value).cloned().map_err(|fault| place(fault, expr.span, &[(expr.span, &value)]))
+        items_to_go_through(&value).cloned().map_err(|fault| {
+            let given = (expr.span, &value);
+            place(fault, expr.span, &[given]).or_hint(|| self.loop_hint(given))
+        })
     }
 
     fn comprehend(&mut self, item: &Expr, clauses: &[Clause], items: &mut Vec<Value>) -> Result<()> {
@@ -281,7 +284,9 @@ pub(super) fn items_to_go_through(value: &Value) -> Result<&List, Fault> {
     let help = match value {
         Value::List(list) => return Ok(list),
         Value::Number(_) => format!("to count, write a range: `1..{}`", value.brief()),
-        _ if value.as_distribution().is_some() => "go through its `.outcomes`".into(),
+        _ if value.as_distribution().is_some() => {
+            format!("name it, as in `let r = …`; {}", advice::weighted_sum("r"))
+        }
         _ => "write it like `for x in [1, 2, 3]`".into(),
     };
     Err(Fault::wrong_type(format!("`for` goes through a list, not {}", value.kind()), help))

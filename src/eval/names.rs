@@ -13,6 +13,10 @@ use crate::syntax::tree::{
 };
 use crate::words;
 
+/// An unknown name is compared with this many of the latest names, or else a session that makes names and
+/// errors by turns would take quadratic time.
+pub(super) const MOST_COMPARED: usize = 256;
+
 /// One place where a name is read that the expression itself does not bind.
 pub(super) struct Reading<'t> {
     pub name: &'t ArcStr,
@@ -180,16 +184,16 @@ impl Evaluator<'_> {
 
     fn unknown_name(&self, reading: &Reading, statement: &StatementKind, is_own_name: bool) -> Diagnostic {
         let name = words::excerpt(reading.name);
-        let known = self.scope.visible().map(|(name, _)| name.as_str());
-        let known: Vec<&str> = known.chain(reading.bound.iter().map(|name| name.text.as_str())).collect();
+        let known = self.scope.visible().rev().take(MOST_COMPARED).map(|(name, _)| name.as_str());
+        let known = known.chain(reading.bound.iter().map(|name| name.text.as_str()));
         let is_called =
             self.context.sources.get(reading.span.source).text[reading.span.range().end..].starts_with('(');
         let is_proper = name.starts_with(char::is_uppercase) && !is_called;
         // `Ann` is a player sooner than a slip for `any`.
         let built_in = builtins::function_names().chain(["true", "false"]);
         let built_in = built_in.filter(|built_in| !is_proper || built_in.eq_ignore_ascii_case(&name));
-        let own = words::nearest(&name, known.iter().copied());
-        let nearest = words::nearest(&name, known.into_iter().chain(built_in));
+        let own = words::nearest(&name, known);
+        let nearest = words::nearest(&name, own.into_iter().chain(built_in));
         let game = if let StatementKind::Declare(game) = statement { Some(game) } else { None };
         let is_setting =
             game.is_some_and(|game| game.settings.iter().any(|(setting, _)| setting.text == name));

@@ -63,6 +63,8 @@ impl Evaluator<'_> {
         let has_query = |item: Value| inspect::queries(&item).contains(&query);
         let help = if let Some(path) = self.unquoted_path(span) {
             path
+        } else if let Some(hint) = self.distribution_hint((span, &receiver), &query) {
+            hint
         } else if let Some(nearest) = words::nearest(&query, known.iter().map(String::as_str)) {
             format!("did you mean `{nearest}`?")
         } else if let Some(hint) = self.query_hint((span, &receiver), &query) {

@@ -102,7 +102,7 @@ impl Scope {
     }
 
     /// Oldest first.
-    pub fn visible(&self) -> impl Iterator<Item = (&ArcStr, &Binding)> {
+    pub fn visible(&self) -> impl DoubleEndedIterator<Item = (&ArcStr, &Binding)> {
         let is_latest = |(at, entry): &(usize, &Entry)| self.latest.get(&entry.name) == Some(at);
         self.entries.iter().enumerate().filter(is_latest).map(|(_, entry)| (&entry.name, &entry.binding))
     }

@@ -82,6 +82,22 @@ impl<'a> Parser<'a> {
     }
 }
 
+/// Where the grammar first fails in `text`, if it does. Nothing is built or explained.
+pub(super) fn first_mismatch(text: &str) -> Option<usize> {
+    let budget = Budget::default();
+    let (mut layout, mut recogniser) =
+        (Layout::new(text, 0, RUN_BYTES, &budget), Recogniser::new(text, &budget));
+    loop {
+        let outline = layout.next_statement().ok()??;
+        match recogniser.statements(outline.range, &layout.runs) {
+            _ if matches!(outline.ending, Ending::TooDeep(_)) => return None,
+            Ok(()) => {}
+            Err(Failure::Mismatch { at, .. }) => return Some(at),
+            Err(_) => return None,
+        }
+    }
+}
+
 /// Where the next statement begins after one with an error.
 fn resume(text: &str, outline: &Outline, error: &Diagnostic) -> Option<usize> {
     let places = || error.0.labels.iter().map(|label| label.span.range());

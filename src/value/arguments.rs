@@ -1,6 +1,6 @@
 //! The arguments of a built-in, and what it says of one of the wrong kind.
 
-use super::{Distribution, Fault, List, Number, Object, Teleporter, Value, operators};
+use super::{Distribution, Fault, List, Number, Object, Teleporter, Value, advice, operators};
 use crate::budget::Budget;
 
 /// The arguments of one call in the order of the parameters, a query's receiver first.
@@ -57,16 +57,22 @@ impl Arguments<'_> {
     fn needs(&self, index: usize, wanted: &str) -> Fault {
         let (name, given) = (self.function, self.value(index));
         let help = match (given, wanted) {
-            _ if given.as_distribution().is_some() => {
-                "ask the distribution first, as in `.mean` or `.outcomes`".into()
+            (Value::Dice(_), "a list") => {
+                "dice stand for one total, not for a list of results: ask for a figure such as `.mean`, or list the throws, as in `[[a, b] for a in 1..6 for b in 1..6]`".into()
             }
-            (Value::List(_), _) => format!("work item by item, as in `[{name}(x) for x in xs]`"),
+            (Value::Dice(_), _) if matches!(name, "abs" | "floor" | "ceil" | "round") => {
+                advice::outcome_by_outcome(&format!("{name}(x)"))
+            }
+            _ if given.as_distribution().is_some() => {
+                "ask the distribution for a figure first, such as `.mean` or `.chance(3)`".into()
+            }
+            (Value::List(_), _) => "work item by item, as in `[… for x in xs]`".into(),
             (_, "a list") if name == "play" => "list the results, as in `play(dice: [1, 6, 3])`".into(),
             (Value::Text(_), "a list") => {
                 format!("a text is not a list of letters: list the items, as in `{name}([…])`")
             }
             (_, "a list") => format!("put the items in brackets, as in `{name}([1, 2, 3])`"),
-            _ => format!("give it a number, as in `{name}(2)`"),
+            _ => "put a number here, such as `2`".into(),
         };
         Fault::wrong_type(format!("`{name}` needs {wanted}, not {}", given.kind()), help).of_operand(index)
     }

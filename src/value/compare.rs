@@ -62,7 +62,7 @@ pub(crate) fn contains(list: &Value, item: &Value, budget: &Budget) -> Result<bo
     let Value::List(list) = list else {
         let message = format!("`in` looks in a list, not in {}", list.kind());
         let help = if list.as_distribution().is_some() {
-            "look in its `.outcomes`"
+            "ask for `.chance(x)`; whether it is possible at all, its `.outcomes` tell"
         } else {
             "write it like `x in [1, 2, 3]`"
         };
@@ -124,11 +124,16 @@ fn equal_numbers(a: &Number, b: &Number) -> Result<bool, Fault> {
     match [a, b].iter().position(|side| !side.is_exact() && !side.is_infinite()) {
         None => Ok(a.total_cmp(b).is_eq()),
         Some(side) => {
-            let message = match [a, b][side] {
-                Number::Estimate(_) => "an estimate is never known to be exactly equal to another number",
-                _ => "an approximate number is never known to be exactly equal to another",
+            let (message, help) = match [a, b][side] {
+                Number::Estimate(_) => (
+                    "an estimate is never known to be exactly equal to another number",
+                    "compare with `~=`, or ask the game for fractions, with `.exact` in place of the simulation",
+                ),
+                _ => (
+                    "an approximate number is never known to be exactly equal to another",
+                    "compare with `~=`; if it is a game's answer, `.exact` after the game gives fractions",
+                ),
             };
-            let help = "compare with `~=`, or ask the game for fractions with `.exact`";
             Err(Fault::new(FaultKind::Approximate, message).with_help(help).of_operand(side))
         }
     }

@@ -1,6 +1,7 @@
 //! The values of the language, and the pure functions on them.
 
 mod action;
+pub(crate) mod advice;
 mod arguments;
 mod arithmetic;
 pub(crate) mod compare;

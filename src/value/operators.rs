@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Dice, Fault, List, Number, Placed, Teleporter, Value, print};
+use super::{Dice, Fault, List, Number, Placed, Teleporter, Value, advice, print};
 use crate::budget::Budget;
 use crate::limits;
 use crate::span::Span;
@@ -78,6 +78,22 @@ impl Arithmetic {
 
     fn mismatch(self, a: &Value, b: &Value) -> Fault {
         let either = |test: fn(&Value) -> bool| test(a) || test(b);
+        let symbol = self.symbol();
+        let side = |value: &Value| {
+            value.as_i64().filter(|int| *int >= 0).map_or("…".into(), |int| int.to_string())
+        };
+        let of_dice = match (a, b) {
+            (Value::Dice(_), Value::Number(_)) => {
+                Some(advice::outcome_by_outcome(&format!("x {symbol} {}", side(b))))
+            }
+            (Value::Number(_), Value::Dice(_)) => {
+                Some(advice::outcome_by_outcome(&format!("{} {symbol} x", side(a))))
+            }
+            (Value::Dice(_), Value::Dice(_)) => Some(format!(
+                "list every throw, with a `for` for each single die; for two d6 that is `die([a {symbol} b for a in 1..6 for b in 1..6])`"
+            )),
+            _ => None,
+        };
         let help = if either(|side| matches!(side, Value::Distribution(_))) {
             "a game's distributions are not independent, so they do not combine; ask for numbers first, as in `.mean`"
         } else if either(|side| matches!(side, Value::List(_))) {
@@ -95,14 +111,14 @@ impl Arithmetic {
             }
         } else if self == Self::Add && either(|side| matches!(side, Value::Text(_))) {
             "make a text of the other side first, as in `\"round \" + text(3)`"
-        } else if either(|side| matches!(side, Value::Dice(_))) {
-            "dice combine with `+`, `-` and `*` only; ask for a number first, as in `.mean`"
+        } else if let Some(help) = &of_dice {
+            help
         } else if either(|side| matches!(side, Value::Truth(_))) {
             "to count a truth, write `if condition then 1 else 0`"
         } else {
             "give it a number on each side"
         };
-        Fault::wrong_type(format!("`{}` does not work on {} and {}", self.symbol(), a.kind(), b.kind()), help)
+        Fault::wrong_type(format!("`{symbol}` does not work on {} and {}", a.kind(), b.kind()), help)
     }
 }
 

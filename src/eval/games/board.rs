@@ -14,7 +14,7 @@ use crate::games::board::{Board, Overshoot, Square};
 use crate::solve::MOVER;
 use crate::solve::play::Step;
 use crate::value::functions::Arguments;
-use crate::value::{Dice, Fault, List, Record, Value, operators};
+use crate::value::{Dice, Fault, List, Record, Value, advice, operators};
 
 pub(super) const OVERSHOOTS: &[(&str, Overshoot)] =
     &[("clamp", Overshoot::Clamp), ("stay", Overshoot::Stay), ("bounce", Overshoot::Bounce)];
@@ -206,6 +206,7 @@ fn whole_dice(setting: &Part) -> Result<Arc<Dice>> {
                 Value::List(_) => {
                     error.with_help(format!("make a die of these faces: `die: die({})`", other.brief()))
                 }
+                Value::Distribution(_) => error.with_help(advice::as_dice()),
                 _ if other.as_i64().is_some_and(|sides| sides > 0) => {
                     error.with_help(format!("write `die: d{other}`"))
                 }

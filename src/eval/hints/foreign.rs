@@ -5,7 +5,7 @@ use crate::eval::builtins;
 /// How to take the greater or the lesser of two dice, by `max` or `min`.
 pub(in crate::eval) fn keeping_dice(function: &str) -> String {
     format!(
-        "to keep some of the dice, list every throw, as in `die([{function}(a, b) for a in 1..20 for b in 1..20])`"
+        "to keep some of the dice, list every throw, with a `for` for each single die; one of two d20 is `die([{function}(a, b) for a in 1..20 for b in 1..20])`"
     )
 }
 
@@ -43,8 +43,6 @@ pub(in crate::eval) fn query(name: &str) -> Option<&'static str> {
         "var" => "variance",
         "probability" | "prob" | "p" | "odds" => "chance",
         "percentile" => "quantile",
-        "more_than" | "greater_than" | "above" | "over" => "at_least",
-        "less_than" | "fewer_than" | "below" | "under" => "at_most",
         "minimum" => "min",
         "maximum" => "max",
         "ladders" | "snakes" | "chutes" | "slides" | "jumps" => "teleporters",
@@ -60,7 +58,9 @@ pub(in crate::eval) fn query(name: &str) -> Option<&'static str> {
 pub(in crate::eval) fn recipe(name: &str) -> Option<String> {
     let help = match &*name.to_lowercase() {
         "print" | "println" => "print with `show`, as in `show 1 + 2`",
-        "range" => "a range has both its ends, as in `1..6`",
+        "range" => {
+            "a range has both its ends, as in `1..6`, and no step: the tens up to 100 are `[10 * k for k in 0..10]`"
+        }
         "if" => "a choice is written as in `if 2 > 1 then \"yes\" else \"no\"`",
         "and" | "or" | "mod" => {
             "this goes between its two sides, in small letters, as in `7 mod 2 == 1 and 2 > 1`"
@@ -107,7 +107,7 @@ pub(in crate::eval) fn word(name: &str, in_rules: bool) -> Option<String> {
             "another player's variable is `next.score`, `previous.score` or `player(2).score`, and everyone's `all.score`"
         }
         ("rolls" | "turns" | "turn", true) => {
-            "rules cannot read the counts of rolls and turns, though `minimise rolls` and `minimise turns` may aim at one by itself; count in a variable such as `shared taken = 0`"
+            "rules cannot read the counts of rolls and turns, though in a game for one `minimise rolls` and `minimise turns` may aim at one by itself; count in a variable such as `shared taken = 0`"
         }
         ("tie" | "draw", true) => {
             "`highest …` and `lowest …` give a tie to nobody; to test for one, compare, as in `score == next.score`"
@@ -131,8 +131,6 @@ pub(in crate::eval) fn instead_of_query(query: &str, receiver: &str, known: &[St
         Some(format!("`{0}` is a function: write `{0}({receiver})`", function.name))
     } else if !known.is_empty() && !known.iter().any(|known| known == "chance") {
         None
-    } else if query == "between" && !known.is_empty() {
-        Some(several_outcomes(receiver, "5..10"))
     } else if query == "roll" {
         Some("a `move` of a `game` rolls dice, as in `roll(d6)`".into())
     } else {

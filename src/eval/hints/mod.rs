@@ -12,7 +12,7 @@ use super::scope::Binding;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::span::Span;
 use crate::syntax::tree::Operator;
-use crate::value::Value;
+use crate::value::{Value, advice};
 use crate::words;
 
 impl Diagnostic {
@@ -95,6 +95,20 @@ impl Evaluator<'_> {
         ))
     }
 
+    /// A `for` over a distribution.
+    pub(super) fn loop_hint(&self, (span, value): (Span, &Value)) -> Option<String> {
+        let name = self.enclosed(span);
+        match value {
+            Value::Dice(dice) if dice.faces().is_even() => Some(format!("go through `{name}.outcomes`")),
+            Value::Dice(_) => Some(format!(
+                "{}, or in new dice: {}",
+                advice::weighted_sum(&name),
+                advice::weighted_die(&name, "x")
+            )),
+            _ => value.as_distribution().map(|_| advice::weighted_sum(&name)),
+        }
+    }
+
     /// A text in the brackets after a record, a distribution or the players' `final` values.
     pub(super) fn index_hint(&self, (span, receiver): (Span, &Value), position: &Value) -> Option<String> {
         let (written, name) = (self.enclosed(span), position.as_text()?);
@@ -134,6 +148,30 @@ impl Evaluator<'_> {
             }
             _ => None,
         }
+    }
+
+    /// A `query` that distributions have in other languages.
+    pub(super) fn distribution_hint(&self, (span, receiver): (Span, &Value), query: &str) -> Option<String> {
+        let name = receiver.as_distribution().map(|_| self.enclosed(span))?;
+        let is_dice = matches!(receiver, Value::Dice(_));
+        Some(match query {
+            "more_than" | "greater_than" | "above" | "over" => {
+                format!("take the opposite from 1: `1 - {name}.at_most(…)`")
+            }
+            "less_than" | "fewer_than" | "below" | "under" => {
+                format!("take the opposite from 1: `1 - {name}.at_least(…)`")
+            }
+            "between" => format!("add up the chances; from 5 to 10 that is `sum([{name}.chance(x) for x in 5..10])`"),
+            "map" if is_dice => format!("make new dice of the outcomes: {}", advice::weighted_die(&name, "…")),
+            "filter" if is_dice => format!(
+                "list those to keep, as in `let kept = [x for x in {name}.outcomes if …]`, and make dice of them: \
+                 `die(kept, weights: [{name}.chance(x) for x in kept])`"
+            ),
+            "count" if is_dice => {
+                "add up dice that show 1 or 0; the sixes among five d6 are `sum([die([1, 0], weights: [1, 5]) for k in 1..5])`".into()
+            }
+            _ => return None,
+        })
     }
 
     /// A `query` that belongs one step further on, or in `chance`.

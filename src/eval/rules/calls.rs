@@ -17,7 +17,7 @@ use crate::limits;
 use crate::span::Span;
 use crate::syntax::tree::{Argument, Name, SuffixKind, Suffixed};
 use crate::value::functions::Arguments;
-use crate::value::{Fault, FaultKind, Value};
+use crate::value::{Fault, FaultKind, Value, advice};
 use crate::words;
 
 /// Built-ins that give a whole number or a truth whatever they are given.
@@ -266,5 +266,9 @@ fn out_of_bounds(name: &str) -> Fault {
     let message = format!(
         "rules cannot use `{name}`: they neither read files nor change, solve, simulate or play a game"
     );
-    Fault::wrong_type(message, "work it out with `let` before the game, and use that name")
+    let mut help = String::from("work it out with `let` before the game, and use that name");
+    if matches!(name, "winner" | "rolls" | "turns" | "final" | "after") {
+        help += &format!("; to roll it, {}", advice::as_dice());
+    }
+    Fault::wrong_type(message, help)
 }

@@ -1,11 +1,57 @@
-//! Quotes a line of the script as it should have been written.
+//! Quotes a line of the script as it should have been written, and tries whether that parses.
 
 use std::ops::Range;
 
 use crate::syntax::lexer::{Lexer, TokenKind};
+use crate::syntax::parse::first_mismatch;
 
 /// How many bytes of a long line are quoted on each side of a change.
 const CONTEXT_BYTES: usize = 40;
+
+/// How much of a statement is parsed again on each side of a change. One that begins earlier is not tried.
+const TRIED_BYTES: usize = 16 << 10;
+
+/// A change that a help may show.
+pub(super) struct Fix {
+    pub place: Range<usize>,
+    pub replacement: String,
+}
+
+/// From the best to the worst.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Effect {
+    MendsTheLine,
+    /// The grammar gets past the change, but fails later in that line.
+    GetsFurther,
+    FailsAtOnce,
+}
+
+impl Fix {
+    pub fn quoted(&self, text: &str) -> String {
+        fixed(text, self.place.clone(), &self.replacement)
+    }
+
+    /// On the statement that begins at `start` of `text`.
+    pub fn effect(&self, text: &str, start: usize) -> Effect {
+        let before = &text[start.min(self.place.start)..self.place.start];
+        let after = &text[self.place.end..text.floor_char_boundary(self.place.end + TRIED_BYTES)];
+        if before.len() > TRIED_BYTES || self.replacement.contains('…') {
+            return Effect::MendsTheLine;
+        }
+        let Some(at) = first_mismatch(&format!("{before}{}{after}", self.replacement)) else {
+            return Effect::MendsTheLine;
+        };
+        let passed = at.saturating_sub(before.len() + self.replacement.len());
+        let line = after.lines().next().unwrap_or_default();
+        if at >= before.len() + self.replacement.len() + line.len() {
+            Effect::MendsTheLine
+        } else if passed <= line.len() - line.trim_start().len() {
+            Effect::FailsAtOnce
+        } else {
+            Effect::GetsFurther
+        }
+    }
+}
 
 /// The line round `place`, with `replacement` put there, in backticks.
 pub(super) fn fixed(text: &str, place: Range<usize>, replacement: &str) -> String {

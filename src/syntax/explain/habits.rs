@@ -7,8 +7,8 @@ use crate::diagnostic::Diagnostic;
 use crate::syntax::grammar::Rule;
 use crate::syntax::lexer::TokenKind;
 
-const KEEPING: &str =
-    "to keep some of the dice, list every throw, as in `die([max(a, b) for a in 1..20 for b in 1..20])`";
+const KEEPING: &str = "list every throw, with a `for` for each single die: the better of two d20 is `die([max(a, b) for a in 1..20 for b in 1..20])`, \
+    and four d6 without the lowest are `die([a + b + c + e - min(a, b, c, e) for a in 1..6 for b in 1..6 for c in 1..6 for e in 1..6])`";
 
 /// Dice as AnyDice and role-playing games write them.
 pub(super) fn dice(scene: &Scene) -> Option<Diagnostic> {
@@ -42,8 +42,16 @@ pub(super) fn dice(scene: &Scene) -> Option<Diagnostic> {
     } else if previous.text == "d" && is_number(found) {
         Some(scene.replace(previous.end()..found.start, "dice are written in one word", "a space", ""))
     } else if previous.kind == TokenKind::Dice && found.text == "!" {
-        let help = "write a `game` whose move goes on with `again`, and ask for its `final` total";
-        misplaced(scene, found, "dice have no notation for rolling again", help)
+        misplaced(scene, found, "dice have no notation for rolling again", exploding(previous.text))
+    } else if is_number(found)
+        && let Some((count, sides)) = found.text.split_once('d')
+        && count.parse::<u32>().is_ok()
+        && sides.len() == 1
+        && sides.starts_with(char::is_alphabetic)
+    {
+        let die = if sides == "F" { "die([-1, 0, 1])".into() } else { format!("d({})", brief(sides)) };
+        let help = format!("add up single dice: `sum([{die} for k in 1..{count}])`");
+        misplaced(scene, found, "only digits can count the sides of dice", help)
     } else if previous.text == ")" && previous.touches(found) && found.kind == TokenKind::Dice {
         let help =
             format!("for a count that is worked out, write `sum([{} for k in 1..n])`", brief(found.text));
@@ -63,6 +71,37 @@ pub(super) fn dice(scene: &Scene) -> Option<Diagnostic> {
     } else {
         None
     }
+}
+
+/// The rules of `dice` that are rolled again on their highest face.
+fn exploding(dice: &str) -> String {
+    let (count, sides) = dice.split_once('d').unwrap_or_default();
+    let [count, sides] =
+        [(count, 1), (sides, 6)].map(|(digits, or)| digits.parse::<u16>().map_or(or, u64::from));
+    // Only a bounded total can be solved. Even d2s pass this bound less than once in 10^10 times.
+    let cap = sides * (3 * count + 40);
+    format!(
+        "write it as a game with a cap on the total: `game exploding {{ shared total = 0; shared left = {count}; \
+         move throw {{ let face = roll(d{sides}); total += face; if face < {sides} {{ left -= 1 }} }}; \
+         mover wins if left == 0 or total > {cap} }}`, and ask for `exploding.final.total`"
+    )
+}
+
+/// For a range with a step, given the text `before` and `after` the word or the sign that brings in the step.
+pub(super) fn stepped(before: &str, after: &str) -> String {
+    let number = |word: Option<&str>| word?.replace('_', "").parse::<u32>().ok();
+    let apart = |character: char| !character.is_alphanumeric() && !"_-".contains(character);
+    let mut ends = before.rsplit(apart).filter(|word| !word.is_empty());
+    let written = [ends.next(), ends.next(), after.trim_start().split(apart).next()].map(number);
+    let (last, first, step) = match written {
+        [Some(last), Some(first), Some(step @ 1..)] if first <= last => (last, first, step),
+        _ => (9, 1, 2),
+    };
+    let (offset, steps) =
+        (if first == 0 { String::new() } else { format!("{first} + ") }, (last - first) / step);
+    format!(
+        "to count from {first} to {last} in steps of {step}, write `[{offset}{step} * k for k in 0..{steps}]`"
+    )
 }
 
 /// `3 to 14`, `(3, 14)` and `{3: 14}` in the setting `teleporters`.
@@ -120,6 +159,10 @@ pub(super) fn phrase(scene: &Scene) -> Option<Diagnostic> {
         ),
         (_, "±") if scene.follows_value() => {
             misplaced(scene, found, "a tolerance follows `within`", "write it as in `x ~= 3.14 within 0.01`")
+        }
+        (_, "step" | "by") if scene.follows_value() && scene.text[head.start..found.start].contains("..") => {
+            let help = stepped(&scene.text[..found.start], &scene.text[found.end()..]);
+            misplaced(scene, found, "a range has two ends and no step", help)
         }
         (_, "between") if scene.follows_value() => misplaced(
             scene,

@@ -3,7 +3,7 @@
 use super::brackets::partner;
 use super::fix::brief;
 use super::scene::{Scene, Word};
-use super::unexpected;
+use super::{misplaced, unexpected};
 use crate::diagnostic::Diagnostic;
 use crate::syntax::grammar::Rule;
 use crate::syntax::layout::is_operator;
@@ -240,7 +240,11 @@ pub(super) fn value(scene: &Scene) -> Option<Diagnostic> {
         )
     } else if previous.is_command() && scene.line_broke() {
         format!("put it on the same line, as in {}", example(previous))
-    } else if found.kind == TokenKind::Symbol && !is_operator(found.text) && found.text != ";" {
+    } else if found.kind == TokenKind::Symbol
+        && !is_operator(found.text)
+        && found.text != ";"
+        && (found.text != "," || is_open)
+    {
         format!("take it out: {}", scene.fixed(found.range(), ""))
     } else {
         format!(
@@ -297,6 +301,18 @@ pub(super) fn separator(scene: &Scene) -> Option<Diagnostic> {
     if found.text == "(" && previous.touches(found) {
         return error("only a name can be called", format!("to multiply, write {}", scene.appended(" * ")));
     }
+    // One comma or operator would not mend `2 times 3`.
+    let next = scene.after(found);
+    if found.kind == TokenKind::Name
+        && !is_statement
+        && scene.follows_value()
+        && !scene.line_broke()
+        && matches!(next.kind, TokenKind::Name | TokenKind::Number | TokenKind::Dice | TokenKind::Text)
+        && previous.start != scene.head.start
+    {
+        let help = "put one such as `+`, `*` or `==` in its place; if it is a value, it needs an operator or a comma on each side";
+        return misplaced(scene, found, format!("`{}` is not an operator", brief(found.text)), help);
+    }
     if scene.in_commas() && !is_single || scene.in_field() && scene.after(found).text == ":" {
         if found.text == ";" {
             return Some(scene.replace(found.range(), "items are separated by commas", "use `,`", ","));
@@ -322,8 +338,22 @@ pub(super) fn separator(scene: &Scene) -> Option<Diagnostic> {
     found.begins_value().then(|| scene.expected_here(what).with_help(help))
 }
 
+/// A word too many.
+pub(super) fn surplus(scene: &Scene) -> Option<Diagnostic> {
+    let Scene { found, previous, .. } = *scene;
+    let is_word = matches!(found.kind, TokenKind::Keyword | TokenKind::Symbol)
+        && !scene.line_broke()
+        && !scene.expects_value();
+    let place = if previous.touches(found) { found.range() } else { previous.end()..found.end() };
+    let help = is_word.then(|| format!("take it out: {}", scene.fixed(place, "")))?;
+    misplaced(scene, found, format!("`{}` cannot stand here", found.text), help)
+}
+
 /// When nothing better is known.
 pub(super) fn anything(scene: &Scene) -> Diagnostic {
+    if scene.expects_value() {
+        return scene.expected_here("a value").with_help("put a number, a text or a name there");
+    }
     let what = match scene.innermost() {
         Some(bracket) if scene.in_commas() => format!("an operator or `{}`", partner(bracket.open)),
         _ if scene.follows_value() => "an operator or the end of the line".into(),

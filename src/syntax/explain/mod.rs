@@ -1,7 +1,8 @@
 //! Says what is wrong with a text that does not parse, and how to put it right.
 //!
 //! Pest gives only a place and the rules that it tried there. A `Scene` adds the tokens round that
-//! place, and guesses at the writer's intent are tried from the most specific to the most general.
+//! place, and guesses at the writer's intent are tried from the most specific to the most general. A guess
+//! whose corrected line fails at the same place is passed over.
 
 mod brackets;
 mod fix;
@@ -23,6 +24,7 @@ pub(super) use structure::{
 use super::grammar::Rule;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::source::Source;
+use fix::Effect;
 use scene::{Scene, Word};
 
 /// The grammar got no further than the byte `at` of the top-level statement that begins at `start`.
@@ -51,8 +53,35 @@ pub(super) fn mismatch(source: &Source, start: usize, at: usize, expected: &[Rul
         symbols::foreign_phrase,
         missing::value,
         missing::separator,
+        missing::surplus,
     ];
-    guesses.iter().find_map(|guess| guess(&scene)).unwrap_or_else(|| missing::anything(&scene))
+    let mut made = guesses.iter().filter_map(|guess| tried(guess(&scene), &scene, start));
+    match made.next() {
+        None => missing::anything(&scene),
+        Some(Ok(error)) => error,
+        // Scripts rely on the code, so a fix that fails does not change it.
+        Some(Err(error)) if error.is(Code::SyntaxUnclosed) => {
+            error.with_help("close it after the last thing that belongs inside it, or take it out")
+        }
+        Some(Err(_)) => made
+            .flatten()
+            .find(|error| error.is(Code::SyntaxUnexpected))
+            .unwrap_or_else(|| missing::anything(&scene)),
+    }
+}
+
+/// The `guess`, as an `Err` if a line that its help quotes is no better than what was written.
+fn tried(guess: Option<Diagnostic>, scene: &Scene, start: usize) -> Option<Result<Diagnostic, Diagnostic>> {
+    let (fixes, error) = (scene.fixes.take(), guess?);
+    let help = error.help().unwrap_or_default().to_owned();
+    let shown = fixes.iter().filter(|fix| help.contains(&fix.quoted(scene.text)));
+    Some(match shown.map(|fix| fix.effect(scene.text, start)).max() {
+        None | Some(Effect::MendsTheLine) => Ok(error),
+        Some(Effect::GetsFurther) => {
+            Ok(error.with_help(format!("{help}; the line has another fault further on")))
+        }
+        Some(Effect::FailsAtOnce) => Err(error),
+    })
 }
 
 fn unexpected(message: impl Into<String>) -> Diagnostic {

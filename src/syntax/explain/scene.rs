@@ -1,8 +1,9 @@
 //! The surroundings of the place where the grammar failed.
 
+use std::cell::RefCell;
 use std::ops::Range;
 
-use super::fix::{brief, fixed};
+use super::fix::{Fix, brief};
 use crate::diagnostic::Diagnostic;
 use crate::source::Source;
 use crate::span::Span;
@@ -92,6 +93,8 @@ pub(super) struct Scene<'a> {
     pub brackets: Vec<Bracket<'a>>,
     /// The first opening bracket whose partner stands further left than its line begins.
     pub outdented: Option<(Word<'a>, Word<'a>)>,
+    /// Those that the current guess has quoted.
+    pub fixes: RefCell<Vec<Fix>>,
 }
 
 impl<'a> Scene<'a> {
@@ -107,6 +110,7 @@ impl<'a> Scene<'a> {
             head: none,
             brackets: Vec::new(),
             outdented: None,
+            fixes: RefCell::default(),
         };
         let mut line_start = Some(text[..start].rfind('\n').map_or(0, |end| end + 1));
         let mut indent = 0;
@@ -221,7 +225,10 @@ impl<'a> Scene<'a> {
 
     /// The line with `replacement` at `place`, in backticks.
     pub fn fixed(&self, place: Range<usize>, replacement: &str) -> String {
-        fixed(self.text, place, replacement)
+        let fix = Fix { place, replacement: replacement.into() };
+        let quoted = fix.quoted(self.text);
+        self.fixes.borrow_mut().push(fix);
+        quoted
     }
 
     /// The line with `addition` just after the previous word.

@@ -61,7 +61,7 @@ pub(super) fn foreign_statement(scene: &Scene) -> Option<Diagnostic> {
 /// A word that was meant to begin a statement. It is only taken for a misspelling if it `is_stuck`:
 /// nothing that could follow a name follows it.
 fn first_word(scene: &Scene, word: Word, is_stuck: bool) -> Option<Diagnostic> {
-    if word.kind != TokenKind::Name || word.is_game_kind() {
+    if word.kind != TokenKind::Name || word.is_game_kind() || word.text == "game" {
         return None;
     }
     let (written, lower, next) = (brief(word.text), word.text.to_lowercase(), scene.after(word));
@@ -98,7 +98,7 @@ fn first_word(scene: &Scene, word: Word, is_stuck: bool) -> Option<Diagnostic> {
             let is_declaration =
                 next.text == "{" || next.kind == TokenKind::Name && scene.after(next).text == "{";
             let help = format!(
-                "the kinds are {}, as in `board small {{ last: 10 }}`",
+                "the kinds are {}, as in `board small {{ last: 10 }}`; a `game` has rules of your own",
                 words::names(GAME_KINDS, "and")
             );
             return error(format!("`{written}` is not a kind of game"), help).filter(|_| is_declaration);
@@ -135,9 +135,16 @@ pub(super) fn assignment(scene: &Scene) -> Option<Diagnostic> {
         )
     };
     match found.text {
-        "=" | ":=" if matches!(second.text, "." | "[") => error(
+        "=" | ":=" if second.text == "." => error(
             "a value never changes",
-            "make a new one with `let`; for a game, `let other = game.with(setting: value)`".into(),
+            format!(
+                "make a new one with `let`; for a game, `let other = {name}.with({}: …)`",
+                brief(scene.after(second).text)
+            ),
+        ),
+        "=" | ":=" if second.text == "[" => error(
+            "a value never changes",
+            format!("make a new list, as in `[if k == 1 then … else {name}[k] for k in 1..length({name})]`"),
         ),
         "=" if !scene.brackets.is_empty() && scene.after(found).text == head.text => error(
             "a value never changes",

@@ -63,7 +63,8 @@ pub(in crate::syntax) fn chained(
         let joint = spaced(&source.text, &second.range(), &format!("and {middle} {later}"));
         format!("join two comparisons with `and`: {}", fixed(&source.text, second.range(), &joint))
     } else if earlier == ".." && later == ".." {
-        "a range has two ends and no step; for every second number write `[2 * n for n in 1..5]`".into()
+        let (before, after) = (&source.text[..second.range().start], &source.text[second.range().end..]);
+        format!("a range has two ends and no step; {}", super::habits::stepped(before, after))
     } else if earlier != "~=" && earlier != ".." && later != ".." {
         format!("a teleporter has two ends, so list each one: `[… {earlier} {middle}, {middle} {later} …]`")
     } else {

@@ -1,7 +1,7 @@
 //! Which texts fail, where, and how parsing goes on. The wording is pinned under `tests/errors`.
 
 use super::{errors, parsed};
-use crate::syntax::parse::MOST_ERRORS;
+use crate::syntax::parse::{MOST_ERRORS, first_mismatch};
 
 /// The text under the first label of each error.
 fn places(text: &str) -> Vec<&str> {
@@ -94,41 +94,36 @@ fn the_help_inside_a_game_shows_a_line_that_parses() {
 }
 
 #[test]
-fn a_foreign_phrase_gets_ours() {
-    for (wrong, ours) in [
-        ("show 4d6kh3", "die([max(a, b)"),
-        ("output [highest 3 of 4d6]", "die([max(a, b)"),
-        ("show d{1, 2}", "`die([1, 1, 2])`"),
-        ("show 3d6!", "`again`"),
-        ("show n d6", "`sum([d6 for k in 1..n])`"),
-        ("show f\"{x}\"", "one after the other"),
-        ("show xs[1:2]", "`[xs[k] for k in 2..4]`"),
-        ("import math", "`use \"boards.game\"`"),
-        ("show (n + 1)d6", "`sum([d6 for k in 1..n])`"),
-        ("show 1d", "dice like `2d6`"),
-        ("show d6.chance(1)%", "`round(100 * chance, 1)`"),
-        ("show d6.chance(> 5)", "`.at_least(5)`"),
-        ("expect x ~= 1 ± 2", "within"),
-        ("expect x between 1 and 2", "`10 <= x and x <= 11`"),
-        ("let f = lambda x: x", "`let double(x) = 2 * x`"),
-        ("let a, b = 1, 2", "`let a = 1; let b = 2`"),
-        ("for a, b in xs { show a }", "`for pair in pairs"),
-        ("for n in xs { rows = rows + [n] }", "`[2 * n for n in 1..6]`"),
-        ("game g { move a { x = 1; next } }", "the next turn begins"),
-        ("game g { move a { end turn } }", "the next turn begins"),
-        ("game g { move a { break\n } }", "the next turn begins"),
-        ("game g { move a { skip } }", "`skip if …`"),
-        ("game g { move a { x, y = 1, 2 } }", "`x = 1; y = 2`"),
-        ("plot d6", "`save 2d6 to \"chart.svg\"`"),
-        ("show g.play(dice: 1, 2)", "`dice: […, 2]`"),
-        ("board b { teleporters: [(3, 14)] }", "[3 -> 14, 27 -> 8]"),
-        ("board b { teleporters: {3: 14} }", "[3 -> 14, 27 -> 8]"),
-        ("game g { strategy t(n) { a } }", "`param`"),
-        ("game g { move a { x = 0 if x > 3 } }", "`if … { x = 0 }`"),
-    ] {
-        let help = errors(wrong)[0].help().unwrap_or_default().to_owned();
-        assert!(help.contains(ours), "{wrong}: {help}");
+fn after_any_slip_a_quoted_line_parses_or_is_said_not_to() {
+    let lines = [
+        "let x = max ( 1 , 2 ) + 3",
+        "show [ n * n for n in 1 .. 6 if n > 2 ]",
+        "board b { last : 10 , teleporters : [ 3 -> 1 , 5 -> 8 ] }",
+        "if 1 < 2 { show \"a\" } else { show 2 }",
+        "expect d6 .mean ~= 3.5 within 0.1",
+        "game g { each s = 0 ; move m if s < 3 { s += roll ( d6 ) } ; mover wins if s > 9 }",
+    ];
+    let slips = ["", "x", "2", "=", ":", ",", "is", "then", "\"a\"", "not", "%", "to", "in", "!", "=>", "d6"];
+    let mut quoted = 0;
+    for words in lines.map(|line| line.split(' ').collect::<Vec<_>>()) {
+        for (at, slip, replaced) in
+            (1..words.len()).flat_map(|at| slips.map(|slip| [0, 1].map(|n| (at, slip, n)))).flatten()
+        {
+            let wrong = [&words[..at], &[slip], &words[at + replaced..]].concat().join(" ");
+            if first_mismatch(&wrong).is_none() {
+                continue;
+            }
+            let help = errors(&wrong)[0].help().unwrap_or_default().to_owned();
+            let is_line = |code: &&str| code.starts_with(&format!("{} ", words[0])) && !code.contains('…');
+            for line in help.split('`').skip(1).step_by(2).filter(is_line) {
+                // A line may be left open, since the next one could go on with it.
+                let parses = first_mismatch(line).is_none_or(|at| at == line.len());
+                assert!(parses || help.ends_with("another fault further on"), "{wrong}: {help}");
+                quoted += usize::from(parses);
+            }
+        }
     }
+    assert!(quoted > 200, "only {quoted} lines were quoted");
 }
 
 #[test]
