@@ -15,9 +15,15 @@ pub(crate) struct Source {
     pub path: Option<PathBuf>,
     /// Decoded, without a byte order mark, and with `\n` for every line end.
     pub text: String,
+    /// The lines of `name` that come before `text`, which for an entry of piped input is only a part of it.
+    pub lines_before: usize,
 }
 
 impl Source {
+    pub fn new(id: SourceId, name: impl Into<String>, text: impl Into<String>) -> Self {
+        Self { id, name: name.into(), path: None, text: text.into(), lines_before: 0 }
+    }
+
     pub fn slice(&self, span: Span) -> &str {
         &self.text[span.range()]
     }
@@ -29,7 +35,7 @@ pub(crate) struct Sources(Vec<Arc<Source>>);
 
 impl Sources {
     pub fn add(&mut self, name: String, path: Option<PathBuf>, text: String) -> Arc<Source> {
-        let source = Arc::new(Source { id: self.next_id(), name, path, text });
+        let source = Arc::new(Source { path, ..Source::new(self.next_id(), name, text) });
         self.0.push(source.clone());
         source
     }

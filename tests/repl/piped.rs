@@ -79,6 +79,8 @@ fn errors_name_their_line_and_the_rest_goes_on() {
     for place in ["<stdin>:1:", "4 ", "<stdin>:6:", "<stdin>:7:", "<stdin>:8:"] {
         assert_has(&ran.errors, place);
     }
+    // An error carries only its own entries, so that its cost does not grow with the input.
+    assert!(!ran.errors.contains("f(1)"), "{}", ran.errors);
 }
 
 fn unfinished_input_is_an_error() {

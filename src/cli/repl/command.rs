@@ -83,8 +83,7 @@ impl Typed {
         let name_end = text[start..].find(char::is_whitespace).map_or(text.len(), |length| start + length);
         let argument = text.len() - text[name_end..].trim_start().len()..text.len();
         // No session has this many sources, so the id is free.
-        let source =
-            Source { id: SourceId(u32::MAX), name: entry_name.into(), path: None, text: text.into() };
+        let source = Source::new(SourceId(u32::MAX), entry_name, text);
         Self { source: Arc::new(source), name: start..name_end, argument }
     }
 

@@ -15,11 +15,14 @@ use crate::cli::watchdog::INTERRUPTED;
 use crate::cli::{Status, files};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::source::Source;
-use crate::span::{SourceId, Span};
+use crate::span::SourceId;
 use crate::words;
 use crate::{limits, syntax};
 
-/// The whole input, as diagnostics quote it. No session has this many sources, so the id is free.
+/// What diagnostics call the input.
+const NAME: &str = "<stdin>";
+
+/// Input that could not be decoded. No session has this many sources, so the id is free.
 const INPUT: SourceId = SourceId(u32::MAX - 1);
 
 /// Runs standard input. `status` is how the run has gone so far.
@@ -27,7 +30,7 @@ pub(super) fn read(repl: &mut Repl, status: Status) -> Status {
     let mut pipe = Pipe {
         repl,
         status,
-        input: String::new(),
+        lines_read: 0,
         lines: Lines::default(),
         pending: None,
         faults: vec![],
@@ -42,14 +45,13 @@ pub(super) fn read(repl: &mut Repl, status: Status) -> Status {
 struct Pipe<'a, 'b> {
     repl: &'a mut Repl<'b>,
     status: Status,
-    /// Everything read so far, decoded.
-    input: String,
+    lines_read: usize,
     lines: Lines,
-    /// Where the entry that has not run yet starts in `input`.
-    pending: Option<usize>,
+    /// The entry that has not run yet, with the number of lines before it.
+    pending: Option<(usize, String)>,
     /// What could not be decoded in that entry.
     faults: Vec<Diagnostic>,
-    /// Where each entry that ran starts in `input`, by the name of its source.
+    /// How many lines come before each entry that ran, by the name of its source.
     starts: HashMap<String, usize>,
 }
 
@@ -85,21 +87,22 @@ impl Pipe<'_, '_> {
 
     fn take(&mut self, bytes: Vec<u8>) -> ControlFlow<()> {
         // An error in decoding names its line, so empty lines stand in for those that came before.
-        let padding = if str::from_utf8(&bytes).is_ok() { 0 } else { self.input.matches('\n').count() };
-        let (text, mut fault) = syntax::decode("<stdin>", [vec![b'\n'; padding], bytes].concat(), INPUT);
-        for label in fault.iter_mut().flat_map(|fault| &mut fault.0.labels) {
-            label.span = shifted(label.span, self.input.len() - padding);
+        let padding = if str::from_utf8(&bytes).is_ok() { 0 } else { self.lines_read };
+        let (text, mut fault) = syntax::decode(NAME, [vec![b'\n'; padding], bytes].concat(), INPUT);
+        if let Some(fault) = &mut fault {
+            fault.0.sources.push(Arc::new(Source::new(INPUT, NAME, &text)));
         }
+        let mut end = padding;
         for line in text[padding..].split_inclusive('\n') {
             let role = self.lines.next(line);
             if matches!(role, Role::Starts | Role::Command) {
                 self.run_pending()?;
             }
-            self.pending.get_or_insert(self.input.len());
-            self.input.push_str(line);
-            let is_here = |fault: &mut Diagnostic| {
-                fault.0.labels.iter().all(|label| label.span.range().start < self.input.len())
-            };
+            self.pending.get_or_insert((self.lines_read, String::new())).1.push_str(line);
+            self.lines_read += 1;
+            end += line.len();
+            let is_here =
+                |fault: &mut Diagnostic| fault.0.labels.iter().all(|label| label.span.range().start < end);
             self.faults.extend(fault.take_if(is_here));
             if role == Role::Command {
                 self.run_pending()?;
@@ -110,13 +113,13 @@ impl Pipe<'_, '_> {
     }
 
     fn run_pending(&mut self) -> ControlFlow<()> {
-        let start = self.pending.take();
+        let pending = self.pending.take();
         if let Some(fault) = std::mem::take(&mut self.faults).into_iter().next() {
             return self.fail(vec![fault]);
         }
-        let Some(start) = start else { return Continue(()) };
+        let Some((start, entry)) = pending else { return Continue(()) };
         let name = format!("<entry {}>", self.starts.len() + 1);
-        let outcome = self.repl.enter(&name, &self.input[start..]);
+        let outcome = self.repl.enter(&name, &entry);
         self.starts.insert(name, start);
         match outcome.and_then(|flow| self.repl.flush().map(|()| flow)) {
             Ok(Flow::Continue) => Continue(()),
@@ -126,32 +129,14 @@ impl Pipe<'_, '_> {
     }
 
     fn fail(&mut self, mut errors: Vec<Diagnostic>) -> ControlFlow<()> {
-        let whole =
-            Arc::new(Source { id: INPUT, name: "<stdin>".into(), path: None, text: self.input.clone() });
-        for error in &mut errors {
-            self.place_in_input(error, &whole);
+        // Only the entries concerned are quoted: all the input for each error would take quadratic time.
+        for source in errors.iter_mut().flat_map(|error| &mut error.0.sources) {
+            if let Some(&lines_before) = self.starts.get(&source.name).filter(|_| source.path.is_none()) {
+                *source = Arc::new(Source { lines_before, ..Source::new(source.id, NAME, &source.text) });
+            }
         }
         self.status = self.status.max(self.repl.report(&errors));
         let is_over = errors.iter().any(|error| error.is(Code::Interrupted) || error.is(Code::IoOutput));
         if is_over { Break(()) } else { Continue(()) }
     }
-
-    /// Moves the labels that point into entries to the whole input, so that they name its lines.
-    fn place_in_input(&self, error: &mut Diagnostic, whole: &Arc<Source>) {
-        let details = &mut *error.0;
-        let start_of = |source: &Source| self.starts.get(&source.name).filter(|_| source.path.is_none());
-        for label in details.labels.iter_mut().chain(&mut details.trail) {
-            let source = details.sources.iter().find(|source| source.id == label.span.source);
-            if let Some(&start) = source.and_then(|source| start_of(source)) {
-                label.span = shifted(label.span, start);
-            }
-        }
-        details.sources.retain(|source| start_of(source).is_none());
-        details.sources.push(whole.clone());
-    }
-}
-
-fn shifted(span: Span, by: usize) -> Span {
-    let range = span.range();
-    Span::new(INPUT, range.start + by..range.end + by)
 }

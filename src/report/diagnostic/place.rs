@@ -67,7 +67,8 @@ impl<'a> Place<'a> {
     fn position(&self, offset: usize) -> Position {
         let text = &self.source.text;
         let start = line_at(text, offset).start;
-        Position { line: 1 + line_ends(&text[..start]), column: 1 + text[start..offset].chars().count() }
+        let line = 1 + self.source.lines_before + line_ends(&text[..start]);
+        Position { line, column: 1 + text[start..offset].chars().count() }
     }
 }
 

@@ -15,7 +15,7 @@ use crate::source::Source;
 use crate::span::SourceId;
 
 fn source(text: &str) -> Source {
-    Source { id: SourceId(0), name: "test".into(), path: None, text: text.into() }
+    Source::new(SourceId(0), "test", text)
 }
 
 fn parsed(text: &str) -> Block {
