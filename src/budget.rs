@@ -42,9 +42,17 @@ pub(crate) struct MemoryLimit {
     pub in_use: fn() -> usize,
 }
 
+/// Work that is forecast to take longer is refused, unless the timeout allows it.
+const LONGEST_WAIT: Duration = Duration::from_secs(600);
+
 /// Hears how long work is getting on, from any thread.
 pub(crate) trait Watcher: Send + Sync {
     fn progress(&self, task: &'static str, done: u64, total: Option<u64>);
+
+    /// The same for work that goes at an even pace, so that the time left can be told.
+    fn steady_progress(&self, task: &'static str, done: u64, total: u64) {
+        self.progress(task, done, Some(total));
+    }
 
     /// Some work is going on, which may have no measure.
     fn pulse(&self);
@@ -104,6 +112,19 @@ impl Budget {
             watcher.progress(task, done, total);
         }
         Ok(())
+    }
+
+    /// `progress` of work whose steps all take about as long.
+    pub fn steady_progress(&self, task: &'static str, done: u64, total: u64) -> Result<(), Stop> {
+        self.check()?;
+        self.watcher.iter().for_each(|watcher| watcher.steady_progress(task, done, total));
+        Ok(())
+    }
+
+    /// Whether work that is forecast to take so many `seconds` may begin. A forecast counts steps at a fixed
+    /// speed, so that it is the same on every machine.
+    pub fn can_wait(&self, seconds: f64) -> bool {
+        seconds <= self.clock.map_or(LONGEST_WAIT, |(_, timeout)| timeout.max(LONGEST_WAIT)).as_secs_f64()
     }
 
     /// `check`, on every 4096th `step` of a loop whose steps are short.

@@ -66,3 +66,10 @@ pub(crate) fn nearest<'a>(typed: &str, candidates: impl IntoIterator<Item = &'a 
         .min()
         .map(|(_, candidate)| candidate)
 }
+
+/// Rounded up, in a unit that suits: `40 seconds`, `3 hours`.
+pub(crate) fn duration(seconds: f64) -> String {
+    let units = [(86_400.0, "day"), (3600.0, "hour"), (60.0, "minute")];
+    let (size, unit) = units.into_iter().find(|(size, _)| seconds >= 2.0 * size).unwrap_or((1.0, "second"));
+    count((seconds / size).ceil() as usize, unit)
+}

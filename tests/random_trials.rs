@@ -8,7 +8,7 @@ use proptest::prelude::Rng;
 use proptest::test_runner::{RngAlgorithm, TestRng};
 
 use crate::program::{ROOT, trial};
-use crate::random::{Verdict, csv, evaluation, games, parser, scripts, shorthand};
+use crate::random::{Verdict, csv, evaluation, games, order, parser, scripts, shorthand};
 
 struct Target {
     name: &'static str,
@@ -18,13 +18,14 @@ struct Target {
     cases: usize,
 }
 
-const TARGETS: [Target; 6] = [
+const TARGETS: [Target; 7] = [
     Target { name: "parser", check: parser::check, input: damaged_script, cases: 500 },
     Target { name: "shorthand", check: shorthand::check, input: actions, cases: 500 },
     Target { name: "csv", check: csv::check, input: table, cases: 500 },
     Target { name: "evaluation", check: evaluation::check, input: damaged_script, cases: 200 },
     Target { name: "scripts", check: scripts::check, input: <[u8]>::to_vec, cases: 400 },
     Target { name: "games", check: games::check, input: <[u8]>::to_vec, cases: 200 },
+    Target { name: "order", check: order::check, input: <[u8]>::to_vec, cases: 400 },
 ];
 
 pub fn trials() -> Vec<Trial> {

@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 use terminal_size::{Width, terminal_size_of};
 
 use crate::budget::Watcher;
+use crate::words;
 
 /// Work that is over sooner shows no bar.
 const PATIENCE: Duration = Duration::from_millis(500);
@@ -30,11 +31,24 @@ struct Work {
     measured: Instant,
     /// When the bar that is on the screen was drawn.
     drawn: Option<Instant>,
+    /// When the present task of even pace was first heard of, its total, and how far it was then and is now.
+    paced: Option<(Instant, u64, u64, u64)>,
 }
 
 impl Work {
     fn new(now: Instant) -> Self {
-        Self { began: now, heard: now, measured: now, drawn: None }
+        Self { began: now, heard: now, measured: now, drawn: None, paced: None }
+    }
+
+    /// The time left at the pace so far, once there is enough to judge by.
+    fn time_left(&mut self, now: Instant, done: u64, total: u64) -> Option<Duration> {
+        self.paced.take_if(|(_, known, _, last)| *known != total || *last > done);
+        let (since, _, first, _) = self.paced.unwrap_or((now, total, done, done));
+        self.paced = Some((since, total, first, done));
+        let pace = (done - first) as f64 / (now - since).as_secs_f64();
+        Duration::try_from_secs_f64(total.saturating_sub(done) as f64 / pace)
+            .ok()
+            .filter(|_| now - since >= PATIENCE)
     }
 
     /// Notes a report, and says whether to draw it.
@@ -66,23 +80,31 @@ pub(super) fn watcher() -> Option<Arc<dyn Watcher>> {
 
 impl Watcher for Bar {
     fn progress(&self, task: &'static str, done: u64, total: Option<u64>) {
-        draw(true, |elapsed, columns| line(task, done, total, elapsed, columns));
+        draw(true, None, |times, columns| line(task, done, total, times, columns));
+    }
+
+    fn steady_progress(&self, task: &'static str, done: u64, total: u64) {
+        draw(true, Some((done, total)), |times, columns| line(task, done, Some(total), times, columns));
     }
 
     fn pulse(&self) {
-        draw(false, |elapsed, columns| fitted(&format!("working  {} s", elapsed.as_secs()), columns));
+        draw(false, None, |times, columns| fitted(&format!("working  {times}"), columns));
     }
 }
 
-/// `line` is given the time so far and the width of the terminal.
-fn draw(is_measured: bool, line: impl FnOnce(Duration, usize) -> String) {
+/// `line` is given the time so far, with the time left of `steady` work, and the width of the terminal.
+fn draw(is_measured: bool, steady: Option<(u64, u64)>, line: impl FnOnce(&str, usize) -> String) {
     // No worker waits for another to draw.
     let Ok(mut work) = WORK.try_lock() else { return };
     let now = Instant::now();
     let work = work.get_or_insert(Work::new(now));
-    if work.hear(now, is_measured) {
+    let is_due = work.hear(now, is_measured);
+    let left = steady.and_then(|(done, total)| work.time_left(now, done, total));
+    if is_due {
+        let left = left.map(|left| format!(", about {} left", words::duration(left.as_secs_f64())));
+        let times = format!("{} s{}", (now - work.began).as_secs(), left.unwrap_or_default());
         let columns = terminal_size_of(io::stderr()).map_or(80, |(Width(columns), _)| columns.into());
-        overwrite(&line(now - work.began, columns));
+        overwrite(&line(&times, columns));
     }
 }
 
@@ -109,17 +131,16 @@ fn overwrite(line: &str) {
     let _ = io::stderr().write_all(format!("\r{line}{ERASE_TO_END}").as_bytes());
 }
 
-fn line(task: &str, done: u64, total: Option<u64>, elapsed: Duration, columns: usize) -> String {
-    let seconds = elapsed.as_secs();
+fn line(task: &str, done: u64, total: Option<u64>, times: &str, columns: usize) -> String {
     let text = match total {
         Some(total) => {
             let share = (done as f64 / total.max(1) as f64).min(1.0);
-            let figures = format!("{:3}%  {seconds} s", (share * 100.0) as u8);
+            let figures = format!("{:3}%  {times}", (share * 100.0) as u8);
             let cells = CELLS.min(columns.saturating_sub(task.len() + figures.len() + 4));
             let filled = (share * cells as f64) as usize;
             format!("{task}  {}{} {figures}", "█".repeat(filled), "░".repeat(cells - filled))
         }
-        None => format!("{task}  {done}  {seconds} s"),
+        None => format!("{task}  {done}  {times}"),
     };
     fitted(&text, columns)
 }
@@ -135,7 +156,7 @@ mod tests {
 
     #[test]
     fn a_line_fits_its_terminal() {
-        let at = |total, columns| line("solving", 50, total, Duration::from_secs(3), columns);
+        let at = |total, columns| line("solving", 50, total, "3 s", columns);
         assert_eq!(at(Some(200), 29), "solving  ██░░░░░░░  25%  3 s");
         assert_eq!(at(None, 80), "solving  50  3 s");
         for columns in 1..100 {
@@ -143,6 +164,16 @@ mod tests {
                 assert!(at(total, columns).chars().count() < columns);
             }
         }
+    }
+
+    #[test]
+    fn the_time_left_goes_by_the_pace_of_the_present_task() {
+        let began = Instant::now();
+        let mut work = Work::new(began);
+        let reports = [(10, 0, 100), (12, 0, 100), (14, 25, 100), (15, 0, 7), (16, 1, 7)];
+        let left = reports
+            .map(|(second, done, total)| work.time_left(began + Duration::from_secs(second), done, total));
+        assert_eq!(left.map(|left| left.map(|left| left.as_secs())), [None, None, Some(12), None, Some(6)]);
     }
 
     #[test]

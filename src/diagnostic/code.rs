@@ -78,7 +78,7 @@ codes! {
 
     IoRead "io::read" "A file cannot be read."
     IoWrite "io::write" "A file cannot be written."
-    IoOutside "io::outside" "The path of a `save` is absolute, holds `..`, or has a link that leaves the output folder."
+    IoOutside "io::outside" "The path of a `save` is absolute, starts with `~`, holds `..`, or has a link that leaves the output folder."
     IoCycle "io::cycle" "Files `use` each other in a circle."
     IoOutput "io::output" "The output cannot be written."
 

@@ -1,5 +1,6 @@
 //! What a game played in turns must say about itself.
 
+use std::cmp::Ordering;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -61,7 +62,18 @@ pub(crate) trait Layout {
         &[]
     }
 
-    /// Explains running out of memory, given how far each number of a position has ranged.
+    /// The order in which positions are shown.
+    fn order(&self, a: &[i64], b: &[i64]) -> Ordering {
+        a.cmp(b)
+    }
+
+    /// Lets the game forget whatever the last simulated game of this `thread` has made.
+    fn begin_simulated_game(&self, _thread: usize, _position: &mut [i64]) {}
+
+    /// Makes these numbers of a simulated position keep their meaning after its game.
+    fn make_lasting(&self, _numbers: Range<usize>, _position: &mut [i64]) {}
+
+    /// Explains running out of memory or time, given how far each number of a position has ranged.
     fn outgrown(&self, fault: Fault, _spreads: &[u64]) -> Fault {
         fault
     }

@@ -2,12 +2,17 @@
 
 use std::sync::Arc;
 
-use super::explore::lister::too_many_paths;
+use super::SIMULATE_INSTEAD;
 use super::memo::Memo;
 use super::meter::Meter;
-use crate::budget::Budget;
+use crate::budget::{Budget, Stop};
 use crate::limits;
-use crate::value::{Dice, Fault, Number};
+use crate::value::{Dice, Fault, FaultKind, Number};
+
+/// A roll with fewer results than this is not what uses up memory or time.
+const MANY_HANDS: f64 = 10_000.0;
+
+const FEWER_HANDS: &str = "roll fewer dice, or make one face of those that the rules treat alike, as in `die([0, 1], weights: [14, 6])`";
 
 pub(crate) struct Handful {
     pub dice: Arc<Dice>,
@@ -34,24 +39,35 @@ impl Handful {
             let results = (1..=self.count.min(sides - 1))
                 .fold(1.0, |ways, k| ways * (self.count + sides - k) as f64 / k as f64);
             if results > limits::SIZE as f64 {
-                return Err(too_many_paths());
+                let help = format!("{FEWER_HANDS}. Otherwise {SIMULATE_INSTEAD}");
+                return Err(Fault::too_many("different hands in one roll", &help));
             }
-            budget.reserve(results as usize * (4 * self.count + 100))?;
-            let (mut hand, mut faces, mut weights) = (vec![0; self.count], vec![], vec![]);
-            let mut meter = Meter::new(0, budget);
-            loop {
-                weights.push(self.weight(&hand, &mut meter)?);
-                faces.extend_from_slice(&hand);
-                let Some(raised) = hand.iter().rposition(|face| *face as usize + 1 < sides) else { break };
-                let face = hand[raised] + 1;
-                hand[raised..].fill(face);
-            }
-            let die = Dice::weighted(
-                weights.into_iter().enumerate().map(|(result, weight)| (result.into(), weight)),
-                budget,
-            )?;
-            Ok(Results { die: Arc::new(die), faces })
+            self.list(results, budget).map_err(|fault| match fault.0.kind {
+                FaultKind::Stopped(Stop::Memory(_) | Stop::Time(_)) if results > MANY_HANDS => {
+                    fault.with_help(format!("this roll has {results:.0} different hands, so {FEWER_HANDS}"))
+                }
+                _ => fault,
+            })
         })
+    }
+
+    fn list(&self, results: f64, budget: &Budget) -> Result<Results, Fault> {
+        let sides = self.dice.faces().list().len();
+        budget.reserve(results as usize * (4 * self.count + 100))?;
+        let (mut hand, mut faces, mut weights) = (vec![0; self.count], vec![], vec![]);
+        let mut meter = Meter::new(0, budget);
+        loop {
+            weights.push(self.weight(&hand, &mut meter)?);
+            faces.extend_from_slice(&hand);
+            let Some(raised) = hand.iter().rposition(|face| *face as usize + 1 < sides) else { break };
+            let face = hand[raised] + 1;
+            hand[raised..].fill(face);
+        }
+        let die = Dice::weighted(
+            weights.into_iter().enumerate().map(|(result, weight)| (result.into(), weight)),
+            budget,
+        )?;
+        Ok(Results { die: Arc::new(die), faces })
     }
 
     /// The number of orders in which `hand` can fall, times the weights of its faces.

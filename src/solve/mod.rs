@@ -14,6 +14,7 @@ mod eliminate;
 mod exact;
 pub(crate) mod explore;
 mod floating;
+mod forecast;
 mod game;
 mod handful;
 pub(crate) mod memo;
@@ -31,3 +32,6 @@ pub(crate) use handful::Handful;
 
 /// The help for a game that is too large to solve.
 pub(crate) const SIMULATE_INSTEAD: &str = "estimate the answer by playing, as in `.simulate(1_000_000)`";
+
+/// The same where a player's strategy is best play, which a simulation would have to solve too.
+pub(crate) const SIMULATE_WITHOUT_BEST: &str = "estimate the answer for players who need no solving, as in `.with(strategy: \"random\").simulate(1_000_000)`";

@@ -6,6 +6,7 @@ pub mod csv;
 pub mod evaluation;
 mod forms;
 pub mod games;
+pub mod order;
 pub mod parser;
 mod sandbox;
 pub mod scripts;

@@ -9,8 +9,8 @@ use crate::budget::Budget;
 use crate::games::rules::{Program, Rules};
 use crate::games::supersix::{Boxed, SuperSix};
 use crate::solve::Game;
-use crate::solve::answers::suggest_simulating;
-use crate::solve::choices::{Aim, Choices, Strategist, Verdict, no_choices};
+use crate::solve::answers::{suggest, suggest_simulating, suggest_simulating_without_best};
+use crate::solve::choices::{Aim, Choices, SharedSolution, Strategist, Strategy, Verdict, no_choices};
 use crate::solve::model::Precision;
 use crate::value::functions::Arguments;
 use crate::value::{Fault, List, Record, Value, compare};
@@ -22,7 +22,7 @@ const REMEMBERED: usize = 2;
 #[derive(Clone)]
 pub(super) struct Chooser {
     pub rules: Rulers,
-    /// By precision. The floating one is shared with the relatives that differ only in their starting position.
+    /// By precision. The floating one shares with the relatives that differ only in their starting position.
     strategists: [Arc<Strategist>; 2],
 }
 
@@ -41,7 +41,7 @@ pub(super) struct Relative {
     /// Everything that its rules depend on.
     traits: Vec<Value>,
     pub program: Option<Arc<Program>>,
-    strategist: Arc<Strategist>,
+    solution: Arc<SharedSolution>,
 }
 
 impl Family {
@@ -60,11 +60,7 @@ impl Family {
         };
         let relative = match recent.iter().position(is_alike) {
             Some(known) => recent.remove(known),
-            None => Relative {
-                traits,
-                program: compile()?,
-                strategist: Arc::new(Strategist::new(Precision::Floating)),
-            },
+            None => Relative { traits, program: compile()?, solution: Arc::default() },
         };
         recent.insert(0, relative.clone());
         recent.truncate(REMEMBERED);
@@ -74,7 +70,20 @@ impl Family {
 
 impl Chooser {
     pub fn new(rules: Rulers, relative: Relative) -> Self {
-        Self { rules, strategists: [relative.strategist, Arc::new(Strategist::new(Precision::Exact))] }
+        let strategists = [
+            Strategist::new(Precision::Floating, relative.solution),
+            Strategist::new(Precision::Exact, Arc::default()),
+        ];
+        Self { rules, strategists: strategists.map(Arc::new) }
+    }
+
+    fn has_best_play(&self) -> bool {
+        match &self.rules {
+            Rulers::Boxed(boxed) => boxed.strategies.contains(&Strategy::Best),
+            Rulers::Written(rules) => {
+                rules.program.strategies.contains(&Strategy::Best) && !rules.program.has_only_one_move
+            }
+        }
     }
 
     pub fn run<T>(
@@ -100,6 +109,24 @@ impl Declared {
         }
     }
 
+    /// What gives the faults of solving this game a help that suits it.
+    pub(super) fn way_round_solving(&self) -> fn(Fault) -> Fault {
+        match self.chooser().is_some_and(Chooser::has_best_play) {
+            true => suggest_simulating_without_best,
+            false => suggest_simulating,
+        }
+    }
+
+    /// For `advice` and `policy`.
+    fn choices(&self) -> Result<&Chooser, Fault> {
+        self.chooser().ok_or_else(|| {
+            no_choices().with_help(match self.engine {
+                Engine::SuperSix(..) => "let the players stop or roll on, with `.with(rules: \"boxed\")`",
+                _ => "on a board the dice decide everything; to give the players a choice, write its rules as a `game`",
+            })
+        })
+    }
+
     /// Lets `play` play this game by its strategies. It may be called a second time, once best play is known.
     pub(super) fn follow<T>(
         &self,
@@ -115,6 +142,11 @@ impl Declared {
     }
 }
 
+/// A simulation gives no advice.
+fn suggest_a_smaller_game(fault: Fault) -> Fault {
+    suggest("ask about a smaller game, or start nearer its end with `with`", fault)
+}
+
 fn worth_column(choices: &dyn Choices) -> &'static str {
     if choices.aim() == Aim::Win { "chance" } else { "mean" }
 }
@@ -127,7 +159,7 @@ fn cells(choices: &dyn Choices, position: &[i64], verdict: Verdict) -> Result<[V
 
 pub(super) fn advice(arguments: &Arguments) -> Result<Value, Fault> {
     let (game, budget) = (arguments.receiver::<Declared>(), arguments.budget);
-    let chooser = game.chooser().ok_or_else(no_choices)?;
+    let chooser = game.choices()?;
     let table = chooser.run(game.precision, budget, |choices, strategist| {
         let position = match (&chooser.rules, choices.start()) {
             (Rulers::Boxed(boxed), _) => boxed.mid_turn(),
@@ -141,12 +173,12 @@ pub(super) fn advice(arguments: &Arguments) -> Result<Value, Fault> {
             budget,
         )
     });
-    Ok(table.map_err(suggest_simulating)?.into())
+    Ok(table.map_err(suggest_a_smaller_game)?.into())
 }
 
 pub(super) fn policy(arguments: &Arguments) -> Result<Value, Fault> {
     let (game, budget) = (arguments.receiver::<Declared>(), arguments.budget);
-    let (chooser, seats) = (game.chooser().ok_or_else(no_choices)?, game.seats());
+    let (chooser, seats) = (game.choices()?, game.seats());
     let seat = match arguments.optional(1) {
         None => seats.first,
         Some(player @ (Value::Text(_) | Value::Number(_))) => seats.find(player).ok_or_else(|| {
@@ -186,5 +218,5 @@ pub(super) fn policy(arguments: &Arguments) -> Result<Value, Fault> {
         };
         List::try_collect(verdicts.into_iter().map(row), budget)
     });
-    Ok(table.map_err(suggest_simulating)?.into())
+    Ok(table.map_err(suggest_a_smaller_game)?.into())
 }

@@ -5,14 +5,15 @@ use std::sync::Arc;
 use arcstr::ArcStr;
 
 use super::choosing::Chooser;
+use super::written::Written;
 use super::{Declared, titled};
 use crate::budget::Budget;
 use crate::games::rules::Program;
-use crate::solve::answers::{Deferred, Doubt, Finals, UNFINISHED, suggest_simulating};
+use crate::solve::answers::{Deferred, Doubt, Finals, UNFINISHED, suggest};
 use crate::solve::explore::finals::FinalPositions;
 use crate::solve::memo::Memo;
 use crate::solve::model::{Model, Precision};
-use crate::solve::simulate::Tally;
+use crate::solve::simulate::{self, Setup, Tally};
 use crate::value::{Distribution, Fault, List, Record, Sampled, Title, Value, compare};
 
 /// A record of the variables, with `distribution` for each of the program's parts.
@@ -47,7 +48,7 @@ fn outcomes<'a, T>(
     may_be_endless: bool,
 ) -> Result<Vec<(Value, T)>, Fault> {
     let mut entries: Vec<_> = entries.collect();
-    entries.sort_by_key(|(registers, _)| *registers);
+    entries.sort_by(|(a, _), (b, _)| program.order(program.parts[part].start, a, b));
     let mut outcomes = program.values_of_part(part, entries)?;
     if may_be_endless
         && outcomes.iter().any(|(outcome, _)| outcome.as_text().is_some_and(|text| text == UNFINISHED))
@@ -67,6 +68,7 @@ struct Ends {
     chooser: Chooser,
     program: Arc<Program>,
     model: Arc<dyn Model>,
+    way_round: fn(Fault) -> Fault,
     /// That in which the players choose.
     precision: Precision,
     /// With their chances in each precision.
@@ -76,7 +78,7 @@ struct Ends {
 impl Ends {
     fn of_part(self: &Arc<Self>, part: usize, precision: Precision) -> Deferred {
         let ends = self.clone();
-        Deferred::new("final", suggest_simulating, move |budget: &Budget| ends.solve(part, precision, budget))
+        Deferred::new("final", self.way_round, move |budget: &Budget| ends.solve(part, precision, budget))
     }
 
     fn solve(
@@ -107,6 +109,7 @@ pub(super) fn solved(game: &Declared) -> Result<Value, Fault> {
             chooser: written.chooser.clone(),
             program: written.program.clone(),
             model: game.solved().model.clone(),
+            way_round: game.way_round_solving(),
             precision: game.precision,
             positions: Default::default(),
         });
@@ -119,23 +122,44 @@ pub(super) fn solved(game: &Declared) -> Result<Value, Fault> {
 
 /// Without a `tally`, each distribution is `unplayed`.
 pub(super) fn sampled(
-    game: &ArcStr,
-    program: &Program,
+    game: &Declared,
     tally: Result<&Tally, Value>,
-    seed: u64,
+    setup: Setup,
     budget: &Budget,
 ) -> Result<Value, Fault> {
-    record(game, program, |part| match &tally {
-        Ok(tally) => {
-            let counts = outcomes(program, part, tally.finals(part), tally.unfinished > 0)?;
-            Ok(Value::distribution(Sampled::new(
+    let Written { program, chooser, .. } = game.written();
+    record(&game.name, program, |part| match &tally {
+        Ok(tally) if tally.finals(part).is_some() => {
+            Ok(Value::shared_distribution(of_sample(program, part, tally, setup.seed, budget)?))
+        }
+        // To keep so many values for a question that may never come would fill the memory.
+        Ok(_) => {
+            let (program, chooser) = (program.clone(), chooser.clone());
+            let play_again = move |budget: &Budget| {
+                let tally = chooser.run(Precision::Floating, budget, |choices, strategist| {
+                    strategist
+                        .follow(choices, budget, |game| simulate::count_finals(game, setup, part, budget))
+                })?;
+                of_sample(&program, part, &tally, setup.seed, budget)
+            };
+            Ok(Value::distribution(Deferred::new(
                 "final",
-                counts.into_iter(),
-                (Value::text(UNFINISHED), tally.unfinished),
-                seed,
-                budget,
-            )?))
+                |fault| suggest("simulate fewer games", fault),
+                play_again,
+            )))
         }
         Err(unplayed) => Ok(unplayed.clone()),
     })
+}
+
+fn of_sample(
+    program: &Program,
+    part: usize,
+    tally: &Tally,
+    seed: u64,
+    budget: &Budget,
+) -> Result<Arc<dyn Distribution>, Fault> {
+    let counts = outcomes(program, part, tally.finals(part).into_iter().flatten(), tally.unfinished > 0)?;
+    let unfinished = (Value::text(UNFINISHED), tally.unfinished);
+    Ok(Arc::new(Sampled::new("final", counts.into_iter(), unfinished, seed, budget)?))
 }

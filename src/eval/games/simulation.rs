@@ -126,9 +126,7 @@ pub(super) fn simulate(call: &Call) -> Result<Value, Failure> {
     let setup =
         Setup { games: games(&call.arguments)?, seed: play::seed(call, 2)?, limit: play::limit(call, 3)? };
     let finals = |tally: Result<&Tally, Value>| {
-        game.as_written()
-            .map(|written| finals::sampled(&game.name, &written.program, tally, setup.seed, budget))
-            .transpose()
+        game.as_written().map(|_| finals::sampled(game, tally, setup, budget)).transpose()
     };
     let (unfinished, finals, [winner, rolls, turns]) = match Fault::if_only_checking(budget) {
         Err(skipped) => (

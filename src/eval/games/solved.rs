@@ -11,7 +11,7 @@ use crate::games::board::Visits;
 use crate::games::supersix::SuperSixModel;
 use crate::solve::ChainModel;
 use crate::solve::after::Walk;
-use crate::solve::answers::{Deferred, Finals, Lengths, suggest_simulating};
+use crate::solve::answers::{Deferred, Finals, Lengths};
 use crate::solve::chain::Counter;
 use crate::solve::explore::explore;
 use crate::solve::memo::Memo;
@@ -41,8 +41,9 @@ pub(super) struct Solved {
 }
 
 impl Declared {
-    /// The quickest way to solve this game.
-    fn model(&self) -> Arc<dyn Model> {
+    /// The quickest way to solve this game, and the same in floating point.
+    fn models(&self) -> [Arc<dyn Model>; 2] {
+        let precisions = [self.precision, Precision::Floating];
         match &self.engine {
             _ if let Some(chooser) = self.chooser() => {
                 // Each precision has its own ties, and so its own chain.
@@ -50,16 +51,19 @@ impl Declared {
                 let explore = move |budget: &Budget| {
                     chooser.run(precision, budget, |choices, strategist| strategist.explore(choices, budget))
                 };
-                Arc::new(ChainModel::new(explore, precision))
+                let chain = ChainModel::new(explore, precision);
+                precisions.map(|precision| Arc::new(chain.with_precision(precision)) as _)
             }
-            Engine::SuperSix(_, game, _) => Arc::new(SuperSixModel::new(game.clone(), self.precision)),
-            Engine::Board(_, board) => board.race(self.chain_model(), self.precision),
-            _ => Arc::new(self.chain_model()),
+            Engine::SuperSix(_, game, _) => {
+                precisions.map(|it| Arc::new(SuperSixModel::new(game.clone(), it)) as _)
+            }
+            Engine::Board(_, board) => precisions.map(|it| board.race(self.chain_model(it), it)),
+            _ => precisions.map(|it| Arc::new(self.chain_model(it)) as _),
         }
     }
 
     /// The way that serves any game: listing all its positions.
-    fn chain_model(&self) -> ChainModel {
+    fn chain_model(&self, precision: Precision) -> ChainModel {
         let chain = self.solutions.chain.get_or_init(|| match &self.engine {
             Engine::Board(_, board) if board.starts.len() == 1 => {
                 let board = board.clone();
@@ -73,21 +77,24 @@ impl Declared {
                 ChainModel::new(move |budget| explore(&*rules, budget), self.precision)
             }
         });
-        chain.with_precision(self.precision)
+        chain.with_precision(precision)
     }
 
     pub(super) fn solved(&self) -> &Solved {
         self.solutions.solved[self.precision as usize].get_or_init(|| {
-            let (model, precision) = (self.model(), self.precision);
+            let ([model, in_floats], precision, way_round) =
+                (self.models(), self.precision, self.way_round_solving());
             let lengths = |counter: Counter| {
-                let lengths = Arc::new(Lengths::new(model.clone(), counter, precision));
-                Value::distribution(Deferred::new(counter.name(), suggest_simulating, move |_| {
-                    Ok(lengths.clone())
-                }))
+                let lengths = Lengths::new(model.clone(), counter, precision);
+                let lengths = Arc::new(match precision {
+                    Precision::Exact => lengths.guided_by(in_floats.clone()),
+                    Precision::Floating => lengths,
+                });
+                Value::distribution(Deferred::new(counter.name(), way_round, move |_| Ok(lengths.clone())))
             };
             let (rolls, turns) = (lengths(Counter::Rolls), lengths(Counter::Turns));
             let (seats, shared) = (self.seats().clone(), model.clone());
-            let results = Deferred::new("winner", suggest_simulating, move |budget| {
+            let results = Deferred::new("winner", way_round, move |budget| {
                 let (mut ended, mut endless) = (vec![], None);
                 for (ending, chance) in model.endings(budget)? {
                     match ending {

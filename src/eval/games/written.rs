@@ -203,7 +203,12 @@ fn build(givens: &Givens, evaluator: &mut Evaluator) -> Result<Engine> {
     let compile = || rules::compile(&design, evaluator.budget()).map(|program| Some(Arc::new(program)));
     let relative = givens.family.relative(traits.collect(), fits, compile)?;
     let program = relative.program.clone().expect("written rules are compiled");
-    let rules = Rules { program: program.clone(), starting_values, first: seats.first };
+    let rules = Rules {
+        program: program.clone(),
+        starting_values,
+        first: seats.first,
+        is_as_declared: replaced.is_empty(),
+    };
     let chooser = Chooser::new(Rulers::Written(Arc::new(rules)), relative);
     Ok(Engine::Written(
         seats,

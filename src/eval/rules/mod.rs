@@ -72,7 +72,7 @@ pub(super) fn compile(design: &Design, budget: &Budget) -> Result<Program> {
     let (variables, width) = start::lay_out(design);
     let (mut boxed, mut temporaries) = (HashSet::default(), 0);
     loop {
-        let (fixed, guesses) = (Program::arguments(width) as usize + 1, boxed.len());
+        let (fixed, guesses) = (Program::thread(width) + 1, boxed.len());
         budget.reserve(8 * (fixed + temporaries))?;
         let mut compiler = Compiler {
             code: Assembler::new(fixed, temporaries, budget),
@@ -102,6 +102,7 @@ pub(super) fn compile(design: &Design, budget: &Budget) -> Result<Program> {
             seats: seats?,
             players: design.players.into(),
             parts: shape::ranges(variables.iter().flat_map(Variable::parts)),
+            text_registers: variables.iter().flat_map(|it| shape::text_registers(&it.shape)).collect(),
             variables,
             width,
             strategies: design.strategies.iter().map(|(strategy, _)| *strategy).collect(),

@@ -100,6 +100,7 @@ impl<'a> Assembler<'a> {
                 (op, _) => op,
             };
         }
+        self.code.texts.close_constants();
         self.code
     }
 
@@ -160,7 +161,7 @@ impl<'a> Assembler<'a> {
         match operand {
             Operand::Scalar(kind, register) => Some((*kind, *register)),
             Operand::Constant(value) => {
-                self.code.texts.encode(value).map(|(kind, encoded)| (kind, self.constant(encoded)))
+                self.code.encode(value).map(|(kind, encoded)| (kind, self.constant(encoded)))
             }
             _ => None,
         }

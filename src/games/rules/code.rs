@@ -3,13 +3,13 @@
 //! The registers are the position itself: the mover, the variables, and after those a workspace that holds a
 //! copy of them, intermediate results and constants. Whatever is no whole number, truth or text is a boxed value.
 
-use std::sync::{Arc, PoisonError, RwLock};
+use std::sync::Arc;
 
 use arcstr::ArcStr;
-use foldhash::HashMap;
 
 use super::calculation::Calculation;
 use super::operand::{Kind, Operand, Register};
+use super::texts::{GameTexts, Texts};
 use crate::budget::Budget;
 use crate::solve::{Ending, Handful};
 use crate::span::Span;
@@ -115,46 +115,27 @@ pub(crate) struct Code {
     pub(super) texts: Texts,
 }
 
-/// Numbers the texts that variables hold. Play may make new ones.
-#[derive(Default)]
-pub(super) struct Texts(RwLock<(Vec<Value>, HashMap<ArcStr, i64>)>);
-
-impl Texts {
-    pub fn number(&self, text: &ArcStr) -> i64 {
-        if let Some(number) = self.0.read().unwrap_or_else(PoisonError::into_inner).1.get(text) {
-            return *number;
-        }
-        let (list, numbers) = &mut *self.0.write().unwrap_or_else(PoisonError::into_inner);
-        *numbers.entry(text.clone()).or_insert_with(|| {
-            list.push(Value::text(text.clone()));
-            list.len() as i64 - 1
-        })
-    }
-
-    fn text(&self, number: i64) -> Value {
-        self.0.read().unwrap_or_else(PoisonError::into_inner).0[number as usize].clone()
-    }
-
-    /// How a register holds `value`, if it can.
-    pub fn encode(&self, value: &Value) -> Option<(Kind, i64)> {
-        match value {
-            Value::Truth(truth) => Some((Kind::Truth, (*truth).into())),
-            Value::Text(text) => Some((Kind::Text, self.number(&text.item))),
-            _ => value.as_i64().map(|whole| (Kind::Whole, whole)),
-        }
-    }
-}
-
 impl Code {
-    pub(super) fn read(&self, operand: &Operand, registers: &[i64], boxes: &[Value]) -> Result<Value, Fault> {
+    /// How a register holds `value`, if it can.
+    pub(super) fn encode(&self, value: &Value) -> Option<(Kind, i64)> {
+        encode(value, &|text| self.texts.number(text))
+    }
+
+    pub(super) fn read(
+        &self,
+        operand: &Operand,
+        registers: &[i64],
+        boxes: &[Value],
+        made: &GameTexts,
+    ) -> Result<Value, Fault> {
         let at = |register: &Register| registers[*register as usize];
         Ok(match operand {
             Operand::Constant(value) => value.clone(),
             Operand::Scalar(Kind::Whole, register) => at(register).into(),
             Operand::Scalar(Kind::Truth, register) => (at(register) != 0).into(),
-            Operand::Scalar(Kind::Text, register) => self.texts.text(at(register)),
+            Operand::Scalar(Kind::Text, register) => made.value(at(register), &self.texts),
             Operand::List(items) => List::new(
-                items.iter().map(|item| self.read(item, registers, boxes)).collect::<Result<_, _>>()?,
+                items.iter().map(|item| self.read(item, registers, boxes, made)).collect::<Result<_, _>>()?,
             )?
             .into(),
             Operand::Range(first, last) => {
@@ -163,17 +144,33 @@ impl Code {
             Operand::Boxed(index) => boxes[*index as usize].clone(),
         })
     }
+}
 
-    /// `value` must have the shape of `into`.
-    pub(super) fn write(&self, into: &Operand, value: &Value, registers: &mut [i64]) {
-        match (into, value) {
-            (Operand::List(places), Value::List(items)) => {
-                places.iter().zip(items.iter()).for_each(|(place, item)| self.write(place, &item, registers));
-            }
-            (Operand::Scalar(_, register), _) => {
-                registers[*register as usize] = self.texts.encode(value).map_or(0, |(_, encoded)| encoded);
-            }
-            _ => unreachable!("the shape was checked"),
+fn encode(value: &Value, number_of: &dyn Fn(&ArcStr) -> i64) -> Option<(Kind, i64)> {
+    match value {
+        Value::Truth(truth) => Some((Kind::Truth, (*truth).into())),
+        Value::Text(text) => Some((Kind::Text, number_of(&text.item))),
+        _ => value.as_i64().map(|whole| (Kind::Whole, whole)),
+    }
+}
+
+/// `value` must have the shape of `into`.
+pub(super) fn write(
+    into: &Operand,
+    value: &Value,
+    registers: &mut [i64],
+    number_of: &dyn Fn(&ArcStr) -> i64,
+) {
+    match (into, value) {
+        (Operand::List(places), Value::List(items)) => {
+            places
+                .iter()
+                .zip(items.iter())
+                .for_each(|(place, item)| write(place, &item, registers, number_of));
         }
+        (Operand::Scalar(_, register), _) => {
+            registers[*register as usize] = encode(value, number_of).map_or(0, |(_, encoded)| encoded);
+        }
+        _ => unreachable!("the shape was checked"),
     }
 }

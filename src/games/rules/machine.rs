@@ -1,15 +1,16 @@
 //! Runs compiled rules.
 
-use std::sync::{Arc, Mutex};
+use std::sync::Mutex;
 
-use foldhash::HashMap;
 use smallvec::SmallVec;
 
 use super::calculation::Calculation;
-use super::code::{Address, Code, Op};
+use super::code::{self, Address, Code, Op};
+use super::rolls::MadeDice;
+use super::texts::GameTexts;
 use crate::budget::Budget;
 use crate::solve::choices::{Move, Moves};
-use crate::solve::{Halt, Handful, Roller};
+use crate::solve::{Halt, Roller};
 use crate::value::{Fault, List, Value, operators};
 
 /// What a routine works for.
@@ -24,8 +25,10 @@ pub(super) enum Client<'a> {
 pub(super) struct Machine<'a> {
     pub code: &'a Code,
     pub budget: &'a Budget,
-    /// Dice that rules work out as they go, so that equal ones are one and the same to a roller.
-    pub made_dice: Mutex<HashMap<String, Arc<Handful>>>,
+    pub made_dice: Mutex<MadeDice>,
+    pub made_texts: GameTexts,
+    /// The register that holds the thread of a simulated game plus 1, and otherwise 0.
+    pub thread: usize,
 }
 
 /// What only rules with boxed values need, made when the first one comes up.
@@ -35,7 +38,11 @@ struct Heap {
     steps: usize,
 }
 
-impl Machine<'_> {
+impl<'a> Machine<'a> {
+    pub fn new(code: &'a Code, thread: usize, budget: &'a Budget) -> Self {
+        Self { code, budget, made_dice: Mutex::default(), made_texts: GameTexts::default(), thread }
+    }
+
     #[inline(always)]
     pub fn run(&self, entry: Address, registers: &mut [i64], mut client: Client) -> Result<i64, Halt> {
         let (ops, mut next, mut heap) = (self.code.ops.as_slice(), entry as usize, None);
@@ -123,7 +130,7 @@ impl Machine<'_> {
         heap: &mut Option<Box<Heap>>,
         client: &mut Client,
     ) -> Result<(), Halt> {
-        let (code, budget) = (self.code, self.budget);
+        let (code, budget, made) = (self.code, self.budget, &self.made_texts);
         let Heap { boxes, lists, steps } = heap
             .get_or_insert_with(|| {
                 Box::new(Heap { boxes: vec![false.into(); code.boxes], lists: vec![], steps: 0 })
@@ -132,7 +139,11 @@ impl Machine<'_> {
         *steps += 1;
         budget.check_at(*steps)?;
         let operands = |call: u32| -> Result<SmallVec<[Value; 4]>, Fault> {
-            code.calls[call as usize].1.iter().map(|operand| code.read(operand, registers, boxes)).collect()
+            code.calls[call as usize]
+                .1
+                .iter()
+                .map(|operand| code.read(operand, registers, boxes, made))
+                .collect()
         };
         match op {
             Op::Offset { position, length, .. } => {
@@ -152,18 +163,21 @@ impl Machine<'_> {
                 boxes[to as usize] = code.calls[call as usize].0(&operands(call)?, budget)?
             }
             Op::Unbox { into, from } => {
-                code.write(&code.operands[into as usize], &boxes[from as usize], registers)
+                let thread = (registers[self.thread] as usize).checked_sub(1);
+                code::write(&code.operands[into as usize], &boxes[from as usize], registers, &|text| {
+                    thread.map_or_else(|| code.texts.number(text), |it| made.number(it, text, &code.texts))
+                })
             }
             Op::BeginList => lists.push(vec![]),
             Op::Append { operand } => {
-                let item = code.read(&code.operands[operand as usize], registers, boxes)?;
+                let item = code.read(&code.operands[operand as usize], registers, boxes, made)?;
                 List::push(lists.last_mut().expect("a list was begun"), item, budget)?;
             }
             Op::EndList { to } => boxes[to as usize] = List::new(lists.pop().unwrap_or_default())?.into(),
             Op::Fail { fault } => return Err(code.faults[fault as usize].clone().into()),
             Op::Give { operand } => {
                 if let Client::Asking(answer) = client {
-                    **answer = Some(code.read(&code.operands[operand as usize], registers, boxes)?);
+                    **answer = Some(code.read(&code.operands[operand as usize], registers, boxes, made)?);
                 }
             }
             _ => {}

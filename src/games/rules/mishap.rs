@@ -3,7 +3,7 @@
 use super::{Operand, Running};
 use crate::solve::choices::way::{self, Stride};
 use crate::solve::choices::{Choices, Move};
-use crate::solve::{Halt, MOVER};
+use crate::solve::{Halt, Layout, MOVER};
 use crate::value::{Fault, FaultKind, Value};
 use crate::words;
 
@@ -33,7 +33,8 @@ impl Running<'_> {
     }
 
     pub(super) fn explain(&self, mut fault: Fault) -> Fault {
-        let Some((position, chosen)) = fault.0.scene.take() else { return fault };
+        let Some((mut position, chosen)) = fault.0.scene.take() else { return fault };
+        self.make_lasting(0..position.len(), &mut position);
         let budget = self.machine.budget;
         let values = self.program.variables.iter().zip(self.program.values_in(&position).unwrap_or_default());
         let values: Vec<String> =
@@ -100,15 +101,13 @@ impl Running<'_> {
                     .unwrap_or_default(),
             }
         }
-        let Some(widest) =
-            self.program.variables.iter().max_by_key(|variable| spread(&variable.shape, spreads))
-        else {
+        let varying = self.program.variables.iter().filter(|variable| spread(&variable.shape, spreads) > 0);
+        let Some(widest) = varying.max_by_key(|variable| spread(&variable.shape, spreads)) else {
             return fault;
         };
         let help = format!(
-            "`{}` has grown the most; if it keeps growing, cap it with `min` or an ending. \
-             `simulate` needs no list of positions, if the `strategy` is not `\"best\"`",
-            widest.name,
+            "`{}` has grown the most; if it keeps growing, cap it with `min` or an ending",
+            widest.name
         );
         let mut fault = fault.with_help(help);
         fault.0.site = Some(widest.site);

@@ -12,9 +12,13 @@ mod rolls;
 pub(crate) mod shape;
 #[cfg(test)]
 mod tests;
+mod texts;
 
+use std::cmp::Ordering;
 use std::ops::Range;
 use std::sync::Arc;
+
+use foldhash::HashSet;
 
 pub(crate) use assemble::{Assembler, Label, Test};
 pub(crate) use calculation::Calculation;
@@ -38,6 +42,8 @@ pub(crate) struct Rules {
     /// One for each variable.
     pub starting_values: Vec<Value>,
     pub first: usize,
+    /// Whether `with` has left all parameters and starting values alone.
+    pub is_as_declared: bool,
 }
 
 /// Rules at work for one question.
@@ -47,6 +53,7 @@ pub(crate) struct Running<'a> {
     start: (Vec<i64>, Option<Ending>),
     /// Whether each move first copies its position, for the message of an error.
     careful: bool,
+    is_as_declared: bool,
 }
 
 impl Rules {
@@ -74,10 +81,12 @@ impl Rules {
         let program = &*self.program;
         let mut position = program.code.registers.clone();
         for (variable, value) in program.variables.iter().zip(&self.starting_values) {
-            program.code.write(&variable.shape, value, &mut position);
+            code::write(&variable.shape, value, &mut position, &|text| program.code.texts.number(text));
         }
-        let machine = Machine { code: &program.code, budget, made_dice: Default::default() };
-        let mut running = Running { program, machine, start: (position.clone(), None), careful };
+        let machine = Machine::new(&program.code, Program::thread(program.width), budget);
+        let is_as_declared = self.is_as_declared;
+        let mut running =
+            Running { program, machine, start: (position.clone(), None), careful, is_as_declared };
         let outcome = match running.begin_turn(self.first, &mut position) {
             Ok(next) => {
                 running.start = (position, if let Next::Over(ending) = next { Some(ending) } else { None });
@@ -223,6 +232,11 @@ impl Choices for Running<'_> {
         self.program.has_only_one_move.then_some(0)
     }
 
+    fn is_all_of_the_game(&self, moves: &HashSet<Move>) -> bool {
+        let rules: HashSet<Move> = moves.iter().map(|one| one % RULES_PER_GAME as Move).collect();
+        self.is_as_declared && (0..self.program.seats[0].make.len() as Move).all(|rule| rules.contains(&rule))
+    }
+
     fn aim(&self) -> Aim {
         self.program.aim
     }
@@ -240,6 +254,22 @@ impl Layout for Running<'_> {
 
     fn parts(&self) -> &[Range<usize>] {
         &self.program.parts
+    }
+
+    fn order(&self, a: &[i64], b: &[i64]) -> Ordering {
+        self.program.order(0, a, b)
+    }
+
+    fn begin_simulated_game(&self, thread: usize, position: &mut [i64]) {
+        position[self.machine.thread] = thread as i64 + 1;
+        self.machine.made_texts.begin_game(thread);
+    }
+
+    fn make_lasting(&self, registers: Range<usize>, position: &mut [i64]) {
+        let (made, lasting) = (&self.machine.made_texts, &self.program.code.texts);
+        for register in self.program.text_registers.iter().filter(|register| registers.contains(register)) {
+            position[*register] = lasting.number(&made.text(position[*register], lasting));
+        }
     }
 
     fn outgrown(&self, fault: Fault, spreads: &[u64]) -> Fault {

@@ -188,7 +188,7 @@ impl Assembler<'_> {
         }
         let kind = items.iter().next().and_then(|first| Operand::Constant(first).kind());
         let encoded = |item: Value| {
-            self.code.texts.encode(&item).filter(|(own, _)| Some(*own) == kind).map(|(_, encoded)| encoded)
+            self.code.encode(&item).filter(|(own, _)| Some(*own) == kind).map(|(_, encoded)| encoded)
         };
         if let (Some(kind), true) = (kind, items.len() <= 1 << 16)
             && let Some(table) = items.iter().map(encoded).collect::<Option<Box<[i64]>>>()

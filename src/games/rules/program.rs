@@ -1,11 +1,13 @@
 //! A compiled game: its code, its variables and its players.
 
+use std::cmp::Ordering;
 use std::ops::Range;
 
 use arcstr::ArcStr;
 
 use super::code::{Code, Routines};
 use super::operand::{Operand, Register};
+use super::texts::GameTexts;
 use crate::solve::choices::{Aim, Strategy};
 use crate::span::Span;
 use crate::value::{Fault, Value};
@@ -18,8 +20,10 @@ pub(crate) struct Program {
     pub variables: Vec<Variable>,
     /// The registers of each shared variable, and of each seat's share of the others.
     pub parts: Vec<Range<usize>>,
-    /// How many registers the mover and the variables take. A copy of them comes next, and then `arguments`.
+    /// How many registers the mover and the variables take. A copy of them comes next, then `arguments` and `thread`.
     pub width: usize,
+    /// Those of them that hold texts, ascending.
+    pub text_registers: Vec<usize>,
     pub strategies: Vec<Strategy>,
     /// For each seat, the name and the place of a strategy of its own.
     pub strategy_names: Vec<(ArcStr, Span)>,
@@ -43,8 +47,28 @@ impl Program {
         2 * width as Register
     }
 
+    /// The register that tells which thread of a simulation is playing.
+    pub fn thread(width: usize) -> usize {
+        2 * width + 1
+    }
+
     pub fn values_in(&self, position: &[i64]) -> Result<Vec<Value>, Fault> {
-        self.variables.iter().map(|variable| self.code.read(&variable.shape, position, &[])).collect()
+        self.variables.iter().map(|variable| self.value_of(&variable.shape, position)).collect()
+    }
+
+    fn value_of(&self, shape: &Operand, position: &[i64]) -> Result<Value, Fault> {
+        self.code.read(shape, position, &[], &GameTexts::default())
+    }
+
+    /// Compares two sets of values of the registers from `first` on.
+    pub fn order(&self, first: usize, a: &[i64], b: &[i64]) -> Ordering {
+        match (first..).zip(a.iter().zip(b)).find(|(_, (a, b))| a != b) {
+            None => Ordering::Equal,
+            Some((at, (a, b))) if self.text_registers.binary_search(&at).is_ok() => {
+                self.code.texts.order(*a, *b)
+            }
+            Some((_, (a, b))) => a.cmp(b),
+        }
     }
 
     /// Replaces the registers of one of `parts`, in each of `entries`, by the value that they stand for.
@@ -62,7 +86,7 @@ impl Program {
         let mut position = vec![0; self.width];
         let entry = |(registers, other): (&[i64], T)| {
             position[self.parts[part].clone()].copy_from_slice(registers);
-            Ok((self.code.read(&shape, &position, &[])?, other))
+            Ok((self.value_of(&shape, &position)?, other))
         };
         entries.into_iter().map(entry).collect()
     }

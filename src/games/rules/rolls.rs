@@ -1,7 +1,8 @@
 //! `roll` in rules: dice that are known beforehand get an instruction of their own, and others are worked out in play.
 
-use std::collections::hash_map::Entry;
 use std::sync::{Arc, PoisonError};
+
+use foldhash::HashMap;
 
 use super::assemble::{Assembler, identity, push};
 use super::code::Op;
@@ -13,6 +14,42 @@ use crate::value::{Dice, Fault, List, Value, compare, operators};
 
 /// A longer handful is rolled into a boxed list.
 const MOST_UNBOXED: usize = 64;
+
+/// About how many bytes of made dice are remembered, and what a face takes with its weight.
+const MADE_DICE_BYTES: usize = 4 << 20;
+const BYTES_PER_FACE: usize = 64;
+
+/// The latest dice that rules have worked out in play, so that equal ones are one and the same to a roller.
+#[derive(Default)]
+pub(super) struct MadeDice {
+    by_notation: HashMap<String, Arc<Handful>>,
+    bytes: usize,
+}
+
+impl MadeDice {
+    fn get(
+        &mut self,
+        dice: &Arc<Dice>,
+        count: Option<usize>,
+        budget: &Budget,
+    ) -> Result<Arc<Handful>, Fault> {
+        let notation = format!("{count:?} {dice}");
+        if let Some(known) = self.by_notation.get(&notation) {
+            return Ok(known.clone());
+        }
+        if self.bytes > MADE_DICE_BYTES {
+            *self = Self::default();
+        }
+        // A range of even faces takes no room, however long it is.
+        let faces = dice.faces();
+        let stored =
+            if faces.is_even() && faces.list().as_range().is_some() { 0 } else { faces.list().len() };
+        self.bytes += size_of::<(Handful, Dice)>() + notation.len() + BYTES_PER_FACE * stored;
+        let dice = if count.is_some() { ascending(dice, budget)? } else { dice.clone() };
+        let handful = Arc::new(Handful::new(dice, count.unwrap_or(1)));
+        Ok(self.by_notation.entry(notation).or_insert(handful).clone())
+    }
+}
 
 impl Assembler<'_> {
     /// `roll(dice)`, or `roll(dice, count: count)`.
@@ -76,16 +113,8 @@ impl Machine<'_> {
     /// Rolls dice that are only known once play gets here.
     pub(super) fn roll_boxed(&self, operands: &[Value], roller: &mut dyn Roller) -> Result<Value, Halt> {
         let (dice, count) = (dice_to_roll(&operands[0])?, operands.get(1).map(count_to_roll).transpose()?);
-        let key = format!("{count:?} {dice}");
-        let mut made = self.made_dice.lock().unwrap_or_else(PoisonError::into_inner);
-        let handful = match made.entry(key) {
-            Entry::Occupied(known) => known.get().clone(),
-            Entry::Vacant(new) => {
-                let dice = if count.is_some() { ascending(dice, self.budget)? } else { dice.clone() };
-                new.insert(Arc::new(Handful::new(dice, count.unwrap_or(1)))).clone()
-            }
-        };
-        drop(made);
+        let handful =
+            self.made_dice.lock().unwrap_or_else(PoisonError::into_inner).get(dice, count, self.budget)?;
         let faces = handful.dice.faces().list();
         Ok(match count {
             None => faces.at(roller.roll(&handful.dice)?),

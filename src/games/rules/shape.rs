@@ -101,6 +101,15 @@ fn describe(value: &Value) -> String {
     }
 }
 
+/// The registers of `shape` that hold texts.
+pub(crate) fn text_registers(shape: &Operand) -> Vec<usize> {
+    match shape {
+        Operand::Scalar(Kind::Text, register) => vec![*register as usize],
+        Operand::List(items) => items.iter().flat_map(text_registers).collect(),
+        _ => vec![],
+    }
+}
+
 /// The registers of `shapes`, which lie side by side after that of the mover.
 pub(crate) fn ranges(shapes: impl Iterator<Item = Operand>) -> Vec<Range<usize>> {
     let mut end = 1;

@@ -27,7 +27,7 @@ fn a_long_loop_within_one_move_looks_at_the_budget() {
     code.leave(&0.into());
     let code = code.finish();
     let finishes = |budget: &Budget| {
-        let machine = Machine { code: &code, budget, made_dice: Default::default() };
+        let machine = Machine::new(&code, 0, budget);
         machine.run(top, &mut code.registers.clone(), Client::Nobody).is_ok()
     };
     assert!(finishes(&budget) && !finishes(&spent_after(20)));

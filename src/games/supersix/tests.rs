@@ -105,7 +105,7 @@ proptest! {
         (hands, lid, first) in games(), opening: bool, stops_at in 0..7i64,
     ) {
         let game = boxed(game(hands, lid, first), opening, stops_at);
-        let explored = Strategist::new(Precision::Floating).explore(&game, &Budget::default()).unwrap();
+        let explored = Strategist::new(Precision::Floating, Arc::default()).explore(&game, &Budget::default()).unwrap();
         prop_assert!(game.least_positions() <= explored.chain.states() as f64);
     }
 }
@@ -135,7 +135,7 @@ fn too_many_positions_are_refused_before_any_is_listed() {
         let refusals = [
             explore(&*table, &spent_after(1)).err(),
             model.variance(Counter::Rolls, &spent_after(1)).err(),
-            Strategist::new(Precision::Floating).explore(&boxed, &spent_after(1)).err(),
+            Strategist::new(Precision::Floating, Arc::default()).explore(&boxed, &spent_after(1)).err(),
         ];
         assert_eq!(refusals.map(|fault| fault.unwrap().0.kind), [FaultKind::Size; 3], "{:?}", table.hands);
     }

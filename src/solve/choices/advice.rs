@@ -1,10 +1,14 @@
 //! What each move is worth to the player who has the choice: in one position, or in all.
 
 use std::cmp::Ordering;
+use std::collections::VecDeque;
 
 use dashu_ratio::RBig;
+use foldhash::HashSet;
 
+use super::arena::Arena;
 use super::attract::Backwards;
+use super::improve::Hitch;
 use super::interests::Stake;
 use super::solution::Solution;
 use super::ties::tie_at;
@@ -34,29 +38,38 @@ impl Strategist {
     ) -> Result<Vec<Verdict>, Fault> {
         let (mut position, mut legal) = (position.to_vec(), Moves::new());
         game.legal(&mut position, &mut legal)?;
-        let seat = position[MOVER] as usize;
-        self.with_solution(game, budget, |solution| {
-            let tried = legal.iter().map(|one| solution.arena.try_move(game, &position, *one, budget));
-            let tried: Vec<Vec<Edge>> = tried.collect::<Result<_, _>>()?;
-            let mut best = None;
-            if game.strategies()[seat] == Strategy::Best {
-                let root = solution.solve_from(game, &position, budget)?;
-                best = Some(solution.played[root] as usize - solution.arena.moves(root).start);
-            }
-            if legal.len() == 1 && choices_of(solution, game, None, budget)?.is_empty() {
-                return Err(no_choices());
-            }
-            solution.solve(game, budget)?;
-            let moves: Vec<&[Edge]> = tried.iter().map(Vec::as_slice).collect();
-            let valuer = Valuer { solution, game, seat, precision: self.precision, budget };
-            let (results, worths) = (valuer.results(&moves)?, valuer.worths(&moves)?);
-            let mut order = ranking(&results, !matches!(game.aim(), Aim::Mean { maximise: false, .. }));
-            order.sort_by_key(|index| Some(*index) != best);
-            Ok(order
-                .into_iter()
-                .map(|index| Verdict { chosen: Some(legal[index]), worth: worths[index].clone() })
-                .collect())
-        })
+        let (seat, strategy) = (position[MOVER] as usize, game.strategies()[position[MOVER] as usize]);
+        Fault::if_only_checking(budget)?;
+        if legal.len() == 1 && has_no_choices(game, budget)? {
+            return Err(no_choices());
+        }
+        // A strategy of the mover's own need not say what to play here, since every move is tried.
+        let has_move = strategy != Strategy::Own || game.own_choice(&mut position, &legal).is_ok();
+        let try_all = |arena: &mut Arena| -> Result<Vec<Vec<Edge>>, Fault> {
+            legal.iter().map(|one| arena.try_move(game, &position, *one, budget)).collect()
+        };
+        self.with_extended_solution(
+            game,
+            has_move.then_some(&position),
+            budget,
+            try_all,
+            |solution, tried| {
+                let mut best = None;
+                if strategy == Strategy::Best {
+                    solution.state_with_best_play(game, &position)?;
+                    best = Some(solution.choice_in(game, &position));
+                }
+                let moves: Vec<&[Edge]> = tried.iter().map(Vec::as_slice).collect();
+                let valuer = Valuer { solution, game, seat, precision: self.precision, budget };
+                let (results, worths) = (valuer.results(&moves)?, valuer.worths(&moves)?);
+                let mut order = ranking(&results, !matches!(game.aim(), Aim::Mean { maximise: false, .. }));
+                order.sort_by_key(|index| Some(*index) != best);
+                Ok(order
+                    .into_iter()
+                    .map(|index| Verdict { chosen: Some(legal[index]), worth: worths[index].clone() })
+                    .collect())
+            },
+        )
     }
 
     /// Every position that any moves lead to in which `seat` has a choice, with what their strategy plays there.
@@ -66,13 +79,29 @@ impl Strategist {
         seat: usize,
         budget: &Budget,
     ) -> Result<Vec<(Vec<i64>, Verdict)>, Fault> {
-        self.with_solution(game, budget, |solution| {
-            let choices = choices_of(solution, game, Some(seat), budget)?;
-            if choices.is_empty() {
-                return if game.only_move().is_some() { Err(no_choices()) } else { Ok(vec![]) };
-            }
-            solution.solve_from(game, &game.start().0, budget)?;
-
+        Fault::if_only_checking(budget)?;
+        let has_choice =
+            |position: &[i64], legal: &[Move]| legal.len() > 1 && position[MOVER] as usize == seat;
+        if game.only_move().is_some() {
+            return Err(no_choices());
+        }
+        if !search(&mut Arena::new(game, budget)?, game, budget, |_, position, legal| {
+            has_choice(position, legal)
+        })? {
+            return Ok(vec![]);
+        }
+        let list_choices = |arena: &mut Arena| {
+            let mut choices = vec![];
+            arena.complete(game, budget)?;
+            search(arena, game, budget, |state, position, legal| {
+                choices.extend(has_choice(position, legal).then_some(state as u32));
+                false
+            })?;
+            Ok(choices)
+        };
+        let start = game.start().0;
+        self.with_extended_solution(game, Some(&start), budget, list_choices, |solution, choices| {
+            solution.state_with_best_play(game, &start)?;
             let arena = &solution.arena;
             let moves: Vec<&[Edge]> = choices
                 .iter()
@@ -96,43 +125,50 @@ impl Strategist {
                     Verdict { chosen: index.map(|index| legal[index]), worth },
                 ));
             }
-            rows.sort_unstable_by(|(a, _), (b, _)| a.cmp(b));
+            rows.sort_unstable_by(|(a, _), (b, _)| game.order(a, b));
             Ok(rows)
         })
     }
 }
 
-/// The states that any moves lead to from the start, and in which `seat` has a choice. Without a
-/// seat, the first in which anyone has.
-fn choices_of(
-    solution: &mut Solution,
+fn has_no_choices(game: &dyn Choices, budget: &Budget) -> Result<bool, Fault> {
+    let mut forced = HashSet::default();
+    let is_choice = |_, _: &[i64], legal: &[Move]| {
+        forced.insert(legal[0]);
+        legal.len() > 1
+    };
+    Ok(game.only_move().is_some()
+        || !search(&mut Arena::new(game, budget)?, game, budget, is_choice)?
+            && game.is_all_of_the_game(&forced))
+}
+
+/// Shows `is_wanted` each state that any moves lead to from the start, with its position and its legal moves.
+/// Stops at the first that it wants, and says whether there was one.
+fn search(
+    arena: &mut Arena,
     game: &dyn Choices,
-    seat: Option<usize>,
     budget: &Budget,
-) -> Result<Vec<u32>, Fault> {
-    let (arena, (mut position, over)) = (&mut solution.arena, game.start());
-    if over.is_some() {
-        return Ok(vec![]);
-    }
+    mut is_wanted: impl FnMut(usize, &[i64], &[Move]) -> bool,
+) -> Result<bool, Fault> {
+    let (mut position, None) = game.start() else { return Ok(false) };
     let root = arena.state_of(game, &position, budget)?;
-    let (mut pending, mut seen, mut choices) = (vec![root], vec![false; root + 1], vec![]);
+    let (mut pending, mut seen) = (VecDeque::from([root]), vec![false; root + 1]);
     seen[root] = true;
-    while let Some(state) = pending.pop() {
+    while let Some(state) = pending.pop_front() {
         budget.check_at(state)?;
-        arena.complete(game, budget)?;
         arena.lister.positions.read(state, &mut position);
         let mut legal = Moves::new();
         game.legal(&mut position, &mut legal)?;
-        if legal.len() > 1 && seat.is_none_or(|seat| position[MOVER] as usize == seat) {
-            choices.push(state as u32);
-            if seat.is_none() {
-                break;
-            }
+        if is_wanted(state, &position, &legal) {
+            return Ok(true);
         }
-        let mut edges = arena.edges(arena.moves(state)).to_vec();
-        if arena.moves(state).len() < legal.len() {
+        let mut edges = vec![];
+        if state < arena.states() && arena.moves(state).len() == legal.len() {
+            edges.extend_from_slice(arena.edges(arena.moves(state)));
+        } else {
             for one in legal {
-                edges.extend(arena.try_move(game, &position, one, budget)?);
+                let tried = arena.try_move(game, &position, one, budget);
+                edges.extend(tried.map_err(|fault| arena.lister.if_outgrown(fault, game))?);
             }
         }
         seen.resize(arena.lister.positions.len(), false);
@@ -143,7 +179,7 @@ fn choices_of(
                 .filter(|to| !std::mem::replace(&mut seen[*to], true)),
         );
     }
-    Ok(choices)
+    Ok(false)
 }
 
 /// Values moves for one seat, everyone then following their strategy.
@@ -168,14 +204,19 @@ impl Valuer<'_> {
         self.value(moves, &wins, same)
     }
 
-    /// What is played for. A mean is infinite where play may not end.
+    /// What is played for. A mean is infinite where play may not end. `Best` rules out a move after which no
+    /// strategy surely ends, so that counts as the worst there is.
     fn results(&self, moves: &[&[Edge]]) -> Result<Vec<Number>, Fault> {
         let Solution { arena, played, .. } = self.solution;
         let mut results = self.value(moves, &Stake::of_aim(self.game, arena, self.seat)?, true)?;
         if self.game.aim() != Aim::Win && self.solution.proven_values(self.seat).is_none() {
             let endless = Backwards::new(arena, self.budget)?.may_be_endless(played)?;
+            let maximises = matches!(self.game.aim(), Aim::Mean { maximise: true, .. });
             for (result, edges) in results.iter_mut().zip(moves) {
-                if edges.iter().any(|edge| edge.to.state().is_some_and(|to| endless[to])) {
+                let after = || edges.iter().filter_map(|edge| edge.to.state());
+                if maximises && after().any(|to| self.solution.hitch(to) == Some(Hitch::NeverSurelyEnds)) {
+                    *result = Number::Approximate(f64::NEG_INFINITY);
+                } else if after().any(|to| endless[to]) {
                     *result = Number::INFINITY;
                 }
             }
@@ -243,6 +284,6 @@ fn ranking(results: &[Number], maximise: bool) -> Vec<usize> {
 pub(crate) fn no_choices() -> Fault {
     Fault::bad_value(
         "nobody ever has a choice in this game",
-        "a choice needs more than one legal move; Super Six has them under `rules: \"boxed\"`",
+        "add a `move` that is legal in the same position as another",
     )
 }

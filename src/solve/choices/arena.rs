@@ -88,15 +88,23 @@ impl Arena {
 
     /// Lists the moves of every state that has none yet, and so of all that follow from them.
     pub fn complete(&mut self, game: &dyn Choices, budget: &Budget) -> Result<(), Fault> {
-        if self.states() == self.lister.positions.len() {
-            return Ok(());
-        }
-        self.list_moves(game, budget).map_err(|fault| self.lister.if_outgrown(fault, game))
+        self.complete_within(usize::MAX, game, budget).map(drop)
     }
 
-    fn list_moves(&mut self, game: &dyn Choices, budget: &Budget) -> Result<(), Fault> {
+    /// The same, but stops once there are so many `edges`. Says whether all the moves together have fewer.
+    pub fn complete_within(
+        &mut self,
+        edges: usize,
+        game: &dyn Choices,
+        budget: &Budget,
+    ) -> Result<bool, Fault> {
+        self.list_moves(edges, game, budget).map_err(|fault| self.lister.if_outgrown(fault, game))?;
+        Ok(self.lister.edges.len() < edges)
+    }
+
+    fn list_moves(&mut self, edges: usize, game: &dyn Choices, budget: &Budget) -> Result<(), Fault> {
         let (mut position, mut legal) = (game.start().0, Moves::new());
-        while self.states() < self.lister.positions.len() {
+        while self.states() < self.lister.positions.len() && self.lister.edges.len() < edges {
             self.lister.positions.read(self.states(), &mut position);
             legal.clear();
             game.legal(&mut position, &mut legal)?;

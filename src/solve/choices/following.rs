@@ -2,8 +2,6 @@
 
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use smallvec::SmallVec;
-
 use super::solution::Solution;
 use super::{Choices, Move, Moves, Strategy};
 use crate::solve::{Ending, Game, Halt, Layout, MOVER, Next, Roller};
@@ -36,12 +34,7 @@ impl<'a> Following<'a> {
         let index = match (self.game.strategies()[position[MOVER] as usize], self.solution) {
             (Strategy::Random, _) => roller.pick(legal.len())?,
             (Strategy::Own, _) => self.game.own_choice(position, &legal)?,
-            (Strategy::Best, Some(solution)) => {
-                let mut simple: SmallVec<[i64; 32]> =
-                    SmallVec::from_slice(&position[..position.len().min(self.game.width())]);
-                self.game.simplify(&mut simple);
-                solution.choice_in(&simple)
-            }
+            (Strategy::Best, Some(solution)) => solution.choice_in(self.game, position),
             (Strategy::Best, None) => {
                 self.missed_solution.store(true, Ordering::Relaxed);
                 return Err(Fault::new(FaultKind::Value, "best play is not known yet").into());

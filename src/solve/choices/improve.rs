@@ -8,10 +8,10 @@ use foldhash::HashSet;
 use foldhash::fast::FixedState;
 
 use super::attract::{Backwards, NEVER};
-use super::interests::{Interests, Side, Stake};
+use super::interests::{Interests, Side};
+use super::rounding::Deviations;
 use super::ties::Appraisal;
 use super::worth::{Amount, Worths, share};
-use crate::solve::chain::Counter;
 use crate::value::{Fault, FaultKind};
 
 /// The most that breaking ties may give away, relative to the size of the values.
@@ -38,6 +38,8 @@ pub(super) struct Improver<'a> {
     /// equilibria, so its ties then stay as they are.
     pub is_limit: bool,
     pub played: Vec<u32>,
+    /// Whether `played` follows the rule for ties, which gives way where it would lose too much.
+    pub kept_ties: bool,
     pub hitches: Vec<Option<Hitch>>,
 }
 
@@ -51,37 +53,77 @@ impl<'a> Improver<'a> {
         let Backwards { arena, budget, .. } = backwards;
         let (allowed, hitches) =
             (budget.filled(true, arena.move_count())?, budget.filled(None, arena.states())?);
-        let mut improver =
-            Self { backwards, interests, tolerance, allowed, is_limit: false, played, hitches };
+        let mut improver = Self {
+            backwards,
+            interests,
+            tolerance,
+            allowed,
+            is_limit: false,
+            played,
+            kept_ties: true,
+            hitches,
+        };
         if interests.must_end {
             improver.keep_to_sure_ends()?;
         }
         Ok(improver)
     }
 
+    /// Leaves the first states no moves but these.
+    pub fn keep(&mut self, moves: &[u32]) {
+        for (state, one) in moves.iter().enumerate() {
+            self.allowed[self.backwards.arena.moves(state)].fill(false);
+            (self.allowed[*one as usize], self.played[state]) = (true, *one);
+        }
+    }
+
     /// Says whether it found best play, which in floating point it may not.
     pub fn run<A: Amount>(&mut self) -> Result<bool, Fault> {
-        if self.interests.stakes.len() > 1 {
-            return self.find_equilibrium::<A>().map(|()| true);
+        if self.interests.are_mixed() {
+            return self.run_mixed::<A>();
         }
-        let Some(optimal) = self.optimise::<A>()? else { return Ok(false) };
-        if A::NOISE > 0.0 && self.rounding_could_decide(&optimal)? {
-            return Ok(false);
-        }
+        let Some(optimal) = self.optimise::<A>(&self.interests.distinct_sides())? else { return Ok(false) };
         // In a very long game, moves that differ by less than the tolerance can still decide it.
         for tolerance in [self.tolerance, A::NOISE] {
             self.played = self.appraise(&optimal, tolerance)?.break_ties(&self.backwards)?;
             if tolerance == 0.0 || self.is_near(&optimal[0], &self.worths()?[0]) {
+                self.kept_ties = tolerance == self.tolerance;
                 return Ok(true);
             }
         }
         Ok(false)
     }
 
+    fn run_mixed<A: Amount>(&mut self) -> Result<bool, Fault> {
+        let first = self.played.clone();
+        for tolerance in [self.tolerance, A::NOISE] {
+            self.find_equilibrium::<A>(tolerance)?;
+            if tolerance == 0.0 || self.nobody_gains_alone::<A>()? {
+                return Ok(true);
+            }
+            self.played.clone_from(&first);
+        }
+        Ok(false)
+    }
+
+    /// Holds each side's result to that of its best response, since gains within the tolerance can add up.
+    fn nobody_gains_alone<A: Amount>(&mut self) -> Result<bool, Fault> {
+        let (played, actual) = (self.played.clone(), self.worths::<A>()?);
+        for side in self.interests.distinct_sides() {
+            let best = self.optimise::<A>(&[side])?;
+            self.played.clone_from(&played);
+            if !best.is_some_and(|best| self.is_near(&best[side.stake], &actual[side.stake])) {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
     /// One side, or two opposed (Hoffman and Karp): a side changes its moves only when the one before it has
     /// no better answer. Each round is better than the last, so a strategy that comes back is a fault of rounding.
-    fn optimise<A: Amount>(&mut self) -> Result<Option<Vec<Worths<A>>>, Fault> {
-        let (sides, mut seen) = (self.interests.distinct_sides(), HashSet::default());
+    /// Gives `None` then, and wherever else rounding could decide.
+    fn optimise<A: Amount>(&mut self, sides: &[Side]) -> Result<Option<Vec<Worths<A>>>, Fault> {
+        let mut seen = HashSet::default();
         'rounds: while seen.insert(FixedState::default().hash_one((&self.played, &self.allowed))) {
             let worths = self.worths::<A>()?;
             let appraisal = self.appraise(&worths, A::NOISE)?;
@@ -93,17 +135,22 @@ impl<'a> Improver<'a> {
                     continue 'rounds;
                 }
             }
+            for side in sides.iter().filter(|_| A::NOISE > 0.0) {
+                if self.rounding_could_decide(*side, &appraisal, &worths[side.stake])? {
+                    return Ok(None);
+                }
+            }
             return Ok(Some(worths));
         }
         Ok(None)
     }
 
     /// Stops at moves that nobody can better alone, by one change or by stalling.
-    fn find_equilibrium<A: Amount>(&mut self) -> Result<(), Fault> {
+    fn find_equilibrium<A: Amount>(&mut self, tolerance: f64) -> Result<(), Fault> {
         let (sides, mut seen) = (self.interests.distinct_sides(), HashSet::default());
         let mut joint = !self.is_limit;
         'rounds: for round in 0..MOST_ROUNDS {
-            let appraisal = self.appraise(&self.worths::<A>()?, self.tolerance)?;
+            let appraisal = self.appraise(&self.worths::<A>()?, tolerance)?;
             joint =
                 joint && round < JOINT_ROUNDS && seen.insert(FixedState::default().hash_one(&self.played));
             if joint {
@@ -157,21 +204,37 @@ impl<'a> Improver<'a> {
         )
     }
 
-    /// Whether some moves are too close to tell apart, in a game so long that their difference could add up.
-    fn rounding_could_decide<A: Amount>(&self, optimal: &[Worths<A>]) -> Result<bool, Fault> {
+    /// Whether `side` has moves that are too close to tell apart, and whose differences could add up.
+    fn rounding_could_decide<A: Amount>(
+        &self,
+        side: Side,
+        appraisal: &Appraisal,
+        worths: &Worths<A>,
+    ) -> Result<bool, Fault> {
         let Backwards { arena, budget, .. } = self.backwards;
-        if self.appraise(optimal, A::NOISE)?.tied.iter().filter(|tied| **tied).count() <= arena.states() {
+        let (mut usable, mut has_ties) = (budget.filled(false, arena.move_count())?, false);
+        for state in (0..arena.states()).filter(|state| self.hitches[*state].is_none()) {
+            let is_own = self.interests.side(arena, state) == Some(side);
+            for one in arena.moves(state) {
+                let is_played = self.played[state] as usize == one;
+                usable[one] = is_played || is_own && appraisal.tied[one];
+                has_ties |= usable[one] && !is_played;
+            }
+        }
+        if !has_ties {
             return Ok(false);
         }
-        let (all, mut longest) = (Vec::from_iter(0..arena.states() as u32), 0.0);
-        for counter in [Counter::Rolls, Counter::Turns] {
-            let stake = Stake::count(counter, arena.lister.endings.len());
-            longest = Worths::<f64>::solve(arena, &self.played, &all, &stake, budget)?
-                .of_state
-                .into_iter()
-                .fold(longest, f64::max);
-        }
-        Ok(longest * A::NOISE > 4.0 * COST_OF_TIES)
+        let (stake, sign) = (&self.interests.stakes[side.stake], if side.maximises { 1.0 } else { -1.0 });
+        let values = worths.of_state.iter().map(|worth| Ok(sign * worth.per(&worths.unit)?.to_f64()));
+        let deviations = Deviations {
+            arena,
+            usable,
+            values: values.collect::<Result<_, Fault>>()?,
+            end_values: stake.ends.iter().map(|end| sign * end.to_f64().value()).collect(),
+            counts_moves: stake.counted.is_some(),
+            budget,
+        };
+        Ok(deviations.could_gain()?)
     }
 
     fn is_near<A: Amount>(&self, optimal: &Worths<A>, actual: &Worths<A>) -> bool {

@@ -114,6 +114,11 @@ impl Interests {
         Ok(Self { stakes, sides, must_end: game.aim() != Aim::Win })
     }
 
+    /// Whether they are neither shared nor strictly opposed.
+    pub fn are_mixed(&self) -> bool {
+        self.stakes.len() > 1
+    }
+
     /// The side of the player who chooses in `state`.
     #[inline]
     pub fn side(&self, arena: &Arena, state: usize) -> Option<Side> {

@@ -2,7 +2,8 @@
 //!
 //! `arena` lists positions and moves. `sweep` finds best play quickly, and proves it where play cannot stall;
 //! elsewhere, and for fractions, `improve` goes on from there. `ties` picks among equal moves, `advice` values
-//! them, and `following` makes of a game and its strategies one with nothing left to choose.
+//! them, and `following` makes of a game and its strategies one with nothing left to choose. A `strategist` keeps
+//! the `solution` between questions.
 
 mod advice;
 mod arena;
@@ -10,7 +11,9 @@ mod attract;
 mod following;
 mod improve;
 mod interests;
+mod rounding;
 mod solution;
+mod strategist;
 mod sweep;
 #[cfg(test)]
 mod tests;
@@ -18,10 +21,11 @@ mod ties;
 pub(crate) mod way;
 mod worth;
 
+use foldhash::HashSet;
 use smallvec::SmallVec;
 
 pub(crate) use advice::{Verdict, no_choices};
-pub(crate) use solution::Strategist;
+pub(crate) use strategist::{SharedSolution, Strategist};
 
 use super::chain::Counter;
 use super::game::step_to_the_end;
@@ -55,6 +59,12 @@ pub(crate) trait Choices: Layout + Send + Sync {
     /// The move, if the rules have just one, so that nobody ever chooses.
     fn only_move(&self) -> Option<Move> {
         None
+    }
+
+    /// Whether play from the start, in which just these moves come up, is all that there is to the game.
+    /// If not, it may have choices in positions that this start does not lead to.
+    fn is_all_of_the_game(&self, _moves: &HashSet<Move>) -> bool {
+        false
     }
 
     /// Makes the `only` move until the game ends, and gives the result and the number of turns.

@@ -1,12 +1,10 @@
-//! Best play for all the positions that have been asked about, kept for the next question.
-
-use std::sync::{Mutex, PoisonError};
+//! Best play for all the positions in an arena.
 
 use dashu_ratio::RBig;
+use smallvec::SmallVec;
 
 use super::arena::Arena;
 use super::attract::Backwards;
-use super::following::Following;
 use super::improve::{COST_OF_TIES, Hitch, Improver};
 use super::interests::{Interests, Side, Stake};
 use super::sweep::Swept;
@@ -14,117 +12,56 @@ use super::ties::{Appraisal, TIE};
 use super::worth::Worths;
 use super::{Aim, Choices, Strategy};
 use crate::budget::Budget;
-use crate::solve::Game;
-use crate::solve::explore::{Explored, explore};
 use crate::solve::model::Precision;
-use crate::value::Fault;
+use crate::value::{Fault, FaultKind};
 
 /// Up to here, improving a strategy in fractions takes no time, and leaves no doubt.
 const SMALL: usize = 300;
-
-/// Serves any games that differ only in their starting position.
-pub(crate) struct Strategist {
-    pub(super) precision: Precision,
-    solution: Mutex<Option<Solution>>,
-}
 
 pub(super) struct Solution {
     pub arena: Arena,
     /// The move of each state that is solved.
     pub played: Vec<u32>,
+    /// Whether those moves are the same whatever else the arena holds, and in whatever order. They are if
+    /// interests are opposed or shared, and the rule for ties was kept everywhere.
+    pub is_unique: bool,
     swept: Swept,
     sides: Vec<Option<Side>>,
     hitches: Vec<Option<Hitch>>,
     precision: Precision,
 }
 
-impl Strategist {
-    pub fn new(precision: Precision) -> Self {
-        Self { precision, solution: Mutex::new(None) }
-    }
-
-    /// The chain that the strategies make of `game`.
-    pub fn explore(&self, game: &dyn Choices, budget: &Budget) -> Result<Explored, Fault> {
-        let (start, over) = game.start();
-        let is_plain = game.only_move().is_some() && game.aim() == Aim::Win;
-        if over.is_some() || is_plain || !game.strategies().contains(&Strategy::Best) {
-            return explore(&Following::new(game, None), budget);
-        }
-        self.with_solution(game, budget, |solution| {
-            let root = solution.solve_from(game, &start, budget)?;
-            let (chain, _) = solution.arena.chain(&[root as u32], &solution.played, budget)?;
-            Ok(Explored { chain, endings: solution.arena.lister.endings.clone() })
+impl Solution {
+    pub fn new(game: &dyn Choices, precision: Precision, budget: &Budget) -> Result<Self, Fault> {
+        let (played, swept, sides, hitches) = Default::default();
+        Ok(Self {
+            arena: Arena::new(game, budget)?,
+            played,
+            is_unique: true,
+            swept,
+            sides,
+            hitches,
+            precision,
         })
     }
 
-    /// Lets `play` play `game` by its strategies. Best play is worked out only if it turns out to be needed,
-    /// so that a game too large to solve can be played as long as no `Best` player has a choice.
-    pub fn follow<T>(
-        &self,
-        game: &dyn Choices,
-        budget: &Budget,
-        mut play: impl FnMut(&dyn Game) -> Result<T, Fault>,
-    ) -> Result<T, Fault> {
-        let unaided = Following::new(game, None);
-        match play(&unaided) {
-            Err(_) if unaided.missed_solution() => self.with_solution(game, budget, |solution| {
-                solution.solve_from(game, &game.start().0, budget)?;
-                Ok(play(&Following::new(game, Some(solution))))
-            })?,
-            outcome => outcome,
-        }
+    /// The state of a position that play can come to.
+    fn state_of(&self, game: &dyn Choices, position: &[i64]) -> usize {
+        let mut simple: SmallVec<[i64; 32]> =
+            SmallVec::from_slice(&position[..position.len().min(game.width())]);
+        game.simplify(&mut simple);
+        self.arena.lister.positions.find(&simple).expect("every position that play can come to is solved")
     }
 
-    /// Work that fails may leave the solution half made, so it is then forgotten.
-    pub(super) fn with_solution<T>(
-        &self,
-        game: &dyn Choices,
-        budget: &Budget,
-        work: impl FnOnce(&mut Solution) -> Result<T, Fault>,
-    ) -> Result<T, Fault> {
-        Fault::if_only_checking(budget)?;
-        let mut kept = self.solution.lock().unwrap_or_else(PoisonError::into_inner);
-        let mut solution = match kept.take() {
-            Some(solution) => solution,
-            None => {
-                let (played, swept, sides, hitches) = Default::default();
-                Solution {
-                    arena: Arena::new(game, budget)?,
-                    played,
-                    swept,
-                    sides,
-                    hitches,
-                    precision: self.precision,
-                }
-            }
-        };
-        let answer = work(&mut solution)?;
-        *kept = Some(solution);
-        Ok(answer)
-    }
-}
-
-impl Solution {
-    /// Which of the legal moves is best in a simplified `position` that play can come to.
-    pub fn choice_in(&self, position: &[i64]) -> usize {
-        let state = self
-            .arena
-            .lister
-            .positions
-            .find(position)
-            .expect("every position that play can come to is solved");
+    /// Which of the legal moves is best in a position that play can come to.
+    pub fn choice_in(&self, game: &dyn Choices, position: &[i64]) -> usize {
+        let state = self.state_of(game, position);
         self.played[state] as usize - self.arena.moves(state).start
     }
 
-    /// Solves `position` and all that follows from it, and gives its state.
-    pub fn solve_from(
-        &mut self,
-        game: &dyn Choices,
-        position: &[i64],
-        budget: &Budget,
-    ) -> Result<usize, Fault> {
-        let root = self.arena.state_of(game, position, budget)?;
-        self.solve(game, budget)?;
+    /// The state of a solved position, unless no strategy is best from there.
+    pub fn state_with_best_play(&self, game: &dyn Choices, position: &[i64]) -> Result<usize, Fault> {
+        let root = self.state_of(game, position);
         match self.hitch(root) {
             None => Ok(root),
             Some(Hitch::NeverSurelyEnds) => Err(Fault::bad_value(
@@ -138,7 +75,7 @@ impl Solution {
         }
     }
 
-    fn hitch(&self, state: usize) -> Option<Hitch> {
+    pub fn hitch(&self, state: usize) -> Option<Hitch> {
         self.hitches.get(state).copied().flatten()
     }
 
@@ -156,7 +93,17 @@ impl Solution {
         })
     }
 
-    /// Lists and solves whatever has been added to the arena.
+    /// Like `solve`, but may give up as soon as best play is seen not to be unique. Says whether it is.
+    pub fn solve_if_unique(&mut self, game: &dyn Choices, budget: &Budget) -> Result<bool, Fault> {
+        self.arena.complete(game, budget)?;
+        let is_new = self.played.len() < self.arena.states() && game.aim() == Aim::Win;
+        if is_new && Interests::new(game, &self.arena)?.are_mixed() {
+            return Ok(false);
+        }
+        self.solve(game, budget).map(|()| self.is_unique)
+    }
+
+    /// Lists and solves whatever has been added to the arena. An equilibrium that was found before is kept.
     pub fn solve(&mut self, game: &dyn Choices, budget: &Budget) -> Result<(), Fault> {
         self.arena.complete(game, budget)?;
         let arena = &self.arena;
@@ -172,17 +119,37 @@ impl Solution {
         if self.sides != interests.sides {
             (self.sides, self.swept) = (interests.sides.clone(), Swept::default());
         }
+        self.is_unique &= !interests.are_mixed();
+        let kept = if interests.are_mixed() { std::mem::take(&mut self.played) } else { vec![] };
         self.swept.extend(arena, &interests, budget)?;
+        self.swept.unproven |= !self.swept.played.starts_with(&kept);
         self.played.clone_from(&self.swept.played);
         let in_floats =
             self.precision == Precision::Floating && !interests.stakes.iter().any(Stake::needs_fractions);
         if in_floats && !self.swept.unproven {
-            if self.swept.cost_of_ties() > COST_OF_TIES && self.ties_are_costly(&interests, budget)? {
-                self.played.clone_from(&self.swept.strictly_best);
+            if self.swept.cost_of_ties() <= COST_OF_TIES {
+                return Ok(());
             }
-            return Ok(());
+            if !interests.are_mixed() {
+                if self.ties_are_costly(&interests, budget)? {
+                    self.played.clone_from(&self.swept.strictly_best);
+                    self.is_unique = false;
+                }
+                return Ok(());
+            }
         }
-        let backwards = Backwards::new(arena, budget)?;
+        self.improve(&interests, &kept, in_floats, budget)
+    }
+
+    /// Goes on from what sweeping has found. The first states keep the moves that are `kept`.
+    fn improve(
+        &mut self,
+        interests: &Interests,
+        kept: &[u32],
+        in_floats: bool,
+        budget: &Budget,
+    ) -> Result<(), Fault> {
+        let (arena, backwards) = (&self.arena, Backwards::new(&self.arena, budget)?);
         if self.swept.unproven {
             // Starting from first moves that stall would take a round for every state on the way to an end.
             let column = |(index, stake)| {
@@ -192,15 +159,22 @@ impl Solution {
             let worths: Vec<Worths<f64>> = interests.stakes.iter().enumerate().map(column).collect();
             let allowed = budget.filled(true, arena.move_count())?;
             self.played =
-                Appraisal::new(arena, &interests, &worths, &allowed, TIE, budget)?.break_ties(&backwards)?;
+                Appraisal::new(arena, interests, &worths, &allowed, TIE, budget)?.break_ties(&backwards)?;
         }
         let tolerance = if self.precision == Precision::Floating { TIE } else { 0.0 };
-        let mut improver = Improver::new(backwards, &interests, std::mem::take(&mut self.played), tolerance)?;
+        let mut improver = Improver::new(backwards, interests, std::mem::take(&mut self.played), tolerance)?;
         improver.is_limit = !self.swept.unproven;
+        improver.keep(kept);
         let floats_suffice = in_floats && arena.states() > SMALL && improver.run::<f64>()?;
         if !floats_suffice {
-            improver.run::<RBig>()?;
+            improver.run::<RBig>().map_err(|fault| match (self.precision, fault.0.kind) {
+                (Precision::Floating, FaultKind::Size) => too_close_to_call(),
+                _ => fault,
+            })?;
         }
+        self.is_unique &= improver.kept_ties;
+        // The values of the sweeps are those of another equilibrium.
+        self.swept.unproven |= interests.are_mixed() && improver.played != self.swept.played;
         (self.played, self.hitches) = (improver.played, improver.hitches);
         Ok(())
     }
@@ -214,4 +188,10 @@ impl Solution {
             .zip(&self.swept.values)
             .any(|(got, best)| (got - best).abs() > actual.margin(best, &COST_OF_TIES)))
     }
+}
+
+fn too_close_to_call() -> Fault {
+    let message = "only fractions could tell which moves are best here, and this game is too large for them";
+    Fault::new(FaultKind::Precision, message)
+        .with_help("try a smaller game, or fix the moves with `.with(strategy: \"random\")`")
 }

@@ -9,6 +9,7 @@ use proptest::prelude::*;
 use super::attract::Backwards;
 use super::improve::Improver;
 use super::interests::Interests;
+use super::solution::Solution;
 use super::{Aim, Choices, Measure, Move, Moves, Strategist, Strategy as Plays};
 use crate::budget::Budget;
 use crate::solve::chain::Counter;
@@ -22,19 +23,21 @@ enum To {
     End(Ending),
 }
 
-/// Each state has a mover and moves, and each move goes evenly to one of its places. It starts in state 0.
+/// Each state has a mover and moves, and each move goes evenly to one of its places. It starts in state 0,
+/// unless it is given another `start`.
 #[derive(Clone, Debug)]
 struct Tiny {
     states: Vec<(usize, Vec<Vec<To>>)>,
     strategies: Vec<Plays>,
     aim: Aim,
+    start: usize,
 }
 
 impl Layout for Tiny {}
 
 impl Choices for Tiny {
     fn start(&self) -> (Vec<i64>, Option<Ending>) {
-        (vec![self.states[0].0 as i64, 0], None)
+        (vec![self.states[self.start].0 as i64, self.start as i64], None)
     }
 
     fn strategies(&self) -> &[Plays] {
@@ -123,34 +126,35 @@ impl Tiny {
     fn best_play(&self) -> Result<Vec<Vec<usize>>, Fault> {
         let budget = Budget::default();
         let solve = |(precision, from_scratch)| {
-            Strategist::new(precision).with_solution(self, &budget, |solution| {
-                solution.solve_from(self, &self.start().0, &budget)?;
-                let arena = &solution.arena;
-                if from_scratch {
-                    let (interests, first) = (
-                        Interests::new(self, arena)?,
-                        (0..arena.states()).map(|state| arena.moves(state).start as u32),
-                    );
-                    let mut improver = Improver::new(
-                        Backwards::new(arena, &budget)?,
-                        &interests,
-                        first.collect(),
-                        super::ties::TIE,
-                    )?;
-                    assert!(improver.run::<f64>()?);
-                    solution.played = improver.played;
-                }
-                let choice = |(state, (mover, _)): (usize, &(usize, _))| {
-                    let position = [*mover as i64, state as i64];
-                    solution
-                        .arena
-                        .lister
-                        .positions
-                        .find(&position)
-                        .map_or(0, |_| solution.choice_in(&position))
-                };
-                Ok(self.states.iter().enumerate().map(choice).collect())
-            })
+            let mut solution = Solution::new(self, precision, &budget)?;
+            solution.arena.state_of(self, &self.start().0, &budget)?;
+            solution.solve(self, &budget)?;
+            solution.state_with_best_play(self, &self.start().0)?;
+            let arena = &solution.arena;
+            if from_scratch {
+                let (interests, first) = (
+                    Interests::new(self, arena)?,
+                    (0..arena.states()).map(|state| arena.moves(state).start as u32),
+                );
+                let mut improver = Improver::new(
+                    Backwards::new(arena, &budget)?,
+                    &interests,
+                    first.collect(),
+                    super::ties::TIE,
+                )?;
+                assert!(improver.run::<f64>()?);
+                solution.played = improver.played;
+            }
+            let choice = |(state, (mover, _)): (usize, &(usize, _))| {
+                let position = [*mover as i64, state as i64];
+                solution
+                    .arena
+                    .lister
+                    .positions
+                    .find(&position)
+                    .map_or(0, |_| solution.choice_in(self, &position))
+            };
+            Ok(self.states.iter().enumerate().map(choice).collect())
         };
         [(Precision::Floating, false), (Precision::Exact, false), (Precision::Floating, true)]
             .into_iter()
@@ -164,7 +168,7 @@ fn games(players: usize, endings: &[Ending], aim: Aim) -> impl Strategy<Value = 
     (1usize..6).prop_flat_map(move |count| {
         let to = prop_oneof![2 => (0..count).prop_map(To::State), 1 => end.clone()];
         let states = vec((0..players, vec(vec(to, 1..3), 1..4)), count);
-        states.prop_map(move |states| Tiny { states, strategies: vec![Plays::Best; players], aim })
+        states.prop_map(move |states| Tiny { states, strategies: vec![Plays::Best; players], aim, start: 0 })
     })
 }
 
@@ -201,6 +205,25 @@ proptest! {
         match game.best_play() {
             Ok(ways) => prop_assert!(ways.iter().all(is_stable)),
             Err(fault) => prop_assert_eq!(fault.0.kind, FaultKind::NoEquilibrium),
+        }
+    }
+
+    #[test]
+    fn a_shared_solution_gives_the_policy_of_a_fresh_one(
+        game in prop_oneof![games(2, &ALL[..2], Aim::Win), games(2, &[ALL[0], ALL[1], ALL[3]], Aim::Win), games(3, ALL, Aim::Win)],
+        starts in vec(0usize..5, 4),
+    ) {
+        let shared = Arc::default();
+        for start in starts {
+            let game = Tiny { start: start % game.states.len(), ..game.clone() };
+            let [later, first] = [Arc::clone(&shared), Arc::default()].map(|shared| {
+                let mut strategist = Strategist::new(Precision::Floating, shared);
+                strategist.worth_sharing = 0;
+                let rows = strategist.policy(&game, 0, &Budget::default()).map_err(|fault| fault.0.kind)?;
+                let rounded = |worth: f64| (worth * 1e9 + 0.1).round();
+                Ok::<Vec<_>, FaultKind>(rows.into_iter().map(|(at, it)| (at, it.chosen, rounded(it.worth.to_f64()))).collect())
+            });
+            prop_assert_eq!(later, first);
         }
     }
 

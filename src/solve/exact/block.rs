@@ -8,10 +8,15 @@ use std::ops::Range;
 use foldhash::HashMap;
 
 use super::prime::Prime;
+use super::solver::{check_time, seconds_of_lifting};
 use crate::budget::{Budget, Stop};
+use crate::value::Fault;
 
 /// What an entry of the factors takes while they are made.
 const BYTES_PER_ENTRY: usize = 32;
+
+/// What a product takes, with its look-up in a row.
+const SECONDS_PER_PRODUCT: f64 = 1e-8;
 
 const PRODUCTS_PER_CHECK: usize = 1 << 16;
 
@@ -119,8 +124,8 @@ impl Block {
         }
     }
 
-    /// `None` if the pivot is a multiple of the prime.
-    pub fn eliminate_next(&mut self, budget: &Budget) -> Result<Option<Pivot>, Stop> {
+    /// `None` if the pivot is a multiple of the prime. The denominator is forecast to have so many `bits`.
+    pub fn eliminate_next(&mut self, bits: f64, budget: &Budget) -> Result<Option<Pivot>, Fault> {
         let place = self.cheapest();
         let Row { diagonal, earlier, open, mut users, .. } = take(&mut self.rows[place as usize]);
         self.rows[place as usize].eliminated = true;
@@ -150,7 +155,11 @@ impl Block {
         }
         if self.products >= self.next_forecast.max(8 * self.rows.len()) {
             self.next_forecast = 2 * self.products;
-            budget.reserve(self.width(budget)?.saturating_pow(2).saturating_mul(BYTES_PER_ENTRY))?;
+            let width = self.width(budget)? as f64;
+            let eliminating = width.powi(3) / 3.0 * SECONDS_PER_PRODUCT;
+            check_time(eliminating + seconds_of_lifting(width * width, bits), budget)?;
+            // Memory is refused only if half the width would be too much.
+            budget.reserve((width * width / 4.0) as usize * BYTES_PER_ENTRY)?;
         }
         later.iter_mut().for_each(|term| term.0 += self.first);
         Ok(Some(Pivot { unknown: self.first + place, inverse, earlier, later }))
@@ -166,7 +175,7 @@ impl Block {
         Ok(())
     }
 
-    /// Estimates the side of the dense matrix that elimination will end with, as half of the widest level of a
+    /// Estimates the side of the dense matrix that elimination will end with, as the widest level of a
     /// breadth-first search. Hubs are passed over: they make levels wide, but cost only a row each.
     fn width(&self, budget: &Budget) -> Result<usize, Stop> {
         let mean_length = self.rows.iter().map(|row| row.open.len()).sum::<usize>() / self.left.max(1);
@@ -185,6 +194,6 @@ impl Block {
                 }
             }
         }
-        Ok(widest / 2)
+        Ok(widest)
     }
 }

@@ -8,6 +8,7 @@ use super::block::Block;
 use super::prime::{LAZY_TERMS, Prime};
 use super::system::System;
 use crate::budget::{Budget, Stop};
+use crate::value::Fault;
 
 /// Replaces one unknown by `own` times itself, plus multiples of others.
 struct Step {
@@ -26,7 +27,7 @@ pub(super) struct Factors {
 
 impl Factors {
     /// `None` if the prime is unlucky, and divides a pivot.
-    pub fn new(system: &System, prime: Prime, budget: &Budget) -> Result<Option<Self>, Stop> {
+    pub fn new(system: &System, prime: Prime, budget: &Budget) -> Result<Option<Self>, Fault> {
         let mut factors = Self { prime, steps: vec![], others: vec![], multipliers: vec![] };
         let residues: Vec<i64> = system.numbers.iter().map(|number| prime.reduce_big(number)).collect();
         // Most blocks of one row have the same few pivots.
@@ -51,7 +52,12 @@ impl Factors {
                     return Ok(None);
                 };
                 factors.push(rows.start, inverse, terms, budget)?;
-            } else if !factors.push_block(rows, Block::new(rows.clone(), row, prime, budget)?, budget)? {
+            } else if !factors.push_block(
+                rows,
+                Block::new(rows.clone(), row, prime, budget)?,
+                system.forecast_bits,
+                budget,
+            )? {
                 return Ok(None);
             }
         }
@@ -59,11 +65,17 @@ impl Factors {
     }
 
     /// Says whether the prime was lucky.
-    fn push_block(&mut self, rows: &Range<u32>, mut block: Block, budget: &Budget) -> Result<bool, Stop> {
+    fn push_block(
+        &mut self,
+        rows: &Range<u32>,
+        mut block: Block,
+        bits: f64,
+        budget: &Budget,
+    ) -> Result<bool, Fault> {
         let mut upper = vec![];
         budget.grow(&mut upper, rows.len())?;
         for _ in rows.clone() {
-            let Some(pivot) = block.eliminate_next(budget)? else { return Ok(false) };
+            let Some(pivot) = block.eliminate_next(bits, budget)? else { return Ok(false) };
             self.push(pivot.unknown, pivot.inverse, pivot.earlier.into_iter(), budget)?;
             upper.push((pivot.unknown, pivot.later));
         }

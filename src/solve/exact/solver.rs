@@ -13,10 +13,17 @@ use super::tiny::Tiny;
 use super::{Fractions, reconstruct};
 use crate::budget::{Budget, Stop};
 use crate::limits;
+use crate::solve::forecast;
 use crate::solve::random::Stream;
 use crate::value::{Fault, FaultKind};
 
 const MOST_BITS: f64 = limits::DIGITS as f64 * std::f64::consts::LOG2_10;
+
+/// What lifting takes for each product of its factors, as measured on boards and on Pig.
+const SECONDS_PER_PRODUCT: f64 = 4e-9;
+
+/// How long a short denominator is looked for, before a hopeless forecast is believed.
+const SECONDS_OF_DOUBT: f64 = 0.5;
 
 pub(super) enum Solver {
     Tiny(Tiny),
@@ -92,7 +99,7 @@ impl Lifter {
             place += count;
             Guess { denominator: factor, numerator_bits } = match likely.take() {
                 Some(likely) => Guess { denominator: likely.clone(), numerator_bits: likely.bit_len() },
-                None => self.guess(residual.clone(), &mut radix, &mut mixer, budget)?,
+                None => self.guess(residual.clone(), wanted.len(), &mut radix, &mut mixer, budget)?,
             };
             found.denominator *= &factor;
             if found.denominator.bit_len() as f64 > MOST_BITS + 1.0 {
@@ -114,7 +121,7 @@ impl Lifter {
         let (mut lifting, fed) = (self.start(feed, budget)?, feed.digits());
         while lifting.done < most && (lifting.done < fed || !lifting.residual.is_zero()) {
             let done = lifting.done;
-            budget.progress("working out numerators", done as u64, Some(most as u64))?;
+            budget.steady_progress("working out numerators", done as u64, most as u64)?;
             let digits = &lifting.next_digits(budget)?[wanted.clone()];
             kept.chunks_mut(most).zip(digits).for_each(|(kept, digit)| kept[done] = *digit);
         }
@@ -126,6 +133,7 @@ impl Lifter {
     fn guess(
         &self,
         right: Residual,
+        wanted: usize,
         radix: &mut Radix,
         mixer: &mut Stream,
         budget: &Budget,
@@ -133,10 +141,15 @@ impl Lifter {
         let (system, feed) = (&self.system, Feed::Multiple(right, vec![1]));
         let mut shares = budget.filled(0, system.size())?;
         shares.fill_with(|| (mixer.word() >> 48) as u16);
-        // A forecast past the limit is believed once the denominator is longer than a few chances.
-        let longest = system.numbers.iter().map(BitTest::bit_len).max().unwrap_or(0);
-        let hopeless = if system.forecast_bits > MOST_BITS { 1024 + 4 * longest } else { usize::MAX };
-        let last = Radix::digits_for(hopeless.min(2 * MOST_BITS as usize + 256));
+        let refusal = self.check_forecast(wanted, budget).err();
+        let mut last = Radix::digits_for(2 * MOST_BITS as usize + 256);
+        if refusal.is_some() {
+            // Much may cancel, so a forecast is believed only once the denominator is longer than a few chances.
+            let longest = system.numbers.iter().map(BitTest::bit_len).max().unwrap_or(0);
+            let affordable =
+                ((SECONDS_OF_DOUBT / SECONDS_PER_PRODUCT / self.factors.cost() as f64) as usize).min(1000);
+            last = last.min(Radix::digits_for(1024 + 4 * longest).max(affordable));
+        }
         let (mut lifting, mut mixture) = (self.start(&feed, budget)?, vec![]);
         while lifting.done < last {
             // Looking is cheap beside lifting if the system is large.
@@ -152,11 +165,33 @@ impl Lifter {
                 return Ok(Guess { denominator, numerator_bits });
             }
         }
-        Err(too_many_digits())
+        Err(refusal.unwrap_or_else(too_many_digits))
     }
+
+    fn check_forecast(&self, wanted: usize, budget: &Budget) -> Result<(), Fault> {
+        let bits = self.system.forecast_bits;
+        if bits > MOST_BITS {
+            return Err(too_many_digits());
+        }
+        check_time(seconds_of_lifting(self.factors.cost() as f64, bits), budget)?;
+        // Each numerator is held as digits and as a number.
+        let bytes = 2.0 * wanted as f64 * bits / 8.0;
+        budget.reserve(bytes as usize).map_err(|stop| Fault::from(stop).with_help(WITHOUT_EXACT))
+    }
+}
+
+const WITHOUT_EXACT: &str = "leave out `.exact` for an answer within 1e-10";
+
+/// With factors of so many `entries`. Finding a denominator takes twice its `bits`, and the numerators once more.
+pub(super) fn seconds_of_lifting(entries: f64, bits: f64) -> f64 {
+    3.0 * bits / BITS as f64 * entries * SECONDS_PER_PRODUCT
+}
+
+pub(super) fn check_time(seconds: f64, budget: &Budget) -> Result<(), Fault> {
+    forecast::check(seconds, "solving this game exactly", WITHOUT_EXACT, budget)
 }
 
 fn too_many_digits() -> Fault {
     Fault::new(FaultKind::Size, "solving this game exactly takes numbers of more than a million digits")
-        .with_help("leave out `.exact` for an answer within 1e-10")
+        .with_help(WITHOUT_EXACT)
 }

@@ -1,14 +1,19 @@
 //! The equations of a chain in whole numbers, read forwards or backwards.
 
+use std::hash::BuildHasher;
 use std::ops::Range;
 
 use dashu_base::{BitTest, EstimatedLog2, Gcd};
 use dashu_int::{IBig, UBig};
-use foldhash::HashMap;
+use foldhash::fast::FixedState;
+use foldhash::{HashMap, HashSet};
 
 use crate::budget::{Budget, Stop};
 use crate::solve::chain::settle::Settled;
 use crate::solve::chain::{Counter, Edge};
+
+/// The part of a determinant that other components do not share. It is 0.26 in Pig and 0.5 in Super Six.
+const UNSHARED: f64 = 0.25;
 
 /// The chances of a chain as whole weights: those of a state add up to its total.
 pub(super) struct Weights<'a> {
@@ -120,8 +125,12 @@ impl<'a> Weights<'a> {
 
     /// The length of the denominator unless much cancels: the greatest product of determinants along a path of
     /// components. Each pivot is at least the weight of the edges that lead to states eliminated later.
+    ///
+    /// Unlike cycles that lie side by side each add a factor too. Most of a determinant is shared with the
+    /// others, as a power of the sides of the dice, so those count for a part only.
     fn forecast_bits(&self, budget: &Budget) -> Result<f64, Stop> {
         let mut from_state = budget.filled(0.0, self.chain.states())?;
+        let (mut cycles, mut of_cycles) = (HashSet::default(), 0.0);
         for members in self.chain.components() {
             let (mut own, mut beyond) = (0.0, 0.0f64);
             for state in members.clone() {
@@ -133,9 +142,20 @@ impl<'a> Weights<'a> {
                 }
                 own += f64::from(onward.max(IBig::ONE).log2_bounds().0);
             }
+            if members.len() > 1 && cycles.insert(self.fingerprint(members.clone())) {
+                of_cycles += own;
+            }
             from_state[members].fill(own + beyond);
         }
-        Ok(from_state[self.chain.start])
+        Ok(from_state[self.chain.start].max(UNSHARED * of_cycles))
+    }
+
+    /// The same for components that are copies of each other.
+    fn fingerprint(&self, members: Range<usize>) -> u64 {
+        members.clone().flat_map(|state| self.places(state)).fold(0, |sum: u64, (edge, weight)| {
+            let within = edge.to.state().and_then(|to| to.checked_sub(members.start));
+            sum.wrapping_add(FixedState::default().hash_one((within, weight)))
+        })
     }
 }
 

@@ -11,6 +11,9 @@ use crate::value::{Fault, FaultKind};
 /// The least that a position costs to list and to solve.
 const BYTES_PER_POSITION: f64 = 100.0;
 
+/// A move with fewer ways than this is over before it would pay to look ahead.
+const MANY_WAYS: usize = 1 << 16;
+
 pub(crate) struct Lister {
     pub positions: Positions,
     pub paths: Paths,
@@ -21,6 +24,8 @@ pub(crate) struct Lister {
     pub finals: Option<Positions>,
     after: Vec<i64>,
     work: u64,
+    /// Where the edges of the latest move begin.
+    first_of_move: usize,
 }
 
 impl Lister {
@@ -45,6 +50,7 @@ impl Lister {
             finals,
             after: start.into(),
             work: 0,
+            first_of_move: 0,
         })
     }
 
@@ -65,12 +71,13 @@ impl Lister {
     ) -> Result<(), Fault> {
         let (first, width) = (self.edges.len(), self.positions.width());
         let mut has_looked_ahead = false;
+        self.first_of_move = first;
         loop {
             self.work += 1;
             if self.work.is_multiple_of(4096) {
                 budget.progress("listing positions", self.positions.len() as u64, None)?;
                 let ways = self.edges.len() - first;
-                let is_due = ways * self.paths.depth() > limits::SIZE && !has_looked_ahead;
+                let is_due = ways > MANY_WAYS && self.paths.breadth() > limits::SIZE && !has_looked_ahead;
                 has_looked_ahead |= is_due;
                 if ways > limits::SIZE || is_due && self.is_sure_to_be_too_many(position, budget, &mut make) {
                     return Err(too_many_paths());
@@ -100,9 +107,14 @@ impl Lister {
         make: &mut impl FnMut(&mut [i64], &mut Paths) -> Result<Next, Halt>,
     ) -> bool {
         let (after, position) = (&mut self.after, &position[..self.positions.width()]);
-        self.paths.has_more_than(limits::SIZE, |paths| {
-            copy_position(after, position);
-            budget.check().is_ok() && make(after, paths).is_ok()
+        let mut taken = 0;
+        // The fewer beginnings, the sooner a move of many rolls is known to be too much.
+        [1 << 16, 1 << 20, limits::SIZE].into_iter().any(|beginnings| {
+            self.paths.has_more_than(limits::SIZE, beginnings, |paths| {
+                copy_position(after, position);
+                taken += 1;
+                budget.check_at(taken).is_ok() && make(after, paths).is_ok()
+            })
         })
     }
 
@@ -131,11 +143,18 @@ impl Lister {
         position[MOVER] = 0;
     }
 
-    /// If `fault` is that of running out of memory, lets `layout` explain it.
+    /// If `fault` is that of running out of memory or time, says what has grown: one move, or the positions.
     #[cold]
     pub fn if_outgrown(&self, fault: Fault, layout: &dyn Layout) -> Fault {
         match fault.0.kind {
-            FaultKind::Stopped(Stop::Memory(_)) => layout.outgrown(fault, &self.positions.spreads()),
+            FaultKind::Stopped(Stop::Memory(_) | Stop::Time(_)) if fault.0.help.is_none() => {
+                match self.edges.len().saturating_sub(self.first_of_move) {
+                    ways if ways > MANY_WAYS.max(self.edges.len() / 2) => {
+                        fault.with_help(format!("one move can go in over {ways} ways, so {FEWER_DICE}"))
+                    }
+                    _ => layout.outgrown(fault, &self.positions.spreads()),
+                }
+            }
             _ => fault,
         }
     }
@@ -164,11 +183,14 @@ impl Lister {
     }
 }
 
-pub(crate) fn too_many_paths() -> Fault {
-    Fault::too_many(
-        "ways for one move to go",
-        "roll fewer dice in one move, or like ones together with `count:`; `simulate` has no such limit",
-    )
+const FEWER_DICE: &str = "roll fewer dice in it, or split it into two moves joined by `again`";
+
+fn too_many_paths() -> Fault {
+    let help = format!(
+        "{FEWER_DICE}. Like dice that are rolled one by one have fewer ways together, with `count:`. \
+         Otherwise {SIMULATE_INSTEAD}"
+    );
+    Fault::too_many("ways for one move to go", &help)
 }
 
 #[inline]

@@ -35,9 +35,6 @@ pub(crate) struct Paths {
 /// How many different dice each node remembers.
 const REMEMBERED: usize = 32;
 
-/// How many ways `has_more_than` takes at most.
-const MOST_BEGINNINGS: usize = 1 << 20;
-
 impl Paths {
     pub fn new() -> Self {
         let (transitions, nodes, node_of, faces, picks) = Default::default();
@@ -72,24 +69,29 @@ impl Paths {
         self.advance();
     }
 
-    /// How many rolls the latest way has, or the start of the next.
-    pub fn depth(&self) -> usize {
-        self.faces.len()
+    /// How many ways the present move would have if all had the rolls that begin the next one.
+    pub fn breadth(&self) -> usize {
+        self.faces.iter().fold(1, |ways, (_, count)| ways.saturating_mul(*count))
     }
 
     /// Whether the present move is sure to have more than `most` ways, which is often known long before they
     /// are all taken. `take` makes the move, and says whether it could. The present way is kept.
     ///
-    /// It counts through the first rolls only, and takes one way on from each. Every face that it passes over
-    /// there begins a way of its own.
+    /// It counts through the first rolls only, as far as they fall in `most_beginnings` ways, and takes one way
+    /// on from each. Every face that it passes over there begins a way of its own.
     #[cold]
-    pub fn has_more_than(&mut self, most: usize, mut take: impl FnMut(&mut Self) -> bool) -> bool {
+    pub fn has_more_than(
+        &mut self,
+        most: usize,
+        most_beginnings: usize,
+        mut take: impl FnMut(&mut Self) -> bool,
+    ) -> bool {
         let (present, mut ways) = (std::mem::take(&mut self.faces), 0);
         while ways <= most && take(self) {
             let mut beginnings = 1usize;
             let counted = self.faces.iter().position(|(_, count)| {
                 beginnings = beginnings.saturating_mul(*count);
-                beginnings > MOST_BEGINNINGS
+                beginnings > most_beginnings
             });
             let passed_over = self.faces.drain(counted.unwrap_or(self.faces.len())..);
             ways += 1 + passed_over.map(|(_, count)| count - 1).sum::<usize>();
@@ -176,7 +178,7 @@ mod tests {
 
     /// Picks among `width` up to `depth` times, and with `stops` ends at the first pick that is not 0.
     fn has_more_than(most: usize, width: usize, depth: usize, stops: bool) -> bool {
-        Paths::new().has_more_than(most, |paths| {
+        Paths::new().has_more_than(most, 1 << 20, |paths| {
             (0..depth).all(|_| paths.pick(width).is_ok_and(|pick| pick == 0 || !stops));
             true
         })

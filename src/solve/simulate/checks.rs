@@ -21,11 +21,11 @@ pub(crate) fn setups() -> impl Strategy<Value = Setup> {
 
 pub(crate) fn assert_same_as_plain(game: &dyn Game, tuned: &dyn Tuned, setup: Setup) {
     let mut budget = Budget::default();
-    let plain = run(game, None, setup, &budget).unwrap();
+    let plain = run(game, None, setup, None, &budget).unwrap();
     assert_eq!(plain.games(), setup.games);
     for threads in [1, 3] {
         budget.threads = threads;
-        assert_eq!(run(game, Some(tuned), setup, &budget).unwrap(), plain);
+        assert_eq!(run(game, Some(tuned), setup, None, &budget).unwrap(), plain);
     }
 }
 

@@ -8,12 +8,13 @@ use crate::solve::{Ending, Game, Halt};
 /// Plays the games numbered in `unplayed`, which ascend, and then all that `worker` can get.
 pub(super) fn play(game: &dyn Game, unplayed: Vec<u64>, worker: &mut Worker) -> Result<(), Failure> {
     let (start, over_at_once) = game.start();
-    let (mut position, parts) = (start.clone(), game.layout().parts());
+    let (mut position, layout) = (start.clone(), game.layout());
     let mut cup = Cup::new(worker.pulse(), worker.setup().limit);
     let mut unplayed = unplayed.into_iter();
     while let Some(number) = unplayed.next().or_else(|| worker.next_game()) {
         cup.begin(number, worker.stream(number));
         position.copy_from_slice(&start);
+        layout.begin_simulated_game(worker.thread, &mut position);
         let outcome = match over_at_once {
             Some(ending) => cup.pulse.beat(1).map(|()| (ending, 0)).map_err(Halt::from),
             None => game
@@ -23,8 +24,11 @@ pub(super) fn play(game: &dyn Game, unplayed: Vec<u64>, worker: &mut Worker) -> 
         match outcome {
             Ok((ending, turns)) => {
                 worker.tally.finished(ending, cup.rolls(), turns);
-                for (part, range) in parts.iter().enumerate() {
-                    worker.tally.ended_with(part, &position[range.clone()], 1);
+                for (part, range) in layout.parts().iter().enumerate() {
+                    if worker.tally.finals(part).is_some() {
+                        layout.make_lasting(range.clone(), &mut position);
+                        worker.tally.ended_with(part, &position[range.clone()], 1);
+                    }
                 }
             }
             Err(Halt::NoRoll) => worker.tally.unfinished += 1,

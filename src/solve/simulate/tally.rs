@@ -9,14 +9,20 @@ use crate::solve::Ending;
 /// Lengths below this are counted in an array.
 const DENSE: u64 = 1 << 16;
 
+/// A part that ends with more different values than this is counted only when it is asked about.
+const MOST_FINALS: usize = 1 << 12;
+
+type Counts = HashMap<Box<[i64]>, u64>;
+
 #[derive(Debug, Default, PartialEq)]
 pub(crate) struct Tally {
     /// By seat.
     wins: Histogram,
     everyone: u64,
     nobody: u64,
-    /// For each part of a position, how often it has ended with each value.
-    finals: Vec<HashMap<Box<[i64]>, u64>>,
+    /// For each part of a position, how often it has ended with each value, unless that is not counted.
+    finals: Vec<Option<Counts>>,
+    most_finals: usize,
     /// The games that were cut off, which nothing else here counts.
     pub unfinished: u64,
     pub rolls: Histogram,
@@ -25,6 +31,13 @@ pub(crate) struct Tally {
 }
 
 impl Tally {
+    /// Of so many `parts`, counts all the values of the `only` one, or else of each that has few.
+    pub(super) fn new(parts: usize, only: Option<usize>) -> Self {
+        let finals = (0..parts).map(|part| only.is_none_or(|only| only == part).then(Counts::default));
+        let most_finals = if only.is_some() { usize::MAX } else { MOST_FINALS };
+        Self { finals: finals.collect(), most_finals, ..Self::default() }
+    }
+
     #[inline]
     pub(super) fn finished(&mut self, ending: Ending, rolls: u64, turns: u64) {
         match ending {
@@ -38,24 +51,29 @@ impl Tally {
     }
 
     pub(super) fn ended_with(&mut self, part: usize, value: &[i64], count: u64) {
-        self.finals.resize_with(self.finals.len().max(part + 1), HashMap::default);
-        match self.finals[part].get_mut(value) {
+        let Some(counts) = &mut self.finals[part] else { return };
+        let is_full = counts.len() == self.most_finals;
+        match counts.get_mut(value) {
             Some(sum) => *sum += count,
-            None => _ = self.finals[part].insert(value.into(), count),
+            None if is_full => self.finals[part] = None,
+            None => _ = counts.insert(value.into(), count),
         }
     }
 
-    /// In no order.
-    pub fn finals(&self, part: usize) -> impl Iterator<Item = (&[i64], u64)> {
-        self.finals.get(part).into_iter().flatten().map(|(value, count)| (&**value, *count))
+    /// In no order. `None` if the values of this part were not counted.
+    pub fn finals(&self, part: usize) -> Option<impl Iterator<Item = (&[i64], u64)>> {
+        Some(self.finals[part].as_ref()?.iter().map(|(value, count)| (&**value, *count)))
     }
 
     pub(super) fn merge(&mut self, other: Self) {
-        let Self { wins, everyone, nobody, finals, unfinished, rolls, turns, finished } = other;
+        let Self { wins, everyone, nobody, finals, unfinished, rolls, turns, finished, .. } = other;
         self.wins.merge(&wins);
         (self.everyone, self.nobody) = (self.everyone + everyone, self.nobody + nobody);
         for (part, counts) in finals.iter().enumerate() {
-            counts.iter().for_each(|(value, count)| self.ended_with(part, value, *count));
+            match counts {
+                Some(counts) => counts.iter().for_each(|(value, count)| self.ended_with(part, value, *count)),
+                None => self.finals[part] = None,
+            }
         }
         self.rolls.merge(&rolls);
         self.turns.merge(&turns);

@@ -55,6 +55,8 @@ impl Failure {
 /// One thread's part.
 pub(super) struct Worker<'a> {
     job: &'a Job<'a>,
+    /// From 0.
+    pub thread: usize,
     pub tally: Tally,
     /// The stream whose words start those of the games.
     streams: Stream,
@@ -64,9 +66,9 @@ pub(super) struct Worker<'a> {
 }
 
 impl<'a> Worker<'a> {
-    pub fn new(job: &'a Job) -> Self {
+    pub fn new(job: &'a Job, thread: usize, tally: Tally) -> Self {
         let streams = Stream::of_dice(job.setup.seed);
-        Self { job, tally: Tally::default(), streams, in_hand: 0..0, reported: 0 }
+        Self { job, thread, tally, streams, in_hand: 0..0, reported: 0 }
     }
 
     pub fn setup(&self) -> Setup {
@@ -130,6 +132,6 @@ impl Pulse<'_> {
             return job.budget.check();
         }
         self.reported = Instant::now();
-        job.budget.progress("simulating", job.done.load(Relaxed), Some(job.setup.games))
+        job.budget.steady_progress("simulating", job.done.load(Relaxed), job.setup.games)
     }
 }

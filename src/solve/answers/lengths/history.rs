@@ -13,6 +13,9 @@ use crate::value::{Fault, FaultKind, Number};
 /// No clock runs past this count.
 pub(super) const HORIZON: u64 = limits::SIZE as u64;
 
+/// The growth of fractions is measured up to this count.
+const SAMPLE: u64 = 256;
+
 /// The chances at one count.
 pub(super) struct Moment {
     pub count: u64,
@@ -186,17 +189,21 @@ impl History {
 
     /// Refuses to run to `count` in fractions that grow, at their pace so far, far past the limit on digits.
     pub fn check_digits(&mut self, count: u64, budget: &Budget) -> Result<(), Fault> {
-        const SAMPLE: u64 = 256;
         if count <= 16 * SAMPLE {
             return Ok(());
         }
-        let mut bytes = |count: u64| self.at(count, budget).map(|moment| moment.remaining.heap_bytes());
-        let growth = bytes(SAMPLE)?.saturating_sub(bytes(SAMPLE / 2)?) as f64 / (SAMPLE / 2) as f64;
-        if growth * count as f64 <= limits::DIGITS as f64 {
+        if self.forecast_bytes(count, budget)? <= limits::DIGITS as f64 {
             return Ok(());
         }
         Err(Fault::new(FaultKind::Size, "this fraction would have more than a million digits")
             .with_help("ask without `.exact`"))
+    }
+
+    /// The size of the fractions at `count`, if they go on growing at their early pace.
+    pub fn forecast_bytes(&mut self, count: u64, budget: &Budget) -> Result<f64, Fault> {
+        let sample = SAMPLE.min(count.max(2));
+        let mut bytes = |count: u64| self.at(count, budget).map(|moment| moment.remaining.heap_bytes());
+        Ok(bytes(sample)?.saturating_sub(bytes(sample / 2)?) as f64 / (sample / 2) as f64 * count as f64)
     }
 
     pub fn too_far(&self) -> Fault {

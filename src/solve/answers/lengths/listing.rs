@@ -16,7 +16,25 @@ const SHORT: f64 = 1000.0;
 const LONG: f64 = 250_000.0;
 const MOST_WORK: f64 = 1e9;
 
+/// Lengths are listed in fractions if the last takes at most this, which is 5000 digits above and below the line.
+const MOST_BYTES: f64 = 4200.0;
+
+/// Exact lengths are listed in floating point if their fractions would be very long, or take too long.
 pub(super) fn of(lengths: &Lengths, budget: &Budget) -> Result<Listing, Fault> {
+    let Some(floats) = &lengths.floats else { return in_own_precision(lengths, budget) };
+    let rough = Fault::if_known(in_own_precision(floats, budget))?;
+    let Some(rough) = rough.filter(|rough| rough.finite_count() > 0) else {
+        return in_own_precision(lengths, budget);
+    };
+    let last = rough.chances.list().at(rough.finite_count() - 1).as_i64().unwrap_or_default() as u64;
+    if lengths.history().forecast_bytes(last, budget)? > MOST_BYTES {
+        return Ok(rough);
+    }
+    let exact = in_own_precision(lengths, budget)?;
+    Ok(if exact.finite_count() > 0 { exact } else { rough })
+}
+
+fn in_own_precision(lengths: &Lengths, budget: &Budget) -> Result<Listing, Fault> {
     let (mut outcomes, mut chances, mut tail) = (vec![], vec![], None);
     if let Some(reach) = lengths.reach(budget)? {
         let last = last_listed(lengths, reach, budget)?;

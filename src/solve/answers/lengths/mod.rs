@@ -1,5 +1,6 @@
 //! The distribution of a game's rolls or turns, in which endless play counts as `infinity`.
 
+mod guided;
 mod history;
 mod listing;
 mod questions;
@@ -29,6 +30,8 @@ pub(crate) struct Lengths {
     only_finished: bool,
     history: Arc<Mutex<History>>,
     mode: Memo<Value>,
+    /// For exact lengths, the same in floating point.
+    floats: Option<Box<Lengths>>,
 }
 
 /// The chances on either side of a count.
@@ -41,7 +44,19 @@ enum Side {
 impl Lengths {
     pub fn new(model: Arc<dyn Model>, counter: Counter, precision: Precision) -> Self {
         let history = Arc::new(Mutex::new(History::new(model.clone(), counter, precision)));
-        Self { model, counter, precision, only_finished: false, history, mode: Memo::default() }
+        Self { model, counter, precision, only_finished: false, history, mode: Memo::default(), floats: None }
+    }
+
+    /// Lets these exact lengths be guided by a floating `model` of the same game and strategies.
+    pub fn guided_by(self, model: Arc<dyn Model>) -> Self {
+        Self { floats: Some(Box::new(Self::new(model, self.counter, Precision::Floating))), ..self }
+    }
+
+    /// The same lengths, of the plays that finish.
+    fn given_finishing(&self) -> Self {
+        let (model, history) = (self.model.clone(), self.history.clone());
+        let floats = self.floats.as_ref().map(|floats| Box::new(floats.given_finishing()));
+        Self { model, history, only_finished: true, mode: Memo::default(), floats, ..*self }
     }
 
     fn history(&self) -> MutexGuard<'_, History> {

@@ -6,7 +6,6 @@ use super::history::{HORIZON, Moment};
 use super::{LOST_IN_SUM, Lengths, Side, is_over, listing};
 use crate::budget::Budget;
 use crate::solve::answers::cannot_finish;
-use crate::solve::memo::Memo;
 use crate::solve::model::{Precision, Reach};
 use crate::value::compare::{self, TIE};
 use crate::value::{Distribution, Fault, FaultKind, List, Listing, Number, Value};
@@ -104,6 +103,9 @@ impl Distribution for Lengths {
         if least > HORIZON {
             return Err(history.too_far());
         }
+        if let Some(count) = self.guided_quantile(enough.to_f64(), budget)? {
+            return Ok(Number::from(count).into());
+        }
         let reached =
             |moment: &Moment| moment.finished.total_cmp(&enough).is_ge() || is_over(moment, LOST_IN_SUM);
         Ok(Number::from(history.first(reached, enough.to_f64(), budget)?.count).into())
@@ -130,8 +132,7 @@ impl Distribution for Lengths {
             return Ok(None);
         }
         self.reach(budget)?.ok_or_else(cannot_finish)?;
-        let (model, history) = (self.model.clone(), self.history.clone());
-        Ok(Some(Arc::new(Self { model, history, only_finished: true, mode: Memo::default(), ..*self })))
+        Ok(Some(Arc::new(self.given_finishing())))
     }
 
     fn listing(&self, budget: &Budget) -> Result<Listing, Fault> {
@@ -150,6 +151,9 @@ impl Lengths {
 
     fn find_mode(&self, budget: &Budget) -> Result<Value, Fault> {
         let Some(Reach { least, .. }) = self.reach(budget)? else { return Ok(Number::INFINITY.into()) };
+        if let Some(mode) = self.guided_mode(budget)? {
+            return Ok(mode);
+        }
         let (tie, endless) = (self.tie(budget)?, self.endless(budget)?);
         let (finish, unbeaten) = (self.model.finish_chance(budget)?.to_f64(), endless.subtract(&tie)?);
         if endless.to_f64() > finish + 2.0 * TIE {

@@ -179,9 +179,9 @@ impl<'a> Component<'a> {
                 if self.width == 1 {
                     (played, strictly_best) =
                         (self.first_at_least(state, best - tie_at(best)), self.first_at_least(state, best));
-                    swept.conceded =
-                        swept.conceded.max((best - self.worths[(played - state.first_move) as usize]) / size);
                 }
+                swept.conceded =
+                    swept.conceded.max((best - self.worths[(played - state.first_move) as usize]) / size);
                 for (one, worth) in self.moves[state.first_move as usize..].iter_mut().zip(&self.worths) {
                     one.nearly_best = *worth >= best - NEARLY * size;
                 }
