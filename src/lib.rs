@@ -3,12 +3,15 @@
 #![doc = include_str!("../docs/embedding.md")]
 
 mod budget;
+#[cfg(feature = "cli")]
 mod cli;
 mod diagnostic;
 mod eval;
 mod games;
 mod host;
 mod limits;
+#[allow(dead_code, unused_imports)] // SHIM: until the engine and the session use it.
+mod platform;
 mod report;
 mod session;
 mod solve;
@@ -20,6 +23,7 @@ mod testing;
 mod value;
 mod words;
 
+#[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use cli::command_line;
 pub use diagnostic::Diagnostic;

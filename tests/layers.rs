@@ -8,12 +8,13 @@ use libtest_mimic::{Failed, Trial};
 use crate::program::ROOT;
 
 /// What lies under every layer.
-const GROUND: &[&str] = &["budget", "limits", "span", "words"];
+const GROUND: &[&str] = &["budget", "limits", "platform", "span", "words"];
 
 /// Each layer, with what it may use besides itself and the ground. Only the top of the crate is missing.
 const LAYERS: &[(&str, &[&str])] = &[
     ("budget", &[]),
     ("limits", &[]),
+    ("platform", &[]),
     ("span", &[]),
     ("words", &[]),
     ("source", &[]),

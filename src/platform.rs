@@ -1,0 +1,63 @@
+//! The clock, randomness and threads: all that the library needs of its platform, and that differs in a browser.
+
+use std::hash::{BuildHasher, RandomState};
+use std::sync::{Mutex, PoisonError};
+
+use rayon::prelude::*;
+use rayon::{ThreadPool, ThreadPoolBuilder};
+/// The standard library's `Instant`, except on wasm, where that one panics and this one asks JavaScript.
+pub(crate) use web_time::Instant;
+use web_time::SystemTime;
+
+/// A number that differs from run to run.
+pub(crate) fn random_seed() -> u64 {
+    // On wasm `RandomState` is not random, so the time is mixed in.
+    RandomState::new().hash_one(SystemTime::now())
+}
+
+/// The pool that was used last. It is taken out while in use, so that no call waits for the jobs of another.
+static IDLE_POOL: Mutex<Option<ThreadPool>> = Mutex::new(None);
+
+/// Does `work` on each of `jobs`, on at most `threads` threads, and gives the results in the order of the jobs.
+///
+/// The calling thread does all the work if there is one job or one thread, or if no thread can be started, as on
+/// wasm. So no job may wait for another.
+pub(crate) fn parallel_map<J: Send, R: Send>(
+    threads: usize,
+    jobs: impl IntoIterator<Item = J>,
+    work: impl Fn(J) -> R + Sync,
+) -> Vec<R> {
+    let jobs: Vec<J> = jobs.into_iter().collect();
+    let Some(pool) = (threads > 1 && jobs.len() > 1).then(|| take_pool(threads)).flatten() else {
+        return jobs.into_iter().map(work).collect();
+    };
+    // Jobs are few and uneven, so an idle thread may take any single one.
+    let results = pool.install(|| jobs.into_par_iter().with_max_len(1).map(&work).collect());
+    *IDLE_POOL.lock().unwrap_or_else(PoisonError::into_inner) = Some(pool);
+    results
+}
+
+fn take_pool(threads: usize) -> Option<ThreadPool> {
+    let idle = IDLE_POOL.lock().unwrap_or_else(PoisonError::into_inner).take();
+    idle.filter(|pool| pool.current_num_threads() == threads)
+        .or_else(|| ThreadPoolBuilder::new().num_threads(threads).build().ok())
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::HashSet;
+    use std::thread;
+
+    use super::*;
+
+    #[test]
+    fn results_come_in_order_from_no_more_threads_than_allowed() {
+        for threads in [0, 1, 3, 2] {
+            let results = parallel_map(threads, 0..100, |job| (job, thread::current().id()));
+            let (order, workers): (Vec<_>, HashSet<_>) = results.into_iter().unzip();
+            assert_eq!(order, Vec::from_iter(0..100));
+            assert!(workers.len() <= threads.max(1));
+            assert_eq!(workers.contains(&thread::current().id()), threads <= 1);
+        }
+    }
+}
