@@ -11,6 +11,7 @@ mod games;
 mod host;
 mod limits;
 #[allow(dead_code, unused_imports)] // SHIM: until the engine and the session use it.
+mod number;
 mod platform;
 mod report;
 mod session;

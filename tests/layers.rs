@@ -8,7 +8,7 @@ use libtest_mimic::{Failed, Trial};
 use crate::program::ROOT;
 
 /// What lies under every layer.
-const GROUND: &[&str] = &["budget", "limits", "platform", "span", "words"];
+const GROUND: &[&str] = &["budget", "limits", "number", "platform", "span", "words"];
 
 /// Each layer, with what it may use besides itself and the ground. Only the top of the crate is missing.
 const LAYERS: &[(&str, &[&str])] = &[
@@ -18,8 +18,9 @@ const LAYERS: &[(&str, &[&str])] = &[
     ("span", &[]),
     ("words", &[]),
     ("source", &[]),
+    ("number", &[]),
     ("value", &[]),
-    ("solve", &["value"]),
+    ("solve", &["value", "games::turns"]),
     ("games", &["value", "solve"]),
     ("diagnostic", &["source"]),
     ("syntax", &["source", "diagnostic"]),

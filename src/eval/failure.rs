@@ -2,6 +2,7 @@
 
 use crate::budget::Stop;
 use crate::diagnostic::{Code, Diagnostic};
+use crate::number::NumberError;
 use crate::span::Span;
 use crate::value::{Fault, FaultKind, Value};
 
@@ -20,6 +21,12 @@ impl From<Fault> for Failure {
 impl From<Stop> for Failure {
     fn from(stop: Stop) -> Self {
         Self::Fault(stop.into())
+    }
+}
+
+impl From<NumberError> for Diagnostic {
+    fn from(error: NumberError) -> Self {
+        Fault::from(error).into()
     }
 }
 

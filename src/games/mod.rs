@@ -4,3 +4,4 @@ pub(crate) mod board;
 pub(crate) mod rules;
 pub(crate) mod shells;
 pub(crate) mod supersix;
+pub(crate) mod turns;

@@ -2,7 +2,8 @@
 
 use super::floating::double::Double;
 use super::floating::finite;
-use crate::value::{Fault, Number};
+use crate::number::Number;
+use crate::solve::Error;
 
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Total(Double);
@@ -24,7 +25,7 @@ impl Total {
         self.0.high
     }
 
-    pub fn to_number(self) -> Result<Number, Fault> {
+    pub fn to_number(self) -> Result<Number, Error> {
         finite(self.value())
     }
 }

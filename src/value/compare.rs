@@ -9,8 +9,7 @@ use dashu_ratio::RBig;
 use super::{Estimate, Fault, FaultKind, Number, Value};
 use crate::budget::Budget;
 
-/// Approximate numbers this close, relative to the larger, are neither less nor greater.
-pub(crate) const TIE: f64 = 1e-12;
+pub(crate) use crate::number::TIE;
 
 /// `a == b`
 pub(crate) fn equal(a: &Value, b: &Value, budget: &Budget) -> Result<bool, Fault> {

@@ -23,7 +23,7 @@ pub(crate) trait Distribution: Send + Sync {
     fn variance(&self, budget: &Budget) -> Result<Number, Fault>;
 
     fn sd(&self, budget: &Budget) -> Result<Number, Fault> {
-        self.variance(budget)?.sqrt()
+        Ok(self.variance(budget)?.sqrt()?)
     }
 
     fn min(&self, budget: &Budget) -> Result<Value, Fault>;

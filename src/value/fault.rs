@@ -1,6 +1,7 @@
 //! Why a function on values has no answer.
 
 use crate::budget::{Budget, Stop};
+use crate::number::NumberError;
 use crate::span::Span;
 
 /// Knows which operand is at fault, but not where it was written.
@@ -113,5 +114,43 @@ impl Fault {
 impl From<Stop> for Fault {
     fn from(stop: Stop) -> Self {
         Self::new(FaultKind::Stopped(stop), "")
+    }
+}
+
+impl From<NumberError> for Fault {
+    #[cold]
+    fn from(error: NumberError) -> Self {
+        let by_zero = || {
+            Self::new(FaultKind::DivisionByZero, "cannot divide by zero")
+                .with_help("handle that case first, as in `if n == 0 then 0 else total / n`")
+        };
+        match error {
+            NumberError::TooManyDigits => {
+                Self::new(FaultKind::Size, "this number would have more than a million digits")
+                    .with_help("use smaller numbers, or `round` the fractions on the way")
+            }
+            NumberError::TooManyPlaces => {
+                Self::new(FaultKind::Size, "a number cannot have more than a million digits")
+                    .with_help("round to fewer digits")
+            }
+            NumberError::DivisionByZero => by_zero().of_operand(1),
+            NumberError::ReciprocalOfZero => by_zero().of_operand(0),
+            NumberError::NegativeBase => Self::bad_value(
+                "a negative number has no fractional power",
+                "raise a negative number to whole powers only, or take its `abs` first",
+            ),
+            NumberError::RoundingInfinity => Self::bad_value(
+                "`infinity` cannot be rounded",
+                "handle that case first, as in `if x < infinity then round(x) else x`",
+            ),
+            NumberError::Indeterminate => Self::bad_value(
+                "this arithmetic with `infinity` has no answer",
+                "handle that case first, as in `if x < infinity then x - y else 0`",
+            ),
+            NumberError::Overflow => Self::bad_value(
+                "this is too large for an approximate number",
+                "approximate numbers end near 1e308; `round(x, digits)` makes one exact, and those go on",
+            ),
+        }
     }
 }

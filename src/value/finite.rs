@@ -73,7 +73,7 @@ impl Finite {
     }
 
     pub fn chance_at(&self, index: usize) -> Result<Number, Fault> {
-        self.weight(index).divide(&self.total)
+        Ok(self.weight(index).divide(&self.total)?)
     }
 
     /// The chance as a float, without reducing a long fraction first.
@@ -208,14 +208,14 @@ impl Distribution for Finite {
     fn chance(&self, outcome: &Value, budget: &Budget) -> Result<Number, Fault> {
         match self.position(outcome, budget).map_err(|fault| fault.of_operand(1))? {
             Some(index) => self.chance_at(index),
-            None => Number::ZERO.divide(&self.total),
+            None => Ok(Number::ZERO.divide(&self.total)?),
         }
     }
 
     fn at_most(&self, bound: &Number, budget: &Budget) -> Result<Number, Fault> {
         self.need_numbers()?;
         let count = self.count_where(|outcome| compare::order_numbers(outcome, bound).is_le());
-        self.weight_of_first(count, budget)?.divide(&self.total)
+        Ok(self.weight_of_first(count, budget)?.divide(&self.total)?)
     }
 
     fn at_least(&self, bound: &Number, budget: &Budget) -> Result<Number, Fault> {
@@ -229,19 +229,19 @@ impl Distribution for Finite {
                 (below..self.outcomes.len()).rev().fold(0.0, |sum, at| sum + self.weight(at).to_f64()),
             )
         };
-        weight.divide(&self.total)
+        Ok(weight.divide(&self.total)?)
     }
 
     fn mean(&self, budget: &Budget) -> Result<Number, Fault> {
         if let (Some((first, last)), true) = (self.outcomes.as_range(), self.is_even()) {
-            return Number::Int(first).add(&Number::Int(last))?.divide(&Number::Int(2));
+            return Ok(Number::Int(first).add(&Number::Int(last))?.divide(&Number::Int(2))?);
         }
-        self.weighted_sum(|outcome| Ok(outcome.clone()), budget)?.divide(&self.total)
+        Ok(self.weighted_sum(|outcome| Ok(outcome.clone()), budget)?.divide(&self.total)?)
     }
 
     fn variance(&self, budget: &Budget) -> Result<Number, Fault> {
         if self.outcomes.as_range().is_some() && self.is_even() {
-            return self.total.multiply(&self.total)?.subtract(&Number::ONE)?.divide(&Number::Int(12));
+            return Ok(self.total.multiply(&self.total)?.subtract(&Number::ONE)?.divide(&Number::Int(12))?);
         }
         let mean = self.mean(budget)?;
         if mean.is_infinite() {
@@ -249,16 +249,18 @@ impl Distribution for Finite {
         }
         // About a whole number near the mean, the sum has no fractions and no digits cancel.
         let offset = |centre: &Number| match mean.is_exact() {
-            true => mean.subtract(centre),
+            true => Ok::<_, Fault>(mean.subtract(centre)?),
             // Far from 0, a float has lost the digits that matter here.
-            false => self.weighted_sum(|outcome| outcome.subtract(centre), budget)?.divide(&self.total),
+            false => {
+                Ok(self.weighted_sum(|outcome| Ok(outcome.subtract(centre)?), budget)?.divide(&self.total)?)
+            }
         };
         let rough = mean.round(0)?;
         let centre = rough.add(&offset(&rough)?.round(0)?)?;
         let square = |away: Number| away.multiply(&away);
-        let second = self.weighted_sum(|outcome| square(outcome.subtract(&centre)?), budget)?;
+        let second = self.weighted_sum(|outcome| Ok(square(outcome.subtract(&centre)?)?), budget)?;
         let variance = second.divide(&self.total)?.subtract(&square(offset(&centre)?)?)?;
-        variance.abs()
+        Ok(variance.abs()?)
     }
 
     fn min(&self, _: &Budget) -> Result<Value, Fault> {

@@ -6,6 +6,7 @@ use std::sync::Arc;
 pub(crate) use super::arguments::Arguments;
 use super::operators::{self, Arithmetic};
 use super::{Action, Dice, Fault, List, Number, Placed, Value, compare};
+use crate::number::NumberError;
 
 pub(crate) type Answer = Result<Value, Fault>;
 pub(crate) type Function = fn(&Arguments) -> Answer;
@@ -167,4 +168,15 @@ pub(crate) fn stop_at(arguments: &Arguments) -> Answer {
             .of_operand(0)),
         holes => Ok(Value::StopAt(holes)),
     }
+}
+
+pub(crate) fn sqrt(arguments: &Arguments) -> Result<Value, Fault> {
+    let root = arguments.number(0)?.sqrt().map_err(|error| match error {
+        NumberError::NegativeBase => {
+            let message = format!("{} has no square root", arguments.value(0).brief());
+            Fault::bad_value(message, "take `abs` of the number first")
+        }
+        other => other.into(),
+    });
+    Ok(root?.into())
 }

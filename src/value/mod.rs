@@ -3,11 +3,9 @@
 mod action;
 pub(crate) mod advice;
 mod arguments;
-mod arithmetic;
 pub(crate) mod compare;
 mod dice;
 mod distribution;
-mod estimate;
 mod extent;
 mod face;
 mod fault;
@@ -15,8 +13,6 @@ mod finite;
 pub(crate) mod functions;
 mod held;
 mod list;
-mod number;
-pub(crate) mod numerals;
 mod open_ended;
 pub(crate) mod operators;
 mod print;
@@ -31,17 +27,16 @@ use arcstr::ArcStr;
 pub(crate) use action::Action;
 pub(crate) use dice::Dice;
 pub(crate) use distribution::{Distribution, Listing, Tail, Title};
-pub(crate) use estimate::Estimate;
 pub(crate) use extent::{Extent, WrittenSize};
 pub(crate) use fault::{Fault, FaultKind};
 pub(crate) use finite::Finite;
 pub(crate) use list::List;
-pub(crate) use number::Number;
 pub(crate) use open_ended::OpenEnded;
 pub(crate) use record::Record;
 pub(crate) use sampled::Sampled;
 
 use self::held::Held;
+pub(crate) use crate::number::{Estimate, Number, numerals};
 use crate::span::Span;
 
 /// Cheap to clone, and never changed once made.
@@ -61,6 +56,9 @@ pub(crate) enum Value {
     Distribution(Arc<Held<Arc<dyn Distribution>>>),
     Object(Arc<Held<Box<dyn Object>>>),
 }
+
+// Lists hold millions of them.
+const _: () = assert!(size_of::<Value>() <= 16);
 
 /// A value that remembers where it was written, so that an error found much later can point there.
 pub(crate) struct Placed<T> {

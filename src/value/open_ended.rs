@@ -53,7 +53,7 @@ impl OpenEnded {
             None => false,
         };
         if is_impossible {
-            Number::ZERO.divide(self.listed.total())
+            Ok(Number::ZERO.divide(self.listed.total())?)
         } else {
             self.listed.chance(outcome, budget)
         }

@@ -42,7 +42,7 @@ pub(super) static FUNCTIONS: Group = Group {
             parameters: &["x"],
             summary: "The square root, as an approximate number.",
             example: "sqrt(2)",
-            run: Run::Pure(|a| Ok(a.number(0)?.sqrt()?.into())),
+            run: Run::Pure(functions::sqrt),
         },
         Builtin {
             name: "text",

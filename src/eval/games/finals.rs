@@ -9,7 +9,7 @@ use super::written::Written;
 use super::{Declared, titled};
 use crate::budget::Budget;
 use crate::games::rules::Program;
-use crate::solve::answers::{Deferred, Doubt, Finals, UNFINISHED, suggest};
+use crate::games::turns::{Deferred, Doubt, Finals, UNFINISHED, suggest};
 use crate::solve::explore::finals::FinalPositions;
 use crate::solve::memo::Memo;
 use crate::solve::model::{Model, Precision};

@@ -8,9 +8,9 @@ use super::given::{Givens, Part};
 use super::{Declared, Setting};
 use crate::budget::Budget;
 use crate::diagnostic::{Code, Diagnostic, Result};
+use crate::games::turns::UNFINISHED;
 use crate::limits;
 use crate::solve::Ending;
-use crate::solve::answers::UNFINISHED;
 use crate::value::{Fault, List, Value};
 use crate::words;
 

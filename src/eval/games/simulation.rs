@@ -10,7 +10,7 @@ use super::{Declared, finals, play, titled};
 use crate::budget::Budget;
 use crate::eval::builtins::{Builtin, Call, Group, Run};
 use crate::eval::failure::Failure;
-use crate::solve::answers::{Deferred, UNFINISHED};
+use crate::games::turns::{Deferred, UNFINISHED};
 use crate::solve::simulate::{self, Histogram, Setup, Tally};
 use crate::value::functions::Arguments;
 use crate::value::{Distribution, Fault, Number, Object, Sampled, Value};

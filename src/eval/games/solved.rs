@@ -9,15 +9,16 @@ use super::{Declared, Engine, titled};
 use crate::budget::Budget;
 use crate::games::board::Visits;
 use crate::games::supersix::SuperSixModel;
+use crate::games::turns::{Deferred, Finals};
 use crate::solve::ChainModel;
 use crate::solve::after::Walk;
-use crate::solve::answers::{Deferred, Finals, Lengths};
 use crate::solve::chain::Counter;
 use crate::solve::explore::explore;
+use crate::solve::lengths::Lengths;
 use crate::solve::memo::Memo;
 use crate::solve::model::{Model, Precision};
 use crate::value::functions::Arguments;
-use crate::value::{Distribution, Fault, List, Record, Value, operators};
+use crate::value::{Distribution, Fault, Finite, List, Record, Value, operators};
 
 /// Shared by a game and its `exact` twin.
 #[derive(Default)]
@@ -49,7 +50,8 @@ impl Declared {
                 // Each precision has its own ties, and so its own chain.
                 let (chooser, precision) = (chooser.clone(), self.precision);
                 let explore = move |budget: &Budget| {
-                    chooser.run(precision, budget, |choices, strategist| strategist.explore(choices, budget))
+                    Ok(chooser
+                        .run(precision, budget, |choices, strategist| strategist.explore(choices, budget))?)
                 };
                 let chain = ChainModel::new(explore, precision);
                 precisions.map(|precision| Arc::new(chain.with_precision(precision)) as _)
@@ -74,7 +76,7 @@ impl Declared {
             }
             _ => {
                 let rules = self.plain_rules();
-                ChainModel::new(move |budget| explore(&*rules, budget), self.precision)
+                ChainModel::new(move |budget| Ok(explore(&*rules, budget)?), self.precision)
             }
         });
         chain.with_precision(precision)
@@ -146,7 +148,9 @@ pub(super) fn after(arguments: &Arguments) -> Result<Value, Fault> {
             chances: (0..board.results.len()).map(chance).collect::<Result<_, _>>()?,
             next: |square: usize, face: usize| board.end(square as u32, board.results[face]) as usize,
         };
-        Ok(Arc::new(walk.after(&steps, "square", precision, budget)?) as Arc<dyn Distribution>)
+        let (squares, weights, total) = walk.after(&steps, precision, budget)?;
+        let squares = List::collect(squares.into_iter(), budget)?;
+        Ok(Arc::new(Finite::new("square", squares, Some(weights), total)) as Arc<dyn Distribution>)
     };
     let squares = Value::distribution(Deferred::new("square", |fault| fault, follow));
     Ok(last.insert((rolls, titled::of_game(&game.name, squares))).1.clone())

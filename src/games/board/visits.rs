@@ -6,10 +6,11 @@ use dashu_ratio::RBig;
 
 use super::{Board, Square};
 use crate::budget::Budget;
+use crate::number::Number;
+use crate::solve::Error;
 use crate::solve::chain::settle::{Cut, Settled};
 use crate::solve::model::Precision;
 use crate::solve::total::Total;
-use crate::value::{Fault, Number};
 
 /// Both are indexed by square.
 pub(crate) struct Visits {
@@ -24,7 +25,7 @@ trait Tally: Clone + Default {
     const PER_CHECK: usize;
 
     fn add(&mut self, times: &Number, chance: &Number);
-    fn into_number(self) -> Result<Number, Fault>;
+    fn into_number(self) -> Result<Number, Error>;
 }
 
 impl Tally for Total {
@@ -34,7 +35,7 @@ impl Tally for Total {
         Total::add(self, times.to_f64() * chance.to_f64());
     }
 
-    fn into_number(self) -> Result<Number, Fault> {
+    fn into_number(self) -> Result<Number, Error> {
         self.to_number()
     }
 }
@@ -47,13 +48,13 @@ impl Tally for RBig {
         *self += &*times * &*chance;
     }
 
-    fn into_number(self) -> Result<Number, Fault> {
-        Number::exact(self)
+    fn into_number(self) -> Result<Number, Error> {
+        Ok(Number::exact(self)?)
     }
 }
 
 impl Board {
-    pub fn visits(&self, precision: Precision, budget: &Budget) -> Result<Visits, Fault> {
+    pub fn visits(&self, precision: Precision, budget: &Budget) -> Result<Visits, Error> {
         let chain = Arc::new(Settled::new(self.token_chain(self.origin(), budget)?, Cut::Recurrent, budget)?);
         let stays =
             if chain.start_is_cut { vec![] } else { precision.equations(chain.clone()).visits(budget)? };
@@ -63,7 +64,7 @@ impl Board {
             let chance = Number::exact(self.face_chance(face))?;
             Ok(if precision == Precision::Exact { chance } else { Number::Approximate(chance.to_f64()) })
         });
-        let chances = chances.collect::<Result<Vec<_>, Fault>>()?;
+        let chances = chances.collect::<Result<Vec<_>, Error>>()?;
         match precision {
             Precision::Floating => self.tally::<Total>(stays, &chances, budget),
             Precision::Exact => self.tally::<RBig>(stays, &chances, budget),
@@ -76,7 +77,7 @@ impl Board {
         stays: impl Iterator<Item = (Square, Number)>,
         chances: &[Number],
         budget: &Budget,
-    ) -> Result<Visits, Fault> {
+    ) -> Result<Visits, Error> {
         let squares = self.last as usize + 1;
         let roll = |from: Square, result: i64| {
             [self.landing(from, result).unwrap_or(from), self.end(from, result)].map(|square| square as usize)

@@ -28,7 +28,7 @@ impl Calculation {
     #[cold]
     pub(super) fn fault(self, a: i64, b: i64) -> Fault {
         let result = self.arithmetic().of_numbers(&Number::Int(a), &Number::Int(b));
-        result.map_or_else(|fault| fault, |result| overflow(&result.into()))
+        result.map_or_else(Fault::from, |result| overflow(&result.into()))
     }
 
     #[inline]

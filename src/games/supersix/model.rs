@@ -6,12 +6,13 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use super::layers::{self, Tally};
 use super::{HANDS, SuperSix};
 use crate::budget::Budget;
+use crate::number::Number;
+use crate::solve::Error;
 use crate::solve::chain::Counter;
 use crate::solve::explore::explore;
 use crate::solve::memo::Memo;
 use crate::solve::model::{Clock, Model, Precision, Reach};
 use crate::solve::{ChainModel, Ending, Game, Halt, Layout, MOVER, Next, Roller};
-use crate::value::{Fault, Number};
 
 /// A game with fewer positions is solved at once as a chain, and to more digits.
 const SMALL: f64 = 1000.0;
@@ -40,19 +41,23 @@ impl SuperSixModel {
             precision,
             can_repeat,
             tally: by_layers.then(Memo::default),
-            seated: ChainModel::new(move |budget| explore(&*seated, budget), precision),
+            seated: ChainModel::new(move |budget| Ok(explore(&*seated, budget)?), precision),
             has_fractions: AtomicBool::new(false),
-            rotated: ChainModel::new(move |budget| explore(&rotated, budget), precision),
+            rotated: ChainModel::new(move |budget| Ok(explore(&rotated, budget)?), precision),
         }
     }
 
-    fn tally(&self, budget: &Budget) -> Result<Option<&Tally>, Fault> {
-        self.tally.as_ref().map(|tally| tally.get_or_try(|| layers::solve(&self.game, budget))).transpose()
+    fn tally(&self, budget: &Budget) -> Result<Option<&Tally>, Error> {
+        Ok(self
+            .tally
+            .as_ref()
+            .map(|tally| tally.get_or_try(|| layers::solve(&self.game, budget)))
+            .transpose()?)
     }
 }
 
 impl Model for SuperSixModel {
-    fn endings(&self, budget: &Budget) -> Result<Vec<(Option<Ending>, Number)>, Fault> {
+    fn endings(&self, budget: &Budget) -> Result<Vec<(Option<Ending>, Number)>, Error> {
         let Some(tally) = self.tally(budget)? else {
             let endings = self.seated.endings(budget)?;
             self.has_fractions.store(self.precision == Precision::Exact, Ordering::Relaxed);
@@ -65,11 +70,11 @@ impl Model for SuperSixModel {
     }
 
     /// From any position, sixes end the game.
-    fn may_be_endless(&self, _: &Budget) -> Result<bool, Fault> {
+    fn may_be_endless(&self, _: &Budget) -> Result<bool, Error> {
         Ok(false)
     }
 
-    fn reach(&self, counter: Counter, budget: &Budget) -> Result<Option<Reach>, Fault> {
+    fn reach(&self, counter: Counter, budget: &Budget) -> Result<Option<Reach>, Error> {
         if !self.can_repeat {
             return self.rotated.reach(counter, budget);
         }
@@ -80,15 +85,15 @@ impl Model for SuperSixModel {
         Ok(Some(Reach { least, greatest: None }))
     }
 
-    fn possible_counts(&self, counter: Counter, budget: &Budget) -> Result<Vec<u64>, Fault> {
+    fn possible_counts(&self, counter: Counter, budget: &Budget) -> Result<Vec<u64>, Error> {
         self.rotated.possible_counts(counter, budget)
     }
 
-    fn finish_chance(&self, _: &Budget) -> Result<Number, Fault> {
+    fn finish_chance(&self, _: &Budget) -> Result<Number, Error> {
         Ok(self.precision.one())
     }
 
-    fn mean(&self, counter: Counter, budget: &Budget) -> Result<Number, Fault> {
+    fn mean(&self, counter: Counter, budget: &Budget) -> Result<Number, Error> {
         let Some(tally) = self.tally(budget)? else {
             let chain = if self.has_fractions.load(Ordering::Relaxed) { &self.seated } else { &self.rotated };
             return chain.mean(counter, budget);
@@ -99,15 +104,15 @@ impl Model for SuperSixModel {
         }))
     }
 
-    fn variance(&self, counter: Counter, budget: &Budget) -> Result<Number, Fault> {
+    fn variance(&self, counter: Counter, budget: &Budget) -> Result<Number, Error> {
         self.rotated.variance(counter, budget)
     }
 
-    fn clock(&self, counter: Counter, budget: &Budget) -> Result<Box<dyn Clock>, Fault> {
+    fn clock(&self, counter: Counter, budget: &Budget) -> Result<Box<dyn Clock>, Error> {
         self.rotated.clock(counter, budget)
     }
 
-    fn most_finishing_within(&self, counter: Counter, count: u64, budget: &Budget) -> Result<f64, Fault> {
+    fn most_finishing_within(&self, counter: Counter, count: u64, budget: &Budget) -> Result<f64, Error> {
         self.rotated.most_finishing_within(counter, count, budget)
     }
 }

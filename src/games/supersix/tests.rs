@@ -33,7 +33,7 @@ fn games() -> impl Strategy<Value = (Vec<i64>, u8, usize)> {
 
 fn general(game: &Arc<SuperSix>) -> ChainModel {
     let game = game.clone();
-    ChainModel::new(move |budget| explore(&*game, budget), Precision::Floating)
+    ChainModel::new(move |budget| Ok(explore(&*game, budget)?), Precision::Floating)
 }
 
 /// Each player stops once so many holes are filled.
@@ -134,7 +134,7 @@ fn too_many_positions_are_refused_before_any_is_listed() {
             (SuperSixModel::new(table.clone(), Precision::Floating), boxed(table.clone(), true, 3));
         let refusals = [
             explore(&*table, &spent_after(1)).err(),
-            model.variance(Counter::Rolls, &spent_after(1)).err(),
+            model.variance(Counter::Rolls, &spent_after(1)).err().map(Into::into),
             Strategist::new(Precision::Floating, Arc::default()).explore(&boxed, &spent_after(1)).err(),
         ];
         assert_eq!(refusals.map(|fault| fault.unwrap().0.kind), [FaultKind::Size; 3], "{:?}", table.hands);
@@ -170,7 +170,7 @@ fn a_huge_game_is_refused_but_its_shortest_play_is_known() {
     for hands in [vec![9; 12], vec![2; 1000], vec![1_000_000_000_000_000; 1000], vec![10_000; 2]] {
         let (least, sticks) = (hands[0] as u64, hands.iter().sum::<i64>());
         let model = SuperSixModel::new(game(hands, 0, 0), Precision::Floating);
-        let refusal = model.endings(budget).unwrap_err().0;
+        let refusal = crate::value::Fault::from(model.endings(budget).unwrap_err()).0;
         assert_eq!(refusal.kind, FaultKind::Size);
         assert!(refusal.message.contains(if sticks > 15_000 { "sticks" } else { "positions" }));
         assert_eq!(model.reach(Counter::Rolls, budget).unwrap().unwrap().least, least);

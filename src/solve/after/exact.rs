@@ -10,7 +10,7 @@ use crate::budget::Budget;
 use crate::limits;
 use crate::solve::clock::common_denominator;
 use crate::solve::meter::Meter;
-use crate::value::{Fault, FaultKind};
+use crate::solve::{Error, Limit};
 
 /// How long a repeat is looked for, if the fractions would be too long without one.
 const PATIENCE: u64 = 500_000_000;
@@ -22,7 +22,7 @@ pub(super) fn after(
     walk: &Walk<impl Fn(usize, usize) -> usize>,
     steps: &UBig,
     budget: &Budget,
-) -> Result<Weights, Fault> {
+) -> Result<Weights, Error> {
     let denominator = common_denominator(walk.chances.iter());
     let whole = |chance: &dashu_ratio::RBig| &denominator / chance.denominator() * chance.numerator();
     let faces: Vec<UBig> = walk.chances.iter().map(|chance| whole(chance).into_parts().1).collect();
@@ -48,8 +48,7 @@ pub(super) fn after(
         if may_repeat && are_alike(&now, &saved) {
             (left, too_long) = (left % UBig::from(done - saved_at), false);
         } else if too_long && (!may_repeat || meter.work() > PATIENCE) {
-            return Err(Fault::new(FaultKind::Size, "these fractions would have more than a million digits")
-                .with_help("ask without `.exact`"));
+            return Err(Limit::TransientDigits.into());
         } else if may_repeat && done.is_power_of_two() {
             (saved, saved_at) = (now.clone(), done);
         }

@@ -7,7 +7,7 @@ use foldhash::HashMap;
 use super::Walk;
 use crate::budget::{Budget, Stop};
 use crate::limits;
-use crate::value::{Fault, FaultKind};
+use crate::solve::{Error, Limit};
 
 const MOST_STATES: usize = 2000;
 
@@ -63,7 +63,7 @@ pub(super) fn after(
     walk: &Walk<impl Fn(usize, usize) -> usize>,
     steps: &UBig,
     budget: &Budget,
-) -> Result<Option<Vec<(usize, f64)>>, Fault> {
+) -> Result<Option<Vec<(usize, f64)>>, Error> {
     let (mut states, mut numbers) = (vec![walk.start], HashMap::from_iter([(walk.start, 0)]));
     let mut listed = 0;
     while let Some(&state) = states.get(listed) {
@@ -83,8 +83,7 @@ pub(super) fn after(
         return Ok(None);
     }
     if count > MOST_STEPS {
-        let fault = Fault::new(FaultKind::Size, "a token cannot be followed for more than 1e100 rolls");
-        return Err(fault.with_help("ask about fewer"));
+        return Err(Limit::SquaredSteps.into());
     }
     budget.reserve(2 * size * size * size_of::<f64>())?;
     let faces: Vec<f64> = walk.chances.iter().map(|chance| chance.to_f64().value()).collect();

@@ -2,12 +2,13 @@
 
 use dashu_int::UBig;
 
-use super::{Walk, too_many_steps};
+use super::Walk;
 use crate::budget::Budget;
 use crate::limits;
+use crate::number::Number;
 use crate::solve::clock::{Dithered, LEAST_MASS, Pile, Weights};
 use crate::solve::meter::Meter;
-use crate::value::{Fault, Number};
+use crate::solve::{Error, Limit};
 
 /// Every possible state keeps the least mass, so sums of that up to this size stand for nothing.
 const TRACE: f64 = 1e-280;
@@ -21,7 +22,7 @@ pub(super) fn after(
     walk: &Walk<impl Fn(usize, usize) -> usize>,
     steps: &UBig,
     budget: &Budget,
-) -> Result<Vec<(usize, f64)>, Fault> {
+) -> Result<Vec<(usize, f64)>, Error> {
     let is_far = *steps > UBig::from(limits::SIZE);
     let mut weights = Dithered::new(walk.chances.iter().map(|chance| (chance, 1)));
     let (mut now, mut next) = (vec![(walk.start, 1.0)], Pile::<f64>::new(walk.states, budget)?);
@@ -57,7 +58,7 @@ pub(super) fn after(
         if (at_rest || now.len() == 1) && now.iter().map(|(state, _)| state).eq(&saved) {
             (left, skipped) = (left % UBig::from(done - saved_at), at_rest);
         } else if is_far && !skipped && (meter.work() > PATIENCE || done > limits::SIZE as u64) {
-            return Err(too_many_steps());
+            return Err(Limit::Steps.into());
         } else if done.is_power_of_two() {
             (saved, saved_at) = (now.iter().map(|(state, _)| *state).collect(), done);
         }

@@ -9,7 +9,7 @@ use super::settle::Settled;
 use super::{Counter, Target};
 use crate::budget::{Budget, Stop};
 use crate::solve::model::Reach;
-use crate::value::{Fault, List};
+use crate::solve::{Error, Limit};
 
 /// Each edge of `state` after which play can still finish, with its count.
 fn onward(chain: &Settled, state: usize, counter: Counter) -> impl Iterator<Item = (Target, u64)> {
@@ -71,7 +71,7 @@ fn greatest(chain: &Settled, counter: Counter, budget: &Budget) -> Result<Option
 type Runs = Vec<(u64, u64)>;
 
 /// Ascending. There must be a greatest, so that all states of a component are reached with the same counts.
-pub(super) fn possible(chain: &Settled, counter: Counter, budget: &Budget) -> Result<Vec<u64>, Fault> {
+pub(super) fn possible(chain: &Settled, counter: Counter, budget: &Budget) -> Result<Vec<u64>, Error> {
     let mut arriving: HashMap<usize, Runs> = HashMap::from_iter([(chain.start, vec![(0, 0)])]);
     let mut finishing = Runs::new();
     for members in chain.components().rev() {
@@ -94,7 +94,10 @@ pub(super) fn possible(chain: &Settled, counter: Counter, budget: &Budget) -> Re
         }
     }
     join(&mut finishing);
-    List::check_length(finishing.iter().map(|(first, last)| (last - first + 1) as usize).sum())?;
+    if finishing.iter().map(|(first, last)| (last - first + 1) as usize).sum::<usize>() > crate::limits::SIZE
+    {
+        return Err(Limit::Support.into());
+    }
     Ok(finishing.into_iter().flat_map(|(first, last)| first..=last).collect())
 }
 

@@ -7,13 +7,14 @@ use dashu_ratio::RBig;
 use super::settle::{Cut, Settled};
 use super::{Chain, Counter, Edge, Target, Transition, counts};
 use crate::budget::{Budget, Stop};
+use crate::number::Number;
+use crate::solve::Error;
 use crate::solve::explore::Explored;
 use crate::solve::memo::Memo;
 use crate::solve::model::{Clock, Equations, Model, Precision, Reach};
 use crate::solve::{Ending, clock, floating};
-use crate::value::{Fault, FaultKind, Number};
 
-type Explore = dyn Fn(&Budget) -> Result<Explored, Fault> + Send + Sync;
+type Explore = dyn Fn(&Budget) -> Result<Explored, Error> + Send + Sync;
 
 pub(crate) struct ChainModel {
     graph: Arc<Graph>,
@@ -38,7 +39,7 @@ struct Listed {
 impl ChainModel {
     /// `explore` is not called until there is a question.
     pub fn new(
-        explore: impl Fn(&Budget) -> Result<Explored, Fault> + Send + Sync + 'static,
+        explore: impl Fn(&Budget) -> Result<Explored, Error> + Send + Sync + 'static,
         precision: Precision,
     ) -> Self {
         let graph = Graph { explore: Box::new(explore), listed: Memo::default(), reach: Default::default() };
@@ -59,7 +60,7 @@ impl ChainModel {
         Self { graph: self.graph.clone(), precision, equations: OnceLock::new() }
     }
 
-    fn listed(&self, budget: &Budget) -> Result<&Listed, Fault> {
+    fn listed(&self, budget: &Budget) -> Result<&Listed, Error> {
         self.graph.listed.get_or_try(|| {
             let Explored { chain, endings } = (self.graph.explore)(budget)?;
             let chain = Settled::new(chain, Cut::Doomed, budget)?;
@@ -69,14 +70,14 @@ impl ChainModel {
         })
     }
 
-    fn equations(&self, budget: &Budget) -> Result<&dyn Equations, Fault> {
+    fn equations(&self, budget: &Budget) -> Result<&dyn Equations, Error> {
         let chain = &self.listed(budget)?.chain;
         Ok(&**self.equations.get_or_init(|| self.precision.equations(chain.clone())))
     }
 }
 
 impl Model for ChainModel {
-    fn endings(&self, budget: &Budget) -> Result<Vec<(Option<Ending>, Number)>, Fault> {
+    fn endings(&self, budget: &Budget) -> Result<Vec<(Option<Ending>, Number)>, Error> {
         let possible = &self.listed(budget)?.possible;
         if possible.iter().all(|(_, ending)| *ending == possible[0].1) {
             return Ok(vec![(possible[0].1, self.precision.one())]);
@@ -92,20 +93,20 @@ impl Model for ChainModel {
         Ok(endings)
     }
 
-    fn may_be_endless(&self, budget: &Budget) -> Result<bool, Fault> {
+    fn may_be_endless(&self, budget: &Budget) -> Result<bool, Error> {
         Ok(self.listed(budget)?.possible[0].1.is_none())
     }
 
-    fn reach(&self, counter: Counter, budget: &Budget) -> Result<Option<Reach>, Fault> {
+    fn reach(&self, counter: Counter, budget: &Budget) -> Result<Option<Reach>, Error> {
         let chain = &self.listed(budget)?.chain;
         Ok(*self.graph.reach[counter as usize].get_or_try(|| counts::reach(chain, counter, budget))?)
     }
 
-    fn possible_counts(&self, counter: Counter, budget: &Budget) -> Result<Vec<u64>, Fault> {
+    fn possible_counts(&self, counter: Counter, budget: &Budget) -> Result<Vec<u64>, Error> {
         counts::possible(&self.listed(budget)?.chain, counter, budget)
     }
 
-    fn finish_chance(&self, budget: &Budget) -> Result<Number, Fault> {
+    fn finish_chance(&self, budget: &Budget) -> Result<Number, Error> {
         match self.listed(budget)?.possible.as_slice() {
             [(_, None)] => Ok(self.precision.zero()),
             [(_, None), ..] => self.equations(budget)?.finish_chance(budget),
@@ -113,26 +114,26 @@ impl Model for ChainModel {
         }
     }
 
-    fn mean(&self, counter: Counter, budget: &Budget) -> Result<Number, Fault> {
+    fn mean(&self, counter: Counter, budget: &Budget) -> Result<Number, Error> {
         self.equations(budget)?.mean(counter, budget)
     }
 
-    fn variance(&self, counter: Counter, budget: &Budget) -> Result<Number, Fault> {
+    fn variance(&self, counter: Counter, budget: &Budget) -> Result<Number, Error> {
         self.equations(budget)?.variance(counter, budget)
     }
 
-    fn clock(&self, counter: Counter, budget: &Budget) -> Result<Box<dyn Clock>, Fault> {
+    fn clock(&self, counter: Counter, budget: &Budget) -> Result<Box<dyn Clock>, Error> {
         Ok(clock::of_chain(self.listed(budget)?.chain.clone(), counter, self.precision, budget)?)
     }
 
     /// Chernoff's bound, P(X ≤ n) ≤ e × E[exp(−X / n)], where the mean is the chance that a fading game finishes.
-    fn most_finishing_within(&self, counter: Counter, count: u64, budget: &Budget) -> Result<f64, Fault> {
+    fn most_finishing_within(&self, counter: Counter, count: u64, budget: &Budget) -> Result<f64, Error> {
         let fading = fading(&self.listed(budget)?.chain, counter, count, budget)?;
         let equations = floating::equations(Arc::new(Settled::new(fading, Cut::Doomed, budget)?));
         match equations.finish_chance(budget) {
             Ok(chance) => Ok((2.72 * chance.to_f64()).min(1.0)),
-            Err(fault) if fault.0.kind == FaultKind::Precision => Ok(1.0),
-            Err(fault) => Err(fault),
+            Err(Error::Imprecise(_)) => Ok(1.0),
+            Err(error) => Err(error),
         }
     }
 }

@@ -246,7 +246,7 @@ impl Valuer<'_> {
                 of_moves(&Worths::<RBig>::solve(arena, played, &roots, stake, budget)?, moves, budget)?;
             return match self.precision == Precision::Exact && !stake.is_approximate {
                 true => Ok(exact),
-                false => exact.iter().map(|worth| finite(worth.to_f64())).collect(),
+                false => exact.iter().map(|worth| Ok(finite(worth.to_f64())?)).collect(),
             };
         }
         let worths = match self.solution.proven_values(self.seat).filter(|_| is_result) {

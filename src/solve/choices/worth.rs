@@ -68,7 +68,7 @@ impl Amount for RBig {
     const NOISE: f64 = 0.0;
 
     fn per(&self, unit: &Self) -> Result<Number, Fault> {
-        Number::exact(self / unit)
+        Ok(Number::exact(self / unit)?)
     }
 
     fn solve(

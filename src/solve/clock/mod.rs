@@ -19,7 +19,7 @@ use super::eliminate::Scalar;
 use super::meter::Meter;
 use super::model::{Clock, Precision, Tick};
 use crate::budget::{Budget, Stop};
-use crate::value::Fault;
+use crate::solve::Error;
 
 pub(super) fn of_chain(
     chain: Arc<Settled>,
@@ -63,7 +63,7 @@ impl<W: Weights> ChainClock<W> {
 }
 
 impl<W: Weights> Clock for ChainClock<W> {
-    fn tick(&mut self, budget: &Budget) -> Result<Tick, Fault> {
+    fn tick(&mut self, budget: &Budget) -> Result<Tick, Error> {
         let Self { chain, counts, weights, now, later, .. } = self;
         let (finish, mut meter) = (chain.states(), Meter::new(self.work, budget));
         let mut finishing = std::mem::replace(now.entry(finish), W::Mass::ZERO);

@@ -4,10 +4,11 @@ use dashu_base::{BitTest, Gcd};
 use dashu_int::UBig;
 use dashu_ratio::RBig;
 
+use crate::number::Number;
+use crate::solve::Error;
 use crate::solve::eliminate::Scalar;
 use crate::solve::random::GOLDEN;
 use crate::solve::total::Total;
-use crate::value::{Fault, Number};
 
 /// A smaller float counts as nothing, which keeps clear of slow subnormal numbers.
 pub(in crate::solve) const LEAST_MASS: f64 = 1e-300;
@@ -27,7 +28,7 @@ pub(in crate::solve) trait Weights: Send + 'static {
     fn weights(&self) -> &[Self::Mass];
 
     /// The chance that `mass` stands for, if it waits for the tick that is `ahead` of this one.
-    fn chance(&self, mass: &Self::Mass, ahead: usize) -> Result<Number, Fault>;
+    fn chance(&self, mass: &Self::Mass, ahead: usize) -> Result<Number, Error>;
 
     /// Ends a tick in which some mass has `left`, and may give a factor for all that is `held`.
     fn advance(&mut self, left: &Self::Mass, held: &Number) -> Option<Self::Mass>;
@@ -78,7 +79,7 @@ impl Weights for Dithered {
     }
 
     #[inline]
-    fn chance(&self, mass: &f64, _: usize) -> Result<Number, Fault> {
+    fn chance(&self, mass: &f64, _: usize) -> Result<Number, Error> {
         Ok(Number::Approximate(*mass))
     }
 
@@ -136,8 +137,8 @@ impl Weights for Scaled {
         &self.weights
     }
 
-    fn chance(&self, mass: &RBig, ahead: usize) -> Result<Number, Fault> {
-        Number::exact(mass / (&self.unit * self.denominator.pow(ahead as isize)))
+    fn chance(&self, mass: &RBig, ahead: usize) -> Result<Number, Error> {
+        Ok(Number::exact(mass / (&self.unit * self.denominator.pow(ahead as isize)))?)
     }
 
     fn advance(&mut self, _: &RBig, _: &Number) -> Option<RBig> {

@@ -10,7 +10,7 @@ use foldhash::HashMap;
 use super::prime::Prime;
 use super::solver::{check_time, seconds_of_lifting};
 use crate::budget::{Budget, Stop};
-use crate::value::Fault;
+use crate::solve::Error;
 
 /// What an entry of the factors takes while they are made.
 const BYTES_PER_ENTRY: usize = 32;
@@ -125,7 +125,7 @@ impl Block {
     }
 
     /// `None` if the pivot is a multiple of the prime. The denominator is forecast to have so many `bits`.
-    pub fn eliminate_next(&mut self, bits: f64, budget: &Budget) -> Result<Option<Pivot>, Fault> {
+    pub fn eliminate_next(&mut self, bits: f64, budget: &Budget) -> Result<Option<Pivot>, Error> {
         let place = self.cheapest();
         let Row { diagonal, earlier, open, mut users, .. } = take(&mut self.rows[place as usize]);
         self.rows[place as usize].eliminated = true;

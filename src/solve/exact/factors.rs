@@ -8,7 +8,7 @@ use super::block::Block;
 use super::prime::{LAZY_TERMS, Prime};
 use super::system::System;
 use crate::budget::{Budget, Stop};
-use crate::value::Fault;
+use crate::solve::Error;
 
 /// Replaces one unknown by `own` times itself, plus multiples of others.
 struct Step {
@@ -27,7 +27,7 @@ pub(super) struct Factors {
 
 impl Factors {
     /// `None` if the prime is unlucky, and divides a pivot.
-    pub fn new(system: &System, prime: Prime, budget: &Budget) -> Result<Option<Self>, Fault> {
+    pub fn new(system: &System, prime: Prime, budget: &Budget) -> Result<Option<Self>, Error> {
         let mut factors = Self { prime, steps: vec![], others: vec![], multipliers: vec![] };
         let residues: Vec<i64> = system.numbers.iter().map(|number| prime.reduce_big(number)).collect();
         // Most blocks of one row have the same few pivots.
@@ -71,7 +71,7 @@ impl Factors {
         mut block: Block,
         bits: f64,
         budget: &Budget,
-    ) -> Result<bool, Fault> {
+    ) -> Result<bool, Error> {
         let mut upper = vec![];
         budget.grow(&mut upper, rows.len())?;
         for _ in rows.clone() {

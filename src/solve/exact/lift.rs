@@ -7,7 +7,7 @@ use super::factors::Factors;
 use super::prime::{BITS, Prime};
 use super::system::{System, check_sized};
 use crate::budget::{Budget, Stop};
-use crate::value::Fault;
+use crate::solve::Error;
 
 /// A system with its factors.
 pub(super) struct Lifter {
@@ -52,7 +52,7 @@ impl Feed {
 
 impl Lifter {
     /// `None` if every prime is unlucky, which takes pivots of millions of digits.
-    pub fn new(system: System, budget: &Budget) -> Result<Option<Self>, Fault> {
+    pub fn new(system: System, budget: &Budget) -> Result<Option<Self>, Error> {
         let factors = Prime::all().find_map(|prime| Factors::new(&system, prime, budget).transpose());
         let Some(factors) = factors.transpose()? else { return Ok(None) };
         let short: Vec<i64> = system.numbers.iter().map(|it| it.try_into().unwrap_or(i64::MAX)).collect();

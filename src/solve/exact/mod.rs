@@ -25,7 +25,7 @@ use super::chain::Counter;
 use super::chain::settle::Settled;
 use super::model::Equations;
 use crate::budget::{Budget, Stop};
-use crate::value::Fault;
+use crate::solve::Error;
 
 /// Fractions that share a denominator, and so compare by their numerators. They are not in lowest terms.
 pub(crate) struct Fractions {
@@ -63,7 +63,7 @@ pub(crate) fn worth(
     end_values: &[RBig],
     counted: Option<Counter>,
     budget: &Budget,
-) -> Result<Fractions, Fault> {
+) -> Result<Fractions, Error> {
     let weights = Weights::new(chain, budget)?;
     let Fractions { numerators: values, denominator: scale } = Fractions::of(end_values, budget)?;
     let earned = |state| {

@@ -11,11 +11,12 @@ use super::solver::Solver;
 use super::system::{Weights, check_sized};
 use super::{Fractions, worth};
 use crate::budget::Budget;
+use crate::number::Number;
+use crate::solve::Error;
 use crate::solve::chain::settle::Settled;
 use crate::solve::chain::{Counter, Edge, Target};
 use crate::solve::memo::Memo;
 use crate::solve::model::Equations;
-use crate::value::{Fault, Number};
 
 pub(super) struct Exact {
     chain: Arc<Settled>,
@@ -40,19 +41,19 @@ impl Exact {
     }
 
     /// Some of the unknowns of `Weights::forwards`.
-    fn solve_forwards(&self, wanted: Range<usize>, budget: &Budget) -> Result<Fractions, Fault> {
+    fn solve_forwards(&self, wanted: Range<usize>, budget: &Budget) -> Result<Fractions, Error> {
         let factor = || Solver::new(Weights::new(&self.chain, budget)?.forwards(budget)?, budget);
         let likely = self.summary.get().map(|summary| &summary.denominator);
         self.forwards.get_or_try(factor)?.solve([(self.chain.start, IBig::ONE)], wanted, likely, budget)
     }
 
-    fn summary(&self, budget: &Budget) -> Result<&Fractions, Fault> {
+    fn summary(&self, budget: &Budget) -> Result<&Fractions, Error> {
         let states = self.chain.states();
         self.summary.get_or_try(|| self.solve_forwards(states..states + self.chain.ends + 2, budget))
     }
 
     /// The chance that play finishes from each state, if it may not.
-    fn finishing(&self, budget: &Budget) -> Result<Finishing<'_>, Fault> {
+    fn finishing(&self, budget: &Budget) -> Result<Finishing<'_>, Error> {
         if !self.may_be_endless() {
             return Ok(Finishing(None));
         }
@@ -60,7 +61,7 @@ impl Exact {
         Ok(Finishing(Some(self.finishing.get_or_try(|| worth(&self.chain, &values, None, budget))?)))
     }
 
-    fn chance_to_finish(&self, budget: &Budget) -> Result<RBig, Fault> {
+    fn chance_to_finish(&self, budget: &Budget) -> Result<RBig, Error> {
         Ok(match (self.may_be_endless(), self.chain.possible_ends[1..].contains(&true)) {
             (false, _) => RBig::ONE,
             (true, false) => RBig::ZERO,
@@ -75,7 +76,7 @@ impl Exact {
         amount: impl Fn(Edge) -> IBig,
         denominator: &UBig,
         budget: &Budget,
-    ) -> Result<RBig, Fault> {
+    ) -> Result<RBig, Error> {
         let (finish, weights) = (self.chance_to_finish(budget)?, Weights::new(&self.chain, budget)?);
         let flows = self.solve_forwards(0..self.chain.states(), budget)?;
         let mut sum = IBig::ZERO;
@@ -90,7 +91,7 @@ impl Exact {
         self.chain.transition(edge).count(counter).into()
     }
 
-    fn mean_count(&self, counter: Counter, budget: &Budget) -> Result<&RBig, Fault> {
+    fn mean_count(&self, counter: Counter, budget: &Budget) -> Result<&RBig, Error> {
         self.means[counter as usize].get_or_try(|| {
             if !self.may_be_endless() {
                 return Ok(self
@@ -105,7 +106,7 @@ impl Exact {
 
     /// From each state, the mean of the count that is still to come, with endless play as 0. The denominator
     /// leaves out that of `finishing`.
-    fn to_come(&self, counter: Counter, finishing: Finishing, budget: &Budget) -> Result<Fractions, Fault> {
+    fn to_come(&self, counter: Counter, finishing: Finishing, budget: &Budget) -> Result<Fractions, Error> {
         if !self.may_be_endless() {
             return worth(&self.chain, &vec![RBig::ZERO; self.chain.ends], Some(counter), budget);
         }
@@ -118,7 +119,7 @@ impl Exact {
     }
 
     /// The square of a count is the sum, over its steps, of step × (step + 2 × the rest).
-    fn mean_square(&self, counter: Counter, budget: &Budget) -> Result<RBig, Fault> {
+    fn mean_square(&self, counter: Counter, budget: &Budget) -> Result<RBig, Error> {
         let finishing = self.finishing(budget)?;
         let rest = self.to_come(counter, finishing, budget)?;
         let amount = |edge: Edge| match self.count(edge, counter) {
@@ -156,16 +157,16 @@ fn in_lowest_terms(
     numerators: impl Iterator<Item = IBig>,
     denominator: &UBig,
     budget: &Budget,
-) -> Result<Vec<Number>, Fault> {
+) -> Result<Vec<Number>, Error> {
     let reduce = |(index, numerator)| {
         check_sized(budget, index, denominator.bit_len())?;
-        Number::exact(RBig::from_parts(numerator, denominator.clone()))
+        Ok(Number::exact(RBig::from_parts(numerator, denominator.clone()))?)
     };
     numerators.enumerate().map(reduce).collect()
 }
 
 impl Equations for Exact {
-    fn end_chances(&self, budget: &Budget) -> Result<Vec<Number>, Fault> {
+    fn end_chances(&self, budget: &Budget) -> Result<Vec<Number>, Error> {
         if self.chain.possible_ends.iter().filter(|possible| **possible).count() == 1 {
             return Ok(self
                 .chain
@@ -178,7 +179,7 @@ impl Equations for Exact {
         in_lowest_terms(summary.numerators[..self.chain.ends].iter().cloned(), &summary.denominator, budget)
     }
 
-    fn visits(&self, budget: &Budget) -> Result<Vec<Number>, Fault> {
+    fn visits(&self, budget: &Budget) -> Result<Vec<Number>, Error> {
         let flows = self.solve_forwards(0..self.chain.states(), budget)?;
         let weights = Weights::new(&self.chain, budget)?;
         let visits =
@@ -186,19 +187,19 @@ impl Equations for Exact {
         in_lowest_terms(visits, &flows.denominator, budget)
     }
 
-    fn finish_chance(&self, budget: &Budget) -> Result<Number, Fault> {
-        Number::exact(self.chance_to_finish(budget)?)
+    fn finish_chance(&self, budget: &Budget) -> Result<Number, Error> {
+        Ok(Number::exact(self.chance_to_finish(budget)?)?)
     }
 
-    fn mean(&self, counter: Counter, budget: &Budget) -> Result<Number, Fault> {
-        Number::exact(self.mean_count(counter, budget)?.clone())
+    fn mean(&self, counter: Counter, budget: &Budget) -> Result<Number, Error> {
+        Ok(Number::exact(self.mean_count(counter, budget)?.clone())?)
     }
 
-    fn variance(&self, counter: Counter, budget: &Budget) -> Result<Number, Fault> {
+    fn variance(&self, counter: Counter, budget: &Budget) -> Result<Number, Error> {
         let variance = self.variances[counter as usize].get_or_try(|| {
             let mean = self.mean_count(counter, budget)?;
-            Ok::<_, Fault>(self.mean_square(counter, budget)? - mean.sqr())
+            Ok::<_, Error>(self.mean_square(counter, budget)? - mean.sqr())
         })?;
-        Number::exact(variance.clone())
+        Ok(Number::exact(variance.clone())?)
     }
 }

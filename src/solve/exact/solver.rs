@@ -15,7 +15,7 @@ use crate::budget::{Budget, Stop};
 use crate::limits;
 use crate::solve::forecast;
 use crate::solve::random::Stream;
-use crate::value::{Fault, FaultKind};
+use crate::solve::{Error, Growth, Job, Limit};
 
 const MOST_BITS: f64 = limits::DIGITS as f64 * std::f64::consts::LOG2_10;
 
@@ -37,7 +37,7 @@ struct Guess {
 }
 
 impl Solver {
-    pub fn new(system: System, budget: &Budget) -> Result<Self, Fault> {
+    pub fn new(system: System, budget: &Budget) -> Result<Self, Error> {
         if let Some(tiny) = Tiny::new(&system, budget)? {
             return Ok(Self::Tiny(tiny));
         }
@@ -52,7 +52,7 @@ impl Solver {
         wanted: Range<usize>,
         likely: Option<&UBig>,
         budget: &Budget,
-    ) -> Result<Fractions, Fault> {
+    ) -> Result<Fractions, Error> {
         match self {
             Self::Tiny(tiny) => Ok(tiny.solve(right, wanted, budget)?),
             Self::Lifter(lifter) => lifter.solve(right, wanted, likely, budget),
@@ -68,7 +68,7 @@ impl Lifter {
         wanted: Range<usize>,
         mut likely: Option<&UBig>,
         budget: &Budget,
-    ) -> Result<Fractions, Fault> {
+    ) -> Result<Fractions, Error> {
         let mut radix = Radix::new(self.factors.prime);
         let mut rows = vec![];
         for (row, number) in right.into_iter().filter(|(_, number)| !number.is_zero()) {
@@ -137,7 +137,7 @@ impl Lifter {
         radix: &mut Radix,
         mixer: &mut Stream,
         budget: &Budget,
-    ) -> Result<Guess, Fault> {
+    ) -> Result<Guess, Error> {
         let (system, feed) = (&self.system, Feed::Multiple(right, vec![1]));
         let mut shares = budget.filled(0, system.size())?;
         shares.fill_with(|| (mixer.word() >> 48) as u16);
@@ -168,7 +168,7 @@ impl Lifter {
         Err(refusal.unwrap_or_else(too_many_digits))
     }
 
-    fn check_forecast(&self, wanted: usize, budget: &Budget) -> Result<(), Fault> {
+    fn check_forecast(&self, wanted: usize, budget: &Budget) -> Result<(), Error> {
         let bits = self.system.forecast_bits;
         if bits > MOST_BITS {
             return Err(too_many_digits());
@@ -176,22 +176,19 @@ impl Lifter {
         check_time(seconds_of_lifting(self.factors.cost() as f64, bits), budget)?;
         // Each numerator is held as digits and as a number.
         let bytes = 2.0 * wanted as f64 * bits / 8.0;
-        budget.reserve(bytes as usize).map_err(|stop| Fault::from(stop).with_help(WITHOUT_EXACT))
+        budget.reserve(bytes as usize).map_err(|stop| Error::from(stop).blame(|| Growth::Fractions))
     }
 }
-
-const WITHOUT_EXACT: &str = "leave out `.exact` for an answer within 1e-10";
 
 /// With factors of so many `entries`. Finding a denominator takes twice its `bits`, and the numerators once more.
 pub(super) fn seconds_of_lifting(entries: f64, bits: f64) -> f64 {
     3.0 * bits / BITS as f64 * entries * SECONDS_PER_PRODUCT
 }
 
-pub(super) fn check_time(seconds: f64, budget: &Budget) -> Result<(), Fault> {
-    forecast::check(seconds, "solving this game exactly", WITHOUT_EXACT, budget)
+pub(super) fn check_time(seconds: f64, budget: &Budget) -> Result<(), Error> {
+    forecast::check(Job::ExactSolution, seconds, budget)
 }
 
-fn too_many_digits() -> Fault {
-    Fault::new(FaultKind::Size, "solving this game exactly takes numbers of more than a million digits")
-        .with_help(WITHOUT_EXACT)
+fn too_many_digits() -> Error {
+    Limit::SolutionDigits.into()
 }

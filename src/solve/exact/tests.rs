@@ -6,10 +6,11 @@ use proptest::prelude::*;
 use super::prime::Prime;
 use super::*;
 use crate::budget::{MemoryLimit, Stop};
+use crate::number::Number;
+use crate::solve::Error;
 use crate::solve::chain::settle::Cut;
 use crate::solve::chain::{Chain, Edge, Target, Transition};
 use crate::solve::eliminate::{Factors, Row};
-use crate::value::{FaultKind, Number};
 
 const ENDS: usize = 4;
 
@@ -89,12 +90,12 @@ fn moments(chain: &Settled, counter: Counter) -> Vec<Vec<RBig>> {
     moments
 }
 
-fn ratio(number: Result<Number, Fault>) -> RBig {
+fn ratio(number: Result<Number, Error>) -> RBig {
     assert!(number.as_ref().unwrap().is_exact());
     number.unwrap().to_ratio().unwrap().into_owned()
 }
 
-fn ratios(numbers: Result<Vec<Number>, Fault>) -> Vec<RBig> {
+fn ratios(numbers: Result<Vec<Number>, Error>) -> Vec<RBig> {
     numbers.unwrap().into_iter().map(Ok).map(ratio).collect()
 }
 
@@ -198,8 +199,8 @@ fn long_odds(on_losing: impl Fn(usize) -> Move) -> Box<dyn Equations> {
 
 #[test]
 fn more_than_a_million_digits_are_refused() {
-    let fault = long_odds(|_| finish(2, 1u8)).end_chances(&Budget::default()).unwrap_err();
-    assert_eq!(fault.0.kind, FaultKind::Size);
+    let error = long_odds(|_| finish(2, 1u8)).end_chances(&Budget::default()).unwrap_err();
+    assert!(matches!(error, Error::TooLarge(_)));
 }
 
 #[test]
@@ -217,6 +218,6 @@ fn fill_that_cannot_fit_is_refused() {
     };
     let mut budget = Budget::default();
     budget.memory = Some(MemoryLimit { bytes: 100 << 20, in_use: || 0 });
-    let fault = equations(settled((0..STATES).map(state), Cut::Doomed)).mean(Counter::Rolls, &budget);
-    assert_eq!(fault.unwrap_err().0.kind, FaultKind::Stopped(Stop::Memory(100 << 20)));
+    let error = equations(settled((0..STATES).map(state), Cut::Doomed)).mean(Counter::Rolls, &budget);
+    assert!(matches!(error, Err(Error::Stopped(Stop::Memory(limit))) if limit == 100 << 20));
 }

@@ -23,16 +23,16 @@ use dashu_ratio::RBig;
 use inverse::{METHODS, Method};
 use stable::{Flow, Moments, Stable};
 
-use super::SIMULATE_INSTEAD;
 use super::chain::settle::Settled;
 use super::chain::{Chain, Counter};
 use super::eliminate::{Row, Scalar};
 use super::model::Equations;
 use crate::budget::{Budget, Stop};
-use crate::value::{Fault, FaultKind, Number};
+use crate::number::Number;
+use crate::solve::{Error, Imprecision};
 
 /// Half of what is promised. The rest covers the rounding of the bounds themselves, and of the answer.
-pub(super) const BOUND: f64 = 5e-11;
+pub(crate) const BOUND: f64 = 5e-11;
 
 /// A chain of at most this many edges is eliminated first, if that takes no more than `QUICK` products.
 const SMALL: usize = 20_000;
@@ -52,7 +52,7 @@ pub(crate) fn worth(
     end_values: &[RBig],
     counted: Option<Counter>,
     budget: &Budget,
-) -> Result<Vec<f64>, Fault> {
+) -> Result<Vec<f64>, Error> {
     Floating::new(chain).answer(
         budget,
         |stable, _| stable.worth(end_values, counted),
@@ -114,7 +114,7 @@ impl Floating {
         budget: &Budget,
         by_elimination: impl Fn(Stable, &mut Known) -> Result<T, Failure>,
         by_checking: impl Fn(&mut Checked) -> Result<T, Failure>,
-    ) -> Result<T, Fault> {
+    ) -> Result<T, Error> {
         let known = &mut *self.known();
         for way in self.plan {
             let outcome = match (*way, &mut known.checked) {
@@ -132,8 +132,7 @@ impl Floating {
                 Err(Failure::Unsolved) => {}
             }
         }
-        let fault = Fault::new(FaultKind::Precision, "this answer could not be worked out to 10 digits");
-        Err(fault.with_help(format!("try a smaller game, or {SIMULATE_INSTEAD}")))
+        Err(Imprecision::Unverified.into())
     }
 
     /// One number, remembered in its `slot`.
@@ -144,7 +143,7 @@ impl Floating {
         slot: impl Fn(&mut Known) -> &mut Option<f64>,
         pick: impl Fn(Moments) -> Option<f64>,
         by_checking: impl Fn(&mut Checked) -> Result<f64, Failure>,
-    ) -> Result<f64, Fault> {
+    ) -> Result<f64, Error> {
         let remembered = {
             let known = &mut *self.known();
             slot(known).to_owned().or(known.moments[counter as usize].and_then(&pick))
@@ -161,7 +160,7 @@ impl Floating {
 }
 
 impl Equations for Floating {
-    fn end_chances(&self, budget: &Budget) -> Result<Vec<Number>, Fault> {
+    fn end_chances(&self, budget: &Budget) -> Result<Vec<Number>, Error> {
         let remembered = self.known().end_chances.clone();
         let chances = match remembered.ok_or(&self.chain.possible_ends) {
             Ok(chances) => chances,
@@ -179,7 +178,7 @@ impl Equations for Floating {
         Ok(numbers)
     }
 
-    fn fine_end_chances(&self, budget: &Budget) -> Result<(Vec<Number>, f64), Fault> {
+    fn fine_end_chances(&self, budget: &Budget) -> Result<(Vec<Number>, f64), Error> {
         if self.chain.possible_ends.iter().filter(|possible| **possible).count() == 1 {
             return Ok((self.end_chances(budget)?, 0.0));
         }
@@ -191,14 +190,14 @@ impl Equations for Floating {
         Ok((as_chances(&chances), error))
     }
 
-    fn visits(&self, budget: &Budget) -> Result<Vec<Number>, Fault> {
+    fn visits(&self, budget: &Budget) -> Result<Vec<Number>, Error> {
         let visits =
             self.answer(budget, |stable, _| Ok(stable.flow()?.visits), |checked| checked.visits(budget))?;
         budget.reserve(visits.len() * size_of::<Number>())?;
         visits.into_iter().map(finite).collect()
     }
 
-    fn finish_chance(&self, budget: &Budget) -> Result<Number, Fault> {
+    fn finish_chance(&self, budget: &Budget) -> Result<Number, Error> {
         match self.chain.possible_ends[..] {
             [false, ..] => return Ok(Number::Approximate(1.0)),
             [_, ref others @ ..] if !others.contains(&true) => return Ok(Number::Approximate(0.0)),
@@ -214,7 +213,7 @@ impl Equations for Floating {
         Ok(Number::Approximate(chance.min(1.0)))
     }
 
-    fn mean(&self, counter: Counter, budget: &Budget) -> Result<Number, Fault> {
+    fn mean(&self, counter: Counter, budget: &Budget) -> Result<Number, Error> {
         finite(self.moment(
             counter,
             budget,
@@ -224,7 +223,7 @@ impl Equations for Floating {
         )?)
     }
 
-    fn variance(&self, counter: Counter, budget: &Budget) -> Result<Number, Fault> {
+    fn variance(&self, counter: Counter, budget: &Budget) -> Result<Number, Error> {
         finite(self.moment(
             counter,
             budget,
@@ -240,11 +239,8 @@ fn as_chances(floats: &[f64]) -> Vec<Number> {
     floats.iter().map(|chance| Number::Approximate(chance.min(1.0))).collect()
 }
 
-pub(super) fn finite(answer: f64) -> Result<Number, Fault> {
-    answer.is_finite().then_some(Number::Approximate(answer)).ok_or_else(|| {
-        Fault::new(FaultKind::Precision, "this answer is above 1e308, too large for floating point")
-            .with_help("ask for fractions: put `.exact` after the game")
-    })
+pub(crate) fn finite(answer: f64) -> Result<Number, Error> {
+    answer.is_finite().then_some(Number::Approximate(answer)).ok_or_else(|| Imprecision::Overflow.into())
 }
 
 /// The chance of each transition, in another kind of number.

@@ -7,6 +7,7 @@ use proptest::prelude::*;
 use super::double::{Double, UNIT};
 use super::soft::Soft;
 use super::*;
+use crate::solve::Error;
 use crate::solve::chain::settle::Cut;
 use crate::solve::chain::{Edge, Target, Transition, Transitions};
 use crate::solve::eliminate::Factors;
@@ -52,7 +53,7 @@ fn forced(chain: &Arc<Settled>, plan: &'static [Way]) -> Floating {
 }
 
 /// The end chances and the visits; then, if play can finish, its chance and each counter's mean and variance.
-fn answers(equations: &dyn Equations, can_finish: bool) -> Vec<Result<Vec<Number>, Fault>> {
+fn answers(equations: &dyn Equations, can_finish: bool) -> Vec<Result<Vec<Number>, Error>> {
     let budget = &Budget::default();
     let mut answers = vec![equations.end_chances(budget), equations.visits(budget)];
     if can_finish {
@@ -129,7 +130,7 @@ fn a_game_of_1e450_rolls_has_a_winner_but_no_mean() {
         (forced(&ladder(150, 0), &[Way::Checked(METHODS), Way::Stable(PATIENT)]), &Budget::default());
     let chances: Vec<f64> = equations.end_chances(budget).unwrap().iter().map(Number::to_f64).collect();
     assert_eq!(chances, [0.0, 0.25, 0.75]);
-    assert_eq!(equations.mean(Counter::Rolls, budget).unwrap_err().0.kind, FaultKind::Precision);
+    assert!(matches!(equations.mean(Counter::Rolls, budget), Err(Error::Imprecise(_))));
 }
 
 #[test]

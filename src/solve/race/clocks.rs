@@ -4,8 +4,9 @@ use dashu_ratio::RBig;
 
 use super::rolls::Rolls;
 use crate::budget::Budget;
+use crate::number::Number;
+use crate::solve::Error;
 use crate::solve::model::{Clock, Precision, Tick};
-use crate::value::{Fault, Number};
 
 /// The chances that some tokens are all lost, and that one is live and none has finished.
 #[derive(Clone)]
@@ -15,11 +16,11 @@ struct Standing {
 }
 
 impl Standing {
-    fn unfinished(&self) -> Result<Number, Fault> {
-        self.lost.add(&self.live)
+    fn unfinished(&self) -> Result<Number, Error> {
+        Ok(self.lost.add(&self.live)?)
     }
 
-    fn beside(&self, other: &Self) -> Result<Self, Fault> {
+    fn beside(&self, other: &Self) -> Result<Self, Error> {
         let live = self.live.multiply(&other.unfinished()?)?.add(&self.lost.multiply(&other.live)?)?;
         Ok(Self { lost: self.lost.multiply(&other.lost)?, live })
     }
@@ -39,7 +40,7 @@ struct Token {
 }
 
 impl Token {
-    fn take_turn(&mut self, budget: &Budget) -> Result<(), Fault> {
+    fn take_turn(&mut self, budget: &Budget) -> Result<(), Error> {
         Tick { finishing: self.finishing, remaining: self.standing.live } =
             self.clocks.finishing.tick(budget)?;
         // A clock may leave out of `remaining` what is about to be lost, but the other players must see it.
@@ -76,7 +77,7 @@ impl Turns {
     }
 
     /// Gives the standing of all players before it.
-    fn begin_round(&mut self, budget: &Budget) -> Result<Standing, Fault> {
+    fn begin_round(&mut self, budget: &Budget) -> Result<Standing, Error> {
         self.earlier = Standing { lost: self.precision.one(), live: self.precision.zero() };
         let mut all = self.earlier.clone();
         self.later.clear();
@@ -91,7 +92,7 @@ impl Turns {
 }
 
 impl Clock for Turns {
-    fn tick(&mut self, budget: &Budget) -> Result<Tick, Fault> {
+    fn tick(&mut self, budget: &Budget) -> Result<Tick, Error> {
         if !self.has_started {
             self.has_started = true;
             self.tokens.iter_mut().try_for_each(|token| token.take_turn(budget))?;
@@ -115,7 +116,7 @@ impl Clock for Turns {
 }
 
 impl Clock for Rolls<f64> {
-    fn tick(&mut self, budget: &Budget) -> Result<Tick, Fault> {
+    fn tick(&mut self, budget: &Budget) -> Result<Tick, Error> {
         let [finishing, remaining] = self.advance(budget)?.map(Number::Approximate);
         Ok(Tick { finishing, remaining })
     }
@@ -126,7 +127,7 @@ impl Clock for Rolls<f64> {
 }
 
 impl Clock for Rolls<RBig> {
-    fn tick(&mut self, budget: &Budget) -> Result<Tick, Fault> {
+    fn tick(&mut self, budget: &Budget) -> Result<Tick, Error> {
         let [finishing, remaining] = self.advance(budget)?.map(Number::exact);
         Ok(Tick { finishing: finishing?, remaining: remaining? })
     }

@@ -32,7 +32,8 @@ use super::chain::{Chain, Counter, Target};
 use super::memo::Memo;
 use super::model::{Model, Precision, Reach};
 use crate::budget::{Budget, Stop};
-use crate::value::{Fault, FaultKind, Number};
+use crate::number::Number;
+use crate::solve::Error;
 
 /// A joint chain with no more positions than this is solved where the tokens' sum misses its bound.
 const SOLVABLE: f64 = 200_000.0;
@@ -130,19 +131,19 @@ impl Race {
     }
 
     /// A bound on the turns for which a token is expected to stay live, from any state; infinite past the floats.
-    fn patience(&self, budget: &Budget) -> Result<f64, Fault> {
+    fn patience(&self, budget: &Budget) -> Result<f64, Error> {
         let track = self.track(budget)?.clone();
         let patience = self.patience.get_or_try(|| {
             let live = track.graph.lost() as f64;
             let scattered =
                 ChainModel::of_lone_token(move |budget| track.scattered_chain(budget), Precision::Floating);
-            let mean = Fault::if_known(scattered.mean(Counter::Turns, budget))?;
-            Ok::<_, Fault>(mean.map_or(f64::INFINITY, |mean| live * mean.to_f64()))
+            let mean = Error::if_known(scattered.mean(Counter::Turns, budget))?;
+            Ok::<_, Error>(mean.map_or(f64::INFINITY, |mean| live * mean.to_f64()))
         });
         patience.copied()
     }
 
-    fn tally(&self, counter: Counter, budget: &Budget) -> Result<&Tally, Fault> {
+    fn tally(&self, counter: Counter, budget: &Budget) -> Result<&Tally, Error> {
         let (track, with_extra_rolls) = (self.track(budget)?, self.counts_extra_rolls(counter, budget)?);
         self.tallies[usize::from(with_extra_rolls)].get_or_try(|| {
             if track.passing < RAREST_PASSING {
@@ -158,21 +159,17 @@ impl Race {
     /// An answer that takes a sum over all rounds, which has no end and so cannot be made in fractions.
     fn summed<T>(
         &self,
-        from_tokens: impl FnOnce() -> Result<T, Fault>,
-        from_joint: impl FnOnce(&ChainModel) -> Result<T, Fault>,
+        from_tokens: impl FnOnce() -> Result<T, Error>,
+        from_joint: impl FnOnce(&ChainModel) -> Result<T, Error>,
         budget: &Budget,
-    ) -> Result<T, Fault> {
+    ) -> Result<T, Error> {
         if self.precision == Precision::Exact
             || (self.track(budget)?.passing < RARE_PASSING && self.joint_is_within(SOLVABLE, budget)?)
         {
             return from_joint(&self.joint);
         }
         match from_tokens() {
-            Err(fault)
-                if fault.0.kind == FaultKind::Precision && self.joint_is_within(SOLVABLE, budget)? =>
-            {
-                from_joint(&self.joint)
-            }
+            Err(Error::Imprecise(_)) if self.joint_is_within(SOLVABLE, budget)? => from_joint(&self.joint),
             answer => answer,
         }
     }

@@ -6,16 +6,17 @@ use super::rolls::Rolls;
 use super::series::Cut;
 use super::{Race, clocks, reach, runner};
 use crate::budget::Budget;
+use crate::number::Number;
+use crate::solve::Error;
 use crate::solve::chain::Counter;
 use crate::solve::model::{Clock, Model, Precision, Reach};
 use crate::solve::{ChainModel, Ending};
-use crate::value::{Fault, Number};
 
 /// With no more positions than this, the joint chain follows rolls faster than the tokens' turns and rolls together do.
 const QUICK_TO_FOLLOW: f64 = 5_000.0;
 
 impl Model for Race {
-    fn endings(&self, budget: &Budget) -> Result<Vec<(Option<Ending>, Number)>, Fault> {
+    fn endings(&self, budget: &Budget) -> Result<Vec<(Option<Ending>, Number)>, Error> {
         let prospects = self.prospects(budget)?;
         let endless = prospects.may_be_endless().then_some(None);
         let places: Vec<Option<usize>> =
@@ -34,11 +35,11 @@ impl Model for Race {
         self.summed(from_tokens, |joint| joint.endings(budget), budget)
     }
 
-    fn may_be_endless(&self, budget: &Budget) -> Result<bool, Fault> {
+    fn may_be_endless(&self, budget: &Budget) -> Result<bool, Error> {
         Ok(self.prospects(budget)?.may_be_endless())
     }
 
-    fn reach(&self, counter: Counter, budget: &Budget) -> Result<Option<Reach>, Fault> {
+    fn reach(&self, counter: Counter, budget: &Budget) -> Result<Option<Reach>, Error> {
         match self.prospects(budget)?.turns() {
             Some(turns) if self.counts_extra_rolls(counter, budget)? => Ok(Some(
                 *self.reach_of_rolls.get_or_try(|| reach::rolls(self.track(budget)?, turns, budget))?,
@@ -47,7 +48,7 @@ impl Model for Race {
         }
     }
 
-    fn possible_counts(&self, counter: Counter, budget: &Budget) -> Result<Vec<u64>, Fault> {
+    fn possible_counts(&self, counter: Counter, budget: &Budget) -> Result<Vec<u64>, Error> {
         let Some(Reach { greatest: Some(greatest), .. }) = self.reach(counter, budget)? else {
             return Ok(vec![]);
         };
@@ -65,7 +66,7 @@ impl Model for Race {
     }
 
     /// Every turn ends, so the race finishes unless each token is lost.
-    fn finish_chance(&self, budget: &Budget) -> Result<Number, Fault> {
+    fn finish_chance(&self, budget: &Budget) -> Result<Number, Error> {
         if !self.may_be_endless(budget)? {
             return Ok(self.precision.one());
         }
@@ -74,26 +75,26 @@ impl Model for Race {
             let lone = |start: &usize| {
                 self.lone(*start, &[track.graph.goal()], self.precision, budget)?.finish_chance(budget)
             };
-            let chances = track.starts.iter().map(lone).collect::<Result<Vec<Number>, Fault>>()?;
+            let chances = track.starts.iter().map(lone).collect::<Result<Vec<Number>, Error>>()?;
             track.order.iter().try_fold(self.precision.zero(), |any, token| {
                 budget.check()?;
-                any.add(&Number::ONE.subtract(&any)?.multiply(&chances[*token])?)
+                Ok(any.add(&Number::ONE.subtract(&any)?.multiply(&chances[*token])?)?)
             })
         });
         chance.cloned()
     }
 
-    fn mean(&self, counter: Counter, budget: &Budget) -> Result<Number, Fault> {
+    fn mean(&self, counter: Counter, budget: &Budget) -> Result<Number, Error> {
         let from_tokens = || self.tally(counter, budget)?.mean().map(Number::Approximate);
         self.summed(from_tokens, |joint| joint.mean(counter, budget), budget)
     }
 
-    fn variance(&self, counter: Counter, budget: &Budget) -> Result<Number, Fault> {
+    fn variance(&self, counter: Counter, budget: &Budget) -> Result<Number, Error> {
         let from_tokens = || self.tally(counter, budget)?.variance().map(Number::Approximate);
         self.summed(from_tokens, |joint| joint.variance(counter, budget), budget)
     }
 
-    fn clock(&self, counter: Counter, budget: &Budget) -> Result<Box<dyn Clock>, Fault> {
+    fn clock(&self, counter: Counter, budget: &Budget) -> Result<Box<dyn Clock>, Error> {
         if !self.counts_extra_rolls(counter, budget)? {
             return Ok(Box::new(self.clock_of_turns(budget)?));
         }
@@ -113,20 +114,20 @@ impl Model for Race {
     }
 
     /// The winner's token finishes alone within its share of the turns.
-    fn most_finishing_within(&self, _: Counter, count: u64, budget: &Budget) -> Result<f64, Fault> {
+    fn most_finishing_within(&self, _: Counter, count: u64, budget: &Budget) -> Result<f64, Error> {
         let track = self.track(budget)?;
         let turns = count.div_ceil(track.players() as u64);
         let lone = |start: &usize| {
             let token = self.lone(*start, &[track.graph.goal()], Precision::Floating, budget)?;
             token.most_finishing_within(Counter::Turns, turns, budget)
         };
-        let bounds = track.starts.iter().map(lone).collect::<Result<Vec<f64>, Fault>>()?;
+        let bounds = track.starts.iter().map(lone).collect::<Result<Vec<f64>, Error>>()?;
         Ok(track.order.iter().fold(0.0, |any, token| any + (1.0 - any) * bounds[*token]))
     }
 }
 
 impl Race {
-    fn clock_of_turns(&self, budget: &Budget) -> Result<clocks::Turns, Fault> {
+    fn clock_of_turns(&self, budget: &Budget) -> Result<clocks::Turns, Error> {
         let (track, mut clocks) = (self.track(budget)?, vec![]);
         let (lost, goal) = (track.graph.lost(), track.graph.goal());
         for start in &track.starts {

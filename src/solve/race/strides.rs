@@ -14,8 +14,8 @@ use super::runner::{Runner, Stepper};
 use super::tally::{Tally, imprecise};
 use super::track::{Graph, edge, head};
 use crate::budget::{Budget, Stop};
+use crate::solve::Error;
 use crate::solve::chain::Edge;
-use crate::value::Fault;
 
 const STRIDES: usize = 2 * DEGREE;
 const MOST_WINDOWS: usize = 100_000;
@@ -30,7 +30,7 @@ pub(super) fn finish<W: Weight>(
     mut runners: Vec<Runner<W>>,
     tally: &mut Tally,
     budget: &Budget,
-) -> Result<(), Fault> {
+) -> Result<(), Error> {
     let graph = narrow(graph, &mut runners, budget)?;
     let (period, floor) = (period(&graph, table, budget)?, tally.floor());
     let mut walk = Walk { stepper: Stepper::new(&graph, table, floor, budget)?, order, period };

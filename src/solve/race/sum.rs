@@ -7,7 +7,7 @@ use super::strides;
 use super::tally::Tally;
 use super::track::{Graph, Track, edge};
 use crate::budget::Budget;
-use crate::value::Fault;
+use crate::solve::Error;
 
 /// Following this many edges is quicker than anything cleverer.
 const CHEAP: f64 = 1e6;
@@ -48,7 +48,7 @@ pub(super) fn sum<W: Weight>(
     method: Method,
     tally: &mut Tally,
     budget: &Budget,
-) -> Result<(), Fault> {
+) -> Result<(), Error> {
     let (graph, order, table) = (&track.graph, &track.order[..], track.amounts::<W>());
     let mut stepper = Stepper::new(graph, &table, tally.floor(), budget)?;
     let mut runners: Vec<Runner<W>> = track.starts.iter().map(|start| Runner::new(*start)).collect();

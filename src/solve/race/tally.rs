@@ -3,7 +3,7 @@
 use super::amount::{Amount, Spread, Weight};
 use super::runner::{Runner, TINY};
 use super::track::Track;
-use crate::value::{Fault, FaultKind};
+use crate::solve::{Error, Imprecision};
 
 /// What is left out may move an answer by this much, relative to the larger of it and 1.
 const ALLOWED: f64 = 1e-11;
@@ -104,19 +104,19 @@ impl Tally {
         is_even
     }
 
-    pub fn check_chances(&self) -> Result<(), Fault> {
+    pub fn check_chances(&self) -> Result<(), Error> {
         if self.dropped + self.remaining <= ALLOWED { Ok(()) } else { Err(imprecise()) }
     }
 
-    pub fn mean(&self) -> Result<f64, Fault> {
+    pub fn mean(&self) -> Result<f64, Error> {
         self.checked(self.length().mean, 1)
     }
 
-    pub fn variance(&self) -> Result<f64, Fault> {
+    pub fn variance(&self) -> Result<f64, Error> {
         self.checked(self.length.variance, 2).map(|variance| variance.max(0.0))
     }
 
-    fn checked(&self, moment: f64, power: usize) -> Result<f64, Fault> {
+    fn checked(&self, moment: f64, power: usize) -> Result<f64, Error> {
         let share = 2.0 * (self.dropped + self.remaining) / self.length.mass;
         let error =
             (0..power).fold(share, |error, _| if error == 0.0 { 0.0 } else { error * self.horizon() });
@@ -124,12 +124,8 @@ impl Tally {
     }
 }
 
-pub(super) fn imprecise() -> Fault {
-    Fault::new(
-        FaultKind::Precision,
-        "this answer about the race cannot be found to ten digits in floating point",
-    )
-    .with_help("ask for fractions with `.exact`")
+pub(super) fn imprecise() -> Error {
+    Imprecision::Race.into()
 }
 
 #[cfg(test)]

@@ -33,7 +33,7 @@ pub(crate) fn assert_same_as_plain(game: &dyn Game, tuned: &dyn Tuned, setup: Se
 pub(crate) fn assert_agrees_with_solver(game: impl Game + 'static, seed: u64) {
     let (budget, setup) = (Budget::default(), Setup { games: 3000, seed, limit: 150 });
     let tally = simulate(&game, setup, &budget).unwrap();
-    let model = ChainModel::new(move |budget| explore(&game, budget), Precision::Floating);
+    let model = ChainModel::new(move |budget| Ok(explore(&game, budget)?), Precision::Floating);
     // Up to `lost` of the chance lies in games that were cut off.
     let assert_near = |count: u64, chance: f64, lost: f64, what: &str| {
         let (games, count) = (setup.games as f64, count as f64);

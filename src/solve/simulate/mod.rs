@@ -71,11 +71,8 @@ fn check_endless_play(
         return Ok(());
     }
     let endless = run(game, None, trial, None, budget)?.unfinished;
-    let work = format!(
-        "{endless} of the first {TRIAL_GAMES} games had not ended after a million rolls, so all of them"
-    );
-    let way_round = "if the game should end, check its endings; if not, cut it off sooner with `limit: 1000`";
-    forecast::check(if_none_ends * endless as f64 / TRIAL_GAMES as f64, &work, way_round, budget)
+    let job = super::Job::Simulation { endless, tried: TRIAL_GAMES };
+    Ok(forecast::check(job, if_none_ends * endless as f64 / TRIAL_GAMES as f64, budget)?)
 }
 
 /// Of several faults, gives that of the earliest game, so that it too is the same for any number of threads.

@@ -7,8 +7,8 @@ use foldhash::HashMap;
 use super::{Dice, as_range_if_whole, too_many_outcomes};
 use crate::budget::Budget;
 use crate::limits;
+use crate::number::check_bits;
 use crate::value::face::Face;
-use crate::value::number::check_bits;
 use crate::value::{Fault, List, Number, Value};
 
 /// Adds up the weight of each face.
@@ -77,5 +77,5 @@ fn lowest_terms(weights: Vec<Number>, budget: &Budget) -> Result<Vec<Number>, Fa
         return Ok(weights);
     }
     budget.reserve(weights.len().saturating_mul(scale.heap_bytes()))?;
-    weights.iter().map(|weight| weight.multiply(&scale)).collect()
+    weights.iter().map(|weight| Ok(weight.multiply(&scale)?)).collect()
 }

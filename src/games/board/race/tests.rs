@@ -20,7 +20,7 @@ fn races() -> impl Strategy<Value = Arc<Board>> {
 
 fn joint(board: &Arc<Board>, precision: Precision) -> ChainModel {
     let board = board.clone();
-    ChainModel::new(move |budget| explore(&*board, budget), precision)
+    ChainModel::new(move |budget| Ok(explore(&*board, budget)?), precision)
 }
 
 fn race(board: &Arc<Board>, method: Method, precision: Precision) -> Arc<dyn Model> {

@@ -14,7 +14,7 @@ use self::ranks::Ranks;
 pub(super) use self::tally::Tally;
 use super::{HOLES, SuperSix, shape};
 use crate::budget::{Budget, Stop};
-use crate::solve::SIMULATE_INSTEAD;
+use crate::games::turns::SIMULATE_INSTEAD;
 use crate::value::{Fault, FaultKind};
 
 /// The most that play which is not followed may add to an answer, relative to max(1, size).

@@ -4,7 +4,8 @@
 use super::history::Moment;
 use super::{LOST_IN_SUM, Lengths, is_over};
 use crate::budget::Budget;
-use crate::value::{Fault, FaultKind, Number, Value};
+use crate::number::Number;
+use crate::solve::Error;
 
 /// Floating chances that differ by more than this share of their size differ in truth. It is ten times
 /// the promised bound, and holds for small chances too, since a clock subtracts nothing.
@@ -15,13 +16,13 @@ const LEAST_CHANCE: f64 = 1e-250;
 
 impl Lengths {
     /// `None` if only fractions can tell.
-    pub(super) fn guided_mode(&self, budget: &Budget) -> Result<Option<Value>, Fault> {
+    pub(super) fn guided_mode(&self, budget: &Budget) -> Result<Option<Number>, Error> {
         let Some(floats) = &self.floats else { return Ok(None) };
         let Some(rivals) = unless_imprecise(floats.nearly_likeliest(budget))?.flatten() else {
             return Ok(None);
         };
         if let [only] = &rivals[..] {
-            return Ok(Some(only.clone().into()));
+            return Ok(Some(only.clone()));
         }
         let (mut mode, mut best) = (None, Number::ZERO);
         for outcome in rivals {
@@ -32,14 +33,14 @@ impl Lengths {
                 None => self.endless(budget)?,
             };
             if chance.total_cmp(&best).is_gt() {
-                (mode, best) = (Some(outcome.into()), chance);
+                (mode, best) = (Some(outcome), chance);
             }
         }
         Ok(mode)
     }
 
     /// The floating outcomes that may be the likeliest, ascending.
-    fn nearly_likeliest(&self, budget: &Budget) -> Result<Option<Vec<Number>>, Fault> {
+    fn nearly_likeliest(&self, budget: &Budget) -> Result<Option<Vec<Number>>, Error> {
         let (endless, finish) = (self.endless(budget)?.to_f64(), self.model.finish_chance(budget)?.to_f64());
         // Unlike the other chances, that of endless play is known only to within a share of 1.
         let margin = if self.has_infinity(budget)? { DOUBT } else { 0.0 };
@@ -63,7 +64,7 @@ impl Lengths {
     }
 
     /// The first count by which the chance of finishing is `wanted`, or `None` if only fractions can tell.
-    pub(super) fn guided_quantile(&self, wanted: f64, budget: &Budget) -> Result<Option<u64>, Fault> {
+    pub(super) fn guided_quantile(&self, wanted: f64, budget: &Budget) -> Result<Option<u64>, Error> {
         let Some(floats) = self.floats.as_ref().filter(|_| wanted > LEAST_CHANCE) else { return Ok(None) };
         let least = wanted * (1.0 - DOUBT);
         let may_do = |moment: &Moment| moment.finished.to_f64() >= least || is_over(moment, LOST_IN_SUM);
@@ -74,9 +75,9 @@ impl Lengths {
     }
 }
 
-fn unless_imprecise<T>(answer: Result<T, Fault>) -> Result<Option<T>, Fault> {
+fn unless_imprecise<T>(answer: Result<T, Error>) -> Result<Option<T>, Error> {
     match answer {
-        Err(fault) if fault.0.kind == FaultKind::Precision => Ok(None),
+        Err(Error::Imprecise(_)) => Ok(None),
         answer => answer.map(Some),
     }
 }

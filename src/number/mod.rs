@@ -1,4 +1,10 @@
-//! The kinds of number, and the ways between them.
+//! Exact and extended numbers: whole numbers, fractions, floats with infinity, and estimates.
+
+mod arithmetic;
+mod error;
+mod estimate;
+pub(crate) mod numerals;
+mod operator;
 
 use std::borrow::Cow;
 use std::cmp::Ordering;
@@ -8,8 +14,13 @@ use dashu_base::{BitTest, Sign, UnsignedAbs};
 use dashu_int::{IBig, UBig};
 use dashu_ratio::RBig;
 
-use super::{Estimate, Fault, FaultKind};
+pub(crate) use self::error::NumberError;
+pub(crate) use self::estimate::Estimate;
+pub(crate) use self::operator::Arithmetic;
 use crate::limits;
+
+/// Approximate numbers that differ by less than this share of their size count as equal.
+pub(crate) const TIE: f64 = 1e-12;
 
 #[derive(Clone, Debug)]
 pub(crate) enum Number {
@@ -32,7 +43,7 @@ impl Number {
     /// The `heap_bytes` of a `Big` beside its digits.
     pub const BIG_OVERHEAD: usize = 64;
 
-    pub fn exact(ratio: RBig) -> Result<Self, Fault> {
+    pub fn exact(ratio: RBig) -> Result<Self, NumberError> {
         if ratio.is_int()
             && let Ok(int) = i64::try_from(ratio.numerator())
         {
@@ -43,17 +54,17 @@ impl Number {
             .as_ubig()
             .map_or_else(|| Cow::Owned(ratio.numerator().unsigned_abs()), Cow::Borrowed);
         if has_too_many_digits(&numerator) || has_too_many_digits(ratio.denominator()) {
-            return Err(too_many_digits());
+            return Err(NumberError::TooManyDigits);
         }
         Ok(Self::Big(Arc::new(ratio)))
     }
 
-    pub fn whole(whole: impl Into<IBig>) -> Result<Self, Fault> {
+    pub fn whole(whole: impl Into<IBig>) -> Result<Self, NumberError> {
         Self::exact(RBig::from(whole.into()))
     }
 
     /// The number `digits` × 10^`exponent`.
-    pub fn decimal(digits: &str, exponent: i64) -> Result<Self, Fault> {
+    pub fn decimal(digits: &str, exponent: i64) -> Result<Self, NumberError> {
         let leading = digits.trim_start_matches('0');
         let significant = leading.trim_end_matches('0');
         if significant.is_empty() {
@@ -61,7 +72,7 @@ impl Number {
         }
         let exponent = exponent.saturating_add((leading.len() - significant.len()) as i64);
         if significant.len() > limits::DIGITS || exponent.unsigned_abs() > 2 * limits::DIGITS as u64 {
-            return Err(too_many_digits());
+            return Err(NumberError::TooManyDigits);
         }
         let significant: IBig = significant.parse().expect("the parser lets only digits through");
         let scale = UBig::from(10u8).pow(exponent.unsigned_abs() as usize);
@@ -188,11 +199,6 @@ fn has_too_many_digits(magnitude: &UBig) -> bool {
 }
 
 /// Refuses, before it is computed, a number known to have at least this many bits.
-pub(super) fn check_bits(bits: f64) -> Result<(), Fault> {
-    if bits > SAFE_BITS as f64 * 1.001 { Err(too_many_digits()) } else { Ok(()) }
-}
-
-fn too_many_digits() -> Fault {
-    Fault::new(FaultKind::Size, "this number would have more than a million digits")
-        .with_help("use smaller numbers, or `round` the fractions on the way")
+pub(crate) fn check_bits(bits: f64) -> Result<(), NumberError> {
+    if bits > SAFE_BITS as f64 * 1.001 { Err(NumberError::TooManyDigits) } else { Ok(()) }
 }

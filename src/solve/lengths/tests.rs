@@ -2,18 +2,17 @@
 
 use std::sync::Arc;
 
-use dashu_ratio::RBig;
 use proptest::prelude::*;
 
-use super::{Finals, Lengths};
+use super::Lengths;
 use crate::budget::Budget;
+use crate::number::Number;
 use crate::solve::chain::samples::{chain_of, chains};
 use crate::solve::chain::settle::{Cut, Settled};
 use crate::solve::chain::{Chain, Counter, Edge, Target};
 use crate::solve::explore::Explored;
 use crate::solve::model::{Model, Precision};
 use crate::solve::{ChainModel, Ending, exact};
-use crate::value::{Distribution, Number, Value};
 
 fn model(chain: &Chain, precision: Precision) -> Arc<dyn Model> {
     let (chain, endings) = (chain.clone(), [None, Some(Ending::Won(0)), Some(Ending::Won(1))]);
@@ -54,18 +53,18 @@ proptest! {
         // No path without a counting cycle is longer.
         let (truth, mut left) = (by_equations(&chain, counter, 19), Number::ONE);
         for (count, chance) in truth.iter().enumerate() {
-            let (outcome, bound) = (Value::from(count), Number::from(count as u64));
-            prop_assert!(exact.chance(&outcome, budget).unwrap().total_cmp(chance).is_eq());
+            let bound = Number::from(count as u64);
+            prop_assert!(exact.chance(&bound, budget).unwrap().total_cmp(chance).is_eq());
             prop_assert!(exact.at_least(&bound, budget).unwrap().total_cmp(&left).is_eq());
-            for (float, fraction) in [(floating.chance(&outcome, budget), chance), (floating.at_least(&bound, budget), &left)] {
+            for (float, fraction) in [(floating.chance(&bound, budget), chance), (floating.at_least(&bound, budget), &left)] {
                 prop_assert!((float.unwrap().to_f64() - fraction.to_f64()).abs() <= 1e-11 * fraction.to_f64());
             }
             left = left.subtract(chance).unwrap();
         }
         let possible: Vec<i64> = (0..).zip(&truth).filter(|(_, chance)| !chance.is_zero()).map(|(count, _)| count).collect();
-        prop_assert_eq!(floating.min(budget).unwrap().as_i64(), possible.first().copied());
+        prop_assert_eq!(floating.min(budget).unwrap().to_i64_saturating(), possible.first().copied());
         let beyond = left.total_cmp(&exact.endless(budget).unwrap()).is_gt();
-        let outcomes = floating.outcomes(budget).ok().map(|list| list.iter().filter_map(|count| count.as_i64()).collect());
+        let outcomes = floating.outcomes(budget).unwrap().map(|list| list.iter().filter_map(Number::to_i64_saturating).collect());
         prop_assert_eq!(outcomes, (!beyond).then_some(possible));
 
         let within: f64 = truth.iter().map(Number::to_f64).sum();
@@ -91,27 +90,12 @@ fn rounding_does_not_add_up_over_a_million_ticks() {
     assert!((tail - truth).abs() < 1e-12, "{tail} against {truth}");
 }
 
-#[test]
-fn endless_play_ranks_above_every_final_number() {
-    let (half, lost) = ((Target::to_end(1), 1, 1, 1), (Target::ENDLESS, 1, 1, 1));
-    let (model, budget) = (model(&chain_of(&[vec![half, lost]]), Precision::Exact), &Budget::default());
-    let eighths = |count: u8| Number::exact(RBig::from(count) / RBig::from(8)).unwrap();
-    let outcomes = vec![(2i64.into(), eighths(3)), (10i64.into(), eighths(1))];
-    let pot = Finals::new("pot", outcomes, Some(eighths(4)), model, Precision::Exact).unwrap();
-    assert_eq!(Value::from(pot.outcomes(budget).unwrap()).to_string(), r#"[2, 10, "unfinished"]"#);
-    assert_eq!(pot.max(budget).unwrap().to_string(), r#""unfinished""#);
-    assert_eq!(pot.at_most(&Number::Int(99), budget).unwrap().to_string(), "0.5");
-    assert!(pot.mean(budget).unwrap().is_infinite());
-    assert_eq!(pot.finished(budget).unwrap().unwrap().mean(budget).unwrap().to_string(), "4");
-}
-
 /// Once play is past the first roll, each roll ends it half the time, and 2^-30 is the first power below 1e-9.
 #[test]
 fn lengths_are_listed_as_far_however_rarely_play_finishes() {
     let first = vec![(Target::to_state(1), 1, 1, 1), (Target::ENDLESS, 99, 1, 1)];
     let later = vec![(Target::to_state(1), 1, 1, 1), (Target::to_end(1), 1, 1, 1)];
     let model = model(&chain_of(&[first, later]), Precision::Floating);
-    let listing =
-        Lengths::new(model, Counter::Rolls, Precision::Floating).listing(&Budget::default()).unwrap();
-    assert_eq!(listing.tail.unwrap().from, 32);
+    let listing = Lengths::new(model, Counter::Rolls, Precision::Floating).table(&Budget::default()).unwrap();
+    assert_eq!(listing.tail.unwrap().0, 32);
 }

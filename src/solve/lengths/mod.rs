@@ -4,17 +4,19 @@ mod guided;
 mod history;
 mod listing;
 mod questions;
+#[cfg(test)]
+mod tests;
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use history::{HORIZON, History, Moment};
 
-use super::too_rarely_finished;
 use crate::budget::Budget;
+use crate::number::Number;
 use crate::solve::chain::Counter;
 use crate::solve::memo::Memo;
 use crate::solve::model::{Model, Precision, Reach};
-use crate::value::{Fault, Number, Value};
+use crate::solve::{Error, Imprecision};
 
 /// A float this much smaller than another does not change their sum.
 const LOST_IN_SUM: f64 = 1e-17;
@@ -23,13 +25,13 @@ const LOST_IN_SUM: f64 = 1e-17;
 const NEGLIGIBLE: f64 = 1e-12;
 
 pub(crate) struct Lengths {
-    pub(super) model: Arc<dyn Model>,
-    counter: Counter,
+    model: Arc<dyn Model>,
+    pub counter: Counter,
     precision: Precision,
     /// Whether only the plays that finish are counted.
     only_finished: bool,
     history: Arc<Mutex<History>>,
-    mode: Memo<Value>,
+    mode: Memo<Number>,
     /// For exact lengths, the same in floating point.
     floats: Option<Box<Lengths>>,
 }
@@ -63,34 +65,34 @@ impl Lengths {
         self.history.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    fn reach(&self, budget: &Budget) -> Result<Option<Reach>, Fault> {
+    fn reach(&self, budget: &Budget) -> Result<Option<Reach>, Error> {
         self.model.reach(self.counter, budget)
     }
 
-    fn has_infinity(&self, budget: &Budget) -> Result<bool, Fault> {
+    fn has_infinity(&self, budget: &Budget) -> Result<bool, Error> {
         Ok(!self.only_finished && self.model.may_be_endless(budget)?)
     }
 
     /// The chance of the outcome `infinity`.
-    pub(super) fn endless(&self, budget: &Budget) -> Result<Number, Fault> {
+    fn endless(&self, budget: &Budget) -> Result<Number, Error> {
         let endings = if self.has_infinity(budget)? { self.model.endings(budget)? } else { vec![] };
         let endless = endings.into_iter().find(|(ending, _)| ending.is_none());
         Ok(endless.map_or(self.precision.zero(), |(_, chance)| chance))
     }
 
     /// The chance of all the plays that are counted.
-    fn whole(&self, budget: &Budget) -> Result<Number, Fault> {
+    fn whole(&self, budget: &Budget) -> Result<Number, Error> {
         if !self.only_finished {
             return Ok(self.precision.one());
         }
         match self.model.finish_chance(budget)? {
-            Number::Approximate(..1e-280) => Err(too_rarely_finished()),
+            Number::Approximate(..1e-280) => Err(Imprecision::RarelyFinishes.into()),
             chance => Ok(chance),
         }
     }
 
     /// A chance among all plays as a chance among those that are counted.
-    fn share(&self, chance: &Number, budget: &Budget) -> Result<Number, Fault> {
+    fn share(&self, chance: &Number, budget: &Budget) -> Result<Number, Error> {
         Ok(match chance.divide(&self.whole(budget)?)? {
             Number::Approximate(share) => Number::Approximate(share.clamp(0.0, 1.0)),
             share => share,
@@ -98,7 +100,7 @@ impl Lengths {
     }
 
     /// The moment of `count`; or `None` if play is over by then, but for a chance of `slight` times all that finishes.
-    fn moment(&self, count: u64, slight: f64, budget: &Budget) -> Result<Option<Moment>, Fault> {
+    fn moment(&self, count: u64, slight: f64, budget: &Budget) -> Result<Option<Moment>, Error> {
         let Some(Reach { least, greatest }) = self.reach(budget)? else { return Ok(None) };
         if greatest.is_some_and(|greatest| count > greatest) {
             return Ok(None);
@@ -123,16 +125,16 @@ impl Lengths {
     }
 
     /// By Chebyshev's inequality.
-    fn is_far_in_the_tail(&self, count: u64, budget: &Budget) -> Result<bool, Fault> {
-        let Some(mean) = Fault::if_known(self.model.mean(self.counter, budget))? else { return Ok(false) };
+    fn is_far_in_the_tail(&self, count: u64, budget: &Budget) -> Result<bool, Error> {
+        let Some(mean) = Error::if_known(self.model.mean(self.counter, budget))? else { return Ok(false) };
         let distance = count as f64 - mean.to_f64();
         let variance =
-            if distance > 0.0 { Fault::if_known(self.model.variance(self.counter, budget))? } else { None };
+            if distance > 0.0 { Error::if_known(self.model.variance(self.counter, budget))? } else { None };
         Ok(variance.is_some_and(|variance| variance.to_f64() < NEGLIGIBLE * distance * distance))
     }
 
     /// The chance of finishing on one side of `bound`, a whole number that counts as up to itself.
-    fn finishing(&self, side: Side, bound: &Number, budget: &Budget) -> Result<Number, Fault> {
+    fn finishing(&self, side: Side, bound: &Number, budget: &Budget) -> Result<Number, Error> {
         let nothing_or_all = |nothing: bool| match nothing {
             true => Ok(self.precision.zero()),
             false => self.model.finish_chance(budget),
@@ -150,7 +152,7 @@ impl Lengths {
     }
 
     /// The chance of finishing later than `moment`.
-    fn tail(&self, moment: &Moment, budget: &Budget) -> Result<Number, Fault> {
+    fn tail(&self, moment: &Moment, budget: &Budget) -> Result<Number, Error> {
         if !self.model.may_be_endless(budget)? {
             return Ok(moment.remaining.clone());
         }

@@ -66,7 +66,7 @@ pub(crate) fn significant(number: &Number, count: usize) -> String {
 }
 
 /// The first digits, and the power of ten of the first of them.
-pub(super) fn leading_digits(magnitude: f64, count: usize) -> (String, isize) {
+pub(crate) fn leading_digits(magnitude: f64, count: usize) -> (String, isize) {
     let scientific = format!("{magnitude:.*e}", count - 1);
     let (mantissa, exponent) = scientific.split_once('e').expect("the `e` format has an exponent");
     (mantissa.replace('.', ""), exponent.parse().expect("an exponent is a number"))

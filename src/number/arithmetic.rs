@@ -7,13 +7,10 @@ use dashu_base::{BitTest, EstimatedLog2, UnsignedAbs};
 use dashu_int::{IBig, UBig};
 use dashu_ratio::RBig;
 
-use super::compare::TIE;
-use super::number::check_bits;
-use super::operators::Arithmetic;
-use super::{Fault, FaultKind, Number};
+use super::{Arithmetic, Number, NumberError, TIE, check_bits};
 use crate::limits;
 
-type Answer = Result<Number, Fault>;
+type Answer = Result<Number, NumberError>;
 
 impl Number {
     #[inline]
@@ -131,7 +128,7 @@ impl Number {
 
     pub fn power(&self, exponent: &Self) -> Answer {
         if self.is_zero() && exponent.sign().is_lt() {
-            return Err(division_by_zero().of_operand(0));
+            return Err(NumberError::ReciprocalOfZero);
         }
         if self.is_exact()
             && exponent.is_whole()
@@ -143,8 +140,7 @@ impl Number {
             return self.approximate_power(exponent);
         }
         let Some(whole) = exponent.to_ratio().filter(|exponent| exponent.is_int()) else {
-            let help = "raise a negative number to whole powers only, or take its `abs` first";
-            return Err(Fault::bad_value("a negative number has no fractional power", help));
+            return Err(NumberError::NegativeBase);
         };
         let magnitude = self.negate()?.approximate_power(exponent)?;
         if whole.numerator().bit(0) { magnitude.negate() } else { Ok(magnitude) }
@@ -178,8 +174,7 @@ impl Number {
 
     pub fn sqrt(&self) -> Answer {
         if self.sign().is_lt() {
-            let message = format!("{} has no square root", super::Value::from(self.clone()).brief());
-            return Err(Fault::bad_value(message, "take `abs` of the number first"));
+            return Err(NumberError::NegativeBase);
         }
         if self.is_beyond_floats() {
             return self.power(&Self::Approximate(0.5));
@@ -201,18 +196,17 @@ impl Number {
             return self.to_whole(RBig::round);
         }
         if digits.unsigned_abs() > limits::DIGITS as u64 {
-            let message = "a number cannot have more than a million digits";
-            return Err(Fault::new(FaultKind::Size, message).with_help("round to fewer digits"));
+            return Err(NumberError::TooManyPlaces);
         }
         let scale = RBig::from(10).pow(digits as isize);
-        let ratio = self.to_ratio().ok_or_else(cannot_round)?;
+        let ratio = self.to_ratio().ok_or(NumberError::RoundingInfinity)?;
         Self::exact(RBig::from((&*ratio * &scale).round()) / scale)
     }
 
     fn to_whole(&self, rounding: fn(&RBig) -> IBig) -> Answer {
         match self {
             Self::Int(_) => Ok(self.clone()),
-            _ => Self::whole(rounding(&*self.to_ratio().ok_or_else(cannot_round)?)),
+            _ => Self::whole(rounding(&*self.to_ratio().ok_or(NumberError::RoundingInfinity)?)),
         }
     }
 }
@@ -249,26 +243,13 @@ fn split(ratio: &RBig) -> (f64, isize) {
     ((ratio.as_relaxed() / RBig::from(2).pow(twos).relax()).to_f64().value(), twos)
 }
 
-fn divisor(number: &Number) -> Result<&Number, Fault> {
-    if number.is_zero() { Err(division_by_zero().of_operand(1)) } else { Ok(number) }
-}
-
-fn division_by_zero() -> Fault {
-    Fault::new(FaultKind::DivisionByZero, "cannot divide by zero")
-        .with_help("handle that case first, as in `if n == 0 then 0 else total / n`")
-}
-
-fn cannot_round() -> Fault {
-    Fault::bad_value(
-        "`infinity` cannot be rounded",
-        "handle that case first, as in `if x < infinity then round(x) else x`",
-    )
+fn divisor(number: &Number) -> Result<&Number, NumberError> {
+    if number.is_zero() { Err(NumberError::DivisionByZero) } else { Ok(number) }
 }
 
 fn defined(float: f64) -> Answer {
     if float.is_nan() {
-        let help = "handle that case first, as in `if x < infinity then x - y else 0`";
-        return Err(Fault::bad_value("this arithmetic with `infinity` has no answer", help));
+        return Err(NumberError::Indeterminate);
     }
     Ok(Number::Approximate(float + 0.0))
 }
@@ -276,8 +257,7 @@ fn defined(float: f64) -> Answer {
 /// An overflow must not pass for `infinity`, which means that play never ends.
 fn finite(float: f64) -> Answer {
     if !float.is_finite() {
-        let help = "approximate numbers end near 1e308; `round(x, digits)` makes one exact, and those go on";
-        return Err(Fault::bad_value("this is too large for an approximate number", help));
+        return Err(NumberError::Overflow);
     }
     defined(float)
 }

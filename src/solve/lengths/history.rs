@@ -4,11 +4,12 @@ use std::sync::Arc;
 
 use crate::budget::Budget;
 use crate::limits;
+use crate::number::Number;
 use crate::solve::chain::Counter;
 use crate::solve::clock::LEAST_MASS;
 use crate::solve::model::{Clock, Model, Precision, Tick};
 use crate::solve::total::Total;
-use crate::value::{Fault, FaultKind, Number};
+use crate::solve::{Error, Limit};
 
 /// No clock runs past this count.
 pub(super) const HORIZON: u64 = limits::SIZE as u64;
@@ -73,14 +74,14 @@ impl History {
     }
 
     /// Runs the clock as far as `count`, if it has not been there yet.
-    pub fn at(&mut self, count: u64, budget: &Budget) -> Result<Moment, Fault> {
+    pub fn at(&mut self, count: u64, budget: &Budget) -> Result<Moment, Error> {
         if count > HORIZON {
             return Err(self.too_far());
         }
         while self.len() <= count {
-            if let Err(fault) = self.tick(budget) {
+            if let Err(error) = self.tick(budget) {
                 *self = Self::new(self.model.clone(), self.counter, self.precision);
-                return Err(fault);
+                return Err(error);
             }
         }
         Ok(self.known(count))
@@ -91,7 +92,7 @@ impl History {
         self.work[count.ilog2() as usize]
     }
 
-    fn tick(&mut self, budget: &Budget) -> Result<(), Fault> {
+    fn tick(&mut self, budget: &Budget) -> Result<(), Error> {
         let count = self.len();
         let clock = match &mut self.clock {
             Some(clock) => clock,
@@ -136,7 +137,7 @@ impl History {
         enough: impl Fn(&Moment) -> bool,
         needed: f64,
         budget: &Budget,
-    ) -> Result<Moment, Fault> {
+    ) -> Result<Moment, Error> {
         let (mut low, mut high) = (0, self.len());
         while low < high {
             let middle = low.midpoint(high);
@@ -153,7 +154,7 @@ impl History {
     }
 
     /// Now and then, refuses to go on from `count` if less than `needed` will finish before the horizon.
-    pub fn give_up_if_hopeless(&mut self, count: u64, needed: f64, budget: &Budget) -> Result<(), Fault> {
+    pub fn give_up_if_hopeless(&mut self, count: u64, needed: f64, budget: &Budget) -> Result<(), Error> {
         let is_due =
             count.is_power_of_two() && count >= 256 && (count >= 4096 || self.work_to(count) > 100_000_000);
         if !is_due || needed <= 0.0 {
@@ -173,7 +174,7 @@ impl History {
 
     /// Generously, the chance of finishing before the horizon, if play now ends at a steady rate that
     /// also accounts for its mean length.
-    fn projected(&self, count: u64, budget: &Budget) -> Result<Option<f64>, Fault> {
+    fn projected(&self, count: u64, budget: &Budget) -> Result<Option<f64>, Error> {
         let remaining = |count: u64| self.known(count).remaining.to_f64();
         let rate = |from: u64| (remaining(from) / remaining(2 * from)).ln() / from as f64;
         let (earlier, rate) = (rate(count / 4), rate(count / 2));
@@ -181,33 +182,31 @@ impl History {
         if !(share_left > 1e-13 && (earlier - rate).abs() < 1e-4 * rate) {
             return Ok(None);
         }
-        let Some(mean) = Fault::if_known(self.model.mean(self.counter, budget))? else { return Ok(None) };
+        let Some(mean) = Error::if_known(self.model.mean(self.counter, budget))? else { return Ok(None) };
         let finish = self.model.finish_chance(budget)?.to_f64();
         let tail = finish - self.known(count).finished.to_f64();
         Ok((mean.to_f64() * finish > 0.9 * tail / rate).then_some(finish - 0.98 * tail * share_left))
     }
 
     /// Refuses to run to `count` in fractions that grow, at their pace so far, far past the limit on digits.
-    pub fn check_digits(&mut self, count: u64, budget: &Budget) -> Result<(), Fault> {
+    pub fn check_digits(&mut self, count: u64, budget: &Budget) -> Result<(), Error> {
         if count <= 16 * SAMPLE {
             return Ok(());
         }
         if self.forecast_bytes(count, budget)? <= limits::DIGITS as f64 {
             return Ok(());
         }
-        Err(Fault::new(FaultKind::Size, "this fraction would have more than a million digits")
-            .with_help("ask without `.exact`"))
+        Err(Limit::TransientDigits.into())
     }
 
     /// The size of the fractions at `count`, if they go on growing at their early pace.
-    pub fn forecast_bytes(&mut self, count: u64, budget: &Budget) -> Result<f64, Fault> {
+    pub fn forecast_bytes(&mut self, count: u64, budget: &Budget) -> Result<f64, Error> {
         let sample = SAMPLE.min(count.max(2));
         let mut bytes = |count: u64| self.at(count, budget).map(|moment| moment.remaining.heap_bytes());
         Ok(bytes(sample)?.saturating_sub(bytes(sample / 2)?) as f64 / (sample / 2) as f64 * count as f64)
     }
 
-    pub fn too_far(&self) -> Fault {
-        Fault::new(FaultKind::Size, format!("the answer lies past 20 million {}", self.counter.name()))
-            .with_help("ask for `.mean` or `.sd`, which are found for a game of any length")
+    pub fn too_far(&self) -> Error {
+        Limit::Horizon(self.counter).into()
     }
 }

@@ -39,7 +39,7 @@ impl Doubt {
         if ROUNDING * sizes.sum::<f64>() + self.error * largest <= BOUND * mean.to_f64().abs().max(1.0) {
             return Ok(mean);
         }
-        finite(self.fractions(budget)?.mean(budget)?.to_f64())
+        Ok(finite(self.fractions(budget)?.mean(budget)?.to_f64())?)
     }
 
     pub(super) fn variance(&self, chances: &Finite, budget: &Budget) -> Result<Number, Fault> {
@@ -50,7 +50,7 @@ impl Doubt {
         if self.error * spread * spread <= BOUND * size {
             return Ok(variance);
         }
-        finite(self.fractions(budget)?.variance(budget)?.to_f64())
+        Ok(finite(self.fractions(budget)?.variance(budget)?.to_f64())?)
     }
 
     fn fractions(&self, budget: &Budget) -> Result<Arc<dyn Distribution>, Fault> {

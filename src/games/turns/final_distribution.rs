@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
-use super::{Doubt, cannot_finish, too_rarely_finished};
+use super::Doubt;
 use crate::budget::Budget;
 use crate::solve::model::{Model, Precision};
+use crate::solve::{Error, Imprecision};
 use crate::value::{Distribution, Fault, Finite, List, Listing, Number, OpenEnded, Value};
 
 /// The outcome that stands for endless play.
@@ -102,7 +103,7 @@ impl Distribution for Finals {
         }
         let mut doubt = None;
         let outcomes = match self.outcomes.finished().collect::<Vec<_>>().as_slice() {
-            [] => return Err(cannot_finish()),
+            [] => return Err(Error::NeverFinishes.into()),
             [(only, _)] => vec![(only.clone(), self.precision.one())],
             several => {
                 let total = several.iter().try_fold(Number::ZERO, |sum, (_, chance)| sum.add(chance))?;
@@ -110,7 +111,7 @@ impl Distribution for Finals {
                     // Only the chance of finishing is promised to its own size, so the others are held to it.
                     let promised = self.model.finish_chance(budget)?.to_f64();
                     if promised < 1e-280 || (total.to_f64() - promised).abs() > 1e-10 * promised {
-                        return Err(too_rarely_finished());
+                        return Err(Error::from(Imprecision::RarelyFinishes).into());
                     }
                     doubt = self.doubt.as_ref().map(|doubt| doubt.given_finishing(promised));
                 }
@@ -126,5 +127,31 @@ impl Distribution for Finals {
 
     fn listing(&self, budget: &Budget) -> Result<Listing, Fault> {
         self.outcomes.listed().listing(budget)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use dashu_ratio::RBig;
+
+    use super::*;
+    use crate::solve::ChainModel;
+    use crate::solve::chain::Target;
+    use crate::solve::chain::samples::chain_of;
+
+    #[test]
+    fn endless_play_ranks_above_every_final_number() {
+        let (half, lost) = ((Target::to_end(1), 1, 1, 1), (Target::ENDLESS, 1, 1, 1));
+        let model =
+            Arc::new(ChainModel::of_lone_token(move |_| Ok(chain_of(&[vec![half, lost]])), Precision::Exact));
+        let budget = &Budget::default();
+        let eighths = |count: u8| Number::exact(RBig::from(count) / RBig::from(8)).unwrap();
+        let outcomes = vec![(2i64.into(), eighths(3)), (10i64.into(), eighths(1))];
+        let pot = Finals::new("pot", outcomes, Some(eighths(4)), model, Precision::Exact).unwrap();
+        assert_eq!(Value::from(pot.outcomes(budget).unwrap()).to_string(), r#"[2, 10, "unfinished"]"#);
+        assert_eq!(pot.max(budget).unwrap().to_string(), r#""unfinished""#);
+        assert_eq!(pot.at_most(&Number::Int(99), budget).unwrap().to_string(), "0.5");
+        assert!(pot.mean(budget).unwrap().is_infinite());
+        assert_eq!(pot.finished(budget).unwrap().unwrap().mean(budget).unwrap().to_string(), "4");
     }
 }

@@ -3,8 +3,9 @@
 use super::Lengths;
 use super::history::Moment;
 use crate::budget::Budget;
+use crate::number::Number;
+use crate::solve::Error;
 use crate::solve::model::{Precision, Reach};
-use crate::value::{Fault, Finite, List, Listing, Number, Tail, Value};
 
 /// Lengths without a bound are listed until at most this share of the finishing plays is left.
 const CUT: f64 = 1e-9;
@@ -19,30 +20,41 @@ const MOST_WORK: f64 = 1e9;
 /// Lengths are listed in fractions if the last takes at most this, which is 5000 digits above and below the line.
 const MOST_BYTES: f64 = 4200.0;
 
+/// Chances that add up to 1.
+pub(crate) struct Table {
+    /// Ascending by count, without those of chance 0.
+    pub chances: Vec<(u64, Number)>,
+    /// The first count that is not listed, and the chance of finishing with that or more.
+    pub tail: Option<(u64, Number)>,
+    /// If play may be endless.
+    pub endless: Option<Number>,
+    pub precision: Precision,
+}
+
 /// Exact lengths are listed in floating point if their fractions would be very long, or take too long.
-pub(super) fn of(lengths: &Lengths, budget: &Budget) -> Result<Listing, Fault> {
+pub(super) fn of(lengths: &Lengths, budget: &Budget) -> Result<Table, Error> {
     let Some(floats) = &lengths.floats else { return in_own_precision(lengths, budget) };
-    let rough = Fault::if_known(in_own_precision(floats, budget))?;
-    let Some(rough) = rough.filter(|rough| rough.finite_count() > 0) else {
+    let rough = Error::if_known(in_own_precision(floats, budget))?;
+    let Some(rough) = rough.filter(|rough| !rough.chances.is_empty()) else {
         return in_own_precision(lengths, budget);
     };
-    let last = rough.chances.list().at(rough.finite_count() - 1).as_i64().unwrap_or_default() as u64;
+    let last = rough.chances[rough.chances.len() - 1].0;
     if lengths.history().forecast_bytes(last, budget)? > MOST_BYTES {
         return Ok(rough);
     }
     let exact = in_own_precision(lengths, budget)?;
-    Ok(if exact.finite_count() > 0 { exact } else { rough })
+    Ok(if exact.chances.is_empty() { rough } else { exact })
 }
 
-fn in_own_precision(lengths: &Lengths, budget: &Budget) -> Result<Listing, Fault> {
-    let (mut outcomes, mut chances, mut tail) = (vec![], vec![], None);
+fn in_own_precision(lengths: &Lengths, budget: &Budget) -> Result<Table, Error> {
+    let (mut chances, mut tail) = (vec![], None);
     if let Some(reach) = lengths.reach(budget)? {
         let last = last_listed(lengths, reach, budget)?;
         for count in last.iter().flat_map(|last| reach.least..=last.count) {
             let finishing = lengths.history().at(count, budget)?.finishing;
             if !finishing.is_zero() {
-                List::push(&mut outcomes, Number::from(count).into(), budget)?;
-                chances.push(lengths.share(&finishing, budget)?);
+                budget.grow(&mut chances, 1)?;
+                chances.push((count, lengths.share(&finishing, budget)?));
             }
         }
         let (from, chance) = match last {
@@ -50,30 +62,22 @@ fn in_own_precision(lengths: &Lengths, budget: &Budget) -> Result<Listing, Fault
             None => (reach.least, lengths.model.finish_chance(budget)?),
         };
         if reach.greatest.is_none_or(|greatest| from <= greatest) {
-            tail = Some(Tail { from, chance: lengths.share(&chance, budget)? });
+            tail = Some((from, lengths.share(&chance, budget)?));
         }
     }
-    if lengths.has_infinity(budget)? {
-        outcomes.push(Value::from(Number::INFINITY));
-        chances.push(lengths.endless(budget)?);
-    }
-    let subject = lengths.counter.name();
-    Ok(Listing {
-        seed: None,
-        chances: Finite::new(subject, List::new(outcomes)?, Some(chances), lengths.precision.one()),
-        tail,
-    })
+    let endless = lengths.has_infinity(budget)?.then(|| lengths.endless(budget)).transpose()?;
+    Ok(Table { chances, tail, endless, precision: lengths.precision })
 }
 
 /// `None` if the game is too long to list. The answer does not depend on what was asked before.
-fn last_listed(lengths: &Lengths, reach: Reach, budget: &Budget) -> Result<Option<Moment>, Fault> {
+fn last_listed(lengths: &Lengths, reach: Reach, budget: &Budget) -> Result<Option<Moment>, Error> {
     let (model, counter) = (&lengths.model, lengths.counter);
-    let mean = Fault::if_known(model.mean(counter, budget))?.map_or(f64::INFINITY, |mean| mean.to_f64());
+    let mean = Error::if_known(model.mean(counter, budget))?.map_or(f64::INFINITY, |mean| mean.to_f64());
     if mean > LONG {
         return Ok(None);
     }
     let variance =
-        Fault::if_known(model.variance(counter, budget))?.map_or(0.0, |variance| variance.to_f64());
+        Error::if_known(model.variance(counter, budget))?.map_or(0.0, |variance| variance.to_f64());
     let (bulk, finish) = (mean + 4.0 * variance.sqrt(), model.finish_chance(budget)?.to_f64());
     let is_short = bulk <= SHORT && lengths.precision == Precision::Floating;
     if bulk > LONG {

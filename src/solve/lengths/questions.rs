@@ -1,33 +1,19 @@
-//! Answers what scripts ask of a game's lengths.
-
-use std::sync::Arc;
+//! Answers questions about a game's lengths.
 
 use super::history::{HORIZON, Moment};
+use super::listing::Table;
 use super::{LOST_IN_SUM, Lengths, Side, is_over, listing};
 use crate::budget::Budget;
-use crate::solve::answers::cannot_finish;
+use crate::number::Number;
+use crate::number::TIE;
+use crate::solve::Error;
 use crate::solve::model::{Precision, Reach};
-use crate::value::compare::{self, TIE};
-use crate::value::{Distribution, Fault, FaultKind, List, Listing, Number, Value};
 
-impl Distribution for Lengths {
-    fn subject(&self) -> &str {
-        self.counter.name()
-    }
-
-    fn chance(&self, outcome: &Value, budget: &Budget) -> Result<Number, Fault> {
-        let Some(number) = outcome.as_number() else {
-            let message = format!("each outcome here is a number, not {}", outcome.kind());
-            let help = "ask about a count, such as `20`; endless play counts as `infinity`";
-            return Err(Fault::wrong_type(message, help).of_operand(1));
-        };
+impl Lengths {
+    /// `number` is exact or infinite.
+    pub fn chance(&self, number: &Number, budget: &Budget) -> Result<Number, Error> {
         if number.is_infinite() {
             return if number.sign().is_gt() { self.endless(budget) } else { Ok(self.precision.zero()) };
-        }
-        if !number.is_exact() {
-            let message = "an approximate number is never known to be exactly a count";
-            let fault = Fault::new(FaultKind::Approximate, message).with_help("`round` it first");
-            return Err(fault.of_operand(1));
         }
         let least = self.reach(budget)?.map_or(0, |reach| reach.least as i64);
         let count = number.to_i64_saturating().filter(|count| *count >= least);
@@ -37,26 +23,28 @@ impl Distribution for Lengths {
         }
     }
 
-    fn at_most(&self, bound: &Number, budget: &Budget) -> Result<Number, Fault> {
+    /// `bound` is whole or infinite.
+    pub fn at_most(&self, bound: &Number, budget: &Budget) -> Result<Number, Error> {
         if bound.is_infinite() {
             return Ok(if bound.sign().is_gt() { self.precision.one() } else { self.precision.zero() });
         }
-        self.share(&self.finishing(Side::UpTo, &whole_bound(bound, Number::floor)?, budget)?, budget)
+        self.share(&self.finishing(Side::UpTo, bound, budget)?, budget)
     }
 
-    fn at_least(&self, bound: &Number, budget: &Budget) -> Result<Number, Fault> {
+    /// `bound` is whole or infinite.
+    pub fn at_least(&self, bound: &Number, budget: &Budget) -> Result<Number, Error> {
         if bound.is_infinite() {
             return if bound.sign().is_gt() { self.endless(budget) } else { Ok(self.precision.one()) };
         }
-        let below = whole_bound(bound, Number::ceil)?.subtract(&Number::ONE)?;
+        let below = bound.subtract(&Number::ONE)?;
         self.share(&self.finishing(Side::Past, &below, budget)?.add(&self.endless(budget)?)?, budget)
     }
 
-    fn mean(&self, budget: &Budget) -> Result<Number, Fault> {
+    pub fn mean(&self, budget: &Budget) -> Result<Number, Error> {
         if self.has_infinity(budget)? { Ok(Number::INFINITY) } else { self.model.mean(self.counter, budget) }
     }
 
-    fn variance(&self, budget: &Budget) -> Result<Number, Fault> {
+    pub fn variance(&self, budget: &Budget) -> Result<Number, Error> {
         if self.has_infinity(budget)? {
             Ok(Number::INFINITY)
         } else {
@@ -64,23 +52,21 @@ impl Distribution for Lengths {
         }
     }
 
-    fn min(&self, budget: &Budget) -> Result<Value, Fault> {
-        Ok(self.reach(budget)?.map_or(Number::INFINITY, |reach| reach.least.into()).into())
+    pub fn min(&self, budget: &Budget) -> Result<Number, Error> {
+        Ok(self.reach(budget)?.map_or(Number::INFINITY, |reach| reach.least.into()))
     }
 
-    fn max(&self, budget: &Budget) -> Result<Value, Fault> {
-        if self.has_infinity(budget)? { Ok(Number::INFINITY.into()) } else { self.longest_finished(budget) }
+    pub fn max(&self, budget: &Budget) -> Result<Number, Error> {
+        if self.has_infinity(budget)? { Ok(Number::INFINITY) } else { self.longest_finished(budget) }
     }
 
-    fn mode(&self, budget: &Budget) -> Result<Value, Fault> {
+    pub fn mode(&self, budget: &Budget) -> Result<Number, Error> {
         self.mode.get_or_try(|| self.find_mode(budget)).cloned()
     }
 
-    fn quantile(&self, share: &Number, budget: &Budget) -> Result<Value, Fault> {
-        if compare::order_numbers(share, &Number::ONE).is_ge() {
-            return self.max(budget);
-        }
-        let Some(Reach { least, .. }) = self.reach(budget)? else { return Ok(Number::INFINITY.into()) };
+    /// `share` is below 1.
+    pub fn quantile(&self, share: &Number, budget: &Budget) -> Result<Number, Error> {
+        let Some(Reach { least, .. }) = self.reach(budget)? else { return Ok(Number::INFINITY) };
         let share = match (self.precision, share.to_ratio()) {
             (Precision::Exact, Some(ratio)) => Number::exact(ratio.into_owned())?,
             _ => Number::Approximate(share.to_f64()),
@@ -93,7 +79,7 @@ impl Distribution for Lengths {
         if self.has_infinity(budget)? {
             let finish = self.model.finish_chance(budget)?;
             if finish.total_cmp(&enough).is_lt() {
-                return Ok(Number::INFINITY.into());
+                return Ok(Number::INFINITY);
             }
             if finish.total_cmp(&wanted.add(&tie)?).is_le() {
                 return self.longest_finished(budget);
@@ -104,60 +90,54 @@ impl Distribution for Lengths {
             return Err(history.too_far());
         }
         if let Some(count) = self.guided_quantile(enough.to_f64(), budget)? {
-            return Ok(Number::from(count).into());
+            return Ok(Number::from(count));
         }
         let reached =
             |moment: &Moment| moment.finished.total_cmp(&enough).is_ge() || is_over(moment, LOST_IN_SUM);
-        Ok(Number::from(history.first(reached, enough.to_f64(), budget)?.count).into())
+        Ok(Number::from(history.first(reached, enough.to_f64(), budget)?.count))
     }
 
-    fn outcomes(&self, budget: &Budget) -> Result<List, Fault> {
+    /// Ascending, or `None` if they have no bound.
+    pub fn outcomes(&self, budget: &Budget) -> Result<Option<Vec<Number>>, Error> {
         let counts = match self.reach(budget)? {
             None => vec![],
             Some(Reach { greatest: Some(_), .. }) => self.model.possible_counts(self.counter, budget)?,
-            Some(Reach { least, .. }) => {
-                let message =
-                    format!("this game can take any number of {}, too many to list", self.subject());
-                let help =
-                    format!("go through a range such as `{least}..{}`, asking `.chance` of each", least + 20);
-                return Err(Fault::bad_value(message, help));
-            }
+            Some(_) => return Ok(None),
         };
         let endless = self.has_infinity(budget)?.then_some(Number::INFINITY);
-        List::collect(counts.into_iter().map(Number::from).chain(endless), budget)
+        Ok(Some(counts.into_iter().map(Number::from).chain(endless).collect()))
     }
 
-    fn finished(&self, budget: &Budget) -> Result<Option<Arc<dyn Distribution>>, Fault> {
+    /// The distribution given that play finishes, or `None` if that is this one.
+    pub fn finished(&self, budget: &Budget) -> Result<Option<Self>, Error> {
         if !self.has_infinity(budget)? {
             return Ok(None);
         }
-        self.reach(budget)?.ok_or_else(cannot_finish)?;
-        Ok(Some(Arc::new(self.given_finishing())))
+        self.reach(budget)?.ok_or(Error::NeverFinishes)?;
+        Ok(Some(self.given_finishing()))
     }
 
-    fn listing(&self, budget: &Budget) -> Result<Listing, Fault> {
+    pub fn table(&self, budget: &Budget) -> Result<Table, Error> {
         listing::of(self, budget)
     }
-}
 
-impl Lengths {
     /// How far apart two chances may be and still count as equal.
-    fn tie(&self, budget: &Budget) -> Result<Number, Fault> {
+    fn tie(&self, budget: &Budget) -> Result<Number, Error> {
         match self.precision {
             Precision::Floating => Ok(Number::Approximate(TIE * self.whole(budget)?.to_f64())),
             Precision::Exact => Ok(Number::ZERO),
         }
     }
 
-    fn find_mode(&self, budget: &Budget) -> Result<Value, Fault> {
-        let Some(Reach { least, .. }) = self.reach(budget)? else { return Ok(Number::INFINITY.into()) };
+    fn find_mode(&self, budget: &Budget) -> Result<Number, Error> {
+        let Some(Reach { least, .. }) = self.reach(budget)? else { return Ok(Number::INFINITY) };
         if let Some(mode) = self.guided_mode(budget)? {
             return Ok(mode);
         }
         let (tie, endless) = (self.tie(budget)?, self.endless(budget)?);
         let (finish, unbeaten) = (self.model.finish_chance(budget)?.to_f64(), endless.subtract(&tie)?);
         if endless.to_f64() > finish + 2.0 * TIE {
-            return Ok(Number::INFINITY.into());
+            return Ok(Number::INFINITY);
         }
         let (mut history, mut best, mut last) = (self.history(), self.precision.zero(), least);
         loop {
@@ -176,19 +156,13 @@ impl Lengths {
         let enough = if best.total_cmp(&endless).is_lt() { unbeaten } else { best.subtract(&tie)? };
         for count in least..=last {
             if history.at(count, budget)?.finishing.total_cmp(&enough).is_ge() {
-                return Ok(Number::from(count).into());
+                return Ok(Number::from(count));
             }
         }
-        Ok(Number::INFINITY.into())
+        Ok(Number::INFINITY)
     }
 
-    fn longest_finished(&self, budget: &Budget) -> Result<Value, Fault> {
-        Ok(self.reach(budget)?.and_then(|reach| reach.greatest).map_or(Number::INFINITY, Number::from).into())
+    fn longest_finished(&self, budget: &Budget) -> Result<Number, Error> {
+        Ok(self.reach(budget)?.and_then(|reach| reach.greatest).map_or(Number::INFINITY, Number::from))
     }
-}
-
-/// `bound` as a whole number: the nearest if it ties with that, and else by `rounding`.
-fn whole_bound(bound: &Number, rounding: fn(&Number) -> Result<Number, Fault>) -> Result<Number, Fault> {
-    let nearest = bound.round(0)?;
-    if compare::order_numbers(bound, &nearest).is_eq() { Ok(nearest) } else { rounding(bound) }
 }

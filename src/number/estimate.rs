@@ -64,11 +64,10 @@ impl fmt::Display for Estimate {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::value::Value;
 
     #[test]
-    fn a_value_is_still_two_words() {
-        assert_eq!(size_of::<Value>(), 16);
+    fn a_number_is_still_two_words() {
+        assert_eq!(size_of::<Number>(), 16);
     }
 
     #[test]

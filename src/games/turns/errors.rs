@@ -1,0 +1,171 @@
+//! Puts the engine's errors into words, and says what to try instead.
+
+use crate::budget::Stop;
+use crate::solve::{Error, Growth, Imprecision, Job, Limit};
+use crate::value::{Fault, FaultKind};
+use crate::words;
+
+/// The help for a game that is too large to solve.
+pub(crate) const SIMULATE_INSTEAD: &str = "estimate the answer by playing, as in `.simulate(1_000_000)`";
+
+/// The same where a player's strategy is best play, which a simulation would have to solve too.
+const SIMULATE_WITHOUT_BEST: &str = "estimate the answer for players who need no solving, as in `.with(strategy: \"random\").simulate(1_000_000)`";
+
+const WITHOUT_EXACT: &str = "leave out `.exact` for an answer within 1e-10";
+const FEWER_DICE: &str = "roll fewer dice in it, or split it into two moves joined by `again`";
+const FEWER_HANDS: &str = "roll fewer dice, or make one face of those that the rules treat alike, as in `die([0, 1], weights: [14, 6])`";
+
+/// A rule's fault passes through the engine unread.
+impl From<Fault> for Error {
+    fn from(fault: Fault) -> Self {
+        match fault.0.kind {
+            FaultKind::Stopped(stop) if fault.0.help.is_none() && fault.0.site.is_none() => Self::Stopped(stop),
+            _ => Self::Model(fault.0),
+        }
+    }
+}
+
+impl From<Error> for Fault {
+    fn from(error: Error) -> Self {
+        match error {
+            Error::Stopped(stop) => stop.into(),
+            Error::Outgrown(stop, growth) => outgrown(stop, growth),
+            Error::Number(error) => error.into(),
+            Error::Model(fault) => Self(fault.downcast().expect("games fail with faults")),
+            Error::TooLarge(limit) => too_large(limit),
+            Error::TooSlow(job, seconds) => too_slow(job, seconds),
+            Error::Imprecise(imprecision) => imprecise(imprecision),
+            Error::NeverFinishes => {
+                Self::bad_value("this game never ends, so it has no finished plays", "ask without `.finished`")
+            }
+            Error::NoEquilibrium => Self::new(
+                FaultKind::NoEquilibrium,
+                "no equilibrium was found: the players' best answers to each other go round in circles",
+            )
+            .with_help("best play for one against fixed others always exists, as in `strategy: [\"best\", \"random\", \"random\"]`; a smaller game may settle too"),
+            Error::NoProperPolicy => Self::bad_value(
+                "no strategy is sure to end this game, so none has a mean to better",
+                "give every position a way to an ending, or choose a `strategy` of your own",
+            ),
+            Error::UnboundedReward => Self::bad_value(
+                "no strategy is best: play can be drawn out for as long as the player likes",
+                "limit the moves that go round in circles, or `minimise` instead",
+            ),
+        }
+    }
+}
+
+fn outgrown(stop: Stop, growth: Growth) -> Fault {
+    Fault::from(stop).with_help(match growth {
+        // Only a game with variables can say more about these.
+        Growth::States(_) => return stop.into(),
+        Growth::Outcomes(ways) => format!("one move can go in over {ways} ways, so {FEWER_DICE}"),
+        Growth::Hands(hands) => format!("this roll has {hands} different hands, so {FEWER_HANDS}"),
+        Growth::Fractions => WITHOUT_EXACT.into(),
+    })
+}
+
+fn too_large(limit: Limit) -> Fault {
+    let size = |message: &str, help: &str| Fault::new(FaultKind::Size, message).with_help(help);
+    match limit {
+        Limit::States => size("this game has billions of positions, too many to solve", SIMULATE_INSTEAD),
+        Limit::Outcomes => Fault::too_many(
+            "ways for one move to go",
+            &format!(
+                "{FEWER_DICE}. Like dice that are rolled one by one have fewer ways together, with `count:`. \
+                 Otherwise {SIMULATE_INSTEAD}"
+            ),
+        ),
+        Limit::Hands => Fault::too_many(
+            "different hands in one roll",
+            &format!("{FEWER_HANDS}. Otherwise {SIMULATE_INSTEAD}"),
+        ),
+        Limit::Support => Fault::too_many("items in a list", "ask for `.min` and `.max`"),
+        Limit::SolutionDigits => {
+            size("solving this game exactly takes numbers of more than a million digits", WITHOUT_EXACT)
+        }
+        Limit::TransientDigits => {
+            size("these fractions would have more than a million digits", "ask without `.exact`")
+        }
+        Limit::Horizon(counter) => size(
+            &format!("the answer lies past 20 million {}", counter.name()),
+            "ask for `.mean` or `.sd`, which are found for a game of any length",
+        ),
+        Limit::Steps => size(
+            "the token cannot be followed for so many rolls on this board",
+            "ask about 20 million rolls or fewer",
+        ),
+        Limit::SquaredSteps => {
+            size("a token cannot be followed for more than 1e100 rolls", "ask about fewer")
+        }
+    }
+}
+
+fn too_slow(job: Job, seconds: f64) -> Fault {
+    let (work, way_round) = match job {
+        Job::ExactSolution => ("solving this game exactly".into(), WITHOUT_EXACT),
+        Job::Simulation { endless, tried } => (
+            format!(
+                "{endless} of the first {tried} games had not ended after a million rolls, so all of them"
+            ),
+            "if the game should end, check its endings; if not, cut it off sooner with `limit: 1000`",
+        ),
+    };
+    // Twice the forecast, since a machine may be slower.
+    let hours = (2.0 * seconds / 3600.0).ceil();
+    let waiting = format!("; to wait for it, run with `--timeout {hours}h`");
+    Fault::new(FaultKind::Size, format!("{work} would take about {}", words::duration(seconds)))
+        .with_help(format!("{way_round}{}", if hours < 2000.0 { &waiting } else { "" }))
+}
+
+fn imprecise(imprecision: Imprecision) -> Fault {
+    let precision = |message: &str, help: &str| Fault::new(FaultKind::Precision, message).with_help(help);
+    match imprecision {
+        Imprecision::Unverified => precision(
+            "this answer could not be worked out to 10 digits",
+            &format!("try a smaller game, or {SIMULATE_INSTEAD}"),
+        ),
+        Imprecision::Overflow => precision(
+            "this answer is above 1e308, too large for floating point",
+            "ask for fractions: put `.exact` after the game",
+        ),
+        Imprecision::Race => precision(
+            "this answer about the race cannot be found to ten digits in floating point",
+            "ask for fractions with `.exact`",
+        ),
+        Imprecision::RarelyFinishes => precision(
+            "this game ends too rarely to tell its finished plays apart",
+            "ask for fractions with `.exact`",
+        ),
+        Imprecision::CloseActions => precision(
+            "only fractions could tell which moves are best here, and this game is too large for them",
+            "try a smaller game, or fix the moves with `.with(strategy: \"random\")`",
+        ),
+    }
+}
+
+/// Gives work that ran out of time or memory a help that names the way round solving.
+pub(crate) fn suggest_simulating(fault: Fault) -> Fault {
+    suggest(SIMULATE_INSTEAD, fault)
+}
+
+/// The same for a game with best play, in which other helps must not advise a plain simulation either.
+pub(crate) fn suggest_simulating_without_best(mut fault: Fault) -> Fault {
+    fault.0.help = fault.0.help.map(|help| help.replace(SIMULATE_INSTEAD, SIMULATE_WITHOUT_BEST));
+    suggest(SIMULATE_WITHOUT_BEST, fault)
+}
+
+/// Adds `way_round` and the flag that lifts the limit to the help of work that ran out of time or memory.
+pub(crate) fn suggest(way_round: &str, fault: Fault) -> Fault {
+    let flag = match fault.0.kind {
+        FaultKind::Stopped(Stop::Memory(_)) => "allow more with `--max-memory`",
+        FaultKind::Stopped(Stop::Time(_)) => "allow more time with `--timeout`",
+        _ => return fault,
+    };
+    let help = match &fault.0.help {
+        Some(help) if help.ends_with(flag) => return fault,
+        Some(cause) => format!("{cause}. Otherwise {way_round}, or {flag}"),
+        None => format!("{way_round}, or {flag}"),
+    };
+    fault.with_help(help)
+}
