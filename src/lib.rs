@@ -1,6 +1,8 @@
 //! Croupier runs `.game` scripts, which declare small games of chance and ask them questions.
 //!
 #![doc = include_str!("../docs/embedding.md")]
+// Checking, completion and help serve only the front ends. The default build finds what is really unused.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
 mod budget;
 #[cfg(feature = "cli")]
@@ -10,8 +12,8 @@ mod eval;
 mod games;
 mod host;
 mod limits;
-#[allow(dead_code, unused_imports)] // SHIM: until the engine and the session use it.
 mod number;
+#[allow(dead_code, unused_imports)] // SHIM: until the engine and the session use it.
 mod platform;
 mod report;
 mod session;

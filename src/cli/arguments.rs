@@ -23,9 +23,9 @@ Examples:
 #[command(name = "croupier", bin_name = "croupier", version, max_term_width = 100)]
 #[command(override_usage = "croupier [OPTIONS] [FILE]...\n       croupier [OPTIONS] <COMMAND>")]
 #[command(after_help = GETTING_STARTED)]
-pub(super) struct Arguments {
+pub(super) struct CommandLine {
     #[command(subcommand)]
-    command: Option<Command>,
+    command: Option<CliCommand>,
     #[command(flatten)]
     scripts: Scripts,
     #[command(flatten)]
@@ -33,7 +33,7 @@ pub(super) struct Arguments {
 }
 
 #[derive(Subcommand)]
-pub(super) enum Command {
+pub(super) enum CliCommand {
     /// Run scripts, stopping at the first error
     #[command(mut_arg("files", |files| files.required_unless_present("code")))]
     Run(Scripts),
@@ -89,31 +89,33 @@ pub(super) struct Tests {
     pub junit: Option<PathBuf>,
 }
 
-impl Arguments {
+impl CommandLine {
     /// Reads this process's command line. It is an error if that is bad, or only asks for help.
-    pub fn read() -> Result<(Flags, Command), clap::Error> {
+    pub fn read() -> Result<(Flags, CliCommand), clap::Error> {
         let Self { command, scripts, flags } = Self::try_parse()?;
         let has_scripts = !scripts.files.is_empty() || !scripts.code.is_empty();
         let command = match command {
             Some(_) if has_scripts => {
-                return Err(refusal("the command comes first: `croupier run FILE -e CODE`"));
+                return Err(usage_error("the command comes first: `croupier run FILE -e CODE`"));
             }
             Some(command) => command,
             None if has_scripts => {
                 if let Some(first) = scripts.files.first() {
                     refuse_mistyped_command(first)?;
                 }
-                Command::Run(scripts)
+                CliCommand::Run(scripts)
             }
-            None => Command::Repl { files: Vec::new() },
+            None => CliCommand::Repl { files: Vec::new() },
         };
-        if flags.json && !matches!(command, Command::Run(_) | Command::Repl { .. } | Command::Check { .. }) {
-            return Err(refusal("`--json` works only with `run`, `repl` and `check`"));
+        if flags.json
+            && !matches!(command, CliCommand::Run(_) | CliCommand::Repl { .. } | CliCommand::Check { .. })
+        {
+            return Err(usage_error("`--json` works only with `run`, `repl` and `check`"));
         }
-        if let Command::Test(Tests { junit: Some(report), .. }) = &command
+        if let CliCommand::Test(Tests { junit: Some(report), .. }) = &command
             && files::is_named_as_script(report)
         {
-            return Err(refusal(
+            return Err(usage_error(
                 "`--junit` takes the file to write the report to: `--junit report.xml x.game`",
             ));
         }
@@ -136,7 +138,7 @@ fn refuse_mistyped_command(first: &Path) -> Result<(), clap::Error> {
     if word.contains(['.', '/', '\\']) || word == "-" || first.exists() {
         return Ok(());
     }
-    let program = Arguments::command();
+    let program = CommandLine::command();
     let commands = || program.get_subcommands().map(clap::Command::get_name);
     let advice = match words::nearest(&word, commands()) {
         _ if examples::exists(&word) => {
@@ -145,9 +147,9 @@ fn refuse_mistyped_command(first: &Path) -> Result<(), clap::Error> {
         Some(nearest) => format!("did you mean `{nearest}`?"),
         None => format!("the commands are {}", words::names(commands(), "and")),
     };
-    Err(refusal(&format!("there is no command or file `{}`; {advice}", escape_controls(&word))))
+    Err(usage_error(&format!("there is no command or file `{}`; {advice}", escape_controls(&word))))
 }
 
-fn refusal(message: &str) -> clap::Error {
-    Arguments::command().error(ErrorKind::InvalidValue, message)
+fn usage_error(message: &str) -> clap::Error {
+    CommandLine::command().error(ErrorKind::InvalidValue, message)
 }

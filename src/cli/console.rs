@@ -9,7 +9,7 @@ use crate::budget::Budget;
 use crate::host::Host;
 use crate::report::Shown;
 
-/// Shown at a terminal between two looks at the budget.
+/// How many bytes are written to a terminal between two checks of the budget.
 const SCREENFUL: usize = 1 << 12;
 
 /// Once its budget is spent it neither prints nor saves, so work that has been abandoned leaves no trace.
@@ -45,7 +45,7 @@ impl Console {
 
 impl Host for Console {
     fn show(&mut self, shown: &Shown) -> io::Result<()> {
-        terminal::excuse_closed_pipe(self.print(shown), &*self.saves_ahead)
+        terminal::ignore_closed_pipe(self.print(shown), &*self.saves_ahead)
     }
 
     fn read(&mut self, path: &Path) -> io::Result<Vec<u8>> {

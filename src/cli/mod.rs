@@ -5,7 +5,6 @@ mod check;
 mod console;
 mod examples;
 mod files;
-mod litter;
 mod options;
 mod output;
 mod panic;
@@ -16,6 +15,7 @@ mod run;
 #[cfg(unix)]
 mod signals;
 mod system;
+mod temporary;
 mod terminal;
 mod test;
 mod units;
@@ -27,7 +27,7 @@ use std::sync::atomic::Ordering;
 
 use clap::CommandFactory;
 
-use arguments::{Arguments, Command};
+use arguments::{CliCommand, CommandLine};
 use options::Options;
 use terminal::Terminal;
 
@@ -53,14 +53,14 @@ pub fn command_line(memory_in_use: fn() -> usize) -> ExitCode {
     panic::ask_for_bug_reports();
     #[cfg(unix)]
     signals::catch();
-    let (flags, command) = match Arguments::read() {
+    let (flags, command) = match CommandLine::read() {
         Ok(read) => read,
-        Err(answer) => return ExitCode::from(give(&answer) as u8),
+        Err(answer) => return ExitCode::from(print_help_or_error(&answer) as u8),
     };
     let options = Options::new(flags, memory_in_use);
     let mut terminal = options.terminal();
     // At a terminal Ctrl-C must never cost the session, and in any REPL each entry has its own clock.
-    let is_repl = matches!(command, Command::Repl { .. });
+    let is_repl = matches!(command, CliCommand::Repl { .. });
     let ctrl_c_ends_it = !(is_repl && io::stdin().is_terminal());
     watchdog::catch_ctrl_c(terminal, ctrl_c_ends_it);
     if !is_repl {
@@ -68,18 +68,18 @@ pub fn command_line(memory_in_use: fn() -> usize) -> ExitCode {
     }
 
     let mut status = dispatch(command, &options);
-    watchdog::stand_down();
+    watchdog::disarm();
     if ctrl_c_ends_it && status != Status::Interrupted && watchdog::INTERRUPTED.load(Ordering::Relaxed) {
         status = terminal.fail(&Stop::Interrupted.into());
     }
     let flushed = terminal.flush();
     status = status.max(terminal.status_after(flushed));
-    litter::sweep();
+    temporary::remove_all();
     ExitCode::from(status as u8)
 }
 
 /// Prints the help, the version, or what is wrong with the command line.
-fn give(answer: &clap::Error) -> Status {
+fn print_help_or_error(answer: &clap::Error) -> Status {
     options::set_colour(arguments::colour_asked_for());
     let printed = answer.print();
     if answer.use_stderr() {
@@ -89,17 +89,17 @@ fn give(answer: &clap::Error) -> Status {
     if unread { Status::Success } else { Terminal::new(false).status_after(printed) }
 }
 
-fn dispatch(command: Command, options: &Options) -> Status {
+fn dispatch(command: CliCommand, options: &Options) -> Status {
     match command {
-        Command::Run(scripts) => run::run(options, &scripts),
-        Command::Repl { files } => repl::run(options, &files),
-        Command::Test(arguments) => test::run(options, &arguments),
-        Command::Check { files } => check::run(options, &files),
-        Command::Examples { name } => examples::run(options, name.as_deref()),
-        Command::Completions { shell } => {
+        CliCommand::Run(scripts) => run::run(options, &scripts),
+        CliCommand::Repl { files } => repl::run(options, &files),
+        CliCommand::Test(arguments) => test::run(options, &arguments),
+        CliCommand::Check { files } => check::run(options, &files),
+        CliCommand::Examples { name } => examples::run(options, name.as_deref()),
+        CliCommand::Completions { shell } => {
             // Into memory first, because the generator panics when it cannot write.
             let mut script = Vec::new();
-            clap_complete::generate(shell, &mut Arguments::command(), "croupier", &mut script);
+            clap_complete::generate(shell, &mut CommandLine::command(), "croupier", &mut script);
             options.terminal().print_all(&String::from_utf8_lossy(&script))
         }
     }

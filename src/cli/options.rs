@@ -119,7 +119,7 @@ impl Options {
         self.flags.timeout
     }
 
-    /// More threads than cores would only take turns.
+    /// At most one for each core, since more would gain nothing.
     fn threads(&self) -> usize {
         let cores = std::thread::available_parallelism().ok();
         let wanted = [self.flags.threads, cores].into_iter().flatten().min().map_or(1, NonZeroUsize::get);

@@ -5,7 +5,7 @@ use std::io::{self, ErrorKind};
 use std::path::{Component, Path, PathBuf};
 
 use super::replace::replace;
-use super::{files, litter};
+use super::{files, temporary};
 use crate::budget::Budget;
 use crate::host::LeavesFolder;
 
@@ -28,7 +28,7 @@ pub(super) fn save(folder: &Path, path: &Path, bytes: &[u8], budget: &Budget) ->
 }
 
 fn make_folder(folder: &Path) -> io::Result<()> {
-    litter::create_dir_all(folder).map_err(|error| match error.kind() {
+    temporary::create_dir_all(folder).map_err(|error| match error.kind() {
         ErrorKind::AlreadyExists | ErrorKind::NotADirectory => {
             io::Error::new(ErrorKind::NotADirectory, "a file stands where its folder should be")
         }

@@ -7,10 +7,10 @@ use std::os::unix::fs::{MetadataExt, OpenOptionsExt, PermissionsExt, fchown};
 use std::path::Path;
 
 use super::files::folder_of;
-use super::litter;
+use super::temporary;
 use crate::budget::Budget;
 
-/// Written between two looks at the budget.
+/// How many bytes are written between two checks of the budget.
 const PIECE: usize = 1 << 20;
 
 /// Replaces the file at `path`, keeping its permissions, its owner and any link that leads to it.
@@ -38,7 +38,7 @@ pub(super) fn replace(path: &Path, bytes: &[u8], budget: &Budget) -> io::Result<
         options.mode(0o600);
     }
     let mut draft =
-        litter::track(|| tempfile::Builder::new().make_in(folder_of(&target), |path| options.open(path)))?;
+        temporary::track(|| tempfile::Builder::new().make_in(folder_of(&target), |path| options.open(path)))?;
     for piece in bytes.chunks(PIECE) {
         budget.check()?;
         draft.as_file_mut().write_all(piece)?;
@@ -76,7 +76,7 @@ fn copy_access(old: &Metadata, draft: &File) -> io::Result<()> {
     draft.set_permissions(old.permissions())
 }
 
-/// Renaming asks only for leave to write in the folder, and would replace a protected file all the same.
+/// Renaming needs only permission to write in the folder, and would replace a protected file all the same.
 fn check_writable(path: &Path, existing: &Metadata) -> io::Result<()> {
     if existing.permissions().readonly() {
         return Err(io::Error::new(ErrorKind::PermissionDenied, "it is read-only"));

@@ -1,10 +1,10 @@
-//! The Unix signals that would end the process with a temporary file left behind. Ctrl-C is the watchdog's.
+//! The Unix signals that would end the process with a temporary file left behind. `watchdog` handles Ctrl-C.
 
 use std::{fs, thread};
 
 use nix::sys::signal::{SigSet, Signal, raise};
 
-use super::litter;
+use super::temporary;
 
 /// Must be called before any thread is started, since threads inherit which signals are blocked.
 pub(super) fn catch() {
@@ -16,7 +16,7 @@ pub(super) fn catch() {
     let _ = ending.thread_block();
     let waiter = thread::Builder::new().spawn(move || {
         if let Ok(signal) = ending.wait() {
-            litter::sweep();
+            temporary::remove_all();
             // The signal itself ends the process, so that the parent sees the cause.
             let _ = ending.thread_unblock();
             let _ = raise(signal);

@@ -104,7 +104,7 @@ impl Terminal {
         status_of(diagnostic)
     }
 
-    /// Reports a fault that lies in no script, and so has no code.
+    /// Reports an error that lies in no script, and so has no code.
     pub fn complain(&mut self, message: &str, help: &str) {
         let _ = self.flush();
         let (red, cyan) = (AnsiColor::Red.on_default().bold(), AnsiColor::Cyan.on_default());
@@ -127,8 +127,8 @@ impl Terminal {
     }
 }
 
-/// Takes a write that found no reader for a success, if there are `saves_ahead`.
-pub(super) fn excuse_closed_pipe(written: io::Result<()>, saves_ahead: impl Fn() -> bool) -> io::Result<()> {
+/// Counts a write to a closed pipe as a success while a `save` lies ahead, so that the run goes on to it.
+pub(super) fn ignore_closed_pipe(written: io::Result<()>, saves_ahead: impl Fn() -> bool) -> io::Result<()> {
     match written {
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe && saves_ahead() => Ok(()),
         _ => written,
@@ -148,7 +148,7 @@ pub(super) fn status_of(diagnostic: &Diagnostic) -> Status {
 pub(super) fn write_diagnostic(diagnostic: &Diagnostic) {
     progress::clear();
     let colour = AutoStream::choice(&io::stderr()) != ColorChoice::Never;
-    let text = report::diagnostic::render(diagnostic, colour, width(terminal_size_of(io::stderr())));
+    let text = report::diagnostic::render(diagnostic, colour, error_width());
     let _ = anstream::stderr().write_all(text.as_bytes());
 }
 
@@ -166,6 +166,10 @@ pub(super) fn output_is_terminal() -> bool {
 
 pub(super) fn output_width() -> usize {
     if output_is_terminal() { width(terminal_size_of(io::stdout())) } else { PLAIN_WIDTH }
+}
+
+pub(super) fn error_width() -> usize {
+    width(terminal_size_of(io::stderr()))
 }
 
 fn width<Height>(size: Option<(Width, Height)>) -> usize {

@@ -1,22 +1,22 @@
-//! Ctrl-C, `--timeout` and `--max-memory` for work that cannot look at its budget: one huge multiplication, a blocked read.
+//! Ctrl-C, `--timeout` and `--max-memory` for work that cannot check its budget: one huge multiplication, a blocked read.
 
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, LazyLock, Mutex, MutexGuard, PoisonError, mpsc};
 use std::time::{Duration, Instant};
 use std::{process, thread};
 
-use super::{Terminal, litter, terminal};
+use super::{Terminal, temporary, terminal};
 use crate::budget::{MemoryLimit, Stop};
 use crate::diagnostic::Diagnostic;
 
 /// How long a run has to stop by itself, which lets it say where it was.
-pub(super) const GRACE: Duration = Duration::from_millis(500);
+pub(super) const GRACE_PERIOD: Duration = Duration::from_millis(500);
 
-/// How long the last words may take, if nobody reads them.
-const FAREWELL: Duration = Duration::from_millis(150);
+/// How long to wait for the final error to be written, since its reader may be stuck.
+const REPORT_TIMEOUT: Duration = Duration::from_millis(150);
 
 /// How often clock and memory are looked at.
-pub(super) const PATROL: Duration = Duration::from_millis(50);
+pub(super) const POLL_INTERVAL: Duration = Duration::from_millis(50);
 
 /// A list that grows asks for room that it does not fill, so some overshoot means nothing.
 const SPARE_BYTES: usize = 256 << 20;
@@ -25,17 +25,17 @@ const SPARE_BYTES: usize = 256 << 20;
 pub(super) static INTERRUPTED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
 
 /// Whether the work is over. Whoever is about to end the process keeps it locked.
-static STOOD_DOWN: Mutex<bool> = Mutex::new(false);
+static DISARMED: Mutex<bool> = Mutex::new(false);
 
-/// Makes Ctrl-C set `INTERRUPTED`. If `insist`, the process ends when that goes unheeded.
-pub(super) fn catch_ctrl_c(terminal: Terminal, insist: bool) {
+/// Makes Ctrl-C set `INTERRUPTED`. If `force_exit`, the process ends when that goes unheeded.
+pub(super) fn catch_ctrl_c(terminal: Terminal, force_exit: bool) {
     // Should this fail, Ctrl-C keeps its usual effect of ending the process.
     let _ = ctrlc::set_handler(move || {
         INTERRUPTED.store(true, Ordering::Relaxed);
-        if insist {
-            thread::sleep(GRACE);
+        if force_exit {
+            thread::sleep(GRACE_PERIOD);
             if INTERRUPTED.load(Ordering::Relaxed) {
-                give_up(stood_down(), terminal, Stop::Interrupted);
+                report_and_exit(disarmed(), terminal, Stop::Interrupted);
             }
         }
     });
@@ -44,41 +44,41 @@ pub(super) fn catch_ctrl_c(terminal: Terminal, insist: bool) {
 /// Ends the process if it is still at work shortly after `timeout`, or stays far above `memory`.
 pub(super) fn enforce(terminal: Terminal, timeout: Option<Duration>, memory: Option<MemoryLimit>) {
     let started = Instant::now();
-    let patrol = move || {
+    let poll = move || {
         let mut last_within = started;
         loop {
-            thread::sleep(PATROL);
+            thread::sleep(POLL_INTERVAL);
             let exceeded = memory.filter(|limit| {
                 (limit.in_use)() > limit.bytes.saturating_add(SPARE_BYTES.max(limit.bytes / 2))
             });
             if exceeded.is_none() {
                 last_within = Instant::now();
             }
-            let late = timeout.filter(|timeout| started.elapsed() > timeout.saturating_add(GRACE));
-            let large = exceeded.filter(|_| last_within.elapsed() > GRACE);
+            let late = timeout.filter(|timeout| started.elapsed() > timeout.saturating_add(GRACE_PERIOD));
+            let large = exceeded.filter(|_| last_within.elapsed() > GRACE_PERIOD);
             if let Some(stop) = late.map(Stop::Time).or(large.map(|limit| Stop::Memory(limit.bytes))) {
-                let over = stood_down();
+                let over = disarmed();
                 if !*over {
-                    give_up(over, terminal, stop);
+                    report_and_exit(over, terminal, stop);
                 }
                 return;
             }
         }
     };
     // Where no thread may be started, the budget alone keeps the limits.
-    let _ = thread::Builder::new().spawn(patrol);
+    let _ = thread::Builder::new().spawn(poll);
 }
 
-/// The work is done in time, however slowly its last output is read.
-pub(super) fn stand_down() {
-    *stood_down() = true;
+/// Called when the work is done, so that a slow reader of the last output cannot cause a timeout.
+pub(super) fn disarm() {
+    *disarmed() = true;
 }
 
-fn stood_down() -> MutexGuard<'static, bool> {
-    STOOD_DOWN.lock().unwrap_or_else(PoisonError::into_inner)
+fn disarmed() -> MutexGuard<'static, bool> {
+    DISARMED.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-fn give_up(_exit: MutexGuard<bool>, mut terminal: Terminal, stop: Stop) -> ! {
+fn report_and_exit(_exit: MutexGuard<bool>, mut terminal: Terminal, stop: Stop) -> ! {
     let diagnostic = Diagnostic::from(stop);
     let status = terminal::status_of(&diagnostic);
     // On a thread of its own, because standard output may be the very thing that is stuck.
@@ -88,10 +88,10 @@ fn give_up(_exit: MutexGuard<bool>, mut terminal: Terminal, stop: Stop) -> ! {
         terminal.report(&diagnostic);
         let _ = done.send(());
     });
-    if reported.recv_timeout(FAREWELL).is_err() {
+    if reported.recv_timeout(REPORT_TIMEOUT).is_err() {
         thread::spawn(move || terminal::write_diagnostic(&unreported));
-        thread::sleep(FAREWELL / 3);
+        thread::sleep(REPORT_TIMEOUT / 3);
     }
-    litter::sweep();
+    temporary::remove_all();
     process::exit(status as i32)
 }

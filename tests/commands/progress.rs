@@ -9,8 +9,8 @@ use super::run;
 
 /// Takes very little memory, and many seconds on any machine.
 const LONG: &str = "supersix duel { players: 2, sticks: 7500 }; duel.rolls.mean";
-const BAR: &str = "\rsolving Super Six";
-const ERASED: &str = "\r\x1b[K";
+const BAR: &str = "solving Super Six  ";
+const ERASED: &str = "\r\x1b[2K";
 /// The line editor turns bracketed paste on when it shows a prompt.
 const PROMPT: &str = "\x1b[?2004h";
 
@@ -20,11 +20,16 @@ cases![
     the_memory_limit_stops_the_solve,
     the_repl_shows_the_bar_and_outlives_the_solve,
     every_kind_of_long_work_shows_a_bar_and_stops,
+    the_bar_fits_a_narrow_terminal,
+    only_steady_work_shows_the_time_left,
     a_pipe_gets_no_bar,
 ];
 
 fn at_terminal(arguments: &[&str]) -> PtySession {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_croupier"));
+    spawn(Command::new(env!("CARGO_BIN_EXE_croupier")), arguments)
+}
+
+fn spawn(mut command: Command, arguments: &[&str]) -> PtySession {
     command.args(arguments).env_clear().env("TERM", "xterm").env("NO_COLOR", "1");
     let mut pty = spawn_command(command, Some(60_000)).unwrap();
     pty.process_mut().set_kill_timeout(Some(1000));
@@ -99,10 +104,38 @@ const ENDLESS_WORK: &[(&str, &str)] = &[
 fn every_kind_of_long_work_shows_a_bar_and_stops() {
     for (task, code) in ENDLESS_WORK {
         let mut pty = at_terminal(&["run", "-e", code]);
-        pty.exp_string(&format!("\r{task}")).unwrap();
+        pty.exp_string(&format!("{task}  ")).unwrap();
         pty.send_control('c').unwrap();
         let screen = last_words(pty, 130);
         assert!(screen.contains("run::interrupted"), "{screen:?}");
+    }
+}
+
+fn the_bar_fits_a_narrow_terminal() {
+    for columns in [20, 60] {
+        let script = format!("stty cols {columns} rows 24; exec \"$0\" run -e \"$1\"");
+        let mut pty = spawn(Command::new("/bin/sh"), &["-c", &script, env!("CARGO_BIN_EXE_croupier"), LONG]);
+        pty.exp_string(BAR).unwrap();
+        pty.exp_string(ERASED).unwrap();
+        let line = pty.exp_string(ERASED).unwrap();
+        // The terminal's reader takes each byte for a character.
+        let line = String::from_utf8(line.chars().map(|byte| byte as u8).collect()).unwrap();
+        // It ends in a carriage return, so that an echoed `^C` stays on the line that is erased.
+        assert!(line.starts_with(BAR) && line.ends_with('\r') && line.chars().count() <= columns, "{line:?}");
+        pty.send_control('c').unwrap();
+        last_words(pty, 130);
+    }
+}
+
+fn only_steady_work_shows_the_time_left() {
+    for (code, is_steady) in
+        [("board b { last: 100 }; b.simulate(10^14).rolls.mean", true), (ENDLESS_WORK[2].1, false)]
+    {
+        let mut pty = at_terminal(&["run", "-e", code]);
+        let (before, _) = pty.exp_regex(if is_steady { "s, about .* left" } else { "  [2-9] s" }).unwrap();
+        assert!(!before.contains("left"), "{before:?}");
+        pty.send_control('c').unwrap();
+        last_words(pty, 130);
     }
 }
 

@@ -46,8 +46,15 @@ fn folders_are_searched_in_order_and_each_script_runs_once() {
     let folder = Folder::with(&[&[("b.game", ""), ("a/z.game", "")][..], &skipped].concat());
     #[cfg(unix)]
     std::os::unix::fs::symlink("..", folder.path("a/circle")).unwrap();
+    #[cfg(unix)]
+    std::os::unix::fs::symlink("nowhere", folder.path("a/broken")).unwrap();
     let listed = folder.run(&["test", ".", "b.game"]).success().replace('\\', "/");
     assert_eq!(listed, "ok   a/z.game\nok   b.game\n2 passed, 0 failed\n");
+    #[cfg(unix)]
+    assert_eq!(
+        folder.run(&["test", "a"]).success(),
+        "ok   a/circle/b.game\nok   a/z.game\n2 passed, 0 failed\n"
+    );
 }
 
 fn each_file_has_a_fresh_session() {

@@ -9,7 +9,7 @@ use crate::span::{SourceId, Span};
 use crate::words;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Action {
+pub(super) enum CommandKind {
     Help,
     List,
     Load,
@@ -28,24 +28,29 @@ pub(super) enum Takes {
 }
 
 pub(super) struct Command {
-    pub action: Action,
+    pub action: CommandKind,
     pub name: &'static str,
     pub takes: Takes,
     pub summary: &'static str,
 }
 
-const fn command(action: Action, name: &'static str, takes: Takes, summary: &'static str) -> Command {
+const fn command(action: CommandKind, name: &'static str, takes: Takes, summary: &'static str) -> Command {
     Command { action, name, takes, summary }
 }
 
 pub(super) const COMMANDS: &[Command] = &[
-    command(Action::Help, ":help", Takes::OptionalName, "explain a function, query, setting or error code"),
-    command(Action::List, ":list", Takes::Nothing, "list the names that you have defined"),
-    command(Action::Load, ":load", Takes::File, "run a script and keep its names"),
-    command(Action::Reload, ":reload", Takes::Nothing, "start afresh from the loaded files"),
-    command(Action::Save, ":save", Takes::File, "write the session as a script"),
-    command(Action::Reset, ":reset", Takes::Nothing, "forget every name and loaded file"),
-    command(Action::Quit, ":quit", Takes::Nothing, "leave, as Ctrl-D does"),
+    command(
+        CommandKind::Help,
+        ":help",
+        Takes::OptionalName,
+        "explain a function, query, setting or error code",
+    ),
+    command(CommandKind::List, ":list", Takes::Nothing, "list the names that you have defined"),
+    command(CommandKind::Load, ":load", Takes::File, "run a script and keep its names"),
+    command(CommandKind::Reload, ":reload", Takes::Nothing, "start afresh from the loaded files"),
+    command(CommandKind::Save, ":save", Takes::File, "write the session as a script"),
+    command(CommandKind::Reset, ":reset", Takes::Nothing, "forget every name and loaded file"),
+    command(CommandKind::Quit, ":quit", Takes::Nothing, "leave, as Ctrl-D does"),
 ];
 
 impl Command {
@@ -70,13 +75,13 @@ pub(super) fn is_command(line: &str) -> bool {
 }
 
 /// One typed command, with the text that its errors quote.
-pub(super) struct Typed {
+pub(super) struct TypedCommand {
     source: Arc<Source>,
     name: Range<usize>,
     argument: Range<usize>,
 }
 
-impl Typed {
+impl TypedCommand {
     pub fn new(entry_name: &str, line: &str) -> Self {
         let text = line.trim_end();
         let start = text.len() - text.trim_start().len();
@@ -88,7 +93,7 @@ impl Typed {
     }
 
     /// What the command asks for, once its name and argument are found to fit.
-    pub fn action(&self) -> Result<Action, Diagnostic> {
+    pub fn action(&self) -> Result<CommandKind, Diagnostic> {
         let name = &self.source.text[self.name.clone()];
         let Some(command) = Command::named(name) else {
             return Err(self.blame(unknown(name), self.name.clone(), "not a command"));

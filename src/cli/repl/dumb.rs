@@ -10,7 +10,7 @@ use std::{env, thread};
 use rustyline::error::ReadlineError;
 
 use super::entries;
-use crate::cli::watchdog::{INTERRUPTED, PATROL};
+use crate::cli::watchdog::{INTERRUPTED, POLL_INTERVAL};
 
 /// The values of `TERM` under which rustyline does not edit.
 const NAMES: [&str; 3] = ["dumb", "cons25", "emacs"];
@@ -52,7 +52,7 @@ impl DumbTerminal {
     fn read_line(&mut self) -> rustyline::Result<String> {
         let awaited = self.awaited.take().map_or_else(await_line, Ok)?;
         loop {
-            let received = awaited.recv_timeout(PATROL).ok();
+            let received = awaited.recv_timeout(POLL_INTERVAL).ok();
             if INTERRUPTED.load(Ordering::Relaxed) {
                 // A line that came in the meantime was typed after Ctrl-C, and starts the next entry.
                 self.awaited = Some(received.map_or(awaited, |line| {

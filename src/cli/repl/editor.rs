@@ -15,7 +15,7 @@ use rustyline::{Behavior, ColorMode, CompletionType, Config, Context, Editor, He
 use super::dumb::DumbTerminal;
 use super::history::{self, HistoryFile};
 use super::menu::Menu;
-use super::state::{Flow, Repl};
+use super::state::{AfterEntry, Repl};
 use super::{complete, destination, entries, highlight};
 use crate::cli::{Status, terminal};
 use crate::diagnostic::{Code, Diagnostic};
@@ -24,7 +24,7 @@ use crate::session::Session;
 const PROMPT: &str = ">> ";
 
 /// Reads and runs entries until the user leaves.
-pub(super) fn converse(repl: &mut Repl, colour: bool) -> Status {
+pub(super) fn run(repl: &mut Repl, colour: bool) -> Status {
     read_entries(repl, colour).unwrap_or_else(|error| {
         let error = Diagnostic::new(Code::IoRead, format!("cannot read from the terminal: {error}"))
             .with_help("put the entries in a file, and run it with `croupier run`");
@@ -41,7 +41,7 @@ fn read_entries(repl: &mut Repl, colour: bool) -> rustyline::Result<Status> {
         .max_history_size(history::MOST_ENTRIES)?
         .build();
     let typed = MemHistory::with_config(&config);
-    let mut editor: Editor<Assistant, _> = Editor::with_history(config, typed)?;
+    let mut editor: Editor<EditorHelper, _> = Editor::with_history(config, typed)?;
     let _ = repl.flush();
     repl.note(concat!("Croupier ", env!("CARGO_PKG_VERSION"), ". Type :help for help, :quit to leave."));
     let mut earlier = vec![];
@@ -56,7 +56,7 @@ fn read_entries(repl: &mut Repl, colour: bool) -> rustyline::Result<Status> {
     let mut parts_run = 0;
     loop {
         let session = repl.session().clone();
-        editor.set_helper(Some(Assistant {
+        editor.set_helper(Some(EditorHelper {
             session,
             out: repl.output_folder().into(),
             menu: Cell::new(None),
@@ -66,7 +66,7 @@ fn read_entries(repl: &mut Repl, colour: bool) -> rustyline::Result<Status> {
             Some(terminal) => terminal.read_entry(PROMPT),
             None => editor.readline(PROMPT),
         };
-        // The copy of the session would keep alive whatever the entry lets go of.
+        // The helper's copy of the session would keep in memory the values that the entry replaces.
         editor.set_helper(None);
         let entry = match line {
             Ok(entry) => entry,
@@ -87,8 +87,8 @@ fn read_entries(repl: &mut Repl, colour: bool) -> rustyline::Result<Status> {
             parts_run += 1;
             let outcome = repl.enter(&format!("<entry {parts_run}>"), part);
             match outcome.and_then(|flow| repl.flush().map(|()| flow)) {
-                Ok(Flow::Continue) => {}
-                Ok(Flow::Quit) => return Ok(Status::Success),
+                Ok(AfterEntry::Continue) => {}
+                Ok(AfterEntry::Quit) => return Ok(Status::Success),
                 Err(mut errors) => {
                     adapt_to_terminal(repl, part, &mut errors[0]);
                     let status = repl.report(&errors);
@@ -114,7 +114,7 @@ fn adapt_to_terminal(repl: &mut Repl, entry: &str, error: &mut Diagnostic) {
 }
 
 /// Completes, colours and continues the entry that is being typed.
-struct Assistant {
+struct EditorHelper {
     session: Session,
     out: PathBuf,
     /// What the last Tab left to choose from, until it has been drawn.
@@ -123,9 +123,9 @@ struct Assistant {
     leaving_line: Cell<bool>,
 }
 
-impl Helper for Assistant {}
+impl Helper for EditorHelper {}
 
-impl Hinter for Assistant {
+impl Hinter for EditorHelper {
     type Hint = Menu;
 
     fn hint(&self, _: &str, _: usize, _: &Context) -> Option<Menu> {
@@ -133,7 +133,7 @@ impl Hinter for Assistant {
     }
 }
 
-impl Completer for Assistant {
+impl Completer for EditorHelper {
     type Candidate = String;
 
     /// Gives rustyline only what all the offers start with, and keeps the choice for the menu.
@@ -148,14 +148,14 @@ impl Completer for Assistant {
     }
 }
 
-impl Validator for Assistant {
+impl Validator for EditorHelper {
     fn validate(&self, context: &mut ValidationContext) -> rustyline::Result<ValidationResult> {
         let goes_on = entries::goes_on(context.input());
         Ok(if goes_on { ValidationResult::Incomplete } else { ValidationResult::Valid(None) })
     }
 }
 
-impl Highlighter for Assistant {
+impl Highlighter for EditorHelper {
     fn highlight<'l>(&self, entry: &'l str, cursor: usize) -> Cow<'l, str> {
         highlight::highlight(entry, (!self.leaving_line.get()).then_some(cursor)).into()
     }

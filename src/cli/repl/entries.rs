@@ -1,6 +1,6 @@
 //! Finds where one entry ends and the next begins.
 
-use super::command::{Action, Command, is_command};
+use super::command::{Command, CommandKind, is_command};
 use crate::span::SourceId;
 use crate::syntax::{self, TokenKind};
 
@@ -16,7 +16,7 @@ pub(super) struct Lines {
 
 /// What one line is to the lines before it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Role {
+pub(super) enum LineKind {
     Command,
     Starts,
     Continues,
@@ -25,13 +25,13 @@ pub(super) enum Role {
 }
 
 impl Lines {
-    pub fn next(&mut self, line: &str) -> Role {
+    pub fn next(&mut self, line: &str) -> LineKind {
         if !self.unfinished && is_command(line) {
-            return Role::Command;
+            return LineKind::Command;
         }
-        let Some(continues) = syntax::continues_previous(line) else { return Role::Blank };
-        let role = if self.unfinished || continues { Role::Continues } else { Role::Starts };
-        if role == Role::Starts {
+        let Some(continues) = syntax::continues_previous(line) else { return LineKind::Blank };
+        let role = if self.unfinished || continues { LineKind::Continues } else { LineKind::Starts };
+        if role == LineKind::Starts {
             self.statement.clear();
         }
         self.statement.extend([line, "\n"]);
@@ -68,7 +68,7 @@ pub(super) fn parts(text: &str) -> Vec<&str> {
     let mut parts = vec![];
     let (mut start, mut end) = (0, 0);
     for line in text.split_inclusive('\n') {
-        if lines.next(line) == Role::Command {
+        if lines.next(line) == LineKind::Command {
             parts.extend([&text[start..end], line]);
             start = end + line.len();
         }
@@ -85,7 +85,9 @@ pub(super) fn may_save(bytes: &[u8]) -> bool {
     text.lines().any(|line| {
         if is_command(line) {
             let command = line.split_whitespace().next().and_then(Command::named);
-            command.is_some_and(|it| matches!(it.action, Action::Save | Action::Load | Action::Reload))
+            command.is_some_and(|it| {
+                matches!(it.action, CommandKind::Save | CommandKind::Load | CommandKind::Reload)
+            })
         } else {
             line.contains("save") && syntax::tokens(line).any(|token| &line[token.range] == "save")
         }

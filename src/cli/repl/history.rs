@@ -60,7 +60,8 @@ fn load(path: &Path, entries: &mut Vec<String>) -> io::Result<()> {
     *entries = parse(&bytes);
     if entries.len() > 2 * MOST_ENTRIES {
         entries.drain(..entries.len() - MOST_ENTRIES);
-        // In place, because the lock is on this very file, and over the oldest, so that it needs no room.
+        // The file is cut in place, because the lock is on it. The kept entries overwrite the oldest,
+        // so this works on a full disk.
         let kept: String = entries.iter().map(|entry| line(entry)).collect();
         file.rewind()?;
         file.write_all(kept.as_bytes())?;

@@ -7,7 +7,7 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use super::entries;
-use crate::cli::watchdog::{GRACE, PATROL};
+use crate::cli::watchdog::{GRACE_PERIOD, POLL_INTERVAL};
 use crate::limits;
 
 const LINES_AHEAD: usize = 10_000;
@@ -41,14 +41,14 @@ static MAY_SAVE: OnceLock<bool> = OnceLock::new();
 
 /// The next piece, if it comes before it is time to look for Ctrl-C.
 pub(super) fn next_chunk() -> Result<io::Result<Vec<u8>>, RecvTimeoutError> {
-    CHUNKS.lock().unwrap_or_else(PoisonError::into_inner).recv_timeout(PATROL)
+    CHUNKS.lock().unwrap_or_else(PoisonError::into_inner).recv_timeout(POLL_INTERVAL)
 }
 
 /// Whether the input may save a file, as far as can be found out soon. It may be endless, or stay silent.
 pub(super) fn may_save() -> bool {
     LazyLock::force(&CHUNKS);
     let started = Instant::now();
-    while MAY_SAVE.get().is_none() && started.elapsed() < GRACE {
+    while MAY_SAVE.get().is_none() && started.elapsed() < GRACE_PERIOD {
         thread::sleep(Duration::from_millis(1));
     }
     MAY_SAVE.get() == Some(&true)

@@ -1,6 +1,5 @@
 //! The REPL: a session that grows entry by entry, from a terminal or from a pipe.
 
-mod attend;
 mod before;
 mod command;
 mod complete;
@@ -15,6 +14,7 @@ mod input;
 mod menu;
 mod piped;
 mod state;
+mod supervise;
 mod transcript;
 
 use std::io::{self, IsTerminal};
@@ -47,5 +47,5 @@ pub(super) fn run(options: &Options, paths: &[PathBuf]) -> Status {
             }
         }
     }
-    if at_terminal { editor::converse(&mut repl, options.colour()) } else { piped::read(&mut repl, status) }
+    if at_terminal { editor::run(&mut repl, options.colour()) } else { piped::read(&mut repl, status) }
 }

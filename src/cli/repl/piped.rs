@@ -8,9 +8,9 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering;
 use std::sync::mpsc::RecvTimeoutError;
 
-use super::entries::{Lines, Role};
+use super::entries::{LineKind, Lines};
 use super::input;
-use super::state::{Flow, Repl};
+use super::state::{AfterEntry, Repl};
 use crate::cli::watchdog::INTERRUPTED;
 use crate::cli::{Status, files};
 use crate::diagnostic::{Code, Diagnostic};
@@ -95,7 +95,7 @@ impl Pipe<'_, '_> {
         let mut end = padding;
         for line in text[padding..].split_inclusive('\n') {
             let role = self.lines.next(line);
-            if matches!(role, Role::Starts | Role::Command) {
+            if matches!(role, LineKind::Starts | LineKind::Command) {
                 self.run_pending()?;
             }
             self.pending.get_or_insert((self.lines_read, String::new())).1.push_str(line);
@@ -104,7 +104,7 @@ impl Pipe<'_, '_> {
             let is_here =
                 |fault: &mut Diagnostic| fault.0.labels.iter().all(|label| label.span.range().start < end);
             self.faults.extend(fault.take_if(is_here));
-            if role == Role::Command {
+            if role == LineKind::Command {
                 self.run_pending()?;
             }
         }
@@ -122,8 +122,8 @@ impl Pipe<'_, '_> {
         let outcome = self.repl.enter(&name, &entry);
         self.starts.insert(name, start);
         match outcome.and_then(|flow| self.repl.flush().map(|()| flow)) {
-            Ok(Flow::Continue) => Continue(()),
-            Ok(Flow::Quit) => Break(()),
+            Ok(AfterEntry::Continue) => Continue(()),
+            Ok(AfterEntry::Quit) => Break(()),
             Err(errors) => self.fail(errors),
         }
     }

@@ -8,10 +8,10 @@ use std::sync::atomic::Ordering;
 
 use unicode_width::UnicodeWidthStr;
 
-use super::attend::attend;
-use super::command::{self, Action, Typed};
+use super::command::{self, CommandKind, TypedCommand};
 use super::help::{help, wrapped};
 use super::input;
+use super::supervise::supervise;
 use super::transcript::Transcript;
 use crate::budget::Budget;
 use crate::cli::console::Console;
@@ -25,12 +25,12 @@ use crate::words;
 
 /// Whether the REPL reads on after an entry.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Flow {
+pub(super) enum AfterEntry {
     Continue,
     Quit,
 }
 
-type Outcome<T = ()> = Result<T, Vec<Diagnostic>>;
+type EntryResult<T = ()> = Result<T, Vec<Diagnostic>>;
 
 pub(super) struct Repl<'a> {
     options: &'a Options,
@@ -71,15 +71,15 @@ impl<'a> Repl<'a> {
     }
 
     /// Runs one command or any number of statements. After an error the session is as it was.
-    pub fn enter(&mut self, name: &str, text: &str) -> Outcome<Flow> {
+    pub fn enter(&mut self, name: &str, text: &str) -> EntryResult<AfterEntry> {
         if self.at_terminal {
             watchdog::INTERRUPTED.store(false, Ordering::Relaxed);
         }
         if command::is_command(text) {
-            return self.obey(&Typed::new(name, text));
+            return self.obey(&TypedCommand::new(name, text));
         }
         self.run(name, None, text.into())?;
-        Ok(Flow::Continue)
+        Ok(AfterEntry::Continue)
     }
 
     pub fn read(&mut self, path: &Path) -> Result<Vec<u8>, Diagnostic> {
@@ -87,7 +87,7 @@ impl<'a> Repl<'a> {
         self.work(move |_, _| files::read_script(&path))?
     }
 
-    pub fn run_file(&mut self, path: &Path, bytes: Vec<u8>) -> Outcome {
+    pub fn run_file(&mut self, path: &Path, bytes: Vec<u8>) -> EntryResult {
         self.run(&path.display().to_string(), Some(path), bytes)
     }
 
@@ -103,8 +103,8 @@ impl<'a> Repl<'a> {
         errors.iter().map(|error| self.terminal.fail(error)).max().unwrap_or(Status::Success)
     }
 
-    pub fn flush(&mut self) -> Outcome {
-        terminal::excuse_closed_pipe(self.terminal.flush(), self.saves_ahead(false)).map_err(unwritable)
+    pub fn flush(&mut self) -> EntryResult {
+        terminal::ignore_closed_pipe(self.terminal.flush(), self.saves_ahead(false)).map_err(unwritable)
     }
 
     /// Tells whether a file may still be saved: by the `running` script, or by what follows it.
@@ -137,15 +137,16 @@ impl<'a> Repl<'a> {
             return Ok(work(&mut self.session, &mut console));
         }
         let (mut copy, budget) = (self.session.clone(), self.session.budget_mut());
-        let (outcome, changed) = attend(budget, move || (work(&mut copy, &mut console), copy))?;
+        let (outcome, changed) = supervise(budget, move || (work(&mut copy, &mut console), copy))?;
         self.session = changed;
         Ok(outcome)
     }
 
-    fn run(&mut self, name: &str, path: Option<&Path>, bytes: Vec<u8>) -> Outcome {
+    fn run(&mut self, name: &str, path: Option<&Path>, bytes: Vec<u8>) -> EntryResult {
         let dialect = if path.is_some() { Dialect::File } else { Dialect::Interactive };
         let (name, file) = (name.to_string(), path.map(Path::to_path_buf));
-        // By itself, so that the session keeps the source, which what games remember of an abandoned entry may quote.
+        // Parsing is a step of its own, so that the session keeps the source even if the entry is abandoned.
+        // A result that a game has cached from that entry may quote it.
         let parsed = self.work(move |session, _| session.parse(&name, file.as_deref(), bytes, dialect));
         let script = parsed.map_err(|error| vec![error])??;
         let saves_ahead = Arc::new(self.saves_ahead(script.may_save()));
@@ -161,37 +162,37 @@ impl<'a> Repl<'a> {
         Ok(())
     }
 
-    fn obey(&mut self, typed: &Typed) -> Outcome<Flow> {
+    fn obey(&mut self, typed: &TypedCommand) -> EntryResult<AfterEntry> {
         let path = || files::expand_home(typed.argument());
         let blame = |error, label| vec![typed.blame_argument(error, label)];
         match typed.action().map_err(|error| vec![error])? {
-            Action::Help => {
+            CommandKind::Help => {
                 let name = typed.argument().to_string();
                 let text = self.work(move |session, _| help(session, &name)).map_err(|error| vec![error])?;
                 let text = text.map_err(|error| blame(error, "unknown"))?;
                 self.print(&wrapped(&text, terminal::output_width()))?;
             }
-            Action::List => self.list()?,
-            Action::Load => {
+            CommandKind::List => self.list()?,
+            CommandKind::Load => {
                 let path = path();
                 let bytes = self.read(&path).map_err(|error| blame(error, "this file"))?;
                 self.run_file(&path, bytes)?;
                 self.remember(&path);
                 self.note(&format!("loaded `{}`", path.display()));
             }
-            Action::Reload => self.reload()?,
-            Action::Save => self.save(&path()).map_err(|error| blame(error, "this file"))?,
-            Action::Reset => {
+            CommandKind::Reload => self.reload()?,
+            CommandKind::Save => self.save(&path()).map_err(|error| blame(error, "this file"))?,
+            CommandKind::Reset => {
                 self.start_afresh();
                 self.loaded.clear();
                 self.note("every name is forgotten");
             }
-            Action::Quit => return Ok(Flow::Quit),
+            CommandKind::Quit => return Ok(AfterEntry::Quit),
         }
-        Ok(Flow::Continue)
+        Ok(AfterEntry::Continue)
     }
 
-    fn list(&mut self) -> Outcome {
+    fn list(&mut self) -> EntryResult {
         let names = self.session.names();
         if names.is_empty() {
             self.note("no names yet; try `let x = 2d6`");
@@ -208,7 +209,7 @@ impl<'a> Repl<'a> {
         (mem::replace(&mut self.session, self.blank.clone()), mem::take(&mut self.transcript))
     }
 
-    fn reload(&mut self) -> Outcome {
+    fn reload(&mut self) -> EntryResult {
         let before = self.start_afresh();
         let outcome = self.loaded.clone().iter().try_for_each(|path| {
             let bytes = self.read(path).map_err(|error| vec![error])?;
@@ -250,9 +251,9 @@ impl<'a> Repl<'a> {
         Ok(())
     }
 
-    fn print(&mut self, text: &str) -> Outcome {
+    fn print(&mut self, text: &str) -> EntryResult {
         let printed = self.terminal.print(&format!("{}\n", escape_controls(text.trim_end())));
-        terminal::excuse_closed_pipe(printed, self.saves_ahead(false)).map_err(unwritable)
+        terminal::ignore_closed_pipe(printed, self.saves_ahead(false)).map_err(unwritable)
     }
 }
 

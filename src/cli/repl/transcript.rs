@@ -16,15 +16,15 @@ use crate::syntax::tree::{Block, StatementKind};
 use crate::syntax::{self, Dialect, TokenKind};
 
 #[derive(Default)]
-pub(super) struct Transcript(Vec<Entry>);
+pub(super) struct Transcript(Vec<RecordedEntry>);
 
-struct Entry {
+struct RecordedEntry {
     source: Arc<Source>,
     /// In the order of the text.
     edits: Vec<(Range<usize>, Edit)>,
 }
 
-/// A piece of an entry that a script must spell otherwise.
+/// A piece of an entry that must be written differently in a script.
 enum Edit {
     /// A bare expression, and whether it stands inside a block.
     Bare { nested: bool },
@@ -34,19 +34,19 @@ enum Edit {
 
 impl Transcript {
     pub fn record(&mut self, script: &Script) {
-        self.0.push(Entry::of(script));
+        self.0.push(RecordedEntry::of(script));
     }
 
     /// Whether a `use` leads to the file at `path`, directly or through other files.
     pub fn uses(&self, path: &Path) -> bool {
-        let mut waiting: Vec<PathBuf> = self.0.iter().flat_map(Entry::used_files).collect();
+        let mut waiting: Vec<PathBuf> = self.0.iter().flat_map(RecordedEntry::used_files).collect();
         let mut used = HashSet::new();
         while let Some(file) = waiting.pop() {
             if used.insert(files::identify(&file))
                 && let Ok(bytes) = files::read(&file)
                 && let Ok(script) = Session::new().parse("", Some(&file), bytes, Dialect::File)
             {
-                waiting.extend(Entry::of(&script).used_files());
+                waiting.extend(RecordedEntry::of(&script).used_files());
             }
         }
         used.contains(&files::identify(path))
@@ -58,7 +58,7 @@ impl Transcript {
         // Backwards, because whether a value must be named `_` depends on what follows it.
         let mut pieces: Vec<String> = vec![];
         let mut read_later = false;
-        for Entry { source, edits } in self.0.iter().rev() {
+        for RecordedEntry { source, edits } in self.0.iter().rev() {
             let text = source.text.trim_end();
             let mut end = text.len();
             pieces.push("\n".into());
@@ -89,7 +89,7 @@ impl Transcript {
     }
 }
 
-impl Entry {
+impl RecordedEntry {
     fn of(script: &Script) -> Self {
         let mut entry = Self { source: script.source.clone(), edits: vec![] };
         entry.find_edits(&script.statements, false);

@@ -1,4 +1,4 @@
-//! Where a line of a snapshot and a line that a script shows part ways.
+//! Finds the first difference between a line of a snapshot and the line that a script shows.
 
 use serde_json::Value;
 
@@ -10,7 +10,7 @@ const QUOTED: usize = 200;
 
 #[derive(Debug, PartialEq)]
 pub(super) struct Difference {
-    /// The way into the JSON, as in `show[1][5].to`. Empty if the sides are whole lines.
+    /// The path into the JSON, as in `show[1][5].to`. Empty if the sides are whole lines.
     pub place: String,
     pub expected: String,
     pub found: String,
@@ -42,7 +42,7 @@ fn difference(old: &Value, new: &Value) -> Option<Difference> {
         found: quote(&new.to_string()),
     };
     let within = |step: String, inner: Difference| Difference { place: step + &inner.place, ..inner };
-    if let (Some(a), Some(b)) = (Number::read(old), Number::read(new))
+    if let (Some(a), Some(b)) = (JsonNumber::read(old), JsonNumber::read(new))
         && !(a.exact && b.exact)
     {
         return (a.value != b.value && !a.is_close_to(&b)).then(here);
@@ -66,13 +66,13 @@ fn difference(old: &Value, new: &Value) -> Option<Difference> {
 }
 
 /// A finite number, in any of the forms that `--json` gives it.
-struct Number {
+struct JsonNumber {
     value: f64,
     margin: f64,
     exact: bool,
 }
 
-impl Number {
+impl JsonNumber {
     fn read(json: &Value) -> Option<Self> {
         let (value, margin, exact) = match json["$type"].as_str() {
             None => (json, 0.0, !json.is_f64()),

@@ -4,43 +4,51 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
+use walkdir::WalkDir;
+
 use crate::cli::files;
 use crate::diagnostic::Diagnostic;
 
 /// The files among `paths` and the `.game` files below its folders, in order of name, each once.
 pub(super) fn scripts(paths: &[PathBuf]) -> Result<Vec<PathBuf>, Diagnostic> {
-    let mut scripts = Vec::new();
-    // Also keeps links from leading round in a circle.
-    let mut seen = HashSet::new();
-    let mut pending: Vec<PathBuf> = paths.iter().rev().cloned().collect();
-    while let Some(path) = pending.pop() {
-        let unreadable = |error| files::unreadable(&path, &error);
-        if !seen.insert(files::identify(&path)) {
-            continue;
-        }
-        if path != Path::new("-") && fs::metadata(&path).map_err(unreadable)?.is_dir() {
-            pending.extend(contents(&path).map_err(unreadable)?.into_iter().rev());
-        } else {
-            scripts.push(path);
+    let (mut scripts, mut seen) = (Vec::new(), HashSet::new());
+    for path in paths {
+        if seen.insert(files::identify(path)) {
+            collect(path, &mut scripts, &mut seen)?;
         }
     }
     Ok(scripts)
 }
 
-/// The scripts and folders in `folder`, except hidden ones and caches such as Cargo's `target`.
-fn contents(folder: &Path) -> io::Result<Vec<PathBuf>> {
-    let mut paths = Vec::new();
-    for entry in fs::read_dir(folder)? {
-        let entry = entry?;
-        let path = entry.path();
-        let wanted = match path.is_dir() {
-            true => !path.join("CACHEDIR.TAG").exists(),
-            false => files::is_named_as_script(&path),
-        };
-        if wanted && !entry.file_name().as_encoded_bytes().starts_with(b".") {
-            paths.push(path.strip_prefix(".").unwrap_or(&path).into());
+/// Adds `root`, or the scripts below it. `seen` also keeps links from leading round in a circle.
+fn collect(root: &Path, scripts: &mut Vec<PathBuf>, seen: &mut HashSet<PathBuf>) -> Result<(), Diagnostic> {
+    if root == Path::new("-")
+        || !fs::metadata(root).map_err(|error| files::unreadable(root, &error))?.is_dir()
+    {
+        scripts.push(root.into());
+        return Ok(());
+    }
+    let tidy = |path: &Path| path.strip_prefix(".").unwrap_or(path).to_owned();
+    let mut walk = WalkDir::new(root).min_depth(1).sort_by_file_name().into_iter();
+    while let Some(entry) = walk.next() {
+        let entry = entry.map_err(|error| {
+            let path = error.path().filter(|&path| path != root).map_or(root.into(), tidy);
+            files::unreadable(&path, &error.into_io_error().unwrap_or(io::ErrorKind::Other.into()))
+        })?;
+        let is_new = is_script_or_searched_folder(entry.path()) && seen.insert(files::identify(entry.path()));
+        match (is_new, entry.file_type().is_dir()) {
+            (false, true) => walk.skip_current_dir(),
+            // A file or a link. `follow_links` would refuse a link to a folder above `root`.
+            (true, false) => collect(&tidy(entry.path()), scripts, seen)?,
+            _ => {}
         }
     }
-    paths.sort();
-    Ok(paths)
+    Ok(())
+}
+
+/// Leaves out whatever is hidden, and caches such as Cargo's `target`.
+fn is_script_or_searched_folder(path: &Path) -> bool {
+    let is_hidden = path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
+    !is_hidden
+        && if path.is_dir() { !path.join("CACHEDIR.TAG").exists() } else { files::is_named_as_script(path) }
 }

@@ -2,8 +2,8 @@
 
 mod difference;
 mod discover;
+mod host;
 mod junit;
-mod recorder;
 mod snapshot;
 mod suite;
 

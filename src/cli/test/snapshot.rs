@@ -9,14 +9,14 @@ use crate::cli::replace;
 use crate::syntax;
 use crate::words;
 
-pub(super) struct Fault {
+pub(super) struct SnapshotError {
     pub message: String,
     /// What was expected and what was found, on lines that follow the message.
     pub sides: String,
     pub help: &'static str,
 }
 
-pub(super) fn compare(path: &Path, shown: &[String]) -> Result<(), Fault> {
+pub(super) fn compare(path: &Path, shown: &[String]) -> Result<(), SnapshotError> {
     let text = read(path).map_err(|error| {
         file_fault("read", path, &error, "check that it is a file, and that you may read it")
     })?;
@@ -32,7 +32,7 @@ pub(super) fn compare(path: &Path, shown: &[String]) -> Result<(), Fault> {
             (None, shown) => whole("nothing more".into(), quote(shown.map_or("", String::as_str))),
         };
         let place = if place.is_empty() { place } else { format!("\n        at: {place}") };
-        return Err(Fault {
+        return Err(SnapshotError {
             message: format!("what the script shows differs from line {} of `{}`", index + 1, path.display()),
             sides: format!("{place}\n  expected: {expected}\n     found: {found}"),
             help: "if the change is meant, write the snapshot again with `--bless`",
@@ -42,7 +42,7 @@ pub(super) fn compare(path: &Path, shown: &[String]) -> Result<(), Fault> {
 }
 
 /// Whether the file had to be written. Lines that still match keep their digits, for a small diff.
-pub(super) fn bless(path: &Path, shown: &[String]) -> Result<bool, Fault> {
+pub(super) fn bless(path: &Path, shown: &[String]) -> Result<bool, SnapshotError> {
     if compare(path, shown).is_ok() {
         return Ok(false);
     }
@@ -72,7 +72,7 @@ fn lines(text: &str) -> Vec<&str> {
     text.trim_end().lines().collect()
 }
 
-fn file_fault(verb: &str, path: &Path, error: &io::Error, help: &'static str) -> Fault {
+fn file_fault(verb: &str, path: &Path, error: &io::Error, help: &'static str) -> SnapshotError {
     let message = format!("cannot {verb} `{}`: {}", path.display(), words::cause(error));
-    Fault { message, sides: String::new(), help }
+    SnapshotError { message, sides: String::new(), help }
 }

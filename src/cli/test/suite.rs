@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use anstyle::{AnsiColor, Style};
 
-use super::recorder::Recorder;
+use super::host::TestHost;
 use super::snapshot;
 use crate::cli::arguments::Tests;
 use crate::cli::files::Input;
@@ -21,7 +21,7 @@ pub(super) struct Suite {
     pub path: String,
     pub cases: Vec<Case>,
     pub status: Status,
-    /// By Ctrl-C or the timeout, so that no other script may run.
+    /// Whether Ctrl-C or the timeout stopped it, in which case no other script may run.
     pub stopped: bool,
 }
 
@@ -29,10 +29,10 @@ pub(super) struct Suite {
 pub(super) struct Case {
     pub name: String,
     pub took: Duration,
-    pub failure: Option<Failure>,
+    pub failure: Option<CaseFailure>,
 }
 
-pub(super) struct Failure {
+pub(super) struct CaseFailure {
     /// The code of the error, or `snapshot`.
     pub kind: String,
     pub message: String,
@@ -50,18 +50,23 @@ pub(super) fn run(path: &Path, mut session: Session, options: &Options, argument
     let suite =
         Suite { path: path.display().to_string(), cases: vec![], status: Status::Success, stopped: false };
     let filter = arguments.filter.as_deref().unwrap_or_default();
-    let mut runner =
-        Runner { suite, terminal: options.terminal(), colour: options.colour(), filter, has_tests: false };
+    let mut runner = SuiteRunner {
+        suite,
+        terminal: options.terminal(),
+        colour: options.colour(),
+        filter,
+        has_tests: false,
+    };
 
     let snapshot_path = path.with_extension("snap");
     let had_snapshot = snapshot_path.exists();
     let may_bless = arguments.bless && path.is_file() && snapshot_path != path;
-    let mut recorder = Recorder::new(had_snapshot || may_bless, options.out(), session.budget_mut().clone());
+    let mut host = TestHost::new(had_snapshot || may_bless, options.out(), session.budget_mut().clone());
     // A short script never looks at its budget, but there may be any number of them.
     let in_time = session.budget_mut().check();
     let outcome = match Input::read(path).map(|input| input.parse(&mut session)) {
         _ if let Err(stop) = in_time => Err(stop.into()),
-        Ok(Ok(script)) => session.test(&script, &mut recorder, &mut runner),
+        Ok(Ok(script)) => session.test(&script, &mut host, &mut runner),
         Ok(Err(mut errors)) => Err(errors.swap_remove(0)),
         Err(unreadable) => {
             runner.suite.status = Status::Usage;
@@ -69,7 +74,7 @@ pub(super) fn run(path: &Path, mut session: Session, options: &Options, argument
         }
     };
 
-    let lines = recorder.lines.unwrap_or_default();
+    let lines = host.lines.unwrap_or_default();
     let took = started.elapsed().saturating_sub(runner.suite.cases.iter().map(|case| case.took).sum());
     if let Err(error) = outcome {
         runner.suite.stopped = error.ends_the_run();
@@ -95,17 +100,17 @@ enum Subject {
     File,
 }
 
-struct Runner<'a> {
+struct SuiteRunner<'a> {
     suite: Suite,
     terminal: Terminal,
     colour: bool,
     filter: &'a str,
-    /// Even if the filter leaves none of them.
+    /// Whether the script has tests, even if the filter leaves none of them.
     has_tests: bool,
 }
 
-impl Runner<'_> {
-    fn record(&mut self, name: &str, subject: Subject, took: Duration, failure: Option<Failure>) {
+impl SuiteRunner<'_> {
+    fn record(&mut self, name: &str, subject: Subject, took: Duration, failure: Option<CaseFailure>) {
         let path = &self.suite.path;
         let title = match subject {
             Subject::Test => format!("{path}: {name}"),
@@ -128,7 +133,7 @@ impl Runner<'_> {
     fn fail(&mut self, name: &str, subject: Subject, error: &Diagnostic, shown: &[Shown], took: Duration) {
         let shown: String = shown.iter().map(|shown| shown.text(PLAIN_WIDTH) + "\n").collect();
         let details = shown.clone() + &report::diagnostic::render(error, false, PLAIN_WIDTH);
-        let failure = Failure { kind: error.code().into(), message: error.message().into(), details };
+        let failure = CaseFailure { kind: error.code().into(), message: error.message().into(), details };
         self.record(name, subject, took, Some(failure));
         let _ = self.terminal.print(&shown);
         self.terminal.report(error);
@@ -144,9 +149,9 @@ impl Runner<'_> {
             if bless { snapshot::bless(path, lines) } else { snapshot::compare(path, lines).map(|()| false) };
         match outcome {
             Ok(written) => self.record(&name, Subject::Snapshot { written }, took, None),
-            Err(snapshot::Fault { message, sides, help }) => {
+            Err(snapshot::SnapshotError { message, sides, help }) => {
                 let details = message.clone() + &sides;
-                let failure = Failure { kind: "snapshot".into(), message, details: details.clone() };
+                let failure = CaseFailure { kind: "snapshot".into(), message, details: details.clone() };
                 self.record(&name, Subject::Snapshot { written: false }, took, Some(failure));
                 self.terminal.complain(&details, help);
             }
@@ -154,7 +159,7 @@ impl Runner<'_> {
     }
 }
 
-impl TestListener for Runner<'_> {
+impl TestListener for SuiteRunner<'_> {
     fn wants(&mut self, name: &str) -> bool {
         self.has_tests = true;
         name.contains(self.filter)

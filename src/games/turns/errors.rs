@@ -19,7 +19,9 @@ const FEWER_HANDS: &str = "roll fewer dice, or make one face of those that the r
 impl From<Fault> for Error {
     fn from(fault: Fault) -> Self {
         match fault.0.kind {
-            FaultKind::Stopped(stop) if fault.0.help.is_none() && fault.0.site.is_none() => Self::Stopped(stop),
+            FaultKind::Stopped(stop) if fault.0.help.is_none() && fault.0.site.is_none() => {
+                Self::Stopped(stop)
+            }
             _ => Self::Model(fault.0),
         }
     }

@@ -6,7 +6,7 @@ use std::{fs, io, mem};
 
 static PATHS: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
 
-/// Makes something that has a random name, and that removes itself when it is dropped.
+/// Remembers the temporary file or folder that `make` creates, in case the process ends before it is dropped.
 pub(super) fn track<T: AsRef<Path>>(make: impl FnOnce() -> io::Result<T>) -> io::Result<T> {
     let mut paths = PATHS.lock().unwrap_or_else(PoisonError::into_inner);
     paths.retain(|path| path.exists());
@@ -15,14 +15,14 @@ pub(super) fn track<T: AsRef<Path>>(make: impl FnOnce() -> io::Result<T>) -> io:
     Ok(made)
 }
 
-/// Makes a folder and those above it. After a sweep it waits for the end, and so brings back nothing that was swept.
+/// Makes a folder and those above it. After `remove_all` it blocks, so that no removed folder comes back.
 pub(super) fn create_dir_all(folder: &Path) -> io::Result<()> {
     let _paths = PATHS.lock().unwrap_or_else(PoisonError::into_inner);
     fs::create_dir_all(folder)
 }
 
-/// Removes what is left. The process must end next, since nothing can be tracked any more.
-pub(super) fn sweep() {
+/// Removes what is left. It never releases the lock, so the process must end next.
+pub(super) fn remove_all() {
     let paths = PATHS.lock().unwrap_or_else(PoisonError::into_inner);
     // Newest first, so that no draft is renamed in a folder that is being emptied.
     for path in paths.iter().rev() {

@@ -6,12 +6,12 @@ use std::path::{Path, PathBuf};
 use tempfile::TempDir;
 
 use crate::budget::Budget;
-use crate::cli::{files, litter, output};
+use crate::cli::{files, output, temporary};
 use crate::host::Host;
 use crate::report::Shown;
 
 /// Keeps what a script shows outside its tests, if a snapshot needs it.
-pub(super) struct Recorder<'a> {
+pub(super) struct TestHost<'a> {
     pub lines: Option<Vec<String>>,
     out: Option<&'a Path>,
     /// Stands in for `out`, from the first `save` to the end of the script.
@@ -19,13 +19,13 @@ pub(super) struct Recorder<'a> {
     budget: Budget,
 }
 
-impl<'a> Recorder<'a> {
+impl<'a> TestHost<'a> {
     pub fn new(keeps_lines: bool, out: Option<&'a Path>, budget: Budget) -> Self {
         Self { lines: keeps_lines.then(Vec::new), out, scratch: None, budget }
     }
 }
 
-impl Host for Recorder<'_> {
+impl Host for TestHost<'_> {
     fn show(&mut self, shown: &Shown) -> io::Result<()> {
         if let Some(lines) = &mut self.lines {
             lines.push(shown.json_within(&self.budget)?);
@@ -41,7 +41,7 @@ impl Host for Recorder<'_> {
         let folder = match (self.out, &mut self.scratch) {
             (Some(folder), _) => folder,
             (None, Some(scratch)) => scratch.path(),
-            (None, scratch) => scratch.insert(litter::track(private_folder)?).path(),
+            (None, scratch) => scratch.insert(temporary::track(private_folder)?).path(),
         };
         output::save(folder, path, bytes, &self.budget)
     }

@@ -6,14 +6,14 @@ use std::time::Instant;
 use std::{panic, thread};
 
 use crate::budget::{Budget, Stop};
-use crate::cli::watchdog::{GRACE, INTERRUPTED, PATROL};
+use crate::cli::watchdog::{GRACE_PERIOD, INTERRUPTED, POLL_INTERVAL};
 
 /// As much as a main thread usually has.
 const STACK_BYTES: usize = 8 << 20;
 
 /// Runs `work` on a thread of its own, and passes Ctrl-C on to its `budget`, which no later work may share.
 /// Work that does not stop in time is left behind, and ends when it next looks at that budget.
-pub(super) fn attend<T: Send + 'static>(
+pub(super) fn supervise<T: Send + 'static>(
     budget: &Budget,
     work: impl FnOnce() -> T + Send + 'static,
 ) -> Result<T, Stop> {
@@ -24,7 +24,7 @@ pub(super) fn attend<T: Send + 'static>(
         .map_err(|_| Stop::Memory(budget.memory.map_or(STACK_BYTES, |limit| limit.bytes)))?;
     let mut last_allowed = Instant::now();
     loop {
-        match receiver.recv_timeout(PATROL) {
+        match receiver.recv_timeout(POLL_INTERVAL) {
             Ok(outcome) => return Ok(outcome),
             Err(RecvTimeoutError::Disconnected) => {
                 panic::resume_unwind(worker.join().expect_err("only a panic sends nothing"))
@@ -36,7 +36,7 @@ pub(super) fn attend<T: Send + 'static>(
         }
         match budget.check() {
             Ok(()) => last_allowed = Instant::now(),
-            Err(stop) if last_allowed.elapsed() > GRACE => {
+            Err(stop) if last_allowed.elapsed() > GRACE_PERIOD => {
                 budget.interrupted.store(true, Ordering::Relaxed);
                 return Err(stop);
             }
