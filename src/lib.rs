@@ -7,6 +7,7 @@
 mod budget;
 #[cfg(feature = "cli")]
 mod cli;
+mod data;
 mod diagnostic;
 mod eval;
 mod games;

@@ -24,10 +24,10 @@ const LAYERS: &[(&str, &[&str])] = &[
     ("games", &["value", "solve"]),
     ("diagnostic", &["source"]),
     ("syntax", &["source", "diagnostic"]),
-    // The writer of CSV files asks the reader which texts it would misread.
-    ("report", &["source", "diagnostic", "value", "syntax::csv"]),
+    ("report", &["source", "diagnostic", "value"]),
+    ("data", &["source", "diagnostic", "syntax", "value", "report"]),
     ("host", &["report"]),
-    ("eval", &["source", "diagnostic", "value", "syntax", "games", "solve", "report", "host"]),
+    ("eval", &["source", "diagnostic", "value", "syntax", "games", "solve", "report", "data", "host"]),
     ("session", &["source", "diagnostic", "syntax", "eval", "host"]),
 ];
 

@@ -250,7 +250,7 @@ pub(super) fn operate(
         Operator::Greater => ordered(|order| order.is_gt()),
         Operator::AtLeast => ordered(|order| order.is_ge()),
         Operator::In => compare::contains(b, a, budget).map(Value::from),
-        Operator::Teleport => operators::teleporter(a, b, Some(span)),
+        Operator::Teleport => operators::arrow(a, b, Some(span)),
         Operator::Range => operators::range(a, b, budget),
         Operator::Add => Arithmetic::Add.apply(a, b, budget),
         Operator::Subtract => Arithmetic::Subtract.apply(a, b, budget),

@@ -87,7 +87,7 @@ pub(super) fn place(fault: Fault, whole: Span, operands: &[(Span, &Value)]) -> D
 /// The text of a label on a value.
 pub(super) fn this_is(value: &Value) -> String {
     match value {
-        Value::Distribution(_) | Value::Object(_) => format!("this is {}", value.kind()),
+        _ if value.is_opaque() => format!("this is {}", value.kind()),
         _ => format!("this is {}", value.brief()),
     }
 }

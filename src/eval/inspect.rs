@@ -45,7 +45,7 @@ pub(crate) fn strategies(value: &Value) -> Vec<String> {
 
 pub(crate) fn describe(binding: &Binding) -> String {
     match binding {
-        Binding::Value(value @ (Value::Object(_) | Value::Distribution(_))) => value.kind().into(),
+        Binding::Value(value) if value.is_opaque() => value.kind().into(),
         Binding::Value(value) => value.brief(),
         Binding::Function(closure) if !closure.function.parameters.is_empty() => {
             format!(

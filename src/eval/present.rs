@@ -1,11 +1,13 @@
 //! Answers every question that showing a value takes, so that writing it cannot fail.
 
+use std::sync::Arc;
+
 use super::games::{Declared, Play, Simulation};
 use super::with_stack;
 use crate::budget::Budget;
 use crate::diagnostic::Result;
-use crate::report::{Chart, Item, Length, Settings, Summary, Survey};
-use crate::value::{Distribution, Fault, Number, Value, WrittenSize};
+use crate::report::{Chart, Item, Length, Page, Summary, Survey, text};
+use crate::value::{Distribution, Fault, Number, Record, Scale, Value, WrittenSize};
 
 /// Refuses values that are together too large to write, and says whether they are plain.
 pub(super) fn measure(values: &[Value], budget: &Budget) -> Result<bool> {
@@ -27,11 +29,11 @@ pub(super) fn item(value: &Value, budget: &Budget) -> Result<Item> {
             Item::Record(record.clone(), record.values().iter().map(inner).collect::<Result<_>>()?)
         }
         _ => match (value.as_distribution(), value.as_object::<Declared>(), value.as_object::<Play>()) {
-            (Some(distribution), ..) => Item::Distribution(Box::new(chart(distribution, budget)?)),
-            (_, Some(game), _) => Item::Game(Box::new(settings(game, budget)?)),
-            (.., Some(play)) => Item::Play(Box::new(play.sheet(value, budget)?)),
+            (Some(distribution), ..) => Item::Distribution(Arc::new(chart(distribution, budget)?)),
+            (_, Some(game), _) => Item::Object(Box::new(settings(game, budget)?)),
+            (.., Some(play)) => Item::Object(Box::new(play.sheet(value, budget)?.page()?)),
             _ => match value.as_object::<Simulation>() {
-                Some(simulation) => Item::Simulation(Box::new(survey(simulation, budget)?)),
+                Some(simulation) => Item::Object(Box::new(survey(simulation, budget)?.page())),
                 None => Item::Plain(value.clone()),
             },
         },
@@ -40,8 +42,8 @@ pub(super) fn item(value: &Value, budget: &Budget) -> Result<Item> {
 
 pub(super) fn chart(distribution: &dyn Distribution, budget: &Budget) -> Result<Chart> {
     let listing = distribution.listing(budget)?;
-    let is_length = matches!(distribution.subject(), "rolls" | "turns");
-    let is_measure = is_length || (listing.chances.is_numeric() && distribution.subject() != "shell");
+    let is_length = distribution.scale() == Scale::Length;
+    let is_measure = is_length || (listing.chances.is_numeric() && distribution.scale() == Scale::Amount);
     // Where the chances were too slow to list, so are the quantiles.
     let is_listed = listing.tail.is_none() || listing.finite_count() > 0;
     let summary = if is_measure { summarise(distribution, is_listed, budget)? } else { vec![] };
@@ -70,8 +72,12 @@ fn summarise(distribution: &dyn Distribution, with_median: bool, budget: &Budget
 }
 
 fn survey(simulation: &Simulation, budget: &Budget) -> Result<Survey> {
-    let named = |asked: &dyn Distribution| Ok((asked.subject().into(), chart(asked, budget)?));
-    let charts = simulation.distributions().map(named).collect::<Result<_>>()?;
+    let named = |(name, asked)| Ok((name, Arc::new(chart(asked, budget)?)));
+    let charts = ["winner", "rolls", "turns"]
+        .into_iter()
+        .zip(simulation.distributions())
+        .map(named)
+        .collect::<Result<_>>()?;
     let Simulation { ref name, setup, unfinished, .. } = *simulation;
     Ok(Survey {
         name: name.clone(),
@@ -83,8 +89,18 @@ fn survey(simulation: &Simulation, budget: &Budget) -> Result<Survey> {
     })
 }
 
-fn settings(game: &Declared, budget: &Budget) -> Result<Settings> {
-    let with_item = |(name, value): (_, Value)| Ok((name, value.clone(), item(&value, budget)?));
-    let settings = game.settings(budget)?.into_iter().map(with_item).collect::<Result<_>>()?;
-    Ok(Settings { keyword: game.kind().keyword, name: game.name.clone(), settings })
+fn settings(game: &Declared, budget: &Budget) -> Result<Page> {
+    let (names, values): (Vec<_>, Vec<_>) = game.settings(budget)?.into_iter().unzip();
+    let items = values.iter().map(|value| item(value, budget)).collect::<Result<_>>()?;
+    let (tag, settings) = (game.kind().keyword, Record::new(names.into(), values, None)?);
+    let heading = format!("{tag} {}", game.name);
+    Ok(Page {
+        tag,
+        file_entry: Some(("kind", Value::text(tag))),
+        entries: vec![
+            ("name", Item::Plain(Value::text(game.name.clone()))),
+            ("settings", Item::Record(settings.clone(), items)),
+        ],
+        text: Box::new(move |width| text::block(&heading, &settings, width)),
+    })
 }

@@ -8,9 +8,9 @@ use super::games::workbook::workbook;
 use super::games::{Declared, Play, Simulation};
 use super::{Context, Evaluator, Script, present};
 use crate::budget::{Budget, Stop};
+use crate::data;
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::host::LeavesFolder;
-use crate::report::data;
 use crate::report::grid::Grid;
 use crate::report::svg;
 use crate::report::xlsx;
@@ -96,11 +96,11 @@ impl Evaluator<'_> {
 fn csv(value: &Value, at: Span, budget: &Budget) -> Result<Vec<u8>> {
     let grid = grid(value, budget)?
         .ok_or_else(|| misfit("a CSV file holds a table, a distribution or a play", value, at))?;
-    Ok(data::csv(&grid, budget)?)
+    Ok(data::csv::write(&grid, budget)?)
 }
 
 fn json(value: &Value, _: Span, budget: &Budget) -> Result<Vec<u8>> {
-    Ok(data::json(&present::item(value, budget)?, budget)?)
+    Ok(data::json::file(&present::item(value, budget)?, budget)?)
 }
 
 fn picture(value: &Value, at: Span, budget: &Budget) -> Result<Vec<u8>> {
@@ -164,8 +164,7 @@ fn game_result_in(row: &Value) -> Option<Value> {
         Value::List(items) if items.as_range().is_none() => {
             items.iter().find_map(|item| game_result_in(&item))
         }
-        Value::Distribution(_) | Value::Object(_) => Some(row.clone()),
-        _ => None,
+        _ => row.is_opaque().then(|| row.clone()),
     }
 }
 
@@ -184,7 +183,7 @@ fn misfit(holds: &str, value: &Value, at: Span) -> Diagnostic {
         _ if value.as_object::<Declared>().is_some_and(|game| game.kind().keyword == "board") => {
             "choose what to save of it, such as `.rolls`, `.visits` or `.play`, or draw it as `.svg`"
         }
-        Value::Object(_) => "choose what to save of it, such as `.rolls` or `.play`",
+        _ if value.is_opaque() => "choose what to save of it, such as `.rolls` or `.play`",
         _ => "make a table of it, as in `[{ value: x }]`",
     };
     Diagnostic::new(Code::Type, format!("{holds}, not {}", value.kind()))

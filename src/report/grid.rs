@@ -15,7 +15,7 @@ pub(crate) enum Cell {
 }
 
 impl Cell {
-    pub(super) fn of(value: &Value) -> Self {
+    pub fn of(value: &Value) -> Self {
         match value {
             Value::Number(number) => Self::number(number),
             Value::Truth(truth) => Self::Truth(*truth),
@@ -24,7 +24,7 @@ impl Cell {
         }
     }
 
-    pub(super) fn number(number: &Number) -> Self {
+    pub fn number(number: &Number) -> Self {
         match number {
             Number::Int(_) => Self::Number(number.clone()),
             Number::Big(_) if number.is_whole() => Self::Number(number.clone()),

@@ -1,23 +1,21 @@
-//! Turns results into text and JSON.
+//! Lays out results and diagnostics: tables and charts as text, SVG and xlsx.
 
-mod chart;
-pub(crate) mod data;
+pub(crate) mod chart;
 pub(crate) mod diagnostic;
 pub(crate) mod grid;
-mod json;
 mod sheet;
 mod survey;
 pub(crate) mod svg;
 mod table;
-mod text;
+pub(crate) mod text;
 pub(crate) mod xlsx;
 
 use std::borrow::Cow;
 use std::fmt;
+use std::sync::Arc;
 
 use arcstr::ArcStr;
 
-use crate::budget::Budget;
 use crate::value::{List, Listing, Record, Value};
 
 /// What one `show` statement shows, with every question in it already answered.
@@ -30,16 +28,6 @@ impl Shown {
     pub fn text(&self, width: usize) -> String {
         let text = text::of_show(&self.items, width);
         if let Cow::Owned(escaped) = escape_controls(&text) { escaped } else { text }
-    }
-
-    /// The line that `croupier run --json` prints. Its form stays the same in later releases.
-    pub fn json(&self) -> String {
-        self.json_within(&Budget::default()).expect("values are always valid JSON")
-    }
-
-    /// The JSON of a distribution lists every outcome, so it may be far larger than the value.
-    pub(crate) fn json_within(&self, budget: &Budget) -> std::io::Result<String> {
-        json::of_show(&self.items, budget)
     }
 }
 
@@ -54,10 +42,20 @@ pub(crate) enum Item {
     Plain(Value),
     List(List, Vec<Item>),
     Record(Record, Vec<Item>),
-    Distribution(Box<Chart>),
-    Game(Box<Settings>),
-    Play(Box<Sheet>),
-    Simulation(Box<Survey>),
+    Distribution(Arc<Chart>),
+    Object(Box<Page>),
+}
+
+/// How an opaque object is shown.
+pub(crate) struct Page {
+    /// Its `$type` under `--json`.
+    pub tag: &'static str,
+    /// What a JSON file has in place of the tag.
+    pub file_entry: Option<(&'static str, Value)>,
+    /// The rest of its JSON.
+    pub entries: Vec<(&'static str, Item)>,
+    /// Writes it for a terminal of so many columns.
+    pub text: Box<dyn Fn(usize) -> String + Send + Sync>,
 }
 
 pub(crate) struct Chart {
@@ -80,12 +78,6 @@ pub(crate) struct Length {
     pub rarely_above: Option<Value>,
 }
 
-pub(crate) struct Settings {
-    pub keyword: &'static str,
-    pub name: ArcStr,
-    pub settings: Vec<(ArcStr, Value, Item)>,
-}
-
 /// A simulation, written up.
 pub(crate) struct Survey {
     /// That of the game.
@@ -96,7 +88,7 @@ pub(crate) struct Survey {
     /// How many games the limit cut off.
     pub unfinished: u64,
     /// By the name of the query.
-    pub charts: Vec<(ArcStr, Chart)>,
+    pub charts: Vec<(&'static str, Arc<Chart>)>,
 }
 
 /// One play, written up.

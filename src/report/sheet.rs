@@ -1,14 +1,27 @@
 //! A play as a score sheet.
 
 use super::table::{self, Cell};
-use super::{Layout, PlayResult, Sheet};
-use crate::value::Value;
+use super::{Item, Layout, Page, PlayResult, Sheet};
+use crate::value::{Fault, List, Value};
 use crate::words;
 
 /// With more players than this, their sticks share one column.
 const MOST_HAND_COLUMNS: usize = 12;
 
-pub(super) fn text(sheet: &Sheet) -> String {
+impl Sheet {
+    pub fn page(self) -> Result<Page, Fault> {
+        let players = List::new(self.players.iter().cloned().map(Value::text).collect())?;
+        let facts = self.facts.iter().cloned().chain([("log", self.log.clone().into())]);
+        Ok(Page {
+            tag: "play",
+            file_entry: Some(("players", players.into())),
+            entries: facts.map(|(name, value)| (name, Item::Plain(value))).collect(),
+            text: Box::new(move |_| text(&self)),
+        })
+    }
+}
+
+fn text(sheet: &Sheet) -> String {
     let rolls = match (&sheet.layout, table::first_row(&sheet.log)) {
         (Layout::SuperSix { sticks, holes, stops }, _) => super_six(sheet, sticks, holes, stops) + "\n",
         (Layout::Board | Layout::Moves, Some(model)) => table::of_records(&sheet.log, &model) + "\n",

@@ -1,10 +1,21 @@
 //! A simulation as text.
 
-use super::{Survey, chart};
+use super::{Item, Page, Survey, chart};
+use crate::value::Number;
 use crate::words;
 
+impl Survey {
+    pub fn page(self) -> Page {
+        let counts = [("games", self.games), ("seed", self.seed)];
+        let counts = counts.map(|(name, count)| (name, Item::Plain(Number::from(count).into())));
+        let charts = self.charts.iter().map(|(name, chart)| (*name, Item::Distribution(chart.clone())));
+        let entries = counts.into_iter().chain(charts).collect();
+        Page { tag: "simulation", file_entry: None, entries, text: Box::new(move |width| text(&self, width)) }
+    }
+}
+
 /// The chart of turns would look like that of rolls, so only its figures are given.
-pub(super) fn text(survey: &Survey, width: usize) -> String {
+fn text(survey: &Survey, width: usize) -> String {
     let mut text = format!("{} of {} (seed {})", games(survey.games), survey.name, survey.seed);
     if survey.unfinished > 0 {
         let limit = words::count(survey.limit as usize, "roll");
@@ -12,7 +23,7 @@ pub(super) fn text(survey: &Survey, width: usize) -> String {
     }
     for (name, chart) in &survey.charts {
         text += &format!("\n\n{name}");
-        let bars = if name == "turns" { vec![] } else { chart::bar_lines(chart, width) };
+        let bars = if *name == "turns" { vec![] } else { chart::bar_lines(chart, width) };
         text.extend(bars.iter().chain(&chart::caption_lines(chart, width)).map(|line| format!("\n{line}")));
     }
     text

@@ -1,9 +1,9 @@
 //! Shown values as text for a terminal.
 
-use super::{Item, Settings, chart, sheet, survey, table};
-use crate::value::{Value, numerals};
+use super::{Item, chart, table};
+use crate::value::{Record, Value, numerals};
 
-/// The most characters of one setting in a shown game.
+/// The most characters of one setting in a block.
 const SETTING: usize = 2000;
 
 enum Piece {
@@ -36,7 +36,7 @@ pub(super) fn of_show(items: &[Item], width: usize) -> String {
 fn piece(item: &Item, width: usize) -> Piece {
     match item {
         Item::Plain(Value::Text(text)) => Piece::Inline(text.item.to_string()),
-        Item::List(list, items) if list.iter().all(|item| holds_game_results(&item)) => {
+        Item::List(list, items) if list.iter().all(|item| holds_only_opaque(&item)) => {
             let block = |(value, item): (Value, &[Item])| {
                 let player = value.as_distribution().and_then(|shown| shown.title()?.player.as_ref());
                 player.map_or(String::new(), |player| format!("{player}\n")) + &of_show(item, width)
@@ -49,7 +49,7 @@ fn piece(item: &Item, width: usize) -> Piece {
             None => Piece::Inline(Value::from(list.clone()).to_string()),
         },
         Item::Plain(value) => Piece::Inline(value.to_string()),
-        Item::Record(record, items) if record.values().iter().all(holds_game_results) => {
+        Item::Record(record, items) if record.values().iter().all(holds_only_opaque) => {
             let section = |(field, item): (_, &[Item])| format!("{field}:\n{}", of_show(item, width));
             Piece::Block(
                 record.fields().iter().zip(items.chunks(1)).map(section).collect::<Vec<_>>().join("\n\n"),
@@ -57,23 +57,22 @@ fn piece(item: &Item, width: usize) -> Piece {
         }
         Item::Record(record, _) => Piece::Inline(Value::Record(record.clone()).to_string()),
         Item::Distribution(distribution) => Piece::Block(chart::text(distribution, width)),
-        Item::Game(game) => Piece::Block(declaration(game, width)),
-        Item::Play(play) => Piece::Block(sheet::text(play)),
-        Item::Simulation(simulation) => Piece::Block(survey::text(simulation, width)),
+        Item::Object(page) => Piece::Block((page.text)(width)),
     }
 }
 
 /// Such values are shown one below the other, since on one line they would be mere names.
-fn holds_game_results(value: &Value) -> bool {
+fn holds_only_opaque(value: &Value) -> bool {
     match value {
-        Value::List(list) => !list.is_empty() && list.iter().all(|item| holds_game_results(&item)),
-        _ => matches!(value, Value::Distribution(_) | Value::Object(_)),
+        Value::List(list) => !list.is_empty() && list.iter().all(|item| holds_only_opaque(&item)),
+        _ => value.is_opaque(),
     }
 }
 
-fn declaration(game: &Settings, width: usize) -> String {
-    let mut text = format!("{} {} {{\n", game.keyword, game.name);
-    for (name, value, _) in &game.settings {
+/// `heading { … }`, with a line for each of the `settings`.
+pub(crate) fn block(heading: &str, settings: &Record, width: usize) -> String {
+    let mut text = format!("{heading} {{\n");
+    for (name, value) in settings.iter() {
         let line = format!("  {name}: {}", value.cut_to(SETTING));
         text += &match value {
             Value::List(list) if line.chars().count() > width => {

@@ -1,6 +1,6 @@
 //! The arguments of a built-in, and what it says of one of the wrong kind.
 
-use super::{Distribution, Fault, List, Number, Object, Teleporter, Value, advice, operators};
+use super::{Arrow, Distribution, Fault, List, Number, Object, Value, advice, operators};
 use crate::budget::Budget;
 
 /// The arguments of one call in the order of the parameters, a query's receiver first.
@@ -47,11 +47,9 @@ impl Arguments<'_> {
         self.value(0).as_distribution().expect("a query is found by its receiver")
     }
 
-    pub fn teleporter(&self) -> &Teleporter {
-        let Value::Teleporter(teleporter) = self.value(0) else {
-            unreachable!("a query is found by its receiver")
-        };
-        &teleporter.item
+    pub fn arrow(&self) -> &Arrow {
+        let Value::Arrow(arrow) = self.value(0) else { unreachable!("a query is found by its receiver") };
+        &arrow.item
     }
 
     fn needs(&self, index: usize, wanted: &str) -> Fault {

@@ -38,7 +38,7 @@ pub(crate) fn is_same(a: &Value, b: &Value) -> bool {
     match (a, b) {
         (Value::List(a), Value::List(b)) if a.is_shared_with(b) => true,
         (Value::Number(Number::Approximate(a)), Value::Number(Number::Approximate(b))) => a == b,
-        (Value::Object(a), Value::Object(b)) => Arc::ptr_eq(a, b),
+        (Value::Object(a), Value::Object(b)) if Arc::ptr_eq(a, b) => true,
         (Value::Distribution(a), Value::Distribution(b)) => Arc::ptr_eq(a, b),
         _ => Matcher { numbers: &equal_numbers, as_written: true, budget: &Budget::default(), steps: 0 }
             .whole(a, b)
@@ -200,8 +200,7 @@ impl Matcher<'_> {
             (Value::Number(a), Value::Number(b)) => (self.numbers)(a, b),
             (Value::Truth(a), Value::Truth(b)) => Ok(a == b),
             (Value::Text(a), Value::Text(b)) => Ok(a.item == b.item),
-            (Value::Action(a), Value::Action(b)) => Ok(a.item == b.item),
-            (Value::Teleporter(a), Value::Teleporter(b)) => {
+            (Value::Arrow(a), Value::Arrow(b)) => {
                 Ok((self.numbers)(&a.item.from, &b.item.from)? && (self.numbers)(&a.item.to, &b.item.to)?)
             }
             (Value::List(a), Value::List(b)) => Ok(a.len() == b.len() && self.all(a.iter().zip(b.iter()))?),
@@ -210,9 +209,11 @@ impl Matcher<'_> {
                 Some(aligned) => self.all(a.values().iter().cloned().zip(aligned.into_iter().cloned())),
                 None => Ok(false),
             },
-            (Value::StopAt(a), Value::StopAt(b)) => Ok(a == b),
-            // A strategy is also written as a text, such as "best".
-            (Value::StopAt(_), Value::Text(_)) | (Value::Text(_), Value::StopAt(_)) => Ok(false),
+            (Value::Object(object), other) | (other, Value::Object(object))
+                if let Some(equal) = object.item.equals(other) =>
+            {
+                Ok(equal)
+            }
             (Value::Dice(a), Value::Dice(b)) => {
                 Ok(if self.as_written { a.is_written_as(b) } else { a.is_same_as(b) })
             }

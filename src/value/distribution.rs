@@ -16,6 +16,10 @@ pub(crate) trait Distribution: Send + Sync {
         None
     }
 
+    fn scale(&self) -> Scale {
+        Scale::Amount
+    }
+
     fn chance(&self, outcome: &Value, budget: &Budget) -> Result<Number, Fault>;
     fn at_most(&self, bound: &Number, budget: &Budget) -> Result<Number, Fault>;
     fn at_least(&self, bound: &Number, budget: &Budget) -> Result<Number, Fault>;
@@ -46,6 +50,16 @@ pub(crate) trait Distribution: Send + Sync {
 
     /// The chances, to be shown.
     fn listing(&self, budget: &Budget) -> Result<Listing, Fault>;
+}
+
+/// What its outcomes measure where they are numbers, which decides the figures that are shown with it.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Scale {
+    /// They only tell things apart, so their mean says nothing.
+    Nominal,
+    Amount,
+    /// How long play lasts.
+    Length,
 }
 
 /// Whose distribution it is.

@@ -1,4 +1,5 @@
-//! How large a value is with everything inside it. Sharing lets a small value be endless to go through.
+//! How large a value is with everything inside it. Through sharing, one that takes little memory
+//! can hold too many items to visit.
 
 use super::{Dice, Fault, FaultKind, Number, Value};
 use crate::budget::Budget;
@@ -46,7 +47,7 @@ impl Value {
         match self {
             Self::List(list) => list.extent(),
             Self::Record(record) => record.extent(),
-            Self::Object(object) if let Some(contents) = object.contents() => contents.extent(),
+            Self::Object(object) if let Some(contents) = object.item.contents() => contents.extent(),
             _ => Extent { depth: 0, items: 1 },
         }
     }
@@ -57,7 +58,7 @@ impl Value {
         match self {
             Self::Number(number) => number.is_long(),
             Self::Text(text) => text.item.len() > 10_000,
-            Self::Action(action) => action.item.shells() > 1000,
+            Self::Object(object) => object.item.written_size() > 10_000,
             Self::Dice(_) => true,
             _ => false,
         }
@@ -98,9 +99,8 @@ impl<'a> WrittenSize<'a> {
             Value::Text(text) => text.item.len() + 2,
             Value::List(_) => 2,
             Value::Record(record) => record.fields().iter().map(|field| field.len() + 2).sum(),
-            Value::Teleporter(jump) => digits(&jump.item.from) + digits(&jump.item.to) + 4,
-            Value::Action(action) => 8 * action.item.shells(),
-            Value::StopAt(_) => 10,
+            Value::Arrow(arrow) => digits(&arrow.item.from) + digits(&arrow.item.to) + 4,
+            Value::Object(object) if !value.is_opaque() => object.item.written_size(),
             Value::Dice(_) | Value::Distribution(_) | Value::Object(_) => Self::FRAME,
         })?;
         match value {
@@ -109,11 +109,10 @@ impl<'a> WrittenSize<'a> {
                 record.values().iter().try_fold(true, |plain, item| Ok(self.part(item)? && plain))
             }
             Value::Dice(dice) => self.faces(dice).map(|()| false),
-            Value::Object(object) if let Some(contents) = object.contents() => {
+            Value::Object(object) if let Some(contents) = object.item.contents() => {
                 contents.iter().try_for_each(|item| self.part(&item).map(drop)).map(|()| false)
             }
-            Value::Distribution(_) | Value::Object(_) => Ok(false),
-            _ => Ok(true),
+            _ => Ok(!value.is_opaque()),
         }
     }
 

@@ -1,11 +1,10 @@
 //! The built-in functions that need nothing but their arguments.
 
 use std::cmp::Ordering;
-use std::sync::Arc;
 
 pub(crate) use super::arguments::Arguments;
-use super::operators::{self, Arithmetic};
-use super::{Action, Dice, Fault, List, Number, Placed, Value, compare};
+use super::operators::Arithmetic;
+use super::{Dice, Fault, List, Number, Value, compare};
 use crate::number::NumberError;
 
 pub(crate) type Answer = Result<Value, Fault>;
@@ -134,17 +133,6 @@ fn weights(arguments: &Arguments, faces: usize) -> Result<Vec<Number>, Fault> {
     Ok(weights)
 }
 
-pub(crate) fn action(action: Action) -> Answer {
-    Ok(Value::Action(Arc::new(Placed { item: action, origin: None })))
-}
-
-pub(crate) fn shuffle(arguments: &Arguments) -> Answer {
-    let shell = |item: Value| Ok(operators::whole(&item, "a shell")?.to_i64_saturating().unwrap_or_default());
-    arguments.budget.reserve(2 * arguments.list(0)?.len() * size_of::<i64>())?;
-    let shells: Result<_, Fault> = arguments.list(0)?.iter().map(shell).collect();
-    action(Action::Shuffle(shells.map_err(|fault| fault.of_operand(0))?))
-}
-
 pub(crate) fn quantile(arguments: &Arguments) -> Answer {
     let share = arguments.number(1)?;
     if share.sign().is_lt() || compare::order_numbers(share, &Number::ONE).is_gt() {
@@ -160,14 +148,6 @@ pub(crate) fn quantile(arguments: &Arguments) -> Answer {
 pub(crate) fn finished(arguments: &Arguments) -> Answer {
     let finished = arguments.distribution().finished(arguments.budget)?;
     Ok(finished.map_or_else(|| arguments.value(0).clone(), Value::shared_distribution))
-}
-
-pub(crate) fn stop_at(arguments: &Arguments) -> Answer {
-    match arguments.whole(0)? {
-        ..0 => Err(Fault::bad_value("a number of holes cannot be negative", "write it like `stop_at(3)`")
-            .of_operand(0)),
-        holes => Ok(Value::StopAt(holes)),
-    }
 }
 
 pub(crate) fn sqrt(arguments: &Arguments) -> Result<Value, Fault> {

@@ -1,14 +1,13 @@
 //! Frees long chains of games without running out of stack.
 
 use std::ops::Deref;
-use std::sync::Arc;
 
 /// A game keeps the names that it reads, which may be earlier games. Such a chain is as long as the script.
 pub(crate) struct Held<T>(Option<T>);
 
 impl<T> Held<T> {
-    pub(super) fn shared(item: T) -> Arc<Self> {
-        Arc::new(Self(Some(item)))
+    pub(super) fn new(item: T) -> Self {
+        Self(Some(item))
     }
 }
 

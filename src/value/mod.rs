@@ -1,6 +1,5 @@
 //! The values of the language, and the pure functions on them.
 
-mod action;
 pub(crate) mod advice;
 mod arguments;
 pub(crate) mod compare;
@@ -12,7 +11,9 @@ mod fault;
 mod finite;
 pub(crate) mod functions;
 mod held;
+mod labelled;
 mod list;
+mod object;
 mod open_ended;
 pub(crate) mod operators;
 mod print;
@@ -24,13 +25,13 @@ use std::sync::Arc;
 
 use arcstr::ArcStr;
 
-pub(crate) use action::Action;
 pub(crate) use dice::Dice;
-pub(crate) use distribution::{Distribution, Listing, Tail, Title};
+pub(crate) use distribution::{Distribution, Listing, Scale, Tail, Title};
 pub(crate) use extent::{Extent, WrittenSize};
 pub(crate) use fault::{Fault, FaultKind};
 pub(crate) use finite::Finite;
 pub(crate) use list::List;
+pub(crate) use object::Object;
 pub(crate) use open_ended::OpenEnded;
 pub(crate) use record::Record;
 pub(crate) use sampled::Sampled;
@@ -47,14 +48,11 @@ pub(crate) enum Value {
     Text(Arc<Placed<ArcStr>>),
     List(List),
     Record(Record),
-    Teleporter(Arc<Placed<Teleporter>>),
-    Action(Arc<Placed<Action>>),
-    /// `stop_at(n)`
-    StopAt(i64),
+    Arrow(Arc<Placed<Arrow>>),
     Dice(Arc<Dice>),
     /// A game's distribution. Boxed again so that a value stays two words wide.
     Distribution(Arc<Held<Arc<dyn Distribution>>>),
-    Object(Arc<Held<Box<dyn Object>>>),
+    Object(Arc<Placed<Held<Box<dyn Object>>>>),
 }
 
 // Lists hold millions of them.
@@ -66,23 +64,10 @@ pub(crate) struct Placed<T> {
     pub origin: Option<Span>,
 }
 
-pub(crate) struct Teleporter {
+/// `from -> to`, which scripts call a teleporter.
+pub(crate) struct Arrow {
     pub from: Number,
     pub to: Number,
-}
-
-/// A game, a play, or anything else that only the evaluator can look into.
-pub(crate) trait Object: Any + Send + Sync {
-    /// With its article: `a board`.
-    fn kind(&self) -> &'static str;
-
-    /// What stands for it inside a list or a text.
-    fn title(&self) -> String;
-
-    /// The values of any kind that are shown with it, and count as lying inside it.
-    fn contents(&self) -> Option<&List> {
-        None
-    }
 }
 
 impl Value {
@@ -91,7 +76,7 @@ impl Value {
     }
 
     pub fn object(object: impl Object) -> Self {
-        Self::Object(Held::shared(Box::new(object)))
+        Self::Object(Arc::new(Placed { item: Held::new(Box::new(object)), origin: None }))
     }
 
     pub fn distribution(distribution: impl Distribution + 'static) -> Self {
@@ -99,7 +84,7 @@ impl Value {
     }
 
     pub fn shared_distribution(distribution: Arc<dyn Distribution>) -> Self {
-        Self::Distribution(Held::shared(distribution))
+        Self::Distribution(Arc::new(Held::new(distribution)))
     }
 
     /// With its article, for messages: `a number`.
@@ -110,31 +95,39 @@ impl Value {
             Self::Text(_) => "a text",
             Self::List(_) => "a list",
             Self::Record(_) => "a record",
-            Self::Teleporter(_) => "a teleporter",
-            Self::Action(_) => "an action",
-            Self::StopAt(_) => "a strategy",
+            Self::Arrow(_) => "a teleporter",
             Self::Dice(_) => "a die",
             Self::Distribution(_) => "a game's distribution",
-            Self::Object(object) => object.kind(),
+            Self::Object(object) => object.item.kind(),
         }
     }
 
     pub fn origin(&self) -> Option<Span> {
         match self {
             Self::Text(text) => text.origin,
-            Self::Teleporter(teleporter) => teleporter.origin,
-            Self::Action(action) => action.origin,
+            Self::Arrow(arrow) => arrow.origin,
+            Self::Object(object) => object.origin,
             Self::Record(record) => record.origin(),
             _ => None,
         }
     }
 
-    /// Notes that a call at `span` made this, if it is a new action.
+    /// Whether it is written as a mere name, as a game and its distributions are.
+    pub fn is_opaque(&self) -> bool {
+        match self {
+            Self::Distribution(_) => true,
+            Self::Object(object) => object.item.plain_tag().is_none(),
+            _ => false,
+        }
+    }
+
+    /// Notes that a call at `span` made this, if it is a new object of plain data.
     pub fn written_at(mut self, span: Span) -> Self {
-        if let Self::Action(action) = &mut self
-            && let Some(action) = Arc::get_mut(action)
+        if let Self::Object(object) = &mut self
+            && object.item.plain_tag().is_some()
+            && let Some(object) = Arc::get_mut(object)
         {
-            action.origin.get_or_insert(span);
+            object.origin.get_or_insert(span);
         }
         self
     }
@@ -165,7 +158,7 @@ impl Value {
 
     pub fn as_object<T: Object>(&self) -> Option<&T> {
         let Self::Object(object) = self else { return None };
-        let object: &dyn Any = &****object;
+        let object: &dyn Any = &**object.item;
         object.downcast_ref()
     }
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Dice, Fault, List, Number, Placed, Teleporter, Value, advice, print};
+use super::{Arrow, Dice, Fault, List, Number, Placed, Value, advice, print};
 use crate::budget::Budget;
 use crate::limits;
 pub(crate) use crate::number::Arithmetic;
@@ -132,16 +132,13 @@ pub(crate) fn range(first: &Value, last: &Value, budget: &Budget) -> Result<Valu
     Ok(List::try_collect(items, budget)?.into())
 }
 
-/// `from -> to`. Whether these are squares is for a board to say.
-pub(crate) fn teleporter(from: &Value, to: &Value, origin: Option<Span>) -> Result<Value, Fault> {
+/// `from -> to`, of any two numbers.
+pub(crate) fn arrow(from: &Value, to: &Value, origin: Option<Span>) -> Result<Value, Fault> {
     let (Value::Number(from), Value::Number(to)) = (from, to) else {
         let message = format!("`->` joins two squares, not {} and {}", from.kind(), to.kind());
         return Err(Fault::wrong_type(message, "write it like `3 -> 1`"));
     };
-    Ok(Value::Teleporter(Arc::new(Placed {
-        item: Teleporter { from: from.clone(), to: to.clone() },
-        origin,
-    })))
+    Ok(Value::Arrow(Arc::new(Placed { item: Arrow { from: from.clone(), to: to.clone() }, origin })))
 }
 
 /// `list[position]`

@@ -29,16 +29,14 @@ impl fmt::Display for Value {
                 }
                 f.write_str(" }")
             }
-            Self::Teleporter(teleporter) => {
-                within_room(&teleporter.item.from, f)?;
+            Self::Arrow(arrow) => {
+                within_room(&arrow.item.from, f)?;
                 f.write_str(" -> ")?;
-                within_room(&teleporter.item.to, f)
+                within_room(&arrow.item.to, f)
             }
-            Self::Action(action) => action.item.fmt(f),
-            Self::StopAt(holes) => write!(f, "stop_at({holes})"),
             Self::Dice(dice) => dice.fmt(f),
             Self::Distribution(distribution) => write!(f, "<{}>", distribution.subject()),
-            Self::Object(object) => write!(f, "<{}>", object.title()),
+            Self::Object(object) => object.item.write(f),
         }
     }
 }

@@ -3,8 +3,10 @@
 use std::cmp::Ordering;
 
 use super::{Builtin, Group, Run};
-use crate::value::functions::{self, action};
-use crate::value::{Action, Number, Value};
+use crate::eval::games::{shells, supersix};
+use crate::games::shells::Action;
+use crate::value::functions;
+use crate::value::{Number, Value};
 
 pub(super) static FUNCTIONS: Group = Group {
     title: "Functions",
@@ -140,35 +142,35 @@ pub(super) static FUNCTIONS: Group = Group {
             parameters: &["a", "b"],
             summary: "In a shell game: two different shells change places. In shorthand, `13`.",
             example: "swap(1, 3)",
-            run: Run::Pure(|a| action(Action::Swap(a.whole(0)?, a.whole(1)?))),
+            run: Run::Pure(|a| Ok(Value::object(Action::Swap(a.whole(0)?, a.whole(1)?)))),
         },
         Builtin {
             name: "ball",
             parameters: &["shell"],
             summary: "In a shell game: the shell is lifted, and the ball is there. In shorthand, `2b`.",
             example: "street.with(actions: [ball(2)]).ball",
-            run: Run::Pure(|a| action(Action::Ball(a.whole(0)?))),
+            run: Run::Pure(|a| Ok(Value::object(Action::Ball(a.whole(0)?)))),
         },
         Builtin {
             name: "empty",
             parameters: &["shell"],
             summary: "In a shell game: the shell is lifted, and is empty. In shorthand, `2n`.",
             example: "street.with(actions: [empty(2)]).candidates",
-            run: Run::Pure(|a| action(Action::Empty(a.whole(0)?))),
+            run: Run::Pure(|a| Ok(Value::object(Action::Empty(a.whole(0)?)))),
         },
         Builtin {
             name: "shuffle",
             parameters: &["shells"],
             summary: "In a shell game: these shells are mixed out of sight, every order equally likely.",
             example: "street.with(actions: [ball(1), shuffle([1, 2])]).candidates",
-            run: Run::Pure(functions::shuffle),
+            run: Run::Pure(shells::shuffle),
         },
         Builtin {
             name: "stop_at",
             parameters: &["n"],
             summary: "In boxed Super Six: the strategy that stops once `n` or more holes are filled.",
             example: r#"evening.with(rules: "boxed", strategy: stop_at(3)).rolls.mean"#,
-            run: Run::Pure(functions::stop_at),
+            run: Run::Pure(supersix::stop_at),
         },
     ],
 };
@@ -181,14 +183,14 @@ pub(super) static TELEPORTER: Group = Group {
             parameters: &[],
             summary: "Its source.",
             example: "(3 -> 1).from",
-            run: Run::Pure(|a| Ok(a.teleporter().from.clone().into())),
+            run: Run::Pure(|a| Ok(a.arrow().from.clone().into())),
         },
         Builtin {
             name: "to",
             parameters: &[],
             summary: "Its destination.",
             example: "(3 -> 1).to",
-            run: Run::Pure(|a| Ok(a.teleporter().to.clone().into())),
+            run: Run::Pure(|a| Ok(a.arrow().to.clone().into())),
         },
     ],
 };

@@ -84,7 +84,7 @@ pub(super) fn queries(receiver: &Value) -> impl Iterator<Item = &'static Builtin
         _ if let Some(simulation) = receiver.as_object::<Simulation>() => {
             &SIMULATION[..1 + usize::from(simulation.finals.is_some())]
         }
-        Value::Teleporter(_) => TELEPORTER,
+        Value::Arrow(_) => TELEPORTER,
         Value::Dice(_) | Value::Distribution(_) => DISTRIBUTION,
         _ => match (receiver.as_object::<Declared>(), receiver.as_object::<Play>()) {
             (Some(game), _) => game.kind().queries,

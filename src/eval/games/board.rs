@@ -233,7 +233,7 @@ fn numbers<T: Copy + Into<i64>>(numbers: &[T], budget: &Budget) -> Result<Value,
 
 fn read_teleporters(game: &Declared, budget: &Budget) -> Result<Value, Fault> {
     let teleporter = |&(from, to): &(Square, Square)| {
-        operators::teleporter(&i64::from(from).into(), &i64::from(to).into(), None)
+        operators::arrow(&i64::from(from).into(), &i64::from(to).into(), None)
     };
     Ok(List::try_collect(game.board().jumps.pairs.iter().map(teleporter), budget)?.into())
 }

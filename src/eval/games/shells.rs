@@ -10,10 +10,11 @@ use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::eval::Context;
 use crate::eval::builtins::{Builtin, Call, Group, Run};
 use crate::eval::failure::{Failure, this_is};
-use crate::games::shells::{Candidates, Shells, ShellsError};
+use crate::games::shells::{Action, Candidates, Shells, ShellsError};
 use crate::span::Span;
 use crate::syntax::shorthand::{self, Shorthand};
-use crate::value::{Action, List, Placed, Record, Value};
+use crate::value::functions::Arguments;
+use crate::value::{Fault, Finite, List, Record, Scale, Value, operators};
 use crate::words;
 
 /// The most earlier actions that a contradiction labels.
@@ -71,14 +72,14 @@ pub(in crate::eval) static QUERIES: Group = Group {
             parameters: &[],
             summary: "The exact distribution of where it ends, from an even start.",
             example: r#"street.with(actions: "1n13").odds.chance(1)"#,
-            run: Run::Game(|call| Ok(Value::distribution(shells(call).odds(call.arguments.budget)?))),
+            run: Run::Game(|call| Ok(over_shells(shells(call).odds(call.arguments.budget)?))),
         },
         Builtin {
             name: "origin",
             parameters: &[],
             summary: "The exact distribution of where it began.",
             example: "street.origin.outcomes",
-            run: Run::Game(|call| Ok(Value::distribution(shells(call).origin(call.arguments.budget)?))),
+            run: Run::Game(|call| Ok(over_shells(shells(call).origin(call.arguments.budget)?))),
         },
         Builtin {
             name: "log",
@@ -102,7 +103,18 @@ fn shells<'a>(call: &'a Call) -> &'a Shells {
 }
 
 fn action_value(action: &Action) -> Value {
-    Value::Action(Arc::new(Placed { item: action.clone(), origin: None }))
+    Value::object(action.clone())
+}
+
+fn over_shells(chances: Finite) -> Value {
+    Value::labelled_distribution(Arc::new(chances), None, Scale::Nominal)
+}
+
+pub(in crate::eval) fn shuffle(arguments: &Arguments) -> Result<Value, Fault> {
+    let shell = |item: Value| Ok(operators::whole(&item, "a shell")?.to_i64_saturating().unwrap_or_default());
+    arguments.budget.reserve(2 * arguments.list(0)?.len() * size_of::<i64>())?;
+    let shells: Result<_, Fault> = arguments.list(0)?.iter().map(shell).collect();
+    Ok(Value::object(Action::Shuffle(shells.map_err(|fault| fault.of_operand(0))?)))
 }
 
 fn ball(call: &Call) -> Result<Value, Failure> {
@@ -148,12 +160,12 @@ fn build(givens: &Givens, context: &Context) -> Result<Engine> {
 fn actions(setting: &Part, count: usize, context: &Context) -> Result<Vec<Action>> {
     let Some(text) = setting.value.as_text() else {
         let action = |item: Part| {
-            match &item.value {
-            Value::Action(action) => Ok(action.item.clone()),
-            other => Err(Diagnostic::new(Code::ShellsAction, format!("{} is no action", other.kind()))
-                .label(item.span, this_is(other))
-                .with_help("list actions such as `[swap(1, 3), empty(2)]`, or write them all as one text: `\"13 2n\"`")),
-        }
+            item.value.as_object::<Action>().cloned().ok_or_else(|| {
+                let help = "list actions such as `[swap(1, 3), empty(2)]`, or write them all as one text: `\"13 2n\"`";
+                Diagnostic::new(Code::ShellsAction, format!("{} is no action", item.value.kind()))
+                    .label(item.span, this_is(&item.value))
+                    .with_help(help)
+            })
         };
         return setting.items("a list of actions, or shorthand text")?.map(action).collect();
     };
@@ -206,8 +218,8 @@ fn locate(setting: &Part, index: usize, context: &Context) -> (Action, Span, Str
         return (spelled_out(short), span, position);
     }
     let item = setting.item(index);
-    let Value::Action(action) = &item.value else { unreachable!("the items were checked") };
-    (action.item.clone(), item.span, format!("step {}: ", index + 1))
+    let action: &Action = item.value.as_object().expect("the items were checked");
+    (action.clone(), item.span, format!("step {}: ", index + 1))
 }
 
 fn explain(error: ShellsError, setting: &Part, count: usize, context: &Context) -> Diagnostic {

@@ -1,5 +1,6 @@
 //! `supersix` declarations and their queries.
 
+use std::fmt;
 use std::sync::Arc;
 
 use super::choosing::{Chooser, Rulers};
@@ -15,7 +16,8 @@ use crate::report::Layout;
 use crate::solve::choices::Strategy;
 use crate::solve::play::Step;
 use crate::solve::{Game, MOVER};
-use crate::value::{Dice, Fault, List, Record, Value};
+use crate::value::functions::Arguments;
+use crate::value::{Dice, Fault, List, Object, Record, Value};
 
 /// Leaves room in 64 bits for the sticks of the largest table together.
 const MOST_STICKS: i64 = 1_000_000_000_000_000;
@@ -117,6 +119,40 @@ pub(in crate::eval) static PLAY_QUERIES: Group = Group {
     ],
 };
 
+/// The strategy that stops once so many holes are filled.
+struct StopAt(i64);
+
+impl Object for StopAt {
+    fn kind(&self) -> &'static str {
+        "a strategy"
+    }
+
+    fn write(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "stop_at({})", self.0)
+    }
+
+    fn plain_tag(&self) -> Option<&'static str> {
+        Some("strategy")
+    }
+
+    /// The other strategies are texts, such as `"best"`.
+    fn equals(&self, other: &Value) -> Option<bool> {
+        other.as_object::<Self>().map(|other| self.0 == other.0).or(other.as_text().map(|_| false))
+    }
+
+    fn written_size(&self) -> usize {
+        "stop_at(3)".len()
+    }
+}
+
+pub(in crate::eval) fn stop_at(arguments: &Arguments) -> Result<Value, Fault> {
+    match arguments.whole(0)? {
+        ..0 => Err(Fault::bad_value("a number of holes cannot be negative", "write it like `stop_at(3)`")
+            .of_operand(0)),
+        holes => Ok(Value::object(StopAt(holes))),
+    }
+}
+
 impl Declared {
     fn boxed(&self) -> Option<&Boxed> {
         if let Rulers::Boxed(boxed) = &self.chooser()?.rules { Some(boxed) } else { None }
@@ -171,9 +207,9 @@ fn boxed(givens: &Givens, table: &Arc<SuperSix>) -> Result<Chooser> {
     let players = table.hands.len();
     let is_fresh = table.lid == 0 && table.hands.iter().all(|hand| *hand == table.hands[0]);
     let opening = givens.get("opening").map_or(Ok(is_fresh), |opening| opening.truth())?;
-    let strategy = |setting: &Part| match setting.value {
-        Value::StopAt(holes) => Ok((Strategy::Own, holes)),
-        _ => setting
+    let strategy = |setting: &Part| match setting.value.as_object() {
+        Some(StopAt(holes)) => Ok((Strategy::Own, *holes)),
+        None => setting
             .choice(STRATEGIES)
             .map(|strategy| (strategy, 0))
             .map_err(|_| setting.invalid(r#"`"best"`, `"random"` or `stop_at(n)`"#)),
@@ -192,7 +228,7 @@ fn strategy_values(boxed: &Boxed) -> Vec<Value> {
         STRATEGIES
             .iter()
             .find(|(_, known)| known == strategy)
-            .map_or(Value::StopAt(*holes), |(name, _)| Value::text(*name))
+            .map_or_else(|| Value::object(StopAt(*holes)), |(name, _)| Value::text(*name))
     };
     boxed.strategies.iter().zip(&boxed.stops_at).map(value).collect()
 }

@@ -91,7 +91,7 @@ fn pair(item: &Part, context: &Context) -> Result<(i64, i64)> {
             .ok_or_else(|| whole("the squares of a teleporter are whole numbers"))
     };
     match &item.value {
-        Value::Teleporter(teleporter) => {
+        Value::Arrow(teleporter) => {
             Ok((square(Some(&teleporter.item.from))?, square(Some(&teleporter.item.to))?))
         }
         Value::Record(row) if let Some(pair) = in_one_cell(row) => Ok(pair),

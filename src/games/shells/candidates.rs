@@ -1,7 +1,7 @@
 //! The shells under which the ball may be, kept up in constant time for each swap or lift.
 
+use super::Action;
 use crate::budget::{Budget, Stop};
-use crate::value::Action;
 
 pub(crate) struct Candidates {
     /// A shell is a candidate if its mark is `current`, so that seeing the ball clears all others at once.

@@ -1,13 +1,14 @@
 //! The shell game: what the swaps and lifts that were seen say about the ball.
 
+mod action;
 mod candidates;
 mod odds;
 
+pub(crate) use action::Action;
 pub(crate) use candidates::Candidates;
 
 use crate::budget::{Budget, Stop};
 use crate::solve::meter::Meter;
-use crate::value::Action;
 
 /// A record of actions that can all be true.
 pub(crate) struct Shells {

@@ -1,9 +1,9 @@
 //! The exact chances of where the ball ends and where it began.
 
-use super::{Shells, work};
+use super::{Action, Shells, work};
 use crate::budget::Budget;
 use crate::solve::meter::Meter;
-use crate::value::{Action, Fault, Finite, Number, Value};
+use crate::value::{Fault, Finite, Number, Value};
 
 impl Shells {
     pub fn odds(&self, budget: &Budget) -> Result<Finite, Fault> {

@@ -3,6 +3,8 @@
 use std::fmt;
 use std::sync::Arc;
 
+use crate::value::{Object, Value};
+
 /// The shells are numbered from 1, and not yet checked against any game.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Action {
@@ -12,24 +14,33 @@ pub(crate) enum Action {
     Shuffle(Arc<[i64]>),
 }
 
-impl Action {
-    /// How many it names.
-    pub fn shells(&self) -> usize {
-        match self {
-            Self::Swap(..) => 2,
-            Self::Ball(_) | Self::Empty(_) => 1,
-            Self::Shuffle(shells) => shells.len(),
-        }
+impl Object for Action {
+    fn kind(&self) -> &'static str {
+        "an action"
     }
-}
 
-impl fmt::Display for Action {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+    fn write(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Swap(a, b) => write!(f, "swap({a}, {b})"),
             Self::Ball(shell) => write!(f, "ball({shell})"),
             Self::Empty(shell) => write!(f, "empty({shell})"),
             Self::Shuffle(shells) => write!(f, "shuffle({shells:?})"),
+        }
+    }
+
+    fn plain_tag(&self) -> Option<&'static str> {
+        Some("action")
+    }
+
+    fn equals(&self, other: &Value) -> Option<bool> {
+        Some(self == other.as_object::<Self>()?)
+    }
+
+    fn written_size(&self) -> usize {
+        8 * match self {
+            Self::Swap(..) => 2,
+            Self::Ball(_) | Self::Empty(_) => 1,
+            Self::Shuffle(shells) => shells.len(),
         }
     }
 }

@@ -1,14 +1,16 @@
 //! Rows of cells as a CSV file that spreadsheets open safely.
 
+use std::io::Write;
+
 use crate::budget::{Budget, Buffer};
 use crate::report::grid::{Cell, Grid};
 use crate::syntax::csv::{is_blank, needs_guard};
-use crate::value::Fault;
+use crate::value::{Fault, Number};
 
 /// Without it Excel takes the file to be in the machine's old code page.
 const BYTE_ORDER_MARK: &str = "\u{feff}";
 
-pub(crate) fn csv(grid: &Grid, budget: &Budget) -> Result<Vec<u8>, Fault> {
+pub(crate) fn write(grid: &Grid, budget: &Budget) -> Result<Vec<u8>, Fault> {
     let mut draft = Buffer { bytes: BYTE_ORDER_MARK.into(), budget };
     if !grid.columns.is_empty() {
         let headings: Vec<Cell> = grid.columns.iter().cloned().map(Cell::Text).collect();
@@ -53,5 +55,26 @@ fn text(draft: &mut Buffer, text: &str) -> Result<(), Fault> {
     } else {
         draft.put(guard)?;
         draft.put(text)
+    }
+}
+
+impl Buffer<'_> {
+    fn put(&mut self, text: &str) -> Result<(), Fault> {
+        Ok(self.append(text.as_bytes())?)
+    }
+
+    /// A whole number in full, and any other in the fewest digits that read back as the same float.
+    fn number(&mut self, number: &Number) -> Result<(), Fault> {
+        self.budget.grow(&mut self.bytes, 32)?;
+        match number {
+            Number::Int(int) => serde_json::to_writer(&mut self.bytes, int).map_err(Into::into),
+            Number::Big(whole) => {
+                self.budget.check()?;
+                write!(self.bytes, "{}", whole.numerator())
+            }
+            _ => serde_json::to_writer(&mut self.bytes, &number.to_f64()).map_err(Into::into),
+        }
+        .expect("writing to memory cannot fail");
+        Ok(())
     }
 }

@@ -1,0 +1,5 @@
+//! CSV files.
+
+mod write;
+
+pub(crate) use write::write;
