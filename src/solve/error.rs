@@ -2,7 +2,7 @@
 
 use std::any::Any;
 
-use super::chain::Counter;
+use super::chain::Reward;
 use crate::budget::Stop;
 use crate::number::NumberError;
 
@@ -56,7 +56,7 @@ pub(crate) enum Limit {
     /// On the digits of the probabilities after many steps.
     TransientDigits,
     /// On the total up to which a reward is followed.
-    Horizon(Counter),
+    Horizon(Reward),
     /// On single steps of a transient analysis.
     Steps,
     /// On steps that are taken by squaring.

@@ -1,33 +1,31 @@
 //! Turns any game into numbers, knowing none of them. `docs/methods.md` has the mathematics.
 //!
 //! A `Game` is played once by `play` and many times by `simulate`. To solve it, `explore` lists its positions as a
-//! `chain`; `floating` and `exact` solve the equations of that, and `clock` follows it a roll at a time. A `Model` is
-//! what comes of this, or of a shorter way such as `race`, and `answers` makes distributions of any model.
+//! `chain`; `linear` solves the equations of that, and `transient` follows it step by step. An `Analysis` answers
+//! questions by these means, or by a shorter way such as `race`, and `lengths` makes a distribution of one.
 //! `choices` first makes a `Game` or a chain of a game in which players choose.
 
-pub(crate) mod after;
+pub(crate) mod analysis;
 pub(crate) mod chain;
 pub(crate) mod choices;
-mod clock;
-mod eliminate;
+pub(crate) mod compensated;
 mod error;
-mod exact;
 pub(crate) mod explore;
-pub(crate) mod floating;
 mod forecast;
 mod game;
 mod handful;
 pub(crate) mod lengths;
+pub(crate) mod linear;
 pub(crate) mod memo;
 pub(crate) mod meter;
-pub(crate) mod model;
 pub(crate) mod play;
 pub(crate) mod race;
 mod random;
+mod semiring;
 pub(crate) mod simulate;
-pub(crate) mod total;
+pub(crate) mod transient;
 
-pub(crate) use chain::model::ChainModel;
+pub(crate) use chain::analysis::ChainAnalysis;
 pub(crate) use error::{Error, Growth, Imprecision, Job, Limit};
 pub(crate) use game::{Ending, Game, Halt, Layout, MOVER, Next, Roller};
 pub(crate) use handful::Handful;

@@ -10,8 +10,8 @@ use crate::games::rules::{Program, Rules};
 use crate::games::supersix::{Boxed, SuperSix};
 use crate::games::turns::{suggest, suggest_simulating, suggest_simulating_without_best};
 use crate::solve::Game;
+use crate::solve::analysis::Precision;
 use crate::solve::choices::{Aim, Choices, SharedSolution, Strategist, Strategy, Verdict, no_choices};
-use crate::solve::model::Precision;
 use crate::value::functions::Arguments;
 use crate::value::{Fault, List, Record, Value, compare};
 

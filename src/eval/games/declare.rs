@@ -9,7 +9,7 @@ use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::eval::Evaluator;
 use crate::eval::hints::foreign;
 use crate::eval::rules::start::Replacement;
-use crate::solve::model::Precision;
+use crate::solve::analysis::Precision;
 use crate::span::Span;
 use crate::syntax::tree::{Argument, Declaration, Expr, Name, StatementKind, VariableRule};
 use crate::value::Value;

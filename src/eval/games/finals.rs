@@ -10,9 +10,9 @@ use super::{Declared, titled};
 use crate::budget::Budget;
 use crate::games::rules::Program;
 use crate::games::turns::{Deferred, Doubt, Finals, UNFINISHED, suggest};
+use crate::solve::analysis::{Analysis, Precision};
 use crate::solve::explore::finals::FinalPositions;
 use crate::solve::memo::Memo;
-use crate::solve::model::{Model, Precision};
 use crate::solve::simulate::{self, Setup, Tally};
 use crate::value::{Distribution, Fault, List, Record, Sampled, Title, Value, compare};
 
@@ -67,7 +67,7 @@ fn outcomes<'a, T>(
 struct Ends {
     chooser: Chooser,
     program: Arc<Program>,
-    model: Arc<dyn Model>,
+    model: Arc<dyn Analysis>,
     way_round: fn(Fault) -> Fault,
     /// That in which the players choose.
     precision: Precision,

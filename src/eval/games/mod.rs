@@ -40,7 +40,7 @@ use crate::diagnostic::Result;
 use crate::games::board::Board;
 use crate::games::shells::Shells;
 use crate::games::supersix::SuperSix;
-use crate::solve::model::Precision;
+use crate::solve::analysis::Precision;
 use crate::syntax::tree::GameKind;
 use crate::value::{Fault, List, Object, Value};
 

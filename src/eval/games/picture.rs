@@ -3,7 +3,7 @@
 use super::{Declared, Engine, Play};
 use crate::budget::Budget;
 use crate::report::svg::{self, BoardMap};
-use crate::solve::model::Precision;
+use crate::solve::analysis::Precision;
 use crate::value::{Fault, Number, Object, Value};
 
 impl Declared {

@@ -8,15 +8,15 @@ use super::winner::Winner;
 use super::{Declared, Engine, titled};
 use crate::budget::Budget;
 use crate::games::board::Visits;
-use crate::games::supersix::SuperSixModel;
+use crate::games::supersix::SuperSixAnalysis;
 use crate::games::turns::{Deferred, Finals};
-use crate::solve::ChainModel;
-use crate::solve::after::Walk;
-use crate::solve::chain::Counter;
+use crate::solve::ChainAnalysis;
+use crate::solve::analysis::{Analysis, Precision};
+use crate::solve::chain::Reward;
 use crate::solve::explore::explore;
 use crate::solve::lengths::Lengths;
 use crate::solve::memo::Memo;
-use crate::solve::model::{Model, Precision};
+use crate::solve::transient::RandomWalk;
 use crate::value::functions::Arguments;
 use crate::value::{Distribution, Fault, Finite, List, Record, Value, operators};
 
@@ -24,7 +24,7 @@ use crate::value::{Distribution, Fault, Finite, List, Record, Value, operators};
 #[derive(Default)]
 pub(super) struct Solutions {
     /// Its positions are listed once for both precisions.
-    chain: OnceLock<ChainModel>,
+    chain: OnceLock<ChainAnalysis>,
     /// By precision.
     solved: [OnceLock<Solved>; 2],
 }
@@ -34,7 +34,7 @@ pub(super) struct Solved {
     pub winner: Value,
     pub rolls: Value,
     pub turns: Value,
-    pub model: Arc<dyn Model>,
+    pub model: Arc<dyn Analysis>,
     pub finals: Memo<Value>,
     /// The last that was asked of `after`.
     after: Mutex<Option<(UBig, Value)>>,
@@ -43,7 +43,7 @@ pub(super) struct Solved {
 
 impl Declared {
     /// The quickest way to solve this game, and the same in floating point.
-    fn models(&self) -> [Arc<dyn Model>; 2] {
+    fn models(&self) -> [Arc<dyn Analysis>; 2] {
         let precisions = [self.precision, Precision::Floating];
         match &self.engine {
             _ if let Some(chooser) = self.chooser() => {
@@ -53,11 +53,11 @@ impl Declared {
                     Ok(chooser
                         .run(precision, budget, |choices, strategist| strategist.explore(choices, budget))?)
                 };
-                let chain = ChainModel::new(explore, precision);
+                let chain = ChainAnalysis::new(explore, precision);
                 precisions.map(|precision| Arc::new(chain.with_precision(precision)) as _)
             }
             Engine::SuperSix(_, game, _) => {
-                precisions.map(|it| Arc::new(SuperSixModel::new(game.clone(), it)) as _)
+                precisions.map(|it| Arc::new(SuperSixAnalysis::new(game.clone(), it)) as _)
             }
             Engine::Board(_, board) => precisions.map(|it| board.race(self.chain_model(it), it)),
             _ => precisions.map(|it| Arc::new(self.chain_model(it)) as _),
@@ -65,18 +65,18 @@ impl Declared {
     }
 
     /// The way that serves any game: listing all its positions.
-    fn chain_model(&self, precision: Precision) -> ChainModel {
+    fn chain_model(&self, precision: Precision) -> ChainAnalysis {
         let chain = self.solutions.chain.get_or_init(|| match &self.engine {
             Engine::Board(_, board) if board.starts.len() == 1 => {
                 let board = board.clone();
-                ChainModel::of_lone_token(
+                ChainAnalysis::of_lone_token(
                     move |budget| board.token_chain(board.origin(), budget),
                     self.precision,
                 )
             }
             _ => {
                 let rules = self.plain_rules();
-                ChainModel::new(move |budget| Ok(explore(&*rules, budget)?), self.precision)
+                ChainAnalysis::new(move |budget| Ok(explore(&*rules, budget)?), self.precision)
             }
         });
         chain.with_precision(precision)
@@ -86,7 +86,7 @@ impl Declared {
         self.solutions.solved[self.precision as usize].get_or_init(|| {
             let ([model, in_floats], precision, way_round) =
                 (self.models(), self.precision, self.way_round_solving());
-            let lengths = |counter: Counter| {
+            let lengths = |counter: Reward| {
                 let lengths = Lengths::new(model.clone(), counter, precision);
                 let lengths = Arc::new(match precision {
                     Precision::Exact => lengths.guided_by(in_floats.clone()),
@@ -94,7 +94,7 @@ impl Declared {
                 });
                 Value::distribution(Deferred::new(counter.name(), way_round, move |_| Ok(lengths.clone())))
             };
-            let (rolls, turns) = (lengths(Counter::Rolls), lengths(Counter::Turns));
+            let (rolls, turns) = (lengths(Reward::ROLLS), lengths(Reward::TURNS));
             let (seats, shared) = (self.seats().clone(), model.clone());
             let results = Deferred::new("winner", way_round, move |budget| {
                 let (mut ended, mut endless) = (vec![], None);
@@ -142,7 +142,7 @@ pub(super) fn after(arguments: &Arguments) -> Result<Value, Fault> {
     let (board, precision, steps) = (game.board().clone(), game.precision, rolls.clone());
     let follow = move |budget: &Budget| {
         let chance = |face: usize| budget.check_at(face).map(|()| board.face_chance(face));
-        let walk = Walk {
+        let walk = RandomWalk {
             states: board.last as usize + 1,
             start: board.origin() as usize,
             chances: (0..board.results.len()).map(chance).collect::<Result<_, _>>()?,

@@ -17,7 +17,7 @@ use crate::eval::rules::{self, Design};
 use crate::eval::scope::Binding;
 use crate::games::rules::{Operand, Program, Rules, Variable, shape};
 use crate::solve::MOVER;
-use crate::solve::chain::Counter;
+use crate::solve::chain::Reward;
 use crate::solve::choices::{Aim, Choices, Measure, Strategy};
 use crate::solve::play::Step;
 use crate::syntax::tree::{Role, Rulebook};
@@ -225,8 +225,8 @@ fn aim(book: &Rulebook, givens: &Givens, seats: &Seats) -> Result<Aim> {
             .with_help("let them compete with an ending such as `highest score wins if …`"));
     }
     let of = match rule.counter() {
-        Some("rolls") => Measure::Count(Counter::Rolls),
-        Some(_) => Measure::Count(Counter::Turns),
+        Some("rolls") => Measure::Count(Reward::ROLLS),
+        Some(_) => Measure::Count(Reward::TURNS),
         None => Measure::Score,
     };
     Ok(Aim::Mean { of, maximise: rule.maximise })

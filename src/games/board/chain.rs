@@ -42,7 +42,7 @@ impl Board {
             }
         }
         first_edge.extend([count as u32 - 1, count as u32]);
-        let transition = transitions.number(Transition { chance: RBig::ONE, rolls: 0, turns: 0 });
+        let transition = transitions.number(Transition { chance: RBig::ONE, rewards: [0, 0].into() });
         edges.push(Edge { to: finish, transition });
         Ok(Chain { start: start as usize, first_edge, edges, transitions: transitions.list, ends: 2 })
     }
@@ -75,8 +75,9 @@ impl Board {
         for (face, result) in self.results.iter().enumerate() {
             budget.check_at(face)?;
             let chance = self.face_chance(face);
-            faces[face] = [u32::from(!self.rolls_again(*result)), 1]
-                .map(|turns| transitions.number(Transition { chance: chance.clone(), rolls: 1, turns }));
+            faces[face] = [u32::from(!self.rolls_again(*result)), 1].map(|turns| {
+                transitions.number(Transition { chance: chance.clone(), rewards: [1, turns].into() })
+            });
         }
         Ok(faces)
     }

@@ -5,9 +5,9 @@ use std::sync::Arc;
 use foldhash::HashSet;
 
 use super::{Board, Square};
-use crate::solve::model::{Model, Precision};
+use crate::solve::analysis::{Analysis, Precision};
 use crate::solve::race::{Entrant, Method, Race};
-use crate::solve::{ChainModel, Game, Layout};
+use crate::solve::{ChainAnalysis, Game, Layout};
 
 /// How many rolls `least_positions` may try.
 const ROLLS_TO_TRY: usize = 4_000_000;
@@ -17,11 +17,16 @@ const BEYOND_ANY_MEMORY: f64 = 1e13;
 
 impl Board {
     /// `joint` is the model that lists the positions of all tokens together, with the same `precision`.
-    pub fn race(self: &Arc<Self>, joint: ChainModel, precision: Precision) -> Arc<dyn Model> {
+    pub fn race(self: &Arc<Self>, joint: ChainAnalysis, precision: Precision) -> Arc<dyn Analysis> {
         self.race_by(Method::Cheapest, joint, precision)
     }
 
-    fn race_by(self: &Arc<Self>, method: Method, joint: ChainModel, precision: Precision) -> Arc<dyn Model> {
+    fn race_by(
+        self: &Arc<Self>,
+        method: Method,
+        joint: ChainAnalysis,
+        precision: Precision,
+    ) -> Arc<dyn Analysis> {
         if !self.is_race() {
             return Arc::new(joint);
         }

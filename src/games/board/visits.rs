@@ -8,9 +8,9 @@ use super::{Board, Square};
 use crate::budget::Budget;
 use crate::number::Number;
 use crate::solve::Error;
+use crate::solve::analysis::Precision;
 use crate::solve::chain::settle::{Cut, Settled};
-use crate::solve::model::Precision;
-use crate::solve::total::Total;
+use crate::solve::compensated::CompensatedSum;
 
 /// Both are indexed by square.
 pub(crate) struct Visits {
@@ -28,11 +28,11 @@ trait Tally: Clone + Default {
     fn into_number(self) -> Result<Number, Error>;
 }
 
-impl Tally for Total {
+impl Tally for CompensatedSum {
     const PER_CHECK: usize = 1 << 16;
 
     fn add(&mut self, times: &Number, chance: &Number) {
-        Total::add(self, times.to_f64() * chance.to_f64());
+        CompensatedSum::add(self, times.to_f64() * chance.to_f64());
     }
 
     fn into_number(self) -> Result<Number, Error> {
@@ -66,7 +66,7 @@ impl Board {
         });
         let chances = chances.collect::<Result<Vec<_>, Error>>()?;
         match precision {
-            Precision::Floating => self.tally::<Total>(stays, &chances, budget),
+            Precision::Floating => self.tally::<CompensatedSum>(stays, &chances, budget),
             Precision::Exact => self.tally::<RBig>(stays, &chances, budget),
         }
     }

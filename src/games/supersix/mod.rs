@@ -11,7 +11,7 @@ mod tests;
 use std::sync::Arc;
 
 pub(crate) use self::boxed::Boxed;
-pub(crate) use self::model::SuperSixModel;
+pub(crate) use self::model::SuperSixAnalysis;
 use crate::solve::simulate::lanes::Tuned;
 use crate::solve::{Ending, Game, Halt, Layout, MOVER, Next, Roller};
 use crate::value::Dice;

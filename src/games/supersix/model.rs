@@ -8,29 +8,30 @@ use super::{HANDS, SuperSix};
 use crate::budget::Budget;
 use crate::number::Number;
 use crate::solve::Error;
-use crate::solve::chain::Counter;
+use crate::solve::analysis::{Analysis, Precision, Support};
+use crate::solve::chain::Reward;
 use crate::solve::explore::explore;
 use crate::solve::memo::Memo;
-use crate::solve::model::{Clock, Model, Precision, Reach};
-use crate::solve::{ChainModel, Ending, Game, Halt, Layout, MOVER, Next, Roller};
+use crate::solve::transient::FirstPassage;
+use crate::solve::{ChainAnalysis, Ending, Game, Halt, Layout, MOVER, Next, Roller};
 
 /// A game with fewer positions is solved at once as a chain, and to more digits.
 const SMALL: f64 = 1000.0;
 
-pub(crate) struct SuperSixModel {
+pub(crate) struct SuperSixAnalysis {
     game: Arc<SuperSix>,
     precision: Precision,
     can_repeat: bool,
     /// `None` unless the odds and means come from the layers.
     tally: Option<Memo<Tally>>,
-    seated: ChainModel,
+    seated: ChainAnalysis,
     /// Whether `seated` has been solved in fractions, which gives the means too.
     has_fractions: AtomicBool,
     /// Knows the length of play, but not who wins.
-    rotated: ChainModel,
+    rotated: ChainAnalysis,
 }
 
-impl SuperSixModel {
+impl SuperSixAnalysis {
     pub fn new(game: Arc<SuperSix>, precision: Precision) -> Self {
         let (seated, rotated) = (game.clone(), Rotated(game.clone()));
         let can_repeat = game.surely_can_repeat();
@@ -41,9 +42,9 @@ impl SuperSixModel {
             precision,
             can_repeat,
             tally: by_layers.then(Memo::default),
-            seated: ChainModel::new(move |budget| Ok(explore(&*seated, budget)?), precision),
+            seated: ChainAnalysis::new(move |budget| Ok(explore(&*seated, budget)?), precision),
             has_fractions: AtomicBool::new(false),
-            rotated: ChainModel::new(move |budget| Ok(explore(&rotated, budget)?), precision),
+            rotated: ChainAnalysis::new(move |budget| Ok(explore(&rotated, budget)?), precision),
         }
     }
 
@@ -56,7 +57,7 @@ impl SuperSixModel {
     }
 }
 
-impl Model for SuperSixModel {
+impl Analysis for SuperSixAnalysis {
     fn endings(&self, budget: &Budget) -> Result<Vec<(Option<Ending>, Number)>, Error> {
         let Some(tally) = self.tally(budget)? else {
             let endings = self.seated.endings(budget)?;
@@ -74,46 +75,46 @@ impl Model for SuperSixModel {
         Ok(false)
     }
 
-    fn reach(&self, counter: Counter, budget: &Budget) -> Result<Option<Reach>, Error> {
+    fn support(&self, reward: Reward, budget: &Budget) -> Result<Option<Support>, Error> {
         if !self.can_repeat {
-            return self.rotated.reach(counter, budget);
+            return self.rotated.support(reward, budget);
         }
-        let least = match counter {
-            Counter::Rolls => self.game.fewest_rolls(),
-            Counter::Turns => 1,
+        let least = match reward {
+            Reward::ROLLS => self.game.fewest_rolls(),
+            _ => 1,
         };
-        Ok(Some(Reach { least, greatest: None }))
+        Ok(Some(Support { least, greatest: None }))
     }
 
-    fn possible_counts(&self, counter: Counter, budget: &Budget) -> Result<Vec<u64>, Error> {
-        self.rotated.possible_counts(counter, budget)
+    fn possible_counts(&self, reward: Reward, budget: &Budget) -> Result<Vec<u64>, Error> {
+        self.rotated.possible_counts(reward, budget)
     }
 
     fn finish_chance(&self, _: &Budget) -> Result<Number, Error> {
         Ok(self.precision.one())
     }
 
-    fn mean(&self, counter: Counter, budget: &Budget) -> Result<Number, Error> {
+    fn mean(&self, reward: Reward, budget: &Budget) -> Result<Number, Error> {
         let Some(tally) = self.tally(budget)? else {
             let chain = if self.has_fractions.load(Ordering::Relaxed) { &self.seated } else { &self.rotated };
-            return chain.mean(counter, budget);
+            return chain.mean(reward, budget);
         };
-        Ok(Number::Approximate(match counter {
-            Counter::Rolls => tally.rolls,
-            Counter::Turns => tally.turns,
+        Ok(Number::Approximate(match reward {
+            Reward::ROLLS => tally.rolls,
+            _ => tally.turns,
         }))
     }
 
-    fn variance(&self, counter: Counter, budget: &Budget) -> Result<Number, Error> {
-        self.rotated.variance(counter, budget)
+    fn variance(&self, reward: Reward, budget: &Budget) -> Result<Number, Error> {
+        self.rotated.variance(reward, budget)
     }
 
-    fn clock(&self, counter: Counter, budget: &Budget) -> Result<Box<dyn Clock>, Error> {
-        self.rotated.clock(counter, budget)
+    fn first_passage(&self, reward: Reward, budget: &Budget) -> Result<Box<dyn FirstPassage>, Error> {
+        self.rotated.first_passage(reward, budget)
     }
 
-    fn most_finishing_within(&self, counter: Counter, count: u64, budget: &Budget) -> Result<f64, Error> {
-        self.rotated.most_finishing_within(counter, count, budget)
+    fn most_finishing_within(&self, reward: Reward, count: u64, budget: &Budget) -> Result<f64, Error> {
+        self.rotated.most_finishing_within(reward, count, budget)
     }
 }
 

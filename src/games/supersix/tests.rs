@@ -4,17 +4,17 @@ use std::sync::Arc;
 
 use proptest::prelude::*;
 
-use super::{Boxed, HOLES, SuperSix, SuperSixModel, layers};
+use super::{Boxed, HOLES, SuperSix, SuperSixAnalysis, layers};
 use crate::budget::{Budget, MemoryLimit, Stop};
-use crate::solve::chain::Counter;
+use crate::solve::analysis::{Analysis, Precision};
+use crate::solve::chain::Reward;
 use crate::solve::choices::{self, Strategist};
 use crate::solve::explore::explore;
-use crate::solve::model::{Model, Precision};
-use crate::solve::{ChainModel, Ending, Game, Layout};
+use crate::solve::{ChainAnalysis, Ending, Game, Layout};
 use crate::testing::{seeded, spent_after};
 use crate::value::{Dice, FaultKind, Number};
 
-const COUNTERS: [Counter; 2] = [Counter::Rolls, Counter::Turns];
+const REWARDS: [Reward; 2] = [Reward::ROLLS, Reward::TURNS];
 
 fn game(hands: Vec<i64>, lid: u8, first: usize) -> Arc<SuperSix> {
     let die = Arc::new(Dice::standard(1, 6, &Budget::default()).unwrap());
@@ -31,9 +31,9 @@ fn games() -> impl Strategy<Value = (Vec<i64>, u8, usize)> {
     )
 }
 
-fn general(game: &Arc<SuperSix>) -> ChainModel {
+fn general(game: &Arc<SuperSix>) -> ChainAnalysis {
     let game = game.clone();
-    ChainModel::new(move |budget| Ok(explore(&*game, budget)?), Precision::Floating)
+    ChainAnalysis::new(move |budget| Ok(explore(&*game, budget)?), Precision::Floating)
 }
 
 /// Each player stops once so many holes are filled.
@@ -57,7 +57,7 @@ fn close(a: f64, b: f64) -> bool {
 }
 
 /// `None` for a seat that cannot win.
-fn odds(model: &dyn Model, players: usize) -> Vec<Option<f64>> {
+fn odds(model: &dyn Analysis, players: usize) -> Vec<Option<f64>> {
     let mut odds = vec![None; players];
     for (ending, chance) in model.endings(&Budget::default()).unwrap() {
         let Some(Ending::Won(seat)) = ending else { panic!("nobody wins in {ending:?}") };
@@ -72,7 +72,7 @@ proptest! {
     #[test]
     fn every_answer_is_the_general_solvers((hands, lid, first) in games()) {
         let (game, budget) = (game(hands, lid, first), &Budget::default());
-        let (plain, tuned) = (general(&game), SuperSixModel::new(game.clone(), Precision::Floating));
+        let (plain, tuned) = (general(&game), SuperSixAnalysis::new(game.clone(), Precision::Floating));
         // Directly too, because the model keeps small games from them.
         let tally = layers::solve(&game, budget).unwrap();
         let tuned_odds = odds(&tuned, game.hands.len());
@@ -82,14 +82,14 @@ proptest! {
             prop_assert!(close(tally.wins[seat], chance.unwrap_or(0.0)));
         }
         prop_assert!(!plain.may_be_endless(budget).unwrap());
-        for (counter, layered) in COUNTERS.into_iter().zip([tally.rolls, tally.turns]) {
-            let mean = float(plain.mean(counter, budget).unwrap());
-            prop_assert!(close(layered, mean) && close(float(tuned.mean(counter, budget).unwrap()), mean));
-            let variance = |model: &dyn Model| float(model.variance(counter, budget).unwrap());
+        for (reward, layered) in REWARDS.into_iter().zip([tally.rolls, tally.turns]) {
+            let mean = float(plain.mean(reward, budget).unwrap());
+            prop_assert!(close(layered, mean) && close(float(tuned.mean(reward, budget).unwrap()), mean));
+            let variance = |model: &dyn Analysis| float(model.variance(reward, budget).unwrap());
             prop_assert!(close(variance(&tuned), variance(&plain)));
-            prop_assert_eq!(tuned.reach(counter, budget).unwrap(), plain.reach(counter, budget).unwrap());
+            prop_assert_eq!(tuned.support(reward, budget).unwrap(), plain.support(reward, budget).unwrap());
         }
-        let early = |model: &dyn Model| model.most_finishing_within(Counter::Rolls, 2, budget).unwrap();
+        let early = |model: &dyn Analysis| model.most_finishing_within(Reward::ROLLS, 2, budget).unwrap();
         prop_assert!(close(early(&tuned), early(&plain)));
     }
 
@@ -119,7 +119,8 @@ fn reasoning_tells_which_small_games_can_repeat() {
         {
             let hands = (0..players).map(|seat| deal / most.pow(seat) % most + 1).collect();
             let game = game(hands, (1 << filled) - 1, 0);
-            let longest = general(&game).reach(Counter::Rolls, &Budget::default()).unwrap().unwrap().greatest;
+            let longest =
+                general(&game).support(Reward::ROLLS, &Budget::default()).unwrap().unwrap().greatest;
             assert_eq!(game.surely_can_repeat(), longest.is_none(), "{:?} with {filled} filled", game.hands);
         }
     }
@@ -131,10 +132,10 @@ fn too_many_positions_are_refused_before_any_is_listed() {
     for hands in [vec![100_000; 2], vec![20; 7], vec![2; 34]] {
         let table = game(hands, 0b11, 0);
         let (model, boxed) =
-            (SuperSixModel::new(table.clone(), Precision::Floating), boxed(table.clone(), true, 3));
+            (SuperSixAnalysis::new(table.clone(), Precision::Floating), boxed(table.clone(), true, 3));
         let refusals = [
             explore(&*table, &spent_after(1)).err(),
-            model.variance(Counter::Rolls, &spent_after(1)).err().map(Into::into),
+            model.variance(Reward::ROLLS, &spent_after(1)).err().map(Into::into),
             Strategist::new(Precision::Floating, Arc::default()).explore(&boxed, &spent_after(1)).err(),
         ];
         assert_eq!(refusals.map(|fault| fault.unwrap().0.kind), [FaultKind::Size; 3], "{:?}", table.hands);
@@ -169,11 +170,11 @@ fn a_huge_game_is_refused_but_its_shortest_play_is_known() {
     let budget = &Budget::default();
     for hands in [vec![9; 12], vec![2; 1000], vec![1_000_000_000_000_000; 1000], vec![10_000; 2]] {
         let (least, sticks) = (hands[0] as u64, hands.iter().sum::<i64>());
-        let model = SuperSixModel::new(game(hands, 0, 0), Precision::Floating);
+        let model = SuperSixAnalysis::new(game(hands, 0, 0), Precision::Floating);
         let refusal = crate::value::Fault::from(model.endings(budget).unwrap_err()).0;
         assert_eq!(refusal.kind, FaultKind::Size);
         assert!(refusal.message.contains(if sticks > 15_000 { "sticks" } else { "positions" }));
-        assert_eq!(model.reach(Counter::Rolls, budget).unwrap().unwrap().least, least);
+        assert_eq!(model.support(Reward::ROLLS, budget).unwrap().unwrap().least, least);
     }
 }
 

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::budget::Budget;
-use crate::solve::floating::{BOUND, finite};
+use crate::solve::linear::floating::{BOUND, finite};
 use crate::value::{Distribution, Fault, Finite, Number};
 
 /// What a sum of products of floats may be off by, relative to the sum of their sizes.

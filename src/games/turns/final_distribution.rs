@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::Doubt;
 use crate::budget::Budget;
-use crate::solve::model::{Model, Precision};
+use crate::solve::analysis::{Analysis, Precision};
 use crate::solve::{Error, Imprecision};
 use crate::value::{Distribution, Fault, Finite, List, Listing, Number, OpenEnded, Value};
 
@@ -14,7 +14,7 @@ pub(crate) const UNFINISHED: &str = "unfinished";
 pub(crate) struct Finals {
     subject: &'static str,
     outcomes: OpenEnded,
-    model: Arc<dyn Model>,
+    model: Arc<dyn Analysis>,
     precision: Precision,
     doubt: Option<Doubt>,
 }
@@ -26,7 +26,7 @@ impl Finals {
         subject: &'static str,
         outcomes: Vec<(Value, Number)>,
         endless: Option<Number>,
-        model: Arc<dyn Model>,
+        model: Arc<dyn Analysis>,
         precision: Precision,
     ) -> Result<Self, Fault> {
         let (unfinished, may_be_endless) = (Value::text(UNFINISHED), endless.is_some());
@@ -135,15 +135,17 @@ mod tests {
     use dashu_ratio::RBig;
 
     use super::*;
-    use crate::solve::ChainModel;
+    use crate::solve::ChainAnalysis;
     use crate::solve::chain::Target;
     use crate::solve::chain::samples::chain_of;
 
     #[test]
     fn endless_play_ranks_above_every_final_number() {
         let (half, lost) = ((Target::to_end(1), 1, 1, 1), (Target::ENDLESS, 1, 1, 1));
-        let model =
-            Arc::new(ChainModel::of_lone_token(move |_| Ok(chain_of(&[vec![half, lost]])), Precision::Exact));
+        let model = Arc::new(ChainAnalysis::of_lone_token(
+            move |_| Ok(chain_of(&[vec![half, lost]])),
+            Precision::Exact,
+        ));
         let budget = &Budget::default();
         let eighths = |count: u8| Number::exact(RBig::from(count) / RBig::from(8)).unwrap();
         let outcomes = vec![(2i64.into(), eighths(3)), (10i64.into(), eighths(1))];

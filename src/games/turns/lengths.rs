@@ -9,7 +9,7 @@ use crate::value::{Distribution, Fault, FaultKind, Finite, List, Listing, Number
 
 impl Distribution for Lengths {
     fn subject(&self) -> &str {
-        self.counter.name()
+        self.reward.name()
     }
 
     fn chance(&self, outcome: &Value, budget: &Budget) -> Result<Number, Fault> {
@@ -82,7 +82,7 @@ impl Distribution for Lengths {
         let outcomes = List::collect(outcomes.into_iter(), budget)?;
         Ok(Listing {
             seed: None,
-            chances: Finite::new(self.counter.name(), outcomes, Some(chances), table.precision.one()),
+            chances: Finite::new(self.reward.name(), outcomes, Some(chances), table.precision.one()),
             tail: table.tail.map(|(from, chance)| Tail { from, chance }),
         })
     }

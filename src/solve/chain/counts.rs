@@ -6,25 +6,25 @@ use std::collections::BinaryHeap;
 use foldhash::HashMap;
 
 use super::settle::Settled;
-use super::{Counter, Target};
+use super::{Reward, Target};
 use crate::budget::{Budget, Stop};
-use crate::solve::model::Reach;
+use crate::solve::analysis::Support;
 use crate::solve::{Error, Limit};
 
 /// Each edge of `state` after which play can still finish, with its count.
-fn onward(chain: &Settled, state: usize, counter: Counter) -> impl Iterator<Item = (Target, u64)> {
+fn onward(chain: &Settled, state: usize, reward: Reward) -> impl Iterator<Item = (Target, u64)> {
     let edges = chain.edges_of(state).iter().filter(|edge| edge.to != Target::ENDLESS);
-    edges.map(move |edge| (edge.to, chain.transition(*edge).count(counter).into()))
+    edges.map(move |edge| (edge.to, chain.transition(*edge).reward(reward).into()))
 }
 
 /// `None` if play cannot finish.
-pub(super) fn reach(chain: &Settled, counter: Counter, budget: &Budget) -> Result<Option<Reach>, Stop> {
-    let Some(least) = least(chain, counter, budget)? else { return Ok(None) };
-    Ok(Some(Reach { least, greatest: greatest(chain, counter, budget)? }))
+pub(super) fn support(chain: &Settled, reward: Reward, budget: &Budget) -> Result<Option<Support>, Stop> {
+    let Some(least) = least(chain, reward, budget)? else { return Ok(None) };
+    Ok(Some(Support { least, greatest: greatest(chain, reward, budget)? }))
 }
 
 /// By Dijkstra's method.
-fn least(chain: &Settled, counter: Counter, budget: &Budget) -> Result<Option<u64>, Stop> {
+fn least(chain: &Settled, reward: Reward, budget: &Budget) -> Result<Option<u64>, Stop> {
     let mut nearest = budget.filled(u64::MAX, chain.states())?;
     let mut queue = BinaryHeap::from([Reverse((0, Target::to_state(chain.start)))]);
     let mut steps = 0;
@@ -35,7 +35,7 @@ fn least(chain: &Settled, counter: Counter, budget: &Budget) -> Result<Option<u6
         if count > nearest[state] {
             continue;
         }
-        for (to, more) in onward(chain, state, counter) {
+        for (to, more) in onward(chain, state, reward) {
             if let Some(next) = to.state() {
                 if count + more >= nearest[next] {
                     continue;
@@ -49,13 +49,13 @@ fn least(chain: &Settled, counter: Counter, budget: &Budget) -> Result<Option<u6
 }
 
 /// There is none just if an edge within a component counts.
-fn greatest(chain: &Settled, counter: Counter, budget: &Budget) -> Result<Option<u64>, Stop> {
+fn greatest(chain: &Settled, reward: Reward, budget: &Budget) -> Result<Option<u64>, Stop> {
     let mut longest = budget.filled(0, chain.states())?;
     for members in chain.components() {
         let mut most = 0;
         for state in members.clone() {
             budget.check_at(state)?;
-            for (to, count) in onward(chain, state, counter) {
+            for (to, count) in onward(chain, state, reward) {
                 match to.state() {
                     Some(next) if members.contains(&next) && count > 0 => return Ok(None),
                     next => most = most.max(count + next.map_or(0, |next| longest[next])),
@@ -71,7 +71,7 @@ fn greatest(chain: &Settled, counter: Counter, budget: &Budget) -> Result<Option
 type Runs = Vec<(u64, u64)>;
 
 /// Ascending. There must be a greatest, so that all states of a component are reached with the same counts.
-pub(super) fn possible(chain: &Settled, counter: Counter, budget: &Budget) -> Result<Vec<u64>, Error> {
+pub(super) fn possible(chain: &Settled, reward: Reward, budget: &Budget) -> Result<Vec<u64>, Error> {
     let mut arriving: HashMap<usize, Runs> = HashMap::from_iter([(chain.start, vec![(0, 0)])]);
     let mut finishing = Runs::new();
     for members in chain.components().rev() {
@@ -79,7 +79,7 @@ pub(super) fn possible(chain: &Settled, counter: Counter, budget: &Budget) -> Re
         join(&mut runs);
         for state in members.clone() {
             budget.check_at(if runs.len() > 64 { usize::MAX } else { state })?;
-            for (to, count) in onward(chain, state, counter) {
+            for (to, count) in onward(chain, state, reward) {
                 let later = match to.state() {
                     Some(next) if members.contains(&next) => continue,
                     Some(next) => arriving.entry(next).or_default(),

@@ -1,31 +1,41 @@
 //! A game with nothing left to choose, as a Markov chain, and what its graph alone tells.
 
+pub(super) mod analysis;
 pub(crate) mod components;
 mod counts;
-pub(super) mod model;
 #[cfg(test)]
 pub(crate) mod samples;
 pub(crate) mod settle;
 mod transitions;
 
 use dashu_ratio::RBig;
+use smallvec::{SmallVec, smallvec};
 pub(crate) use transitions::Transitions;
 
 use crate::budget::{Budget, Stop};
 
-/// What is counted as play goes on.
+/// One of the quantities that transitions earn, as an index into their `rewards`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Counter {
-    Rolls,
-    Turns,
-}
+pub(crate) struct Reward(pub u8);
 
-impl Counter {
+impl Reward {
+    pub const ROLLS: Self = Self(0);
+
+    /// 1 for a move that ends a turn or the game, and else 0.
+    pub const TURNS: Self = Self(1);
+
+    #[inline]
+    pub fn index(self) -> usize {
+        self.0.into()
+    }
+
     pub fn name(self) -> &'static str {
-        match self {
-            Self::Rolls => "rolls",
-            Self::Turns => "turns",
-        }
+        ["rolls", "turns"].get(self.index()).unwrap_or(&"points")
+    }
+
+    /// What a progress bar calls the transient analysis of this reward.
+    pub fn transient_task(self) -> &'static str {
+        ["following rolls", "following turns"].get(self.index()).unwrap_or(&"following points")
     }
 }
 
@@ -70,23 +80,19 @@ pub(crate) struct Edge {
     pub transition: u32,
 }
 
-/// The chance of an edge, and what it adds to each counter.
+/// The chance of an edge, and what it earns.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Transition {
     /// Above 0.
     pub chance: RBig,
-    pub rolls: u32,
-    /// 1 if the move ends a turn or the game, and else 0.
-    pub turns: u32,
+    /// Equally many in all transitions of a chain, and at least one.
+    pub rewards: SmallVec<[u32; 2]>,
 }
 
 impl Transition {
     #[inline]
-    pub fn count(&self, counter: Counter) -> u32 {
-        match counter {
-            Counter::Rolls => self.rolls,
-            Counter::Turns => self.turns,
-        }
+    pub fn reward(&self, reward: Reward) -> u32 {
+        self.rewards[reward.index()]
     }
 }
 
@@ -117,7 +123,21 @@ impl Chain {
         &self.transitions[edge.transition as usize]
     }
 
-    /// Adds a new start, which leads evenly to each of `targets` by a move of `count` rolls and turns.
+    pub fn reward_count(&self) -> usize {
+        self.transitions[0].rewards.len()
+    }
+
+    /// A table with a default entry for each reward.
+    pub fn per_reward<T: Default>(&self) -> Vec<T> {
+        (0..self.reward_count()).map(|_| T::default()).collect()
+    }
+
+    /// A transition of chance 1 that earns `amount` of each reward.
+    pub fn certain(&self, amount: u32) -> Transition {
+        Transition { chance: RBig::ONE, rewards: smallvec![amount; self.reward_count()] }
+    }
+
+    /// Adds a new start, which leads evenly to each of `targets` and earns `count` of each reward.
     pub fn start_evenly_among(
         &mut self,
         targets: impl Iterator<Item = Target>,
@@ -128,7 +148,7 @@ impl Chain {
         budget.grow(&mut self.edges, targets.size_hint().0)?;
         self.edges.extend(targets.map(|to| Edge { to, transition }));
         let chance = RBig::ONE / RBig::from(self.edges.len() - first);
-        self.transitions.push(Transition { chance, rolls: count, turns: count });
+        self.transitions.push(Transition { chance, ..self.certain(count) });
         self.start = self.states();
         self.first_edge.push(self.edges.len() as u32);
         Ok(())

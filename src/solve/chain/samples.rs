@@ -18,8 +18,7 @@ pub(crate) fn chain_of(rows: &[Vec<Move>]) -> Chain {
             chain.edges.push(Edge { to, transition: chain.transitions.len() as u32 });
             chain.transitions.push(Transition {
                 chance: RBig::from(weight) / RBig::from(total),
-                rolls,
-                turns,
+                rewards: [rolls, turns].into(),
             });
         }
         chain.first_edge.push(chain.edges.len() as u32);

@@ -36,13 +36,14 @@ impl Transitions {
     /// One transition for two, if they count alike.
     pub fn merged(&mut self, a: u32, b: u32) -> Option<u32> {
         let (first, second) = (&self.list[a as usize], &self.list[b as usize]);
-        if (first.rolls, first.turns) != (second.rolls, second.turns) {
+        if first.rewards != second.rewards {
             return None;
         }
         if let Some(sum) = self.sums.get(&(a, b)) {
             return Some(*sum);
         }
-        let sum = self.number(Transition { chance: &first.chance + &second.chance, ..*first });
+        let sum = self
+            .number(Transition { chance: &first.chance + &second.chance, rewards: first.rewards.clone() });
         self.sums.insert((a, b), sum);
         Some(sum)
     }

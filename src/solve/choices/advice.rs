@@ -16,9 +16,9 @@ use super::worth::{Amount, Worths};
 use super::{Aim, Choices, Move, Moves, Strategist, Strategy};
 use crate::budget::Budget;
 use crate::solve::MOVER;
+use crate::solve::analysis::Precision;
 use crate::solve::chain::Edge;
-use crate::solve::floating::finite;
-use crate::solve::model::Precision;
+use crate::solve::linear::floating::finite;
 use crate::value::{Fault, Number};
 
 pub(crate) struct Verdict {

@@ -5,7 +5,7 @@ use dashu_ratio::RBig;
 use super::arena::Arena;
 use super::{Aim, Choices, Measure, Strategy};
 use crate::solve::Ending;
-use crate::solve::chain::Counter;
+use crate::solve::chain::Reward;
 use crate::value::Fault;
 
 /// What floats are trusted with: the worth of any end, and that of both a gain and a loss.
@@ -17,7 +17,7 @@ const MOST_CANCELLED: f64 = 1e5;
 pub(super) struct Stake {
     /// For each end; the first is that of endless play.
     pub ends: Vec<RBig>,
-    pub counted: Option<Counter>,
+    pub counted: Option<Reward>,
     /// Whether some end was worth an approximate number, which `ends` holds as if it were exact.
     pub is_approximate: bool,
 }
@@ -44,7 +44,7 @@ impl Stake {
         Self::with_draws_at(share, seat, endings)
     }
 
-    pub fn count(counter: Counter, ends: usize) -> Self {
+    pub fn count(counter: Reward, ends: usize) -> Self {
         Self { ends: vec![RBig::ZERO; ends], counted: Some(counter), is_approximate: false }
     }
 

@@ -27,7 +27,7 @@ use smallvec::SmallVec;
 pub(crate) use advice::{Verdict, no_choices};
 pub(crate) use strategist::{SharedSolution, Strategist};
 
-use super::chain::Counter;
+use super::chain::Reward;
 use super::game::step_to_the_end;
 use super::{Ending, Halt, Layout, Next, Roller};
 use crate::value::{Fault, Number, Value};
@@ -111,6 +111,6 @@ pub(crate) enum Aim {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Measure {
-    Count(Counter),
+    Count(Reward),
     Score,
 }

@@ -12,7 +12,7 @@ use super::ties::{Appraisal, TIE};
 use super::worth::Worths;
 use super::{Aim, Choices, Strategy};
 use crate::budget::Budget;
-use crate::solve::model::Precision;
+use crate::solve::analysis::Precision;
 use crate::value::{Fault, FaultKind};
 
 /// Up to here, improving a strategy in fractions takes no time, and leaves no doubt.

@@ -12,8 +12,8 @@ use super::{Aim, Choices, Strategy};
 use crate::budget::Budget;
 use crate::games::turns::suggest;
 use crate::solve::Game;
+use crate::solve::analysis::Precision;
 use crate::solve::explore::{Explored, explore};
-use crate::solve::model::Precision;
 use crate::value::Fault;
 
 /// A game with fewer edges is solved in under a millisecond. It shares nothing, so even its rounding is its own.

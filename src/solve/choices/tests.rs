@@ -12,8 +12,8 @@ use super::interests::Interests;
 use super::solution::Solution;
 use super::{Aim, Choices, Measure, Move, Moves, Strategist, Strategy as Plays};
 use crate::budget::Budget;
-use crate::solve::chain::Counter;
-use crate::solve::model::Precision;
+use crate::solve::analysis::Precision;
+use crate::solve::chain::Reward;
 use crate::solve::{Ending, Halt, Layout, MOVER, Next, Roller};
 use crate::value::{Dice, Fault, FaultKind, Value};
 
@@ -229,7 +229,7 @@ proptest! {
 
     #[test]
     fn the_fewest_turns_are_those_of_the_quickest_strategy_that_surely_ends(
-        game in games(1, &ALL[4..], Aim::Mean { of: Measure::Count(Counter::Turns), maximise: false }),
+        game in games(1, &ALL[4..], Aim::Mean { of: Measure::Count(Reward::TURNS), maximise: false }),
     ) {
         let turns = |way: &Vec<usize>| game.mean(way, 0, |_| RBig::ONE).is_one().then(|| game.mean(way, 1, |_| RBig::ZERO));
         let fewest = game.deviations(&vec![0; game.states.len()], &[0]).iter().filter_map(turns).min();

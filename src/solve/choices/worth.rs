@@ -10,9 +10,9 @@ use super::arena::Arena;
 use super::interests::Stake;
 use crate::budget::Budget;
 use crate::solve::chain::settle::{Cut, Settled};
-use crate::solve::chain::{Counter, Edge, Target, Transition};
-use crate::solve::eliminate::Scalar;
-use crate::solve::{exact, floating};
+use crate::solve::chain::{Edge, Reward, Target, Transition};
+use crate::solve::linear::{exact, floating};
+use crate::solve::semiring::Scalar;
 use crate::value::{Fault, Number};
 
 pub(super) trait Amount: Scalar + PartialOrd + for<'a> Sub<&'a Self, Output = Self> {
@@ -29,7 +29,7 @@ pub(super) trait Amount: Scalar + PartialOrd + for<'a> Sub<&'a Self, Output = Se
     fn solve(
         chain: Settled,
         ends: &[RBig],
-        counted: Option<Counter>,
+        counted: Option<Reward>,
         budget: &Budget,
     ) -> Result<(Vec<Self>, Self), Fault>;
 }
@@ -44,7 +44,7 @@ impl Amount for f64 {
     fn solve(
         chain: Settled,
         ends: &[RBig],
-        counted: Option<Counter>,
+        counted: Option<Reward>,
         budget: &Budget,
     ) -> Result<(Vec<Self>, Self), Fault> {
         // Gains and losses are solved apart, so that a huge loss that is never taken costs no digits.
@@ -52,11 +52,11 @@ impl Amount for f64 {
             ends.iter().map(|end| (end.clone() * sign).max(RBig::ZERO)).collect()
         };
         let (chain, losses) = (Arc::new(chain), side(Sign::Negative));
-        let mut worths = floating::worth(chain.clone(), &side(Sign::Positive), counted, budget)?;
+        let mut worths = floating::values(chain.clone(), &side(Sign::Positive), counted, budget)?;
         if losses.iter().any(|loss| !loss.is_zero()) {
             worths
                 .iter_mut()
-                .zip(floating::worth(chain, &losses, None, budget)?)
+                .zip(floating::values(chain, &losses, None, budget)?)
                 .for_each(|(worth, loss)| *worth -= loss);
         }
         Ok((worths, 1.0))
@@ -74,10 +74,10 @@ impl Amount for RBig {
     fn solve(
         chain: Settled,
         ends: &[RBig],
-        counted: Option<Counter>,
+        counted: Option<Reward>,
         budget: &Budget,
     ) -> Result<(Vec<Self>, Self), Fault> {
-        let fractions = exact::worth(&chain, ends, counted, budget)?;
+        let fractions = exact::values(&chain, ends, counted, budget)?;
         Ok((fractions.numerators.into_iter().map(RBig::from).collect(), fractions.denominator.into()))
     }
 }
@@ -121,7 +121,7 @@ impl<A: Amount> Worths<A> {
     pub fn known(arena: &Arena, of_state: Vec<A>, unit: A, stake: &Stake) -> Self {
         let scaled = |amount: &RBig| A::of(amount).times(&unit);
         let count = |transition: &Transition| {
-            RBig::from(stake.counted.map_or(0, |counter| transition.count(counter)))
+            RBig::from(stake.counted.map_or(0, |counter| transition.reward(counter)))
         };
         let transitions = arena
             .transitions()

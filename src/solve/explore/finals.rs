@@ -8,8 +8,8 @@ use super::explore_ends;
 use super::positions::Positions;
 use crate::budget::Budget;
 use crate::solve::Game;
+use crate::solve::analysis::Precision;
 use crate::solve::chain::settle::{Cut, Settled};
-use crate::solve::model::Precision;
 use crate::value::{Fault, Number};
 
 pub(crate) struct FinalPositions {

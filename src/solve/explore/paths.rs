@@ -7,7 +7,7 @@ use dashu_ratio::RBig;
 use foldhash::HashMap;
 
 use crate::budget::Budget;
-use crate::solve::chain::{Transition, Transitions};
+use crate::solve::chain::{Reward, Transition, Transitions};
 use crate::solve::{Halt, Handful, Roller};
 use crate::value::Dice;
 
@@ -104,8 +104,9 @@ impl Paths {
     }
 
     fn node(&mut self, chance: RBig, rolls: u32) -> u32 {
-        let transitions =
-            [0, 1].map(|turns| self.transitions.number(Transition { chance: chance.clone(), rolls, turns }));
+        let transitions = [0, 1].map(|turns| {
+            self.transitions.number(Transition { chance: chance.clone(), rewards: [rolls, turns].into() })
+        });
         *self.node_of.entry(transitions[0]).or_insert_with(|| {
             self.nodes.push(Node { transitions, onward: vec![] });
             self.nodes.len() as u32 - 1
@@ -114,7 +115,8 @@ impl Paths {
 
     #[cold]
     fn branch(&mut self, dice: &Arc<Dice>, counts: u32) -> Result<usize, Halt> {
-        let Transition { chance, rolls, .. } = self.transitions.list[self.transition(false) as usize].clone();
+        let before = &self.transitions.list[self.transition(false) as usize];
+        let (chance, rolls) = (before.chance.clone(), before.reward(Reward::ROLLS));
         let faces = dice.faces();
         let mut nodes = vec![];
         for face in 0..faces.list().len() {

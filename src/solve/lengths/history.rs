@@ -5,10 +5,11 @@ use std::sync::Arc;
 use crate::budget::Budget;
 use crate::limits;
 use crate::number::Number;
-use crate::solve::chain::Counter;
-use crate::solve::clock::LEAST_MASS;
-use crate::solve::model::{Clock, Model, Precision, Tick};
-use crate::solve::total::Total;
+use crate::solve::analysis::{Analysis, Precision};
+use crate::solve::chain::Reward;
+use crate::solve::compensated::CompensatedSum;
+use crate::solve::transient::LEAST_MASS;
+use crate::solve::transient::{FirstPassage, StepChances};
 use crate::solve::{Error, Limit};
 
 /// No clock runs past this count.
@@ -29,14 +30,14 @@ pub(super) struct Moment {
 }
 
 pub(super) struct History {
-    model: Arc<dyn Model>,
-    counter: Counter,
+    model: Arc<dyn Analysis>,
+    reward: Reward,
     precision: Precision,
-    clock: Option<Box<dyn Clock>>,
+    clock: Option<Box<dyn FirstPassage>>,
     /// The three chances of each moment. Only one of these is used; floats take half the room of numbers.
     floats: Vec<[f64; 3]>,
     fractions: Vec<[Number; 3]>,
-    finished: Total,
+    finished: CompensatedSum,
     surely_ends: bool,
     /// The clock's work up to count 1, 2, 4 and so on.
     work: Vec<u64>,
@@ -45,11 +46,11 @@ pub(super) struct History {
 }
 
 impl History {
-    pub fn new(model: Arc<dyn Model>, counter: Counter, precision: Precision) -> Self {
+    pub fn new(model: Arc<dyn Analysis>, reward: Reward, precision: Precision) -> Self {
         let (clock, floats, fractions, finished, work, most_in_sight) = Default::default();
         Self {
             model,
-            counter,
+            reward,
             precision,
             clock,
             floats,
@@ -79,8 +80,8 @@ impl History {
             return Err(self.too_far());
         }
         while self.len() <= count {
-            if let Err(error) = self.tick(budget) {
-                *self = Self::new(self.model.clone(), self.counter, self.precision);
+            if let Err(error) = self.step(budget) {
+                *self = Self::new(self.model.clone(), self.reward, self.precision);
                 return Err(error);
             }
         }
@@ -92,20 +93,19 @@ impl History {
         self.work[count.ilog2() as usize]
     }
 
-    fn tick(&mut self, budget: &Budget) -> Result<(), Error> {
+    fn step(&mut self, budget: &Budget) -> Result<(), Error> {
         let count = self.len();
         let clock = match &mut self.clock {
             Some(clock) => clock,
             None => {
                 self.surely_ends = !self.model.may_be_endless(budget)?;
-                self.clock.insert(self.model.clock(self.counter, budget)?)
+                self.clock.insert(self.model.first_passage(self.reward, budget)?)
             }
         };
         let before = clock.work();
-        let Tick { finishing, remaining } = clock.tick(budget)?;
+        let StepChances { finishing, remaining } = clock.step(budget)?;
         if count < 1024 || count.is_multiple_of(1024) || before >> 20 != clock.work() >> 20 {
-            let task = if self.counter == Counter::Rolls { "following rolls" } else { "following turns" };
-            budget.progress(task, count, None)?;
+            budget.progress(self.reward.transient_task(), count, None)?;
         }
         if count.is_power_of_two() {
             self.work.push(clock.work());
@@ -163,7 +163,7 @@ impl History {
         let most = match self.most_in_sight {
             Some(most) => most,
             None => {
-                *self.most_in_sight.insert(self.model.most_finishing_within(self.counter, HORIZON, budget)?)
+                *self.most_in_sight.insert(self.model.most_finishing_within(self.reward, HORIZON, budget)?)
             }
         };
         if most < needed || self.projected(count, budget)?.is_some_and(|projected| projected < needed) {
@@ -182,7 +182,7 @@ impl History {
         if !(share_left > 1e-13 && (earlier - rate).abs() < 1e-4 * rate) {
             return Ok(None);
         }
-        let Some(mean) = Error::if_known(self.model.mean(self.counter, budget))? else { return Ok(None) };
+        let Some(mean) = Error::if_known(self.model.mean(self.reward, budget))? else { return Ok(None) };
         let finish = self.model.finish_chance(budget)?.to_f64();
         let tail = finish - self.known(count).finished.to_f64();
         Ok((mean.to_f64() * finish > 0.9 * tail / rate).then_some(finish - 0.98 * tail * share_left))
@@ -207,6 +207,6 @@ impl History {
     }
 
     pub fn too_far(&self) -> Error {
-        Limit::Horizon(self.counter).into()
+        Limit::Horizon(self.reward).into()
     }
 }

@@ -5,7 +5,7 @@ use super::history::Moment;
 use crate::budget::Budget;
 use crate::number::Number;
 use crate::solve::Error;
-use crate::solve::model::{Precision, Reach};
+use crate::solve::analysis::{Precision, Support};
 
 /// Lengths without a bound are listed until at most this share of the finishing plays is left.
 const CUT: f64 = 1e-9;
@@ -48,7 +48,7 @@ pub(super) fn of(lengths: &Lengths, budget: &Budget) -> Result<Table, Error> {
 
 fn in_own_precision(lengths: &Lengths, budget: &Budget) -> Result<Table, Error> {
     let (mut chances, mut tail) = (vec![], None);
-    if let Some(reach) = lengths.reach(budget)? {
+    if let Some(reach) = lengths.support(budget)? {
         let last = last_listed(lengths, reach, budget)?;
         for count in last.iter().flat_map(|last| reach.least..=last.count) {
             let finishing = lengths.history().at(count, budget)?.finishing;
@@ -70,14 +70,13 @@ fn in_own_precision(lengths: &Lengths, budget: &Budget) -> Result<Table, Error> 
 }
 
 /// `None` if the game is too long to list. The answer does not depend on what was asked before.
-fn last_listed(lengths: &Lengths, reach: Reach, budget: &Budget) -> Result<Option<Moment>, Error> {
-    let (model, counter) = (&lengths.model, lengths.counter);
-    let mean = Error::if_known(model.mean(counter, budget))?.map_or(f64::INFINITY, |mean| mean.to_f64());
+fn last_listed(lengths: &Lengths, reach: Support, budget: &Budget) -> Result<Option<Moment>, Error> {
+    let (model, reward) = (&lengths.model, lengths.reward);
+    let mean = Error::if_known(model.mean(reward, budget))?.map_or(f64::INFINITY, |mean| mean.to_f64());
     if mean > LONG {
         return Ok(None);
     }
-    let variance =
-        Error::if_known(model.variance(counter, budget))?.map_or(0.0, |variance| variance.to_f64());
+    let variance = Error::if_known(model.variance(reward, budget))?.map_or(0.0, |variance| variance.to_f64());
     let (bulk, finish) = (mean + 4.0 * variance.sqrt(), model.finish_chance(budget)?.to_f64());
     let is_short = bulk <= SHORT && lengths.precision == Precision::Floating;
     if bulk > LONG {

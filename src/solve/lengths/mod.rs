@@ -13,9 +13,9 @@ use history::{HORIZON, History, Moment};
 
 use crate::budget::Budget;
 use crate::number::Number;
-use crate::solve::chain::Counter;
+use crate::solve::analysis::{Analysis, Precision, Support};
+use crate::solve::chain::Reward;
 use crate::solve::memo::Memo;
-use crate::solve::model::{Model, Precision, Reach};
 use crate::solve::{Error, Imprecision};
 
 /// A float this much smaller than another does not change their sum.
@@ -25,8 +25,8 @@ const LOST_IN_SUM: f64 = 1e-17;
 const NEGLIGIBLE: f64 = 1e-12;
 
 pub(crate) struct Lengths {
-    model: Arc<dyn Model>,
-    pub counter: Counter,
+    model: Arc<dyn Analysis>,
+    pub reward: Reward,
     precision: Precision,
     /// Whether only the plays that finish are counted.
     only_finished: bool,
@@ -44,14 +44,14 @@ enum Side {
 }
 
 impl Lengths {
-    pub fn new(model: Arc<dyn Model>, counter: Counter, precision: Precision) -> Self {
-        let history = Arc::new(Mutex::new(History::new(model.clone(), counter, precision)));
-        Self { model, counter, precision, only_finished: false, history, mode: Memo::default(), floats: None }
+    pub fn new(model: Arc<dyn Analysis>, reward: Reward, precision: Precision) -> Self {
+        let history = Arc::new(Mutex::new(History::new(model.clone(), reward, precision)));
+        Self { model, reward, precision, only_finished: false, history, mode: Memo::default(), floats: None }
     }
 
     /// Lets these exact lengths be guided by a floating `model` of the same game and strategies.
-    pub fn guided_by(self, model: Arc<dyn Model>) -> Self {
-        Self { floats: Some(Box::new(Self::new(model, self.counter, Precision::Floating))), ..self }
+    pub fn guided_by(self, model: Arc<dyn Analysis>) -> Self {
+        Self { floats: Some(Box::new(Self::new(model, self.reward, Precision::Floating))), ..self }
     }
 
     /// The same lengths, of the plays that finish.
@@ -65,8 +65,8 @@ impl Lengths {
         self.history.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    fn reach(&self, budget: &Budget) -> Result<Option<Reach>, Error> {
-        self.model.reach(self.counter, budget)
+    fn support(&self, budget: &Budget) -> Result<Option<Support>, Error> {
+        self.model.support(self.reward, budget)
     }
 
     fn has_infinity(&self, budget: &Budget) -> Result<bool, Error> {
@@ -101,7 +101,7 @@ impl Lengths {
 
     /// The moment of `count`; or `None` if play is over by then, but for a chance of `slight` times all that finishes.
     fn moment(&self, count: u64, slight: f64, budget: &Budget) -> Result<Option<Moment>, Error> {
-        let Some(Reach { least, greatest }) = self.reach(budget)? else { return Ok(None) };
+        let Some(Support { least, greatest }) = self.support(budget)? else { return Ok(None) };
         if greatest.is_some_and(|greatest| count > greatest) {
             return Ok(None);
         }
@@ -126,10 +126,10 @@ impl Lengths {
 
     /// By Chebyshev's inequality.
     fn is_far_in_the_tail(&self, count: u64, budget: &Budget) -> Result<bool, Error> {
-        let Some(mean) = Error::if_known(self.model.mean(self.counter, budget))? else { return Ok(false) };
+        let Some(mean) = Error::if_known(self.model.mean(self.reward, budget))? else { return Ok(false) };
         let distance = count as f64 - mean.to_f64();
         let variance =
-            if distance > 0.0 { Error::if_known(self.model.variance(self.counter, budget))? } else { None };
+            if distance > 0.0 { Error::if_known(self.model.variance(self.reward, budget))? } else { None };
         Ok(variance.is_some_and(|variance| variance.to_f64() < NEGLIGIBLE * distance * distance))
     }
 
@@ -139,7 +139,7 @@ impl Lengths {
             true => Ok(self.precision.zero()),
             false => self.model.finish_chance(budget),
         };
-        let Some(Reach { least, greatest }) = self.reach(budget)? else { return nothing_or_all(true) };
+        let Some(Support { least, greatest }) = self.support(budget)? else { return nothing_or_all(true) };
         let count = bound.to_i64_saturating().unwrap_or_default();
         if count < least as i64 || greatest.is_some_and(|greatest| count >= greatest as i64) {
             return nothing_or_all((count < least as i64) == (side == Side::UpTo));

@@ -7,7 +7,7 @@ use crate::budget::Budget;
 use crate::number::Number;
 use crate::number::TIE;
 use crate::solve::Error;
-use crate::solve::model::{Precision, Reach};
+use crate::solve::analysis::{Precision, Support};
 
 impl Lengths {
     /// `number` is exact or infinite.
@@ -15,7 +15,7 @@ impl Lengths {
         if number.is_infinite() {
             return if number.sign().is_gt() { self.endless(budget) } else { Ok(self.precision.zero()) };
         }
-        let least = self.reach(budget)?.map_or(0, |reach| reach.least as i64);
+        let least = self.support(budget)?.map_or(0, |reach| reach.least as i64);
         let count = number.to_i64_saturating().filter(|count| *count >= least);
         match count.map(|count| self.moment(count as u64, 0.0, budget)).transpose()?.flatten() {
             Some(moment) => self.share(&moment.finishing, budget),
@@ -41,19 +41,19 @@ impl Lengths {
     }
 
     pub fn mean(&self, budget: &Budget) -> Result<Number, Error> {
-        if self.has_infinity(budget)? { Ok(Number::INFINITY) } else { self.model.mean(self.counter, budget) }
+        if self.has_infinity(budget)? { Ok(Number::INFINITY) } else { self.model.mean(self.reward, budget) }
     }
 
     pub fn variance(&self, budget: &Budget) -> Result<Number, Error> {
         if self.has_infinity(budget)? {
             Ok(Number::INFINITY)
         } else {
-            self.model.variance(self.counter, budget)
+            self.model.variance(self.reward, budget)
         }
     }
 
     pub fn min(&self, budget: &Budget) -> Result<Number, Error> {
-        Ok(self.reach(budget)?.map_or(Number::INFINITY, |reach| reach.least.into()))
+        Ok(self.support(budget)?.map_or(Number::INFINITY, |reach| reach.least.into()))
     }
 
     pub fn max(&self, budget: &Budget) -> Result<Number, Error> {
@@ -66,7 +66,7 @@ impl Lengths {
 
     /// `share` is below 1.
     pub fn quantile(&self, share: &Number, budget: &Budget) -> Result<Number, Error> {
-        let Some(Reach { least, .. }) = self.reach(budget)? else { return Ok(Number::INFINITY) };
+        let Some(Support { least, .. }) = self.support(budget)? else { return Ok(Number::INFINITY) };
         let share = match (self.precision, share.to_ratio()) {
             (Precision::Exact, Some(ratio)) => Number::exact(ratio.into_owned())?,
             _ => Number::Approximate(share.to_f64()),
@@ -99,9 +99,9 @@ impl Lengths {
 
     /// Ascending, or `None` if they have no bound.
     pub fn outcomes(&self, budget: &Budget) -> Result<Option<Vec<Number>>, Error> {
-        let counts = match self.reach(budget)? {
+        let counts = match self.support(budget)? {
             None => vec![],
-            Some(Reach { greatest: Some(_), .. }) => self.model.possible_counts(self.counter, budget)?,
+            Some(Support { greatest: Some(_), .. }) => self.model.possible_counts(self.reward, budget)?,
             Some(_) => return Ok(None),
         };
         let endless = self.has_infinity(budget)?.then_some(Number::INFINITY);
@@ -113,7 +113,7 @@ impl Lengths {
         if !self.has_infinity(budget)? {
             return Ok(None);
         }
-        self.reach(budget)?.ok_or(Error::NeverFinishes)?;
+        self.support(budget)?.ok_or(Error::NeverFinishes)?;
         Ok(Some(self.given_finishing()))
     }
 
@@ -130,7 +130,7 @@ impl Lengths {
     }
 
     fn find_mode(&self, budget: &Budget) -> Result<Number, Error> {
-        let Some(Reach { least, .. }) = self.reach(budget)? else { return Ok(Number::INFINITY) };
+        let Some(Support { least, .. }) = self.support(budget)? else { return Ok(Number::INFINITY) };
         if let Some(mode) = self.guided_mode(budget)? {
             return Ok(mode);
         }
@@ -163,6 +163,6 @@ impl Lengths {
     }
 
     fn longest_finished(&self, budget: &Budget) -> Result<Number, Error> {
-        Ok(self.reach(budget)?.and_then(|reach| reach.greatest).map_or(Number::INFINITY, Number::from))
+        Ok(self.support(budget)?.and_then(|reach| reach.greatest).map_or(Number::INFINITY, Number::from))
     }
 }

@@ -7,27 +7,28 @@ use proptest::prelude::*;
 use super::Lengths;
 use crate::budget::Budget;
 use crate::number::Number;
+use crate::solve::analysis::{Analysis, Precision};
 use crate::solve::chain::samples::{chain_of, chains};
 use crate::solve::chain::settle::{Cut, Settled};
-use crate::solve::chain::{Chain, Counter, Edge, Target};
+use crate::solve::chain::{Chain, Edge, Reward, Target};
 use crate::solve::explore::Explored;
-use crate::solve::model::{Model, Precision};
-use crate::solve::{ChainModel, Ending, exact};
+use crate::solve::linear::exact;
+use crate::solve::{ChainAnalysis, Ending};
 
-fn model(chain: &Chain, precision: Precision) -> Arc<dyn Model> {
+fn model(chain: &Chain, precision: Precision) -> Arc<dyn Analysis> {
     let (chain, endings) = (chain.clone(), [None, Some(Ending::Won(0)), Some(Ending::Won(1))]);
-    Arc::new(ChainModel::new(
+    Arc::new(ChainAnalysis::new(
         move |_| Ok(Explored { chain: chain.clone(), endings: endings.into() }),
         precision,
     ))
 }
 
 /// The chance of each count below `counts`, from a chain that keeps the count in its states and has an end for each.
-fn by_equations(chain: &Chain, counter: Counter, counts: usize) -> Vec<Number> {
+fn by_equations(chain: &Chain, reward: Reward, counts: usize) -> Vec<Number> {
     let (mut first_edge, mut edges, budget) = (vec![0], vec![], Budget::default());
     for (count, state) in (0..counts).flat_map(|count| (0..chain.states()).map(move |state| (count, state))) {
         edges.extend(chain.edges_of(state).iter().map(|edge| {
-            let count = count + chain.transition(*edge).count(counter) as usize;
+            let count = count + chain.transition(*edge).reward(reward) as usize;
             let to = match edge.to.state() {
                 _ if count >= counts => Target::ENDLESS,
                 Some(to) => Target::to_state(count * chain.states() + to),
@@ -47,11 +48,11 @@ proptest! {
 
     #[test]
     fn each_count_has_the_chance_that_equations_give(chain in chains(6), by_turns: bool) {
-        let (counter, budget) = (if by_turns { Counter::Turns } else { Counter::Rolls }, &Budget::default());
+        let (reward, budget) = (if by_turns { Reward::TURNS } else { Reward::ROLLS }, &Budget::default());
         let [exact, floating] = [Precision::Exact, Precision::Floating]
-            .map(|precision| Lengths::new(model(&chain, precision), counter, precision));
+            .map(|precision| Lengths::new(model(&chain, precision), reward, precision));
         // No path without a counting cycle is longer.
-        let (truth, mut left) = (by_equations(&chain, counter, 19), Number::ONE);
+        let (truth, mut left) = (by_equations(&chain, reward, 19), Number::ONE);
         for (count, chance) in truth.iter().enumerate() {
             let bound = Number::from(count as u64);
             prop_assert!(exact.chance(&bound, budget).unwrap().total_cmp(chance).is_eq());
@@ -68,7 +69,7 @@ proptest! {
         prop_assert_eq!(outcomes, (!beyond).then_some(possible));
 
         let within: f64 = truth.iter().map(Number::to_f64).sum();
-        prop_assert!(floating.model.most_finishing_within(counter, 18, budget).unwrap() >= within - 1e-12);
+        prop_assert!(floating.model.most_finishing_within(reward, 18, budget).unwrap() >= within - 1e-12);
     }
 }
 
@@ -84,7 +85,7 @@ fn rounding_does_not_add_up_over_a_million_ticks() {
     };
     let door = vec![vec![(Target::to_state(1), 1, 0, 0), (Target::to_state(7), 1, 0, 0)]];
     let chain = chain_of(&[door, room(1, 6), room(7, 10)].concat());
-    let lengths = Lengths::new(model(&chain, Precision::Floating), Counter::Rolls, Precision::Floating);
+    let lengths = Lengths::new(model(&chain, Precision::Floating), Reward::ROLLS, Precision::Floating);
     let tail = lengths.at_least(&Number::from(TICKS + 1), &Budget::default()).unwrap().to_f64();
     let truth = (TICKS as f64 * (-1.0 / RARE as f64).ln_1p()).exp();
     assert!((tail - truth).abs() < 1e-12, "{tail} against {truth}");
@@ -96,6 +97,6 @@ fn lengths_are_listed_as_far_however_rarely_play_finishes() {
     let first = vec![(Target::to_state(1), 1, 1, 1), (Target::ENDLESS, 99, 1, 1)];
     let later = vec![(Target::to_state(1), 1, 1, 1), (Target::to_end(1), 1, 1, 1)];
     let model = model(&chain_of(&[first, later]), Precision::Floating);
-    let listing = Lengths::new(model, Counter::Rolls, Precision::Floating).table(&Budget::default()).unwrap();
+    let listing = Lengths::new(model, Reward::ROLLS, Precision::Floating).table(&Budget::default()).unwrap();
     assert_eq!(listing.tail.unwrap().0, 32);
 }

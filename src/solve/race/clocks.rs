@@ -6,7 +6,8 @@ use super::rolls::Rolls;
 use crate::budget::Budget;
 use crate::number::Number;
 use crate::solve::Error;
-use crate::solve::model::{Clock, Precision, Tick};
+use crate::solve::analysis::Precision;
+use crate::solve::transient::{FirstPassage, StepChances};
 
 /// The chances that some tokens are all lost, and that one is live and none has finished.
 #[derive(Clone)]
@@ -28,9 +29,9 @@ impl Standing {
 
 /// Clocks of the turns of a lone token.
 pub(super) struct Lone {
-    pub finishing: Box<dyn Clock>,
+    pub finishing: Box<dyn FirstPassage>,
     /// If it can be lost: for that, and for either way to stop being live.
-    pub losing: Option<[Box<dyn Clock>; 2]>,
+    pub losing: Option<[Box<dyn FirstPassage>; 2]>,
 }
 
 struct Token {
@@ -41,12 +42,12 @@ struct Token {
 
 impl Token {
     fn take_turn(&mut self, budget: &Budget) -> Result<(), Error> {
-        Tick { finishing: self.finishing, remaining: self.standing.live } =
-            self.clocks.finishing.tick(budget)?;
+        StepChances { finishing: self.finishing, remaining: self.standing.live } =
+            self.clocks.finishing.step(budget)?;
         // A clock may leave out of `remaining` what is about to be lost, but the other players must see it.
         if let Some([losing, leaving]) = &mut self.clocks.losing {
-            self.standing.lost = self.standing.lost.add(&losing.tick(budget)?.finishing)?;
-            self.standing.live = leaving.tick(budget)?.remaining;
+            self.standing.lost = self.standing.lost.add(&losing.step(budget)?.finishing)?;
+            self.standing.live = leaving.step(budget)?.remaining;
         }
         Ok(())
     }
@@ -91,12 +92,15 @@ impl Turns {
     }
 }
 
-impl Clock for Turns {
-    fn tick(&mut self, budget: &Budget) -> Result<Tick, Error> {
+impl FirstPassage for Turns {
+    fn step(&mut self, budget: &Budget) -> Result<StepChances, Error> {
         if !self.has_started {
             self.has_started = true;
             self.tokens.iter_mut().try_for_each(|token| token.take_turn(budget))?;
-            return Ok(Tick { finishing: self.precision.zero(), remaining: self.begin_round(budget)?.live });
+            return Ok(StepChances {
+                finishing: self.precision.zero(),
+                remaining: self.begin_round(budget)?.live,
+            });
         }
         if self.later.is_empty() {
             self.begin_round(budget)?;
@@ -107,7 +111,7 @@ impl Clock for Turns {
             self.earlier.unfinished()?.multiply(&mover.finishing)?.multiply(&later.unfinished()?)?;
         self.earlier = self.earlier.beside(&mover.standing)?;
         self.products += 50 + 100 * finishing.heap_bytes() as u64;
-        Ok(Tick { finishing, remaining: self.earlier.beside(&later)?.live })
+        Ok(StepChances { finishing, remaining: self.earlier.beside(&later)?.live })
     }
 
     fn work(&self) -> u64 {
@@ -115,10 +119,10 @@ impl Clock for Turns {
     }
 }
 
-impl Clock for Rolls<f64> {
-    fn tick(&mut self, budget: &Budget) -> Result<Tick, Error> {
+impl FirstPassage for Rolls<f64> {
+    fn step(&mut self, budget: &Budget) -> Result<StepChances, Error> {
         let [finishing, remaining] = self.advance(budget)?.map(Number::Approximate);
-        Ok(Tick { finishing, remaining })
+        Ok(StepChances { finishing, remaining })
     }
 
     fn work(&self) -> u64 {
@@ -126,10 +130,10 @@ impl Clock for Rolls<f64> {
     }
 }
 
-impl Clock for Rolls<RBig> {
-    fn tick(&mut self, budget: &Budget) -> Result<Tick, Error> {
+impl FirstPassage for Rolls<RBig> {
+    fn step(&mut self, budget: &Budget) -> Result<StepChances, Error> {
         let [finishing, remaining] = self.advance(budget)?.map(Number::exact);
-        Ok(Tick { finishing: finishing?, remaining: remaining? })
+        Ok(StepChances { finishing: finishing?, remaining: remaining? })
     }
 
     fn work(&self) -> u64 {

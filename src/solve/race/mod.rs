@@ -27,10 +27,10 @@ use self::reach::Prospects;
 pub(crate) use self::sum::Method;
 use self::tally::{Tally, imprecise};
 use self::track::Track;
-use super::ChainModel;
-use super::chain::{Chain, Counter, Target};
+use super::ChainAnalysis;
+use super::analysis::{Analysis, Precision, Support};
+use super::chain::{Chain, Reward, Target};
 use super::memo::Memo;
-use super::model::{Model, Precision, Reach};
 use crate::budget::{Budget, Stop};
 use crate::number::Number;
 use crate::solve::Error;
@@ -56,12 +56,12 @@ type ChainOf = dyn Fn(&Budget) -> Result<Chain, Stop> + Send + Sync;
 pub(crate) struct Race {
     chain: Box<ChainOf>,
     entrants: Vec<Entrant>,
-    joint: ChainModel,
+    joint: ChainAnalysis,
     precision: Precision,
     method: Method,
     track: Memo<Arc<Track>>,
     prospects: Memo<Prospects>,
-    reach_of_rolls: Memo<Reach>,
+    reach_of_rolls: Memo<Support>,
     finish_chance: Memo<Number>,
     patience: Memo<f64>,
     /// Without and with the extra rolls.
@@ -75,7 +75,7 @@ impl Race {
     pub fn new(
         chain: impl Fn(&Budget) -> Result<Chain, Stop> + Send + Sync + 'static,
         entrants: Vec<Entrant>,
-        joint: ChainModel,
+        joint: ChainAnalysis,
         precision: Precision,
         method: Method,
     ) -> Self {
@@ -107,9 +107,9 @@ impl Race {
         self.prospects.get_or_try(|| Prospects::new(self.track(budget)?, budget))
     }
 
-    /// Whether `counter` counts more than the turns.
-    fn counts_extra_rolls(&self, counter: Counter, budget: &Budget) -> Result<bool, Stop> {
-        Ok(counter == Counter::Rolls && self.track(budget)?.has_extra_rolls)
+    /// Whether `reward` counts more than the turns.
+    fn counts_extra_rolls(&self, reward: Reward, budget: &Budget) -> Result<bool, Stop> {
+        Ok(reward == Reward::ROLLS && self.track(budget)?.has_extra_rolls)
     }
 
     fn joint_is_within(&self, positions: f64, budget: &Budget) -> Result<bool, Stop> {
@@ -124,10 +124,10 @@ impl Race {
         targets: &[usize],
         precision: Precision,
         budget: &Budget,
-    ) -> Result<ChainModel, Stop> {
+    ) -> Result<ChainAnalysis, Stop> {
         let (track, targets) = (self.track(budget)?.clone(), targets.to_vec());
         let end = move |state| if targets.contains(&state) { Target::to_end(1) } else { Target::ENDLESS };
-        Ok(ChainModel::of_lone_token(move |budget| track.chain(start, &end, budget), precision))
+        Ok(ChainAnalysis::of_lone_token(move |budget| track.chain(start, &end, budget), precision))
     }
 
     /// A bound on the turns for which a token is expected to stay live, from any state; infinite past the floats.
@@ -135,16 +135,18 @@ impl Race {
         let track = self.track(budget)?.clone();
         let patience = self.patience.get_or_try(|| {
             let live = track.graph.lost() as f64;
-            let scattered =
-                ChainModel::of_lone_token(move |budget| track.scattered_chain(budget), Precision::Floating);
-            let mean = Error::if_known(scattered.mean(Counter::Turns, budget))?;
+            let scattered = ChainAnalysis::of_lone_token(
+                move |budget| track.scattered_chain(budget),
+                Precision::Floating,
+            );
+            let mean = Error::if_known(scattered.mean(Reward::TURNS, budget))?;
             Ok::<_, Error>(mean.map_or(f64::INFINITY, |mean| live * mean.to_f64()))
         });
         patience.copied()
     }
 
-    fn tally(&self, counter: Counter, budget: &Budget) -> Result<&Tally, Error> {
-        let (track, with_extra_rolls) = (self.track(budget)?, self.counts_extra_rolls(counter, budget)?);
+    fn tally(&self, reward: Reward, budget: &Budget) -> Result<&Tally, Error> {
+        let (track, with_extra_rolls) = (self.track(budget)?, self.counts_extra_rolls(reward, budget)?);
         self.tallies[usize::from(with_extra_rolls)].get_or_try(|| {
             if track.passing < RAREST_PASSING {
                 return Err(imprecise());
@@ -160,7 +162,7 @@ impl Race {
     fn summed<T>(
         &self,
         from_tokens: impl FnOnce() -> Result<T, Error>,
-        from_joint: impl FnOnce(&ChainModel) -> Result<T, Error>,
+        from_joint: impl FnOnce(&ChainAnalysis) -> Result<T, Error>,
         budget: &Budget,
     ) -> Result<T, Error> {
         if self.precision == Precision::Exact

@@ -8,14 +8,15 @@ use super::{Race, clocks, reach, runner};
 use crate::budget::Budget;
 use crate::number::Number;
 use crate::solve::Error;
-use crate::solve::chain::Counter;
-use crate::solve::model::{Clock, Model, Precision, Reach};
-use crate::solve::{ChainModel, Ending};
+use crate::solve::analysis::{Analysis, Precision, Support};
+use crate::solve::chain::Reward;
+use crate::solve::transient::FirstPassage;
+use crate::solve::{ChainAnalysis, Ending};
 
 /// With no more positions than this, the joint chain follows rolls faster than the tokens' turns and rolls together do.
 const QUICK_TO_FOLLOW: f64 = 5_000.0;
 
-impl Model for Race {
+impl Analysis for Race {
     fn endings(&self, budget: &Budget) -> Result<Vec<(Option<Ending>, Number)>, Error> {
         let prospects = self.prospects(budget)?;
         let endless = prospects.may_be_endless().then_some(None);
@@ -26,7 +27,7 @@ impl Model for Race {
             return Ok(vec![(ending(only), self.precision.one())]);
         }
         let from_tokens = || {
-            let tally = self.tally(Counter::Turns, budget)?;
+            let tally = self.tally(Reward::TURNS, budget)?;
             tally.check_chances()?;
             let chance =
                 |place: Option<usize>| place.map_or(tally.endless, |place| tally.wins[place]).min(1.0);
@@ -39,21 +40,21 @@ impl Model for Race {
         Ok(self.prospects(budget)?.may_be_endless())
     }
 
-    fn reach(&self, counter: Counter, budget: &Budget) -> Result<Option<Reach>, Error> {
+    fn support(&self, reward: Reward, budget: &Budget) -> Result<Option<Support>, Error> {
         match self.prospects(budget)?.turns() {
-            Some(turns) if self.counts_extra_rolls(counter, budget)? => Ok(Some(
+            Some(turns) if self.counts_extra_rolls(reward, budget)? => Ok(Some(
                 *self.reach_of_rolls.get_or_try(|| reach::rolls(self.track(budget)?, turns, budget))?,
             )),
             turns => Ok(turns),
         }
     }
 
-    fn possible_counts(&self, counter: Counter, budget: &Budget) -> Result<Vec<u64>, Error> {
-        let Some(Reach { greatest: Some(greatest), .. }) = self.reach(counter, budget)? else {
+    fn possible_counts(&self, reward: Reward, budget: &Budget) -> Result<Vec<u64>, Error> {
+        let Some(Support { greatest: Some(greatest), .. }) = self.support(reward, budget)? else {
             return Ok(vec![]);
         };
         let track = self.track(budget)?;
-        if !self.counts_extra_rolls(counter, budget)? {
+        if !self.counts_extra_rolls(reward, budget)? {
             return Ok(reach::possible_turns(track, greatest, budget)?);
         }
         let cut = Cut { limit: greatest as usize + 1, floor: 0.0 };
@@ -84,22 +85,22 @@ impl Model for Race {
         chance.cloned()
     }
 
-    fn mean(&self, counter: Counter, budget: &Budget) -> Result<Number, Error> {
-        let from_tokens = || self.tally(counter, budget)?.mean().map(Number::Approximate);
-        self.summed(from_tokens, |joint| joint.mean(counter, budget), budget)
+    fn mean(&self, reward: Reward, budget: &Budget) -> Result<Number, Error> {
+        let from_tokens = || self.tally(reward, budget)?.mean().map(Number::Approximate);
+        self.summed(from_tokens, |joint| joint.mean(reward, budget), budget)
     }
 
-    fn variance(&self, counter: Counter, budget: &Budget) -> Result<Number, Error> {
-        let from_tokens = || self.tally(counter, budget)?.variance().map(Number::Approximate);
-        self.summed(from_tokens, |joint| joint.variance(counter, budget), budget)
+    fn variance(&self, reward: Reward, budget: &Budget) -> Result<Number, Error> {
+        let from_tokens = || self.tally(reward, budget)?.variance().map(Number::Approximate);
+        self.summed(from_tokens, |joint| joint.variance(reward, budget), budget)
     }
 
-    fn clock(&self, counter: Counter, budget: &Budget) -> Result<Box<dyn Clock>, Error> {
-        if !self.counts_extra_rolls(counter, budget)? {
+    fn first_passage(&self, reward: Reward, budget: &Budget) -> Result<Box<dyn FirstPassage>, Error> {
+        if !self.counts_extra_rolls(reward, budget)? {
             return Ok(Box::new(self.clock_of_turns(budget)?));
         }
         if self.joint_is_within(QUICK_TO_FOLLOW, budget)? {
-            return self.joint.clock(counter, budget);
+            return self.joint.first_passage(reward, budget);
         }
         let (track, mut cut) = (self.track(budget)?.clone(), Cut::FIRST);
         if self.precision == Precision::Exact {
@@ -114,12 +115,12 @@ impl Model for Race {
     }
 
     /// The winner's token finishes alone within its share of the turns.
-    fn most_finishing_within(&self, _: Counter, count: u64, budget: &Budget) -> Result<f64, Error> {
+    fn most_finishing_within(&self, _: Reward, count: u64, budget: &Budget) -> Result<f64, Error> {
         let track = self.track(budget)?;
         let turns = count.div_ceil(track.players() as u64);
         let lone = |start: &usize| {
             let token = self.lone(*start, &[track.graph.goal()], Precision::Floating, budget)?;
-            token.most_finishing_within(Counter::Turns, turns, budget)
+            token.most_finishing_within(Reward::TURNS, turns, budget)
         };
         let bounds = track.starts.iter().map(lone).collect::<Result<Vec<f64>, Error>>()?;
         Ok(track.order.iter().fold(0.0, |any, token| any + (1.0 - any) * bounds[*token]))
@@ -132,7 +133,7 @@ impl Race {
         let (lost, goal) = (track.graph.lost(), track.graph.goal());
         for start in &track.starts {
             let until = |targets: &[usize]| self.lone(*start, targets, self.precision, budget);
-            let clock = |model: ChainModel| model.clock(Counter::Turns, budget);
+            let clock = |model: ChainAnalysis| model.first_passage(Reward::TURNS, budget);
             let finishing = until(&[goal])?;
             let losing = match finishing.may_be_endless(budget)? {
                 true => Some([clock(until(&[lost])?)?, clock(until(&[lost, goal])?)?]),

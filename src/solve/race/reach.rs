@@ -9,9 +9,9 @@ use super::amount::{Amount, Leg, round};
 use super::pile::{Held, Pile, pop_state, total};
 use super::track::{Graph, Track};
 use crate::budget::{Budget, Stop};
+use crate::solve::analysis::Support;
 use crate::solve::chain::Edge;
 use crate::solve::chain::components;
-use crate::solve::model::Reach;
 
 const UNBOUNDED: u64 = u64::MAX;
 
@@ -71,11 +71,11 @@ impl Prospects {
         firsts.filter(move |(_, turn)| *turn <= deadline).map(|(place, _)| place)
     }
 
-    pub fn turns(&self) -> Option<Reach> {
+    pub fn turns(&self) -> Option<Support> {
         let latest = self.contenders().map(|place| self.overall(place, self.0[place].last_finish)).max()?;
         let greatest = latest.min(self.deadline());
         let least = self.each(|player| player.first_finish).min()?;
-        Some(Reach { least, greatest: (greatest != UNBOUNDED).then_some(greatest) })
+        Some(Support { least, greatest: (greatest != UNBOUNDED).then_some(greatest) })
     }
 }
 
@@ -140,7 +140,7 @@ pub(super) fn possible_turns(track: &Track, greatest: u64, budget: &Budget) -> R
 }
 
 /// The reach of the rolls, from that of the `turns`.
-pub(super) fn rolls(track: &Track, turns: Reach, budget: &Budget) -> Result<Reach, Stop> {
+pub(super) fn rolls(track: &Track, turns: Support, budget: &Budget) -> Result<Support, Stop> {
     let (mut least, known) =
         fewest_rolls_if_unhindered(track, budget)?.map_or((UNBOUNDED, false), |n| (n, true));
     let mut greatest = turns.greatest.unwrap_or(UNBOUNDED);
@@ -151,7 +151,7 @@ pub(super) fn rolls(track: &Track, turns: Reach, budget: &Budget) -> Result<Reac
             greatest = greatest.max(extra.most.saturating_add(turn));
         }
     }
-    Ok(Reach { least, greatest: (greatest != UNBOUNDED).then_some(greatest) })
+    Ok(Support { least, greatest: (greatest != UNBOUNDED).then_some(greatest) })
 }
 
 /// The quickest win if the others roll once a turn, provided that they can do so for long enough.

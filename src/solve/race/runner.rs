@@ -4,7 +4,7 @@ use super::amount::{Amount, Leg, Spread, Weight};
 use super::pile::{Held, Pile, pop_state, total};
 use super::track::Graph;
 use crate::budget::{Budget, Stop};
-use crate::solve::total::Total;
+use crate::solve::compensated::CompensatedSum;
 
 /// The least chance that is ever kept. It leaves room to multiply before floats lose digits.
 pub(super) const TINY: f64 = 1e-290;
@@ -94,7 +94,7 @@ pub(super) struct Runner<W> {
     /// The chance that it has not finished, with its extra rolls.
     pub survival: Spread,
     /// The logarithm of that chance, which keeps a hazard however small; and the mean and the variance.
-    sums: [Total; 3],
+    sums: [CompensatedSum; 3],
 }
 
 impl<W: Weight> Runner<W> {

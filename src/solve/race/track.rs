@@ -5,7 +5,7 @@ use dashu_ratio::RBig;
 use super::amount::Amount;
 use crate::budget::{Budget, Stop};
 use crate::solve::chain::components::{self, UNREACHED};
-use crate::solve::chain::{Chain, Edge, Target, Transition};
+use crate::solve::chain::{Chain, Edge, Reward, Target, Transition};
 
 /// A graph in which each state's extra rolls come before its rolls that end the turn. Its last two states are
 /// `lost`, which stands for every trap, and `goal`; the others are live.
@@ -154,8 +154,9 @@ impl Track {
         budget.grow(&mut graph.first, 2 * live.len() + 4)?;
         for (step, edges) in live.iter().chain(&trap).map(|state| chain.edges_of(*state)).enumerate() {
             budget.check_at(step)?;
-            let counting =
-                |turns| edges.iter().filter(|old| chain.transition(**old).turns == turns).collect();
+            let counting = |turns| {
+                edges.iter().filter(|old| chain.transition(**old).reward(Reward::TURNS) == turns).collect()
+            };
             let [extra, ending]: [Vec<&Edge>; 2] = [0, 1].map(counting);
             let moved = |old: &&Edge| {
                 edge(
@@ -191,7 +192,7 @@ impl Track {
 
     /// The amount of each transition.
     pub fn amounts<A: Amount>(&self) -> Vec<A> {
-        self.transitions.iter().map(|each| A::of(&each.chance, each.turns == 0)).collect()
+        self.transitions.iter().map(|each| A::of(&each.chance, each.reward(Reward::TURNS) == 0)).collect()
     }
 
     /// A lone token that is put on any live state with equal chances, and finishes once it is not live.
@@ -214,7 +215,11 @@ impl Track {
             graph.first.iter().step_by(2).take(graph.lost() + 1).copied().collect();
         // Into `lost`, an extra roll is made to end the turn, as one soon will.
         let ending = transitions.len() as u32;
-        transitions.extend(self.transitions.iter().map(|each| Transition { turns: 1, ..each.clone() }));
+        transitions.extend(
+            self.transitions
+                .iter()
+                .map(|each| Transition { chance: each.chance.clone(), rewards: [1, 1].into() }),
+        );
         edges.extend(graph.between(0, 2 * graph.lost()).iter().map(|old| match head(old) {
             to if to < graph.lost() => *old,
             to => Edge { to: end_of(to), transition: ending + old.transition },
@@ -223,7 +228,7 @@ impl Track {
             edges.push(Edge { to: end_of(state), transition: transitions.len() as u32 });
             first_edge.push(edges.len() as u32);
         }
-        transitions.push(Transition { chance: RBig::ONE, rolls: 0, turns: 0 });
+        transitions.push(Transition { chance: RBig::ONE, rewards: [0, 0].into() });
         Ok(Chain { start, first_edge, edges, transitions, ends: 2 })
     }
 }

@@ -5,10 +5,10 @@ use proptest::prelude::*;
 use super::lanes::Tuned;
 use super::{Setup, run, simulate};
 use crate::budget::Budget;
-use crate::solve::chain::Counter;
+use crate::solve::analysis::{Analysis, Precision};
+use crate::solve::chain::Reward;
 use crate::solve::explore::explore;
-use crate::solve::model::{Model, Precision};
-use crate::solve::{ChainModel, Game};
+use crate::solve::{ChainAnalysis, Game};
 
 /// With limits on both sides of the ends of words, and games enough to refill the lanes.
 pub(crate) fn setups() -> impl Strategy<Value = Setup> {
@@ -33,7 +33,7 @@ pub(crate) fn assert_same_as_plain(game: &dyn Game, tuned: &dyn Tuned, setup: Se
 pub(crate) fn assert_agrees_with_solver(game: impl Game + 'static, seed: u64) {
     let (budget, setup) = (Budget::default(), Setup { games: 3000, seed, limit: 150 });
     let tally = simulate(&game, setup, &budget).unwrap();
-    let model = ChainModel::new(move |budget| Ok(explore(&game, budget)?), Precision::Floating);
+    let model = ChainAnalysis::new(move |budget| Ok(explore(&game, budget)?), Precision::Floating);
     // Up to `lost` of the chance lies in games that were cut off.
     let assert_near = |count: u64, chance: f64, lost: f64, what: &str| {
         let (games, count) = (setup.games as f64, count as f64);
@@ -42,16 +42,16 @@ pub(crate) fn assert_agrees_with_solver(game: impl Game + 'static, seed: u64) {
         assert!(range.contains(&count), "{what}: {count} is not in {range:?}");
     };
     let mut late = 0.0;
-    for (counter, histogram) in [(Counter::Rolls, &tally.rolls), (Counter::Turns, &tally.turns)] {
-        let (mut clock, lost) = (model.clock(counter, &budget).unwrap(), late);
+    for (reward, histogram) in [(Reward::ROLLS, &tally.rolls), (Reward::TURNS, &tally.turns)] {
+        let (mut clock, lost) = (model.first_passage(reward, &budget).unwrap(), late);
         let (mut counts, mut so_far) = (histogram.iter().peekable(), (0, 0.0));
         for length in 0..=setup.limit {
-            let tick = clock.tick(&budget).unwrap();
+            let tick = clock.step(&budget).unwrap();
             let count = counts.next_if(|(next, _)| *next == length).map_or(0, |(_, count)| count);
             so_far = (so_far.0 + count, so_far.1 + tick.finishing.to_f64());
-            assert_near(count, tick.finishing.to_f64(), lost, &format!("{length} {counter:?}"));
-            assert_near(so_far.0, so_far.1, lost, &format!("at most {length} {counter:?}"));
-            if counter == Counter::Rolls {
+            assert_near(count, tick.finishing.to_f64(), lost, &format!("{length} {reward:?}"));
+            assert_near(so_far.0, so_far.1, lost, &format!("at most {length} {reward:?}"));
+            if reward == Reward::ROLLS {
                 late = tick.remaining.to_f64();
             }
         }

@@ -6,24 +6,24 @@ use super::*;
 use crate::budget::Budget;
 use crate::games::board::samples::boards;
 use crate::games::board::{Jumps, Overshoot};
-use crate::solve::chain::Counter;
+use crate::solve::chain::Reward;
 use crate::solve::explore::explore;
 use crate::testing::seeded;
 use crate::value::{Dice, Number};
 
-const COUNTERS: [Counter; 2] = [Counter::Rolls, Counter::Turns];
+const REWARDS: [Reward; 2] = [Reward::ROLLS, Reward::TURNS];
 
 fn races() -> impl Strategy<Value = Arc<Board>> {
     let several = prop_oneof![boards(9, 2), boards(5, 3), boards(3, 4)];
     several.prop_filter("a lone token", |board| board.starts.len() > 1).prop_map(Arc::new)
 }
 
-fn joint(board: &Arc<Board>, precision: Precision) -> ChainModel {
+fn joint(board: &Arc<Board>, precision: Precision) -> ChainAnalysis {
     let board = board.clone();
-    ChainModel::new(move |budget| Ok(explore(&*board, budget)?), precision)
+    ChainAnalysis::new(move |budget| Ok(explore(&*board, budget)?), precision)
 }
 
-fn race(board: &Arc<Board>, method: Method, precision: Precision) -> Arc<dyn Model> {
+fn race(board: &Arc<Board>, method: Method, precision: Precision) -> Arc<dyn Analysis> {
     board.race_by(method, joint(board, precision), precision)
 }
 
@@ -44,7 +44,7 @@ proptest! {
     #[test]
     fn sums_match_the_joint_chain(board in races()) {
         let (budget, truth) = (&Budget::default(), joint(&board, Precision::Exact));
-        let endings = |model: &dyn Model| {
+        let endings = |model: &dyn Analysis| {
             let mut endings = model.endings(budget).unwrap();
             endings.sort_by_key(|(ending, _)| *ending);
             endings.into_iter().unzip::<_, _, Vec<_>, Vec<_>>()
@@ -55,9 +55,9 @@ proptest! {
             let found = endings(&*race);
             prop_assert_eq!(&found.0, &possible);
             found.1.iter().zip(&chances).for_each(|(found, truth)| assert_close(found, truth));
-            for counter in COUNTERS.into_iter().filter(|_| possible != [None]) {
-                assert_close(&race.mean(counter, budget).unwrap(), &truth.mean(counter, budget).unwrap());
-                assert_close(&race.variance(counter, budget).unwrap(), &truth.variance(counter, budget).unwrap());
+            for reward in REWARDS.into_iter().filter(|_| possible != [None]) {
+                assert_close(&race.mean(reward, budget).unwrap(), &truth.mean(reward, budget).unwrap());
+                assert_close(&race.variance(reward, budget).unwrap(), &truth.variance(reward, budget).unwrap());
             }
         }
     }
@@ -68,11 +68,11 @@ proptest! {
         for precision in [Precision::Floating, Precision::Exact] {
             let race = race(&board, Method::Rounds, precision);
             assert_close(&race.finish_chance(budget).unwrap(), &truth.finish_chance(budget).unwrap());
-            for counter in COUNTERS {
-                let mut clocks = [&*race, &truth].map(|model| model.clock(counter, budget).unwrap());
+            for reward in REWARDS {
+                let mut clocks = [&*race, &truth].map(|model| model.first_passage(reward, budget).unwrap());
                 let (mut finished, mut earlier) = (0.0, 1.0);
                 for _ in 0..=20 {
-                    let [found, truth] = clocks.each_mut().map(|clock| clock.tick(budget).unwrap());
+                    let [found, truth] = clocks.each_mut().map(|clock| clock.step(budget).unwrap());
                     assert_close(&found.finishing, &truth.finishing);
                     // The joint clock sees one count sooner that play is lost.
                     let bounds = truth.remaining.to_f64() - 1e-12..=earlier + 1e-12;
@@ -83,7 +83,7 @@ proptest! {
                     earlier = truth.remaining.to_f64();
                     finished += truth.finishing.to_f64();
                 }
-                prop_assert!(race.most_finishing_within(counter, 20, budget).unwrap() >= finished - 1e-12);
+                prop_assert!(race.most_finishing_within(reward, 20, budget).unwrap() >= finished - 1e-12);
             }
         }
     }
@@ -97,11 +97,11 @@ proptest! {
         let (budget, truth) = (&Budget::default(), joint(&board, Precision::Exact));
         let race = race(&board, Method::Rounds, Precision::Exact);
         prop_assert_eq!(race.may_be_endless(budget).unwrap(), truth.may_be_endless(budget).unwrap());
-        for counter in COUNTERS {
-            let reach = truth.reach(counter, budget).unwrap();
-            prop_assert_eq!(race.reach(counter, budget).unwrap(), reach);
+        for reward in REWARDS {
+            let reach = truth.support(reward, budget).unwrap();
+            prop_assert_eq!(race.support(reward, budget).unwrap(), reach);
             if reach.is_some_and(|reach| reach.greatest.is_some()) {
-                let [found, truth] = [&*race, &truth].map(|model| model.possible_counts(counter, budget).unwrap());
+                let [found, truth] = [&*race, &truth].map(|model| model.possible_counts(reward, budget).unwrap());
                 prop_assert_eq!(found, truth);
             }
         }
@@ -132,8 +132,8 @@ fn rounding_does_not_add_up_over_a_million_turns_with_rolls_again() {
             first: 0,
         });
         let mut clock =
-            race(&board, Method::Cheapest, Precision::Floating).clock(Counter::Turns, budget).unwrap();
-        let tick = (0..=TURNS).map(|_| clock.tick(budget).unwrap()).last().unwrap();
+            race(&board, Method::Cheapest, Precision::Floating).first_passage(Reward::TURNS, budget).unwrap();
+        let tick = (0..=TURNS).map(|_| clock.step(budget).unwrap()).last().unwrap();
         // Left to add up, the rounding of the chances would come to about 1e-10.
         for (found, truth) in [(tick.finishing, win), (tick.remaining, 1.0 - win)] {
             let error = found.to_f64() / (still_playing * truth) - 1.0;

@@ -101,7 +101,7 @@ impl<'a> Component<'a> {
                     let chance = self.chances[edge.transition as usize];
                     if let Some(counter) = self.interests.stakes[0].counted {
                         self.constants[at] +=
-                            chance * f64::from(arena.transitions()[edge.transition as usize].count(counter));
+                            chance * f64::from(arena.transitions()[edge.transition as usize].reward(counter));
                     }
                     let outside = match (edge.to.state(), edge.to.end()) {
                         (Some(to), _) if members.get(self.places[to] as usize) == Some(&(to as u32)) => {

@@ -5,7 +5,7 @@
 
 mod backward;
 mod checked;
-pub(super) mod double;
+pub(crate) mod double;
 mod forward;
 mod inverse;
 mod krylov;
@@ -23,12 +23,13 @@ use dashu_ratio::RBig;
 use inverse::{METHODS, Method};
 use stable::{Flow, Moments, Stable};
 
-use super::chain::settle::Settled;
-use super::chain::{Chain, Counter};
-use super::eliminate::{Row, Scalar};
-use super::model::Equations;
+use super::Equations;
+use super::elimination::Row;
 use crate::budget::{Budget, Stop};
 use crate::number::Number;
+use crate::solve::chain::settle::Settled;
+use crate::solve::chain::{Chain, Reward};
+use crate::solve::semiring::Scalar;
 use crate::solve::{Error, Imprecision};
 
 /// Half of what is promised. The rest covers the rounding of the bounds themselves, and of the answer.
@@ -47,16 +48,16 @@ pub(crate) fn equations(chain: Arc<Settled>) -> Box<dyn Equations> {
 
 /// For play from each state, the mean of the value of its end plus what is `counted` on the way, to nearly
 /// all the digits of a float, so that moves can be compared by it. No value is below 0.
-pub(crate) fn worth(
+pub(crate) fn values(
     chain: Arc<Settled>,
     end_values: &[RBig],
-    counted: Option<Counter>,
+    counted: Option<Reward>,
     budget: &Budget,
 ) -> Result<Vec<f64>, Error> {
     Floating::new(chain).answer(
         budget,
-        |stable, _| stable.worth(end_values, counted),
-        |checked| checked.worth(end_values, counted, budget),
+        |stable, _| stable.values(end_values, counted),
+        |checked| checked.values(end_values, counted, budget),
     )
 }
 
@@ -89,7 +90,7 @@ struct Floating {
 #[derive(Default)]
 struct Known {
     checked: Option<Checked>,
-    /// By elimination, for each counter.
+    /// By elimination, for each reward.
     moments: [Option<Moments>; 2],
     end_chances: Option<Vec<f64>>,
     finish_chance: Option<f64>,
@@ -138,7 +139,7 @@ impl Floating {
     /// One number, remembered in its `slot`.
     fn moment(
         &self,
-        counter: Counter,
+        reward: Reward,
         budget: &Budget,
         slot: impl Fn(&mut Known) -> &mut Option<f64>,
         pick: impl Fn(Moments) -> Option<f64>,
@@ -146,13 +147,13 @@ impl Floating {
     ) -> Result<f64, Error> {
         let remembered = {
             let known = &mut *self.known();
-            slot(known).to_owned().or(known.moments[counter as usize].and_then(&pick))
+            slot(known).to_owned().or(known.moments[reward.index()].and_then(&pick))
         };
         if let Some(answer) = remembered {
             return Ok(answer);
         }
         let by_elimination = |stable: Stable, known: &mut Known| {
-            pick(*known.moments[counter as usize].insert(stable.moments(counter)?)).ok_or(Failure::Unsolved)
+            pick(*known.moments[reward.index()].insert(stable.moments(reward)?)).ok_or(Failure::Unsolved)
         };
         let answer = self.answer(budget, by_elimination, by_checking)?;
         Ok(*slot(&mut self.known()).insert(answer))
@@ -204,7 +205,7 @@ impl Equations for Floating {
             _ => {}
         }
         let chance = self.moment(
-            Counter::Rolls,
+            Reward::ROLLS,
             budget,
             |known| &mut known.finish_chance,
             |moments| Some(moments.finish_chance),
@@ -213,23 +214,23 @@ impl Equations for Floating {
         Ok(Number::Approximate(chance.min(1.0)))
     }
 
-    fn mean(&self, counter: Counter, budget: &Budget) -> Result<Number, Error> {
+    fn mean(&self, reward: Reward, budget: &Budget) -> Result<Number, Error> {
         finite(self.moment(
-            counter,
+            reward,
             budget,
-            |known| &mut known.means[counter as usize],
+            |known| &mut known.means[reward.index()],
             |moments| Some(moments.mean),
-            |checked| checked.mean(counter, budget),
+            |checked| checked.mean(reward, budget),
         )?)
     }
 
-    fn variance(&self, counter: Counter, budget: &Budget) -> Result<Number, Error> {
+    fn variance(&self, reward: Reward, budget: &Budget) -> Result<Number, Error> {
         finite(self.moment(
-            counter,
+            reward,
             budget,
-            |known| &mut known.variances[counter as usize],
+            |known| &mut known.variances[reward.index()],
             |moments| moments.variance,
-            |checked| checked.variance(counter, budget),
+            |checked| checked.variance(reward, budget),
         )?)
     }
 }

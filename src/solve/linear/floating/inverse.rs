@@ -8,7 +8,7 @@ use super::sweeps::Sweeps;
 use super::{Failure, moves};
 use crate::budget::{Budget, Stop};
 use crate::solve::chain::Chain;
-use crate::solve::eliminate::Factors;
+use crate::solve::linear::elimination::Factors;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Direction {

@@ -5,11 +5,11 @@ use std::collections::BTreeMap;
 use dashu_base::{BitTest, EstimatedLog2};
 use dashu_int::UBig;
 
-use super::Walk;
+use super::RandomWalk;
 use crate::budget::Budget;
 use crate::limits;
-use crate::solve::clock::common_denominator;
 use crate::solve::meter::Meter;
+use crate::solve::transient::common_denominator;
 use crate::solve::{Error, Limit};
 
 /// How long a repeat is looked for, if the fractions would be too long without one.
@@ -19,7 +19,7 @@ const PATIENCE: u64 = 500_000_000;
 type Weights = (BTreeMap<usize, UBig>, UBig);
 
 pub(super) fn after(
-    walk: &Walk<impl Fn(usize, usize) -> usize>,
+    walk: &RandomWalk<impl Fn(usize, usize) -> usize>,
     steps: &UBig,
     budget: &Budget,
 ) -> Result<Weights, Error> {

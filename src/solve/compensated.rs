@@ -1,20 +1,20 @@
 //! A running sum of floats that keeps the digits of each, however many they are.
 
-use super::floating::double::Double;
-use super::floating::finite;
+use super::linear::floating::double::Double;
+use super::linear::floating::finite;
 use crate::number::Number;
 use crate::solve::Error;
 
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Total(Double);
+pub(crate) struct CompensatedSum(Double);
 
-impl From<f64> for Total {
+impl From<f64> for CompensatedSum {
     fn from(first: f64) -> Self {
         Self(first.into())
     }
 }
 
-impl Total {
+impl CompensatedSum {
     #[inline]
     pub fn add(&mut self, term: f64) {
         self.0 = self.0.plus(term.into());

@@ -9,14 +9,14 @@ use dashu_ratio::RBig;
 
 use super::solver::Solver;
 use super::system::{Weights, check_sized};
-use super::{Fractions, worth};
+use super::{Fractions, values};
 use crate::budget::Budget;
 use crate::number::Number;
 use crate::solve::Error;
 use crate::solve::chain::settle::Settled;
-use crate::solve::chain::{Counter, Edge, Target};
+use crate::solve::chain::{Edge, Reward, Target};
+use crate::solve::linear::Equations;
 use crate::solve::memo::Memo;
-use crate::solve::model::Equations;
 
 pub(super) struct Exact {
     chain: Arc<Settled>,
@@ -25,7 +25,7 @@ pub(super) struct Exact {
     summary: Memo<Fractions>,
     /// As `finishing` gives it.
     finishing: Memo<Fractions>,
-    /// For each counter.
+    /// For each reward.
     means: [Memo<RBig>; 2],
     variances: [Memo<RBig>; 2],
 }
@@ -57,8 +57,8 @@ impl Exact {
         if !self.may_be_endless() {
             return Ok(Finishing(None));
         }
-        let values: Vec<_> = (0..self.chain.ends).map(|end| RBig::from(u8::from(end > 0))).collect();
-        Ok(Finishing(Some(self.finishing.get_or_try(|| worth(&self.chain, &values, None, budget))?)))
+        let at_ends: Vec<_> = (0..self.chain.ends).map(|end| RBig::from(u8::from(end > 0))).collect();
+        Ok(Finishing(Some(self.finishing.get_or_try(|| values(&self.chain, &at_ends, None, budget))?)))
     }
 
     fn chance_to_finish(&self, budget: &Budget) -> Result<RBig, Error> {
@@ -87,42 +87,40 @@ impl Exact {
         Ok(RBig::from_parts(sum, flows.denominator * denominator) / finish)
     }
 
-    fn count(&self, edge: Edge, counter: Counter) -> u64 {
-        self.chain.transition(edge).count(counter).into()
+    fn count(&self, edge: Edge, reward: Reward) -> u64 {
+        self.chain.transition(edge).reward(reward).into()
     }
 
-    fn mean_count(&self, counter: Counter, budget: &Budget) -> Result<&RBig, Error> {
-        self.means[counter as usize].get_or_try(|| {
+    fn mean_count(&self, reward: Reward, budget: &Budget) -> Result<&RBig, Error> {
+        self.means[reward.index()].get_or_try(|| {
             if !self.may_be_endless() {
-                return Ok(self
-                    .summary(budget)?
-                    .get(self.chain.ends + usize::from(counter == Counter::Turns)));
+                return Ok(self.summary(budget)?.get(self.chain.ends + usize::from(reward == Reward::TURNS)));
             }
             let finishing = self.finishing(budget)?;
-            let amount = |edge: Edge| finishing.numerator(edge.to) * self.count(edge, counter);
+            let amount = |edge: Edge| finishing.numerator(edge.to) * self.count(edge, reward);
             self.mean_over_edges(amount, finishing.denominator(), budget)
         })
     }
 
     /// From each state, the mean of the count that is still to come, with endless play as 0. The denominator
     /// leaves out that of `finishing`.
-    fn to_come(&self, counter: Counter, finishing: Finishing, budget: &Budget) -> Result<Fractions, Error> {
+    fn to_come(&self, reward: Reward, finishing: Finishing, budget: &Budget) -> Result<Fractions, Error> {
         if !self.may_be_endless() {
-            return worth(&self.chain, &vec![RBig::ZERO; self.chain.ends], Some(counter), budget);
+            return values(&self.chain, &vec![RBig::ZERO; self.chain.ends], Some(reward), budget);
         }
         let (weights, states) = (Weights::new(&self.chain, budget)?, 0..self.chain.states());
         let earned = |(edge, weight): (Edge, &IBig)| {
-            finishing.numerator(edge.to) * (weight * self.count(edge, counter))
+            finishing.numerator(edge.to) * (weight * self.count(edge, reward))
         };
         let right = states.clone().map(|state| (state, weights.edges(state).map(earned).sum()));
         Solver::new(weights.backwards(budget)?, budget)?.solve(right, states, None, budget)
     }
 
     /// The square of a count is the sum, over its steps, of step × (step + 2 × the rest).
-    fn mean_square(&self, counter: Counter, budget: &Budget) -> Result<RBig, Error> {
+    fn mean_square(&self, reward: Reward, budget: &Budget) -> Result<RBig, Error> {
         let finishing = self.finishing(budget)?;
-        let rest = self.to_come(counter, finishing, budget)?;
-        let amount = |edge: Edge| match self.count(edge, counter) {
+        let rest = self.to_come(reward, finishing, budget)?;
+        let amount = |edge: Edge| match self.count(edge, reward) {
             0 => IBig::ZERO,
             step => {
                 let rest_twice = edge.to.state().map_or(IBig::ZERO, |to| &rest.numerators[to] * 2u8);
@@ -191,14 +189,14 @@ impl Equations for Exact {
         Ok(Number::exact(self.chance_to_finish(budget)?)?)
     }
 
-    fn mean(&self, counter: Counter, budget: &Budget) -> Result<Number, Error> {
-        Ok(Number::exact(self.mean_count(counter, budget)?.clone())?)
+    fn mean(&self, reward: Reward, budget: &Budget) -> Result<Number, Error> {
+        Ok(Number::exact(self.mean_count(reward, budget)?.clone())?)
     }
 
-    fn variance(&self, counter: Counter, budget: &Budget) -> Result<Number, Error> {
-        let variance = self.variances[counter as usize].get_or_try(|| {
-            let mean = self.mean_count(counter, budget)?;
-            Ok::<_, Error>(self.mean_square(counter, budget)? - mean.sqr())
+    fn variance(&self, reward: Reward, budget: &Budget) -> Result<Number, Error> {
+        let variance = self.variances[reward.index()].get_or_try(|| {
+            let mean = self.mean_count(reward, budget)?;
+            Ok::<_, Error>(self.mean_square(reward, budget)? - mean.sqr())
         })?;
         Ok(Number::exact(variance.clone())?)
     }

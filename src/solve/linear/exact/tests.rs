@@ -10,7 +10,7 @@ use crate::number::Number;
 use crate::solve::Error;
 use crate::solve::chain::settle::Cut;
 use crate::solve::chain::{Chain, Edge, Target, Transition};
-use crate::solve::eliminate::{Factors, Row};
+use crate::solve::linear::elimination::{Factors, Row};
 
 const ENDS: usize = 4;
 
@@ -24,7 +24,7 @@ fn settled(states: impl IntoIterator<Item = Vec<Move>>, cut: Cut) -> Arc<Settled
         for (to, weight, rolls) in moves {
             chain.edges.push(Edge { to, transition: chain.transitions.len() as u32 });
             let chance = RBig::from_parts(weight.into(), total.clone());
-            chain.transitions.push(Transition { chance, rolls, turns: rolls % 2 });
+            chain.transitions.push(Transition { chance, rewards: [rolls, rolls % 2].into() });
         }
         chain.first_edge.push(chain.edges.len() as u32);
     }
@@ -64,14 +64,14 @@ fn eliminated(chain: &Settled) -> Factors<RBig> {
 }
 
 /// For the powers 0, 1 and 2 of the count so far: its expected sum over all arrivals at each state, then each end.
-fn moments(chain: &Settled, counter: Counter) -> Vec<Vec<RBig>> {
+fn moments(chain: &Settled, reward: Reward) -> Vec<Vec<RBig>> {
     let (factors, states, mut moments) = (eliminated(chain), chain.states(), Vec::<Vec<RBig>>::new());
     let edges = || (0..states).flat_map(|state| chain.edges_of(state).iter().map(move |edge| (state, *edge)));
     for power in 0..3 {
         let mut moment = vec![RBig::ZERO; states + ENDS];
         moment[chain.start] = u8::from(power == 0).into();
         for (state, edge) in edges() {
-            let (step, count) = (chain.transition(edge), chain.transition(edge).count(counter));
+            let (step, count) = (chain.transition(edge), chain.transition(edge).reward(reward));
             let to = edge.to.state().unwrap_or_else(|| states + edge.to.end().unwrap());
             for (lower, before) in (0..).zip(&moments) {
                 let binomial = if lower == 0 { 1 } else { power };
@@ -101,8 +101,8 @@ fn ratios(numbers: Result<Vec<Number>, Error>) -> Vec<RBig> {
 
 fn assert_as_eliminated(chain: &Arc<Settled>) {
     let (lifted, budget, states) = (equations(chain.clone()), Budget::default(), chain.states());
-    for counter in [Counter::Rolls, Counter::Turns] {
-        let moments = moments(chain, counter);
+    for reward in [Reward::ROLLS, Reward::TURNS] {
+        let moments = moments(chain, reward);
         let [finish, sum, squares] =
             [0, 1, 2].map(|power| moments[power][states + 1..].iter().fold(RBig::ZERO, |sum, it| sum + it));
         assert_eq!(ratios(lifted.visits(&budget)), moments[0][..states]);
@@ -110,8 +110,8 @@ fn assert_as_eliminated(chain: &Arc<Settled>) {
         assert_eq!(ratio(lifted.finish_chance(&budget)), finish);
         if !finish.is_zero() {
             let mean = sum / &finish;
-            assert_eq!(ratio(lifted.mean(counter, &budget)), mean);
-            assert_eq!(ratio(lifted.variance(counter, &budget)), squares / finish - mean.sqr());
+            assert_eq!(ratio(lifted.mean(reward, &budget)), mean);
+            assert_eq!(ratio(lifted.variance(reward, &budget)), squares / finish - mean.sqr());
         }
     }
 }
@@ -128,7 +128,7 @@ proptest! {
     fn worth_agrees_with_elimination(
         moves in chains(),
         values in vec((-9i8..9, weights(), weights(), 1usize..12), ENDS),
-        reward in proptest::option::of(Just(Counter::Rolls)),
+        reward in proptest::option::of(Just(Reward::ROLLS)),
     ) {
         let chain = settled(moves, Cut::Doomed);
         let value = |(sign, above, below, power): (i8, UBig, UBig, _)| {
@@ -136,13 +136,13 @@ proptest! {
         };
         let values: Vec<_> = values.into_iter().map(value).collect();
         let earned = |sum, edge: &Edge| {
-            let count = RBig::from(reward.map_or(0, |counter| chain.transition(*edge).count(counter)));
+            let count = RBig::from(reward.map_or(0, |reward| chain.transition(*edge).reward(reward)));
             sum + &chain.transition(*edge).chance * (count + edge.to.end().map_or(&RBig::ZERO, |end| &values[end]))
         };
         let mut expected: Vec<_> =
             (0..chain.states()).map(|state| chain.edges_of(state).iter().fold(RBig::ZERO, earned)).collect();
         eliminated(&chain).solve_backward(&mut expected, &Budget::default()).unwrap();
-        let found = worth(&chain, &values, reward, &Budget::default()).unwrap();
+        let found = super::values(&chain, &values, reward, &Budget::default()).unwrap();
         prop_assert_eq!((0..chain.states()).map(|state| found.get(state)).collect::<Vec<_>>(), expected);
     }
 }
@@ -179,7 +179,7 @@ fn chances_may_have_thousands_of_digits() {
 fn unlucky_primes_are_passed_over() {
     let product: UBig = Prime::all().take(3).map(|prime| UBig::from(prime.value as u64)).product();
     let chain = settled([vec![step(0, 1u8), finish(1, product.clone())]], Cut::Doomed);
-    let mean = ratio(equations(chain).mean(Counter::Rolls, &Budget::default()));
+    let mean = ratio(equations(chain).mean(Reward::ROLLS, &Budget::default()));
     assert_eq!(mean, RBig::from_parts((&product + 1u8).into(), product));
 }
 
@@ -187,7 +187,7 @@ fn unlucky_primes_are_passed_over() {
 #[test]
 fn a_long_game_may_have_a_whole_mean() {
     let state = |run: usize| vec![step(0, 5u8), if run == 499 { finish(1, 1u8) } else { step(run + 1, 1u8) }];
-    let mean = equations(settled((0..500).map(state), Cut::Doomed)).mean(Counter::Rolls, &Budget::default());
+    let mean = equations(settled((0..500).map(state), Cut::Doomed)).mean(Reward::ROLLS, &Budget::default());
     assert_eq!(ratio(mean), RBig::from((UBig::from(6u8).pow(501) - 6u8) / 5u8));
 }
 
@@ -205,7 +205,7 @@ fn more_than_a_million_digits_are_refused() {
 
 #[test]
 fn long_chances_that_cancel_are_not_refused() {
-    let mean = long_odds(|state| step(state + 1, 1u8)).mean(Counter::Rolls, &Budget::default());
+    let mean = long_odds(|state| step(state + 1, 1u8)).mean(Reward::ROLLS, &Budget::default());
     assert_eq!(ratio(mean), RBig::from(4001));
 }
 
@@ -218,6 +218,6 @@ fn fill_that_cannot_fit_is_refused() {
     };
     let mut budget = Budget::default();
     budget.memory = Some(MemoryLimit { bytes: 100 << 20, in_use: || 0 });
-    let error = equations(settled((0..STATES).map(state), Cut::Doomed)).mean(Counter::Rolls, &budget);
+    let error = equations(settled((0..STATES).map(state), Cut::Doomed)).mean(Reward::ROLLS, &budget);
     assert!(matches!(error, Err(Error::Stopped(Stop::Memory(limit))) if limit == 100 << 20));
 }

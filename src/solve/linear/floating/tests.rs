@@ -10,7 +10,8 @@ use super::*;
 use crate::solve::Error;
 use crate::solve::chain::settle::Cut;
 use crate::solve::chain::{Edge, Target, Transition, Transitions};
-use crate::solve::eliminate::Factors;
+use crate::solve::linear::elimination::Factors;
+use crate::solve::semiring::Semiring;
 
 const ELIMINATING: [&[Way]; 3] =
     [&[Way::Stable(PATIENT)], &[Way::Checked(&[Method::Sparse])], &[Way::Checked(METHODS)]];
@@ -28,8 +29,7 @@ fn chain_of(rows: &[Vec<Move>]) -> Arc<Settled> {
             to: to.checked_sub(rows.len()).map_or(Target::to_state(to), Target::to_end),
             transition: transitions.number(Transition {
                 chance: RBig::from(weight) / RBig::from(total),
-                rolls,
-                turns,
+                rewards: [rolls, turns].into(),
             }),
         }));
         first_edge.push(edges.len() as u32);
@@ -52,12 +52,12 @@ fn forced(chain: &Arc<Settled>, plan: &'static [Way]) -> Floating {
     Floating { chain: chain.clone(), plan, known: Mutex::default() }
 }
 
-/// The end chances and the visits; then, if play can finish, its chance and each counter's mean and variance.
+/// The end chances and the visits; then, if play can finish, its chance and each reward's mean and variance.
 fn answers(equations: &dyn Equations, can_finish: bool) -> Vec<Result<Vec<Number>, Error>> {
     let budget = &Budget::default();
     let mut answers = vec![equations.end_chances(budget), equations.visits(budget)];
     if can_finish {
-        let moments = [Counter::Rolls, Counter::Turns]
+        let moments = [Reward::ROLLS, Reward::TURNS]
             .map(|of| [equations.mean(of, budget), equations.variance(of, budget)]);
         let numbers = [equations.finish_chance(budget)].into_iter().chain(moments.into_iter().flatten());
         answers.extend(numbers.map(|number| Ok(vec![number?])));
@@ -92,8 +92,8 @@ fn truths(chain: &Settled) -> Vec<Vec<RBig>> {
     let after = |edge: &Edge| {
         edge.to.state().map_or(u8::from(edge.to != Target::ENDLESS).into(), |to| finishing[to].clone())
     };
-    for counter in [Counter::Rolls, Counter::Turns] {
-        let count = |edge: &Edge| RBig::from(chain.transition(*edge).count(counter));
+    for reward in [Reward::ROLLS, Reward::TURNS] {
+        let count = |edge: &Edge| RBig::from(chain.transition(*edge).reward(reward));
         let counts = solved(&|_, edge| count(edge) * after(edge));
         let mean = |state: usize| &counts[state] / &finishing[state];
         let surprise =
@@ -130,15 +130,15 @@ fn a_game_of_1e450_rolls_has_a_winner_but_no_mean() {
         (forced(&ladder(150, 0), &[Way::Checked(METHODS), Way::Stable(PATIENT)]), &Budget::default());
     let chances: Vec<f64> = equations.end_chances(budget).unwrap().iter().map(Number::to_f64).collect();
     assert_eq!(chances, [0.0, 0.25, 0.75]);
-    assert!(matches!(equations.mean(Counter::Rolls, budget), Err(Error::Imprecise(_))));
+    assert!(matches!(equations.mean(Reward::ROLLS, budget), Err(Error::Imprecise(_))));
 }
 
 #[test]
 fn a_game_that_ends_once_in_1e600_has_a_length_when_it_does() {
     let (equations, budget) =
         (forced(&ladder(200, 201), &[Way::Checked(METHODS), Way::Stable(PATIENT)]), &Budget::default());
-    assert_eq!(equations.mean(Counter::Rolls, budget).unwrap().to_f64(), 201.0);
-    assert_eq!(equations.variance(Counter::Rolls, budget).unwrap().to_f64(), 0.0);
+    assert_eq!(equations.mean(Reward::ROLLS, budget).unwrap().to_f64(), 201.0);
+    assert_eq!(equations.variance(Reward::ROLLS, budget).unwrap().to_f64(), 0.0);
 }
 
 #[test]
@@ -161,7 +161,7 @@ fn threads_change_no_digit() {
     let [alone, shared] = [1, 3].map(|threads| {
         let mut budget = Budget::default();
         budget.threads = threads;
-        forced(&chain, ITERATING[0]).variance(Counter::Rolls, &budget).unwrap().to_f64()
+        forced(&chain, ITERATING[0]).variance(Reward::ROLLS, &budget).unwrap().to_f64()
     });
     assert_eq!(alone, shared);
 }

@@ -1,7 +1,7 @@
 //! The row that is being eliminated, spread over an array so that adding to an entry takes one step.
 
-use super::Scalar;
 use crate::budget::{Budget, Stop};
+use crate::solve::semiring::Scalar;
 
 /// Takes the chances of leaving one state. Targets may repeat, and the state itself is ignored.
 pub(crate) struct Row<T> {

@@ -6,9 +6,9 @@ use dashu_ratio::RBig;
 
 use crate::number::Number;
 use crate::solve::Error;
-use crate::solve::eliminate::Scalar;
+use crate::solve::compensated::CompensatedSum;
 use crate::solve::random::GOLDEN;
-use crate::solve::total::Total;
+use crate::solve::semiring::Scalar;
 
 /// A smaller float counts as nothing, which keeps clear of slow subnormal numbers.
 pub(in crate::solve) const LEAST_MASS: f64 = 1e-300;
@@ -42,7 +42,7 @@ pub(in crate::solve) struct Dithered {
     /// The float below each chance, and how far it is from there to the chance, in 2^-64 of a step.
     below: Vec<(f64, u64)>,
     ticks: u64,
-    expected: Total,
+    expected: CompensatedSum,
     at_last_audit: f64,
 }
 
@@ -60,7 +60,7 @@ impl Weights for Dithered {
             (nearest, (below, (share * 2f64.powi(64)) as u64))
         };
         let (weights, below) = transitions.map(|(chance, _)| split(chance)).unzip();
-        Self { weights, below, ticks: 0, expected: Total::from(1.0), at_last_audit: 1.0 }
+        Self { weights, below, ticks: 0, expected: CompensatedSum::from(1.0), at_last_audit: 1.0 }
     }
 
     #[inline]
@@ -98,7 +98,7 @@ impl Weights for Dithered {
         // Where mass drains fast, the ledger has lost its digits, and rounding has had no time to add up.
         let trusted = expected > 0.5 * self.at_last_audit && held > 1e20 * LEAST_MASS;
         if !trusted {
-            self.expected = Total::from(held);
+            self.expected = CompensatedSum::from(held);
         }
         self.at_last_audit = self.expected.value();
         trusted.then(|| expected / held)

@@ -4,7 +4,7 @@ use dashu_base::{BitTest, UnsignedAbs};
 use dashu_int::UBig;
 use dashu_ratio::RBig;
 
-use crate::solve::eliminate::Scalar;
+use crate::solve::semiring::{Scalar, Semiring};
 
 /// The mantissa times 2^`exponent`. Every operation is within 2^-124 of its size.
 #[derive(Clone, Copy, Debug)]
@@ -15,8 +15,6 @@ pub(super) struct Soft {
 }
 
 impl Soft {
-    pub const ONE: Self = Self { halves: [1 << 63, 0], exponent: -127 };
-
     #[inline]
     pub fn new(mantissa: u128, exponent: i64) -> Self {
         if mantissa == 0 {
@@ -38,10 +36,6 @@ impl Soft {
         self.mantissa().checked_shr((exponent - self.exponent).min(128) as u32).unwrap_or(0)
     }
 
-    pub fn is_zero(&self) -> bool {
-        self.halves[0] == 0
-    }
-
     /// Zero if `other` is greater.
     pub fn less(&self, other: &Self) -> Self {
         let exponent = self.exponent.max(other.exponent);
@@ -56,9 +50,31 @@ impl Soft {
     }
 }
 
-impl Scalar for Soft {
+impl Semiring for Soft {
     const ZERO: Self = Self { halves: [0; 2], exponent: i64::MIN / 4 };
+    const ONE: Self = Self { halves: [1 << 63, 0], exponent: -127 };
 
+    fn is_zero(&self) -> bool {
+        self.halves[0] == 0
+    }
+
+    #[inline]
+    fn add(&mut self, other: &Self) {
+        let (large, small) = if self.exponent < other.exponent { (other, &*self) } else { (&*self, other) };
+        let (sum, carried) = large.mantissa().overflowing_add(small.aligned(large.exponent));
+        let sum = if carried { sum >> 1 | 1 << 127 } else { sum };
+        *self =
+            Self { halves: [(sum >> 64) as u64, sum as u64], exponent: large.exponent + i64::from(carried) };
+    }
+
+    #[inline]
+    fn times(&self, other: &Self) -> Self {
+        let ([a, b], [c, d]) = (self.halves.map(u128::from), other.halves.map(u128::from));
+        Self::new(a * c + ((a * d) >> 64) + ((b * c) >> 64), self.exponent + other.exponent + 128)
+    }
+}
+
+impl Scalar for Soft {
     fn of(ratio: &RBig) -> Self {
         let (numerator, denominator) = (ratio.numerator().unsigned_abs(), ratio.denominator());
         let shift = 127 + denominator.bit_len() as i64 - numerator.bit_len() as i64;
@@ -67,20 +83,6 @@ impl Scalar for Soft {
             Err(_) => numerator / (denominator << shift.unsigned_abs() as usize),
         };
         Self::new(quotient.try_into().expect("the quotient has 127 or 128 bits"), -shift)
-    }
-
-    #[inline]
-    fn plus(&self, other: &Self) -> Self {
-        let (large, small) = if self.exponent < other.exponent { (other, self) } else { (self, other) };
-        let (sum, carried) = large.mantissa().overflowing_add(small.aligned(large.exponent));
-        let sum = if carried { sum >> 1 | 1 << 127 } else { sum };
-        Self { halves: [(sum >> 64) as u64, sum as u64], exponent: large.exponent + i64::from(carried) }
-    }
-
-    #[inline]
-    fn times(&self, other: &Self) -> Self {
-        let ([a, b], [c, d]) = (self.halves.map(u128::from), other.halves.map(u128::from));
-        Self::new(a * c + ((a * d) >> 64) + ((b * c) >> 64), self.exponent + other.exponent + 128)
     }
 
     fn inverse(&self) -> Self {

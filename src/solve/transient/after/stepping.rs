@@ -2,12 +2,12 @@
 
 use dashu_int::UBig;
 
-use super::Walk;
+use super::RandomWalk;
 use crate::budget::Budget;
 use crate::limits;
 use crate::number::Number;
-use crate::solve::clock::{Dithered, LEAST_MASS, Pile, Weights};
 use crate::solve::meter::Meter;
+use crate::solve::transient::{Dithered, LEAST_MASS, Pile, Weights};
 use crate::solve::{Error, Limit};
 
 /// Every possible state keeps the least mass, so sums of that up to this size stand for nothing.
@@ -19,7 +19,7 @@ const PATIENCE: u64 = 2_000_000_000;
 
 /// The chance of each possible state, ascending.
 pub(super) fn after(
-    walk: &Walk<impl Fn(usize, usize) -> usize>,
+    walk: &RandomWalk<impl Fn(usize, usize) -> usize>,
     steps: &UBig,
     budget: &Budget,
 ) -> Result<Vec<(usize, f64)>, Error> {

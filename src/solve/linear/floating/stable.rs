@@ -8,8 +8,9 @@ use super::soft::Soft;
 use super::{BOUND, Failure, moves};
 use crate::budget::{Budget, Stop};
 use crate::solve::chain::settle::Settled;
-use crate::solve::chain::{Counter, Target};
-use crate::solve::eliminate::{Factors, Scalar};
+use crate::solve::chain::{Reward, Target};
+use crate::solve::linear::elimination::Factors;
+use crate::solve::semiring::{Scalar, Semiring};
 
 pub(super) struct Stable<'a> {
     chain: &'a Settled,
@@ -71,7 +72,7 @@ impl<'a> Stable<'a> {
         Ok(Flow { visits: rounded(visits), end_chances: rounded(ends) })
     }
 
-    pub fn worth(mut self, end_values: &[RBig], counted: Option<Counter>) -> Result<Vec<f64>, Failure> {
+    pub fn values(mut self, end_values: &[RBig], counted: Option<Reward>) -> Result<Vec<f64>, Failure> {
         let (chain, budget) = (self.chain, self.budget);
         let ends: Vec<Soft> = end_values.iter().map(Soft::of).collect();
         let mut values = budget.filled(Soft::ZERO, chain.states())?;
@@ -81,7 +82,7 @@ impl<'a> Stable<'a> {
             for (gain, state) in gains.iter_mut().zip(states.clone()) {
                 budget.check_at(state)?;
                 for edge in chain.edges_of(state) {
-                    let count = counted.map_or(0, |counter| chain.transition(*edge).count(counter));
+                    let count = counted.map_or(0, |reward| chain.transition(*edge).reward(reward));
                     let after = edge
                         .to
                         .state()
@@ -99,7 +100,7 @@ impl<'a> Stable<'a> {
     }
 
     /// From each state, works out the expected count to the powers 0, 1 and 2, taking endless play as 0.
-    pub fn moments(mut self, counter: Counter) -> Result<Moments, Failure> {
+    pub fn moments(mut self, reward: Reward) -> Result<Moments, Failure> {
         let (chain, budget) = (self.chain, self.budget);
         let zeros = || budget.filled(Soft::ZERO, chain.states());
         let mut powers = [zeros()?, zeros()?, zeros()?];
@@ -114,7 +115,7 @@ impl<'a> Stable<'a> {
                         let after = edge.to.state().map_or([Soft::ONE, Soft::ZERO, Soft::ZERO], |to| {
                             powers.each_ref().map(|values| values[to])
                         });
-                        let count = Soft::new(chain.transition(*edge).count(counter).into(), 0);
+                        let count = Soft::new(chain.transition(*edge).reward(reward).into(), 0);
                         gain.add_product(
                             &self.chances[edge.transition as usize],
                             &shifted(after, count, power),

@@ -7,9 +7,10 @@ use foldhash::HashMap;
 use super::{Pile, Weights};
 use crate::budget::{Budget, Stop};
 use crate::solve::chain::components;
-use crate::solve::chain::{Chain, Counter, Edge};
-use crate::solve::eliminate::{Factors, Row, Scalar};
+use crate::solve::chain::{Chain, Edge, Reward};
+use crate::solve::linear::elimination::{Factors, Row};
 use crate::solve::meter::Meter;
+use crate::solve::semiring::{Scalar, Semiring};
 
 /// The free edges between states. States that they join in cycles form a group, and none leads to a later group.
 pub(super) struct FreeMoves<W: Weights> {
@@ -29,9 +30,9 @@ pub(super) struct FreeMoves<W: Weights> {
 
 impl<W: Weights> FreeMoves<W> {
     /// `None` if there are none.
-    pub fn new(chain: &Chain, counter: Counter, budget: &Budget) -> Result<Option<Self>, Stop> {
+    pub fn new(chain: &Chain, reward: Reward, budget: &Budget) -> Result<Option<Self>, Stop> {
         let is_free =
-            |edge: &&Edge| chain.transition(**edge).count(counter) == 0 && edge.to.state().is_some();
+            |edge: &&Edge| chain.transition(**edge).reward(reward) == 0 && edge.to.state().is_some();
         if !chain.edges.iter().any(|edge| is_free(&edge)) {
             return Ok(None);
         }
@@ -70,7 +71,7 @@ impl<W: Weights> FreeMoves<W> {
         &mut self,
         pile: &mut Pile<W::Mass>,
         chain: &Chain,
-        counter: Counter,
+        reward: Reward,
         meter: &mut Meter,
     ) -> Result<(), Stop> {
         let (mut lowest, mut word) = (usize::MAX, 0);
@@ -83,7 +84,7 @@ impl<W: Weights> FreeMoves<W> {
             while let Some(bit) = self.waiting[word].checked_ilog2() {
                 self.waiting[word] ^= 1 << bit;
                 let group = 64 * word + bit as usize;
-                self.circulate(group, pile, chain, counter, meter)?;
+                self.circulate(group, pile, chain, reward, meter)?;
                 for &state in &self.members[span(&self.first_member, group)] {
                     let mass = pile.get(state as usize).clone();
                     let edges = &self.edges[span(&self.first_edge, state as usize)];
@@ -112,12 +113,12 @@ impl<W: Weights> FreeMoves<W> {
         group: usize,
         pile: &mut Pile<W::Mass>,
         chain: &Chain,
-        counter: Counter,
+        reward: Reward,
         meter: &mut Meter,
     ) -> Result<(), Stop> {
         let (members, chances) = (&self.members[span(&self.first_member, group)], &self.chances);
         let within = |edge: &Edge| {
-            let to = edge.to.state().filter(|_| chain.transition(*edge).count(counter) == 0)?;
+            let to = edge.to.state().filter(|_| chain.transition(*edge).reward(reward) == 0)?;
             members.binary_search(&(to as u32)).ok()
         };
         if let [state] = *members {

@@ -21,11 +21,11 @@ use dashu_ratio::RBig;
 
 use self::solver::Solver;
 use self::system::{Weights, check_sized, common_multiple};
-use super::chain::Counter;
-use super::chain::settle::Settled;
-use super::model::Equations;
+use super::Equations;
 use crate::budget::{Budget, Stop};
 use crate::solve::Error;
+use crate::solve::chain::Reward;
+use crate::solve::chain::settle::Settled;
 
 /// Fractions that share a denominator, and so compare by their numerators. They are not in lowest terms.
 pub(crate) struct Fractions {
@@ -58,10 +58,10 @@ pub(crate) fn equations(chain: Arc<Settled>) -> Box<dyn Equations> {
 
 /// For play from each state, the mean of the value of its end plus what is `counted` on the way.
 /// There is a value for every end, the endless one included.
-pub(crate) fn worth(
+pub(crate) fn values(
     chain: &Settled,
     end_values: &[RBig],
-    counted: Option<Counter>,
+    counted: Option<Reward>,
     budget: &Budget,
 ) -> Result<Fractions, Error> {
     let weights = Weights::new(chain, budget)?;
@@ -70,7 +70,7 @@ pub(crate) fn worth(
         let (mut at_ends, mut on_the_way) = (IBig::ZERO, IBig::ZERO);
         for (edge, weight) in weights.edges(state) {
             at_ends += edge.to.end().map_or(IBig::ZERO, |end| weight * &values[end]);
-            on_the_way += weight * counted.map_or(0, |counter| chain.transition(edge).count(counter));
+            on_the_way += weight * counted.map_or(0, |reward| chain.transition(edge).reward(reward));
         }
         (state, at_ends + on_the_way * &scale)
     };

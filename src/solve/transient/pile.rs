@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::budget::{Budget, Stop};
-use crate::solve::eliminate::Scalar;
+use crate::solve::semiring::Scalar;
 
 /// States are marked as holding mass this many at a time: one cache line of floats.
 const BLOCK: usize = 8;

@@ -10,7 +10,7 @@ use foldhash::{HashMap, HashSet};
 
 use crate::budget::{Budget, Stop};
 use crate::solve::chain::settle::Settled;
-use crate::solve::chain::{Counter, Edge};
+use crate::solve::chain::{Edge, Reward};
 
 /// The part of a determinant that other components do not share. It is 0.26 in Pig and 0.5 in Super Six.
 const UNSHARED: f64 = 0.25;
@@ -109,9 +109,9 @@ impl<'a> Weights<'a> {
                 terms[first_term[row]] = Term { unknown: state as u32, weight };
             };
             self.places(state).for_each(|(edge, weight)| add(row(edge), weight));
-            for (row, counter) in [(size - 2, Counter::Rolls), (size - 1, Counter::Turns)] {
+            for (row, reward) in [(size - 2, Reward::ROLLS), (size - 1, Reward::TURNS)] {
                 let counts =
-                    self.edges(state).map(|(edge, it)| it * self.chain.transition(edge).count(counter));
+                    self.edges(state).map(|(edge, it)| it * self.chain.transition(edge).reward(reward));
                 add(row, numbers.place(counts.sum()));
             }
         }

@@ -7,13 +7,13 @@ mod stepping;
 use dashu_int::UBig;
 use dashu_ratio::RBig;
 
-use super::model::Precision;
 use crate::budget::Budget;
 use crate::number::Number;
 use crate::solve::Error;
+use crate::solve::analysis::Precision;
 
 /// In each step, one face of a die is rolled and decides the next state.
-pub(crate) struct Walk<F> {
+pub(crate) struct RandomWalk<F> {
     pub states: usize,
     pub start: usize,
     /// The chance of each face.
@@ -22,7 +22,7 @@ pub(crate) struct Walk<F> {
     pub next: F,
 }
 
-impl<F: Fn(usize, usize) -> usize> Walk<F> {
+impl<F: Fn(usize, usize) -> usize> RandomWalk<F> {
     /// Has every possible state, even one whose chance is too small for a float.
     /// Gives those states, ascending, with their weights and the total of those.
     pub fn after(

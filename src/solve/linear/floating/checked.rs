@@ -14,7 +14,7 @@ use super::refine::Refiner;
 use super::{BOUND, Failure};
 use crate::budget::{Budget, Stop};
 use crate::solve::chain::settle::Settled;
-use crate::solve::chain::{Counter, Edge, Target};
+use crate::solve::chain::{Edge, Reward, Target};
 
 /// A residual that most often proves enough for a mean.
 const FIRST_TRY: f64 = BOUND / 4.0;
@@ -26,7 +26,7 @@ pub(super) struct Checked {
     system: System,
     /// The bound on the steps that are expected from any state, given that play finishes.
     steps: Option<f64>,
-    /// For each counter, from each state, the expected count with endless play taken as 0.
+    /// For each reward, from each state, the expected count with endless play taken as 0.
     counts: [Vec<Double>; 2],
 }
 
@@ -81,12 +81,12 @@ impl System {
         self.finishing.as_ref().map_or(0.0, |(_, residual)| steps * residual)
     }
 
-    fn counts(&self, counter: Counter) -> Vec<f64> {
-        self.chain.transitions.iter().map(|transition| transition.count(counter).into()).collect()
+    fn counts(&self, reward: Reward) -> Vec<f64> {
+        self.chain.transitions.iter().map(|transition| transition.reward(reward).into()).collect()
     }
 
-    fn largest_count(&self, counter: Counter) -> f64 {
-        self.chain.transitions.iter().map(|transition| transition.count(counter)).max().unwrap_or(0).into()
+    fn largest_count(&self, reward: Reward) -> f64 {
+        self.chain.transitions.iter().map(|transition| transition.reward(reward)).max().unwrap_or(0).into()
     }
 
     /// The value at the start given that play finishes, from values that are off by at most `error` times `h`.
@@ -141,17 +141,17 @@ impl Checked {
         Ok(flow.visits.iter().map(|visits| visits.high).collect())
     }
 
-    pub fn worth(
+    pub fn values(
         &self,
         end_values: &[RBig],
-        counted: Option<Counter>,
+        counted: Option<Reward>,
         budget: &Budget,
     ) -> Result<Vec<f64>, Failure> {
         const ERROR: f64 = 1e-16;
         let (system, refiner) = (&self.system, self.system.refiner(budget));
         let steps = steps_to_any_end(&refiner)?;
         let (ends, counts): (Vec<Double>, _) =
-            (end_values.iter().map(Double::of).collect(), counted.map(|counter| system.counts(counter)));
+            (end_values.iter().map(Double::of).collect(), counted.map(|reward| system.counts(reward)));
         let earned = |_, edge: &Edge| {
             let count =
                 counts.as_ref().map_or(Double::default(), |counts| counts[edge.transition as usize].into());
@@ -169,29 +169,29 @@ impl Checked {
         Ok(self.system.finishing_from(Target::to_state(self.system.chain.start)).high)
     }
 
-    pub fn mean(&mut self, counter: Counter, budget: &Budget) -> Result<f64, Failure> {
-        let (mut mean, _) = self.first_moment(counter, FIRST_TRY, budget)?;
+    pub fn mean(&mut self, reward: Reward, budget: &Budget) -> Result<f64, Failure> {
+        let (mut mean, _) = self.first_moment(reward, FIRST_TRY, budget)?;
         let allowed = BOUND * (mean.value.high - mean.error).max(1.0);
         if mean.error > allowed {
             let tolerance = allowed / self.steps(budget)? / 2.0;
-            (mean, _) = self.first_moment(counter, tolerance, budget)?;
+            (mean, _) = self.first_moment(reward, tolerance, budget)?;
         }
         within(mean.error, allowed).map(|()| mean.value.high)
     }
 
     /// How many digits cancel is not known before, so each try is aimed by the one before it.
-    pub fn variance(&mut self, counter: Counter, budget: &Budget) -> Result<f64, Failure> {
+    pub fn variance(&mut self, reward: Reward, budget: &Budget) -> Result<f64, Failure> {
         // Below 1 this is stricter than promised, so that the square root keeps the promise too.
         let allowed = |variance: f64| BOUND * variance.max(variance.max(0.0).sqrt()).max(BOUND);
-        let (mean, _) = self.first_moment(counter, FIRST_TRY, budget)?;
-        let (steps, largest) = (self.steps(budget)?, self.system.largest_count(counter));
+        let (mean, _) = self.first_moment(reward, FIRST_TRY, budget)?;
+        let (steps, largest) = (self.steps(budget)?, self.system.largest_count(reward));
         let (mut expected, mut squares) = (mean.value.high, vec![]);
         for _ in 0..3 {
             let tolerance = allowed(expected) / steps / 4.0;
             let per_count = 2.0 * (largest * steps + mean.value.high).max(1.0);
-            let (mean, count_error) = self.first_moment(counter, tolerance / per_count, budget)?;
-            let (system, after) = (&self.system, &self.counts[counter as usize]);
-            let counts = system.counts(counter);
+            let (mean, count_error) = self.first_moment(reward, tolerance / per_count, budget)?;
+            let (system, after) = (&self.system, &self.counts[reward.index()]);
+            let counts = system.counts(reward);
             let gain = |_, edge: &Edge| {
                 let count = counts[edge.transition as usize];
                 let after = edge.to.state().map_or(Double::default(), |to| after[to]);
@@ -213,28 +213,28 @@ impl Checked {
     /// The mean, and the most that any of `counts` is off.
     fn first_moment(
         &mut self,
-        counter: Counter,
+        reward: Reward,
         tolerance: f64,
         budget: &Budget,
     ) -> Result<(Bounded, f64), Failure> {
         self.system.find_finishing(budget)?;
-        let (system, counts) = (&self.system, self.system.counts(counter));
+        let (system, counts) = (&self.system, self.system.counts(reward));
         let count = |edge: &Edge| counts[edge.transition as usize];
         let (refiner, mut values) =
-            (system.refiner(budget), std::mem::take(&mut self.counts[counter as usize]));
+            (system.refiner(budget), std::mem::take(&mut self.counts[reward.index()]));
         let fit = if system.may_be_endless {
             let gain = |_, edge: &Edge| scaled(system.finishing_from(edge.to), count(edge));
             refiner.backward(&mut values, gain, system.scale(), tolerance)?
         } else {
             refiner.backward(&mut values, |_, edge| count(edge).into(), Scale::One, tolerance)?
         };
-        self.counts[counter as usize] = values;
+        self.counts[reward.index()] = values;
         if self.steps.is_none() && fit.least_gain > 0.25 {
             self.steps = steps_by(fit);
         }
         let (steps, system) = (self.steps(budget)?, &self.system);
-        let error = steps * (fit.residual + system.largest_count(counter) * system.finishing_error(steps));
-        Ok((system.given_finishing(&self.counts[counter as usize], error, steps), error))
+        let error = steps * (fit.residual + system.largest_count(reward) * system.finishing_error(steps));
+        Ok((system.given_finishing(&self.counts[reward.index()], error, steps), error))
     }
 
     /// Also makes sure that `h` is good enough to stand for the truth. It must have been found.

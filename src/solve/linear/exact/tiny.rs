@@ -9,7 +9,7 @@ use dashu_ratio::RBig;
 use super::Fractions;
 use super::system::System;
 use crate::budget::{Budget, Stop};
-use crate::solve::eliminate::{Factors, Row};
+use crate::solve::linear::elimination::{Factors, Row};
 
 const MOST_ROWS: usize = 16;
 

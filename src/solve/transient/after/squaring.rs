@@ -4,7 +4,7 @@ use dashu_base::BitTest;
 use dashu_int::UBig;
 use foldhash::HashMap;
 
-use super::Walk;
+use super::RandomWalk;
 use crate::budget::{Budget, Stop};
 use crate::limits;
 use crate::solve::{Error, Limit};
@@ -60,7 +60,7 @@ impl Row {
 
 /// The chance of each possible state, ascending; or `None` if single steps are the better way.
 pub(super) fn after(
-    walk: &Walk<impl Fn(usize, usize) -> usize>,
+    walk: &RandomWalk<impl Fn(usize, usize) -> usize>,
     steps: &UBig,
     budget: &Budget,
 ) -> Result<Option<Vec<(usize, f64)>>, Error> {

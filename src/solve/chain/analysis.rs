@@ -5,18 +5,20 @@ use std::sync::{Arc, OnceLock};
 use dashu_ratio::RBig;
 
 use super::settle::{Cut, Settled};
-use super::{Chain, Counter, Edge, Target, Transition, counts};
+use super::{Chain, Edge, Reward, Target, Transition, counts};
 use crate::budget::{Budget, Stop};
 use crate::number::Number;
+use crate::solve::Ending;
 use crate::solve::Error;
+use crate::solve::analysis::{Analysis, Precision, Support};
 use crate::solve::explore::Explored;
+use crate::solve::linear::{Equations, floating};
 use crate::solve::memo::Memo;
-use crate::solve::model::{Clock, Equations, Model, Precision, Reach};
-use crate::solve::{Ending, clock, floating};
+use crate::solve::transient::{self, FirstPassage};
 
 type Explore = dyn Fn(&Budget) -> Result<Explored, Error> + Send + Sync;
 
-pub(crate) struct ChainModel {
+pub(crate) struct ChainAnalysis {
     graph: Arc<Graph>,
     precision: Precision,
     equations: OnceLock<Box<dyn Equations>>,
@@ -26,23 +28,23 @@ pub(crate) struct ChainModel {
 struct Graph {
     explore: Box<Explore>,
     listed: Memo<Listed>,
-    /// By counter.
-    reach: [Memo<Option<Reach>>; 2],
 }
 
 struct Listed {
     chain: Arc<Settled>,
     /// The meaning of each end that play can come to.
     possible: Vec<(usize, Option<Ending>)>,
+    /// By reward.
+    supports: Vec<Memo<Option<Support>>>,
 }
 
-impl ChainModel {
+impl ChainAnalysis {
     /// `explore` is not called until there is a question.
     pub fn new(
         explore: impl Fn(&Budget) -> Result<Explored, Error> + Send + Sync + 'static,
         precision: Precision,
     ) -> Self {
-        let graph = Graph { explore: Box::new(explore), listed: Memo::default(), reach: Default::default() };
+        let graph = Graph { explore: Box::new(explore), listed: Memo::default() };
         Self { graph: Arc::new(graph), precision, equations: OnceLock::new() }
     }
 
@@ -66,7 +68,7 @@ impl ChainModel {
             let chain = Settled::new(chain, Cut::Doomed, budget)?;
             let possible =
                 endings.into_iter().enumerate().filter(|(end, _)| chain.possible_ends[*end]).collect();
-            Ok(Listed { chain: Arc::new(chain), possible })
+            Ok(Listed { supports: chain.per_reward(), chain: Arc::new(chain), possible })
         })
     }
 
@@ -76,7 +78,7 @@ impl ChainModel {
     }
 }
 
-impl Model for ChainModel {
+impl Analysis for ChainAnalysis {
     fn endings(&self, budget: &Budget) -> Result<Vec<(Option<Ending>, Number)>, Error> {
         let possible = &self.listed(budget)?.possible;
         if possible.iter().all(|(_, ending)| *ending == possible[0].1) {
@@ -97,13 +99,13 @@ impl Model for ChainModel {
         Ok(self.listed(budget)?.possible[0].1.is_none())
     }
 
-    fn reach(&self, counter: Counter, budget: &Budget) -> Result<Option<Reach>, Error> {
-        let chain = &self.listed(budget)?.chain;
-        Ok(*self.graph.reach[counter as usize].get_or_try(|| counts::reach(chain, counter, budget))?)
+    fn support(&self, reward: Reward, budget: &Budget) -> Result<Option<Support>, Error> {
+        let Listed { chain, supports, .. } = self.listed(budget)?;
+        Ok(*supports[reward.index()].get_or_try(|| counts::support(chain, reward, budget))?)
     }
 
-    fn possible_counts(&self, counter: Counter, budget: &Budget) -> Result<Vec<u64>, Error> {
-        counts::possible(&self.listed(budget)?.chain, counter, budget)
+    fn possible_counts(&self, reward: Reward, budget: &Budget) -> Result<Vec<u64>, Error> {
+        counts::possible(&self.listed(budget)?.chain, reward, budget)
     }
 
     fn finish_chance(&self, budget: &Budget) -> Result<Number, Error> {
@@ -114,21 +116,21 @@ impl Model for ChainModel {
         }
     }
 
-    fn mean(&self, counter: Counter, budget: &Budget) -> Result<Number, Error> {
-        self.equations(budget)?.mean(counter, budget)
+    fn mean(&self, reward: Reward, budget: &Budget) -> Result<Number, Error> {
+        self.equations(budget)?.mean(reward, budget)
     }
 
-    fn variance(&self, counter: Counter, budget: &Budget) -> Result<Number, Error> {
-        self.equations(budget)?.variance(counter, budget)
+    fn variance(&self, reward: Reward, budget: &Budget) -> Result<Number, Error> {
+        self.equations(budget)?.variance(reward, budget)
     }
 
-    fn clock(&self, counter: Counter, budget: &Budget) -> Result<Box<dyn Clock>, Error> {
-        Ok(clock::of_chain(self.listed(budget)?.chain.clone(), counter, self.precision, budget)?)
+    fn first_passage(&self, reward: Reward, budget: &Budget) -> Result<Box<dyn FirstPassage>, Error> {
+        Ok(transient::of_chain(self.listed(budget)?.chain.clone(), reward, self.precision, budget)?)
     }
 
     /// Chernoff's bound, P(X ≤ n) ≤ e × E[exp(−X / n)], where the mean is the chance that a fading game finishes.
-    fn most_finishing_within(&self, counter: Counter, count: u64, budget: &Budget) -> Result<f64, Error> {
-        let fading = fading(&self.listed(budget)?.chain, counter, count, budget)?;
+    fn most_finishing_within(&self, reward: Reward, count: u64, budget: &Budget) -> Result<f64, Error> {
+        let fading = fading(&self.listed(budget)?.chain, reward, count, budget)?;
         let equations = floating::equations(Arc::new(Settled::new(fading, Cut::Doomed, budget)?));
         match equations.finish_chance(budget) {
             Ok(chance) => Ok((2.72 * chance.to_f64()).min(1.0)),
@@ -140,22 +142,19 @@ impl Model for ChainModel {
 
 /// The same chain, but play survives an edge that counts `c` with the chance `n / (n + c)`, which is at least
 /// exp(−c / n). A new start finishes at once with a tiny chance, so that the chance of finishing cannot underflow.
-fn fading(chain: &Chain, counter: Counter, n: u64, budget: &Budget) -> Result<Chain, Stop> {
+fn fading(chain: &Chain, reward: Reward, n: u64, budget: &Budget) -> Result<Chain, Stop> {
     let mut transitions = vec![];
-    let mut split = |chance: &RBig, share: RBig| {
+    let mut split = |whole: &Transition, share: RBig| {
         // An edge that counts nothing loses nothing, and its second half is never used.
         let lost = if share.is_one() { RBig::ONE } else { RBig::ONE - &share };
-        transitions.extend([share, lost].map(|part| Transition {
-            chance: chance * part,
-            rolls: 0,
-            turns: 0,
-        }));
+        transitions
+            .extend([share, lost].map(|part| Transition { chance: &whole.chance * part, ..whole.clone() }));
     };
     for transition in &chain.transitions {
-        let count = u64::from(transition.count(counter));
-        split(&transition.chance, RBig::from_parts(n.into(), (n + count).into()));
+        let count = u64::from(transition.reward(reward));
+        split(transition, RBig::from_parts(n.into(), (n + count).into()));
     }
-    split(&RBig::ONE, RBig::from_parts(1.into(), (1u64 << 60).into()));
+    split(&chain.certain(0), RBig::from_parts(1.into(), (1u64 << 60).into()));
     let (mut first_edge, mut edges) = (vec![0], vec![]);
     budget.grow(&mut first_edge, chain.states() + 1)?;
     budget.grow(&mut edges, 2 * chain.edges.len() + 2)?;
@@ -163,7 +162,7 @@ fn fading(chain: &Chain, counter: Counter, n: u64, budget: &Budget) -> Result<Ch
         budget.check_at(state)?;
         for edge in chain.edges_of(state) {
             edges.push(Edge { to: edge.to, transition: 2 * edge.transition });
-            if chain.transition(*edge).count(counter) > 0 {
+            if chain.transition(*edge).reward(reward) > 0 {
                 edges.push(Edge { to: Target::ENDLESS, transition: 2 * edge.transition + 1 });
             }
         }

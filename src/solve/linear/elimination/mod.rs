@@ -6,12 +6,11 @@
 
 mod order;
 mod row;
-mod scalar;
 
 pub(crate) use row::Row;
-pub(crate) use scalar::Scalar;
 
 use crate::budget::{Budget, Stop};
+use crate::solve::semiring::Scalar;
 
 /// The factors of `I - P`. One value may factor many sets in turn, and keeps its memory, but is spoilt by a `Stop`.
 pub(crate) struct Factors<T> {

@@ -1,0 +1,69 @@
+//! What a solved game can say, whichever way it is solved.
+
+use std::sync::Arc;
+
+use super::Ending;
+use super::chain::Reward;
+use super::chain::settle::Settled;
+use super::linear::{Equations, exact, floating};
+use super::transient::FirstPassage;
+use crate::budget::Budget;
+use crate::number::Number;
+use crate::solve::Error;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Precision {
+    /// Each answer is within 1e-10 × max(1, size) of the truth, or is `Error::Imprecise`.
+    Floating,
+    Exact,
+}
+
+impl Precision {
+    pub fn zero(self) -> Number {
+        if self == Self::Exact { Number::ZERO } else { Number::Approximate(0.0) }
+    }
+
+    pub fn one(self) -> Number {
+        if self == Self::Exact { Number::ONE } else { Number::Approximate(1.0) }
+    }
+
+    pub fn equations(self, chain: Arc<Settled>) -> Box<dyn Equations> {
+        match self {
+            Self::Floating => floating::equations(chain),
+            Self::Exact => exact::equations(chain),
+        }
+    }
+}
+
+/// A game with its strategies fixed, ready for questions. Nothing is worked out before it is asked, or twice.
+pub(crate) trait Analysis: Send + Sync {
+    /// Each result that is possible, however unlikely, once, with its chance. `None` is endless play.
+    fn endings(&self, budget: &Budget) -> Result<Vec<(Option<Ending>, Number)>, Error>;
+
+    /// Decided from the graph of the game, never from numbers.
+    fn may_be_endless(&self, budget: &Budget) -> Result<bool, Error>;
+
+    /// The least and the greatest count with which play can finish, or `None` if it cannot.
+    fn support(&self, reward: Reward, budget: &Budget) -> Result<Option<Support>, Error>;
+
+    /// Every count with which play can finish, ascending. Only asked if there is a greatest.
+    fn possible_counts(&self, reward: Reward, budget: &Budget) -> Result<Vec<u64>, Error>;
+
+    /// As in `Equations`.
+    fn finish_chance(&self, budget: &Budget) -> Result<Number, Error>;
+    fn mean(&self, reward: Reward, budget: &Budget) -> Result<Number, Error>;
+    fn variance(&self, reward: Reward, budget: &Budget) -> Result<Number, Error>;
+
+    /// A clock that stands before count 0.
+    fn first_passage(&self, reward: Reward, budget: &Budget) -> Result<Box<dyn FirstPassage>, Error>;
+
+    /// An upper bound on the chance of finishing with `count` or less, found without a clock.
+    fn most_finishing_within(&self, reward: Reward, count: u64, budget: &Budget) -> Result<f64, Error>;
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Support {
+    pub least: u64,
+    /// `None` if there is no bound.
+    pub greatest: Option<u64>,
+}

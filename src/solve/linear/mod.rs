@@ -1,0 +1,37 @@
+//! The linear equations of an absorbing chain, and their solvers.
+//!
+//! `floating` solves them to within a proven bound, and `exact` in fractions. `elimination` is the sparse direct
+//! method that both build on.
+
+pub(super) mod elimination;
+pub(crate) mod exact;
+pub(crate) mod floating;
+
+use super::Error;
+use super::chain::Reward;
+use crate::budget::Budget;
+use crate::number::Number;
+
+/// The equations of a settled chain, in floating point or in fractions. Work that several answers share is done once.
+pub(crate) trait Equations: Send + Sync {
+    /// The chance of each end, the endless one included.
+    fn end_chances(&self, budget: &Budget) -> Result<Vec<Number>, Error>;
+
+    /// The same, as nearly as can be had, for chances that will be multiplied by large numbers. With them comes
+    /// the most by which they are off in all, besides each one's rounding to a float.
+    fn fine_end_chances(&self, budget: &Budget) -> Result<(Vec<Number>, f64), Error> {
+        Ok((self.end_chances(budget)?, 0.0))
+    }
+
+    /// How often play is expected to be in each state.
+    fn visits(&self, budget: &Budget) -> Result<Vec<Number>, Error>;
+
+    /// The chance that play finishes, accurate relative to its own size as far down as floats go.
+    fn finish_chance(&self, budget: &Budget) -> Result<Number, Error>;
+
+    /// Given that play finishes, which it must be able to.
+    fn mean(&self, reward: Reward, budget: &Budget) -> Result<Number, Error>;
+
+    /// Given that play finishes, which it must be able to.
+    fn variance(&self, reward: Reward, budget: &Budget) -> Result<Number, Error>;
+}
