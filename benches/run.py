@@ -64,7 +64,7 @@ def ratio(measured: float, target: float) -> str:
     if not target:
         return ""
     digits = 0 if measured >= 100 else 1 if measured >= 1 else 3
-    return f"{measured:.{digits}f} ({target:g}{', missed' if measured < target else ''})"
+    return f"{measured:.{digits}f}" + (f" (misses {target:g})" if measured < target else "")
 
 
 def print_headings(*headings: str) -> None:
@@ -105,7 +105,7 @@ def main() -> None:
             print_row(row(binary, workload, arguments.runs))
     all_met = True
     if contests := [contest for contest in CONTESTS if contest.name in chosen]:
-        ratios = ["Times faster (target)", "Times less memory (target)"]
+        ratios = ["Times faster", "Times less memory"]
         print_headings("Workload", "CPU", "Peak", "Peer", "Its CPU", "Its peak", *ratios, "Wall, all cores")
         for contest in contests:
             cells, met = contest_row(binary, contest, arguments.runs, arguments.reuse_peers)

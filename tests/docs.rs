@@ -1,8 +1,8 @@
-//! Runs the examples in the README and the manual.
+//! Runs the examples in the README and the manual, and follows their links.
 //!
 //! A `game` block must succeed, and an `output` block after it is what it prints. More words after `game`:
-//! `continued` runs it after the page's earlier blocks, `fails` expects an error as its output, and
-//! `interactive` pipes it into the REPL. `BLESS=1 cargo test` rewrites the `output` blocks.
+//! `continued` runs it after the blocks above it, back to the last that is not `continued`; `fails` expects an error as
+//! its output; and `interactive` pipes it into the REPL. `BLESS=1 cargo test` rewrites the `output` blocks.
 
 use std::fs;
 use std::ops::Range;
@@ -17,7 +17,6 @@ pub fn trials() -> Vec<Trial> {
     let mut pages = files_in("docs");
     pages.retain(|page| page.extension().is_some_and(|extension| extension == "md"));
     pages.push(Path::new(ROOT).join("README.md"));
-    pages.retain(|page| fs::read_to_string(page).unwrap().contains("```game"));
     let trial = |page: PathBuf| {
         Trial::test(format!("docs::{}", page.file_stem().unwrap().display()), move || check_page(&page))
     };
@@ -56,9 +55,40 @@ fn blocks(page: &str) -> Vec<Block<'_>> {
     blocks
 }
 
+/// Every link must lead to a file, and its `#anchor` to exactly one heading there.
+fn check_links(path: &Path, page: &str) -> Result<(), Failed> {
+    let prose = prose(page);
+    let links = prose.split("](").skip(1).filter_map(|rest| Some(rest.split_once(')')?.0));
+    for link in links.filter(|link| !link.contains("://")) {
+        let (file, anchor) = link.split_once('#').unwrap_or((link, ""));
+        let target = if file.is_empty() { path.into() } else { path.with_file_name(file) };
+        if !target.exists() || !anchor.is_empty() && headings_named(anchor, &fs::read_to_string(target)?) != 1
+        {
+            return Err(
+                format!("{}: the link `{link}` leads nowhere, or to two places", path.display()).into()
+            );
+        }
+    }
+    Ok(())
+}
+
+fn headings_named(anchor: &str, page: &str) -> usize {
+    let anchor_of = |heading: &str| {
+        let words = heading.trim_start_matches('#').trim().to_lowercase().replace(' ', "-");
+        words.replace(|c: char| !c.is_alphanumeric() && c != '-' && c != '_', "")
+    };
+    prose(page).lines().filter(|line| line.starts_with('#') && anchor_of(line) == anchor).count()
+}
+
+/// `page` without its fenced blocks.
+fn prose(page: &str) -> String {
+    page.split("\n```").step_by(2).collect()
+}
+
 fn check_page(path: &Path) -> Result<(), Failed> {
     let page = fs::read_to_string(path)?.replace("\r\n", "\n");
     let blocks = blocks(&page);
+    check_links(path, &page)?;
     let mut reader = Reader::new()?;
     let mut stale = vec![];
     for (index, block) in blocks.iter().enumerate() {
@@ -94,7 +124,7 @@ fn check_page(path: &Path) -> Result<(), Failed> {
 /// Tries the examples of one page in order, in a folder that has a copy of `scripts/`.
 struct Reader {
     folder: tempfile::TempDir,
-    /// The blocks that have succeeded so far.
+    /// The blocks that a `continued` one builds on.
     earlier: String,
 }
 
@@ -130,7 +160,7 @@ impl Reader {
                 write("both.game", &format!("{earlier}{example}"))?;
                 self.croupier(&["test", "both.game"], Stdio::null(), 0)?;
             }
-            self.earlier.push_str(example);
+            self.earlier = format!("{earlier}{example}");
         }
         Ok(both[before.len()..].into())
     }

@@ -347,7 +347,8 @@ fn what_has_no_picture_is_refused() {
 
 fn the_manual_has_current_pictures() {
     let read = |name: &str| fs::read_to_string(Path::new(ROOT).join(name)).unwrap().replace("\r\n", "\n");
-    let page = read("docs/pictures.md");
+    let page = read("docs/files.md");
+    let page = page.split("\n## ").find(|section| section.starts_with("Pictures\n")).unwrap();
     let blocks = page.split("```").filter(|block| block.starts_with("game"));
     let script: String = blocks.map(|block| block.split_once('\n').unwrap().1).collect();
     let folder = Folder::with(&[("a.game", &script), ("scripts/chutes.game", &read("scripts/chutes.game"))]);
