@@ -12,11 +12,14 @@ mod diagnostic;
 mod eval;
 mod games;
 mod host;
+mod library;
 mod limits;
 mod number;
 #[allow(dead_code, unused_imports)] // SHIM: until the engine and the session use it.
 mod platform;
 mod report;
+#[allow(dead_code, unused_imports)] // SHIM: until completion and the rule compiler use all of it.
+mod resolve;
 mod session;
 mod solve;
 mod source;

@@ -19,3 +19,13 @@ pub(crate) const PLAYERS: usize = 1000;
 
 /// Errors that `check` reports in one file. Nobody reads further, and finding each one's line takes a pass over it.
 pub(crate) const CHECK_ERRORS: usize = 500;
+
+/// `move` rules in one `game`. The machine keeps a rule's index in 16 bits, and one index for being stuck.
+pub(crate) const MOVE_RULES: usize = (1 << 16) - 1;
+
+/// Runs `work` with room on the stack. Each kind of nesting is limited, but they multiply: a hundred
+/// calls may each stand in a hundred brackets.
+#[inline]
+pub(crate) fn with_stack<T>(work: impl FnOnce() -> T) -> T {
+    stacker::maybe_grow(512 << 10, 4 << 20, work)
+}

@@ -1,7 +1,6 @@
 //! A session: the names that scripts have declared so far, and the ways to run more.
 
 use std::fmt;
-use std::hash::{BuildHasher, RandomState};
 use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
@@ -9,9 +8,17 @@ use std::time::Duration;
 
 use crate::budget::{Budget, MemoryLimit};
 use crate::diagnostic::{Diagnostic, Result};
-use crate::eval::{Context, Evaluator, Scope, Script, TestListener, inspect};
-use crate::host::Host;
+use crate::eval::context::Context;
+use crate::eval::scope::Scope;
+use crate::eval::{Script, TestListener, inspect, members};
+use crate::host::{Host, Silent};
+use crate::library::LIBRARY;
+use crate::platform;
 use crate::syntax::Dialect;
+use crate::value::Value;
+
+/// How long completion may evaluate for. Pressing Tab must not feel like waiting.
+const COMPLETION_TIMEOUT: Duration = Duration::from_millis(200);
 
 /// Runs scripts one after another, each seeing the names of those before it.
 #[derive(Clone)]
@@ -26,7 +33,7 @@ impl Session {
     /// A session with no names, no limit on time or memory, and a seed drawn at random.
     pub fn new() -> Self {
         // Six digits are easy to type back in.
-        let seed = RandomState::new().hash_one(()) % 1_000_000;
+        let seed = platform::random_seed() % 1_000_000;
         Self { scope: Scope::default(), context: Context { seed, ..Context::default() }, timeout: None }
     }
 
@@ -97,7 +104,7 @@ impl Session {
 
     /// Runs, skipping tests. After an error, the session's names are as they were.
     pub(crate) fn execute(&mut self, script: &Script, host: &mut dyn Host) -> Result<()> {
-        let outcome = Evaluator::new(&mut self.scope, &mut self.context, host).script(script, None);
+        let outcome = LIBRARY.evaluator(&mut self.scope, &mut self.context, host).script(script, None);
         outcome.map_err(|error| error.with_sources(&self.context.sources))
     }
 
@@ -109,7 +116,7 @@ impl Session {
         all_saved: impl FnOnce(),
     ) -> Result<()> {
         let outcome =
-            Evaluator::new(&mut self.scope, &mut self.context, host).script_with_saves(script, all_saved);
+            LIBRARY.evaluator(&mut self.scope, &mut self.context, host).script_with_saves(script, all_saved);
         outcome.map_err(|error| error.with_sources(&self.context.sources))
     }
 
@@ -120,13 +127,13 @@ impl Session {
         host: &mut dyn Host,
         tests: &mut dyn TestListener,
     ) -> Result<()> {
-        let outcome = Evaluator::new(&mut self.scope, &mut self.context, host).script(script, Some(tests));
+        let outcome = LIBRARY.evaluator(&mut self.scope, &mut self.context, host).script(script, Some(tests));
         outcome.map_err(|error| error.with_sources(&self.context.sources))
     }
 
     /// Finds the errors that can be found without solving, showing or saving anything.
     pub(crate) fn check(&mut self, script: &Script, host: &mut dyn Host) -> Vec<Diagnostic> {
-        let errors = Evaluator::new(&mut self.scope, &mut self.context, host).check(script);
+        let errors = LIBRARY.evaluator(&mut self.scope, &mut self.context, host).check(script);
         self.with_sources(errors)
     }
 
@@ -137,28 +144,31 @@ impl Session {
 
     /// The queries and fields that may follow `receiver.`, if that is quick to find out.
     pub(crate) fn queries_of(&self, receiver: &str) -> Vec<String> {
-        inspect::glance(receiver, &self.scope, &self.context)
-            .map(|value| inspect::queries(&value))
-            .unwrap_or_default()
+        self.peek(receiver).map(|value| members::names(&value)).unwrap_or_default()
     }
 
     /// The settings that `receiver.with(` takes.
     pub(crate) fn settings_of(&self, receiver: &str) -> Vec<String> {
-        inspect::glance(receiver, &self.scope, &self.context)
-            .map(|value| inspect::settings(&value))
-            .unwrap_or_default()
+        self.peek(receiver).map(|value| members::settings(&value)).unwrap_or_default()
     }
 
     /// The strategies that the game `receiver` declares.
     pub(crate) fn strategies_of(&self, receiver: &str) -> Vec<String> {
-        inspect::glance(receiver, &self.scope, &self.context)
-            .map(|value| inspect::strategies(&value))
-            .unwrap_or_default()
+        self.peek(receiver).map(|value| inspect::strategies(&value)).unwrap_or_default()
     }
 
     /// What `:help name` says, or else why it has nothing to say.
     pub(crate) fn help(&self, name: &str) -> Result<String, String> {
-        inspect::help(name, &self.scope, &self.context)
+        inspect::help(name, &self.scope, &self.context, &LIBRARY)
+    }
+
+    /// The value of the expression `text`, if it has one and that is quick to find. Changes nothing.
+    fn peek(&self, text: &str) -> Option<Value> {
+        let (mut scope, mut context) = (self.scope.clone(), self.context.clone());
+        context.budget.interrupted = Default::default();
+        context.budget.watcher = None;
+        context.budget.start_clock(Some(COMPLETION_TIMEOUT));
+        LIBRARY.evaluator(&mut scope, &mut context, &mut Silent).peek(text)
     }
 
     fn with_sources(&self, errors: Vec<Diagnostic>) -> Vec<Diagnostic> {

@@ -27,8 +27,26 @@ const LAYERS: &[(&str, &[&str])] = &[
     ("report", &["source", "diagnostic", "value"]),
     ("data", &["source", "diagnostic", "syntax", "value", "report"]),
     ("host", &["report"]),
-    ("eval", &["source", "diagnostic", "value", "syntax", "games", "solve", "report", "data", "host"]),
-    ("session", &["source", "diagnostic", "syntax", "eval", "host"]),
+    ("resolve", &["diagnostic", "syntax"]),
+    ("library", &["eval", "games", "rules"]),
+    // SHIM: `library`
+    (
+        "eval",
+        &[
+            "library",
+            "resolve",
+            "source",
+            "diagnostic",
+            "value",
+            "syntax",
+            "games",
+            "solve",
+            "report",
+            "data",
+            "host",
+        ],
+    ),
+    ("session", &["library", "value", "source", "diagnostic", "syntax", "eval", "host"]),
 ];
 
 /// Only the top of the crate may use these.

@@ -85,6 +85,14 @@ impl Diagnostic {
         self
     }
 
+    /// Puts a guess in the place of the help of an error about kinds.
+    pub(crate) fn or_hint(self, guess: impl FnOnce() -> Option<String>) -> Self {
+        match self.is(Code::Type).then(guess).flatten() {
+            Some(help) => self.with_help(help),
+            None => self,
+        }
+    }
+
     pub(crate) fn is(&self, code: Code) -> bool {
         self.0.code == code
     }

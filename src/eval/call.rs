@@ -5,12 +5,13 @@ use std::sync::Arc;
 use arcstr::ArcStr;
 use smallvec::SmallVec;
 
-use super::builtins::{self, Builtin, Call, Run};
+use super::builtins::{self, Builtin, Builtins, Call, Run};
+use super::evaluator::{CallFrame, Evaluator, Mode};
 use super::expression::splits_thousands;
-use super::failure::{Failure, place, this_is};
+use super::failure::{Evaluated, Failure, MapError, NoValue, place, this_is};
+use super::games;
 use super::hints::foreign;
 use super::scope::{Binding, Closure, Scope};
-use super::{Evaluator, games};
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::limits;
 use crate::span::Span;
@@ -18,15 +19,6 @@ use crate::syntax::tree::{self, Argument, Expr, Name};
 use crate::value::Value;
 use crate::value::functions::Arguments;
 use crate::words;
-
-/// The call in progress.
-#[derive(Default)]
-pub(super) struct Frame {
-    closure: Option<Arc<Closure>>,
-    /// Where its locals begin.
-    base: usize,
-    depth: usize,
-}
 
 /// The parameters of something that can be called.
 struct Signature<'a, P> {
@@ -51,38 +43,37 @@ impl Evaluator<'_> {
         }
     }
 
-    pub(super) fn value_of(&mut self, name: &ArcStr, span: Span) -> Result<Value> {
+    fn builtin(&self, name: &str) -> &'static Builtin {
+        self.builtins.function(name).expect("a statement with an unknown name is not evaluated")
+    }
+
+    pub(super) fn value_of(&mut self, name: &ArcStr, span: Span) -> Evaluated {
         if let Some(value) = self.local(name) {
             return Ok(value.clone());
         }
-        let binding = self.binding(name);
-        let builtin = binding.is_none().then(|| builtins::function(name)).flatten();
-        match (binding, builtin.map(|builtin| &builtin.run)) {
-            (Some(Binding::Value(value)), _) => Ok(value.clone()),
-            (None, Some(Run::Constant(constant))) => Ok(constant()),
-            (Some(Binding::Function(_)), _) | (None, Some(_)) => Err(not_a_value(name, span)),
-            (Some(Binding::Unknown), _) | (None, None) => Err(Diagnostic::skipped()),
+        match self.binding(name) {
+            Some(Binding::Value(value)) => Ok(value.clone()),
+            Some(Binding::Unknown) => Err(NoValue::Unknown),
+            None if let Run::Constant(constant) = self.builtin(name).run => Ok(constant()),
+            Some(Binding::Function(_)) | None => Err(not_a_value(name, span).into()),
         }
     }
 
-    pub(super) fn call(&mut self, call: &tree::Call, span: Span) -> Result<Value> {
+    pub(super) fn call(&mut self, call: &tree::Call, span: Span) -> Evaluated {
         let name = &call.name;
-        let value = match (self.local(&name.text), self.binding(&name.text)) {
-            (Some(value), _) | (None, Some(Binding::Value(value))) => value.clone(),
-            (None, Some(Binding::Function(closure))) => {
-                return self.call_closure(closure.clone(), call, span);
+        match (self.local(&name.text), self.binding(&name.text)) {
+            (Some(value), _) | (None, Some(Binding::Value(value))) => {
+                Err(self.builtins.not_a_function(name, value).into())
             }
-            (None, Some(Binding::Unknown)) => return Err(Diagnostic::skipped()),
-            (None, None) => {
-                let builtin = builtins::function(&name.text).ok_or_else(Diagnostic::skipped)?;
-                return call
-                    .with_arguments(|arguments| self.call_builtin(builtin, name, None, arguments, span));
-            }
-        };
-        Err(not_a_function(name, &value))
+            (None, Some(Binding::Function(closure))) => self.call_closure(closure.clone(), call, span),
+            (None, Some(Binding::Unknown)) => Err(NoValue::Unknown),
+            (None, None) => call.with_arguments(|arguments| {
+                self.call_builtin(self.builtin(&name.text), name, None, arguments, span)
+            }),
+        }
     }
 
-    fn call_closure(&mut self, closure: Arc<Closure>, call: &tree::Call, span: Span) -> Result<Value> {
+    fn call_closure(&mut self, closure: Arc<Closure>, call: &tree::Call, span: Span) -> Evaluated {
         let function = closure.function.clone();
         let signature =
             Signature { name: &call.name, parameters: &function.parameters, label: |name| &name.text };
@@ -91,15 +82,16 @@ impl Evaluator<'_> {
             self.bind(&signature, arguments, span, &mut values, &mut Slots::new())
         })?;
         if self.frame.depth >= limits::NESTING {
-            return Err(too_deep(span));
+            return Err(too_deep(span).into());
         }
-        let inner = Frame { closure: Some(closure), base: self.locals.len(), depth: self.frame.depth + 1 };
+        let inner =
+            CallFrame { closure: Some(closure), base: self.locals.len(), depth: self.frame.depth + 1 };
         let names = function.parameters.iter().map(|parameter| parameter.text.clone());
         self.locals.extend(names.zip(values.into_iter().flatten()));
         let outer = std::mem::replace(&mut self.frame, inner);
         let outcome = self.evaluate(&function.body);
         self.locals.truncate(std::mem::replace(&mut self.frame, outer).base);
-        outcome.map_err(|error| error.via(span, format!("in this call of `{}`", call.name.text)))
+        outcome.map_error(|error| error.via(span, format!("in this call of `{}`", call.name.text)))
     }
 
     /// Calls a built-in function, or a query if there is a `receiver`.
@@ -110,10 +102,10 @@ impl Evaluator<'_> {
         receiver: Option<(Span, Value)>,
         arguments: &[Argument],
         span: Span,
-    ) -> Result<Value> {
+    ) -> Evaluated {
         let (receiver_span, receiver) = receiver.unzip();
         if let (Run::With, Some(game)) = (&builtin.run, &receiver) {
-            return self.with(game, arguments, span);
+            return Ok(self.with(game, arguments, span)?);
         }
         let signature = Signature { name, parameters: builtin.parameters, label: |name| name };
         let (mut values, mut exprs) = (Slots::new(), Slots::new());
@@ -123,25 +115,34 @@ impl Evaluator<'_> {
         }
         self.bind(&signature, arguments, span, &mut values, &mut exprs)?;
         if let (Run::Read, [Some(file)], [Some(written)]) = (&builtin.run, &values[..], &exprs[..]) {
-            return self.read(file, written.span);
+            return Ok(self.read(file, written.span)?);
         }
         let arguments = Arguments { function: builtin.name, values: &values, budget: self.budget() };
+        let call = Call { arguments, exprs: &exprs, span, context: self.context };
+        let is_checking = self.mode == Mode::Check;
         let outcome = match builtin.run {
-            Run::Constant(constant) => Ok(constant()),
-            Run::Pure(function) => function(&arguments).map_err(Failure::Fault),
-            Run::Game(query) => query(&Call { arguments, exprs: &exprs, span, context: self.context }),
+            Run::Statistic { check, .. } if is_checking && call.arguments.distribution().is_deferred() => {
+                check(&call.arguments).map_err(Failure::Fault)
+            }
+            Run::Solve { check, .. } if is_checking => check(&call),
+            Run::Constant(constant) => Ok(Some(constant())),
+            Run::Pure(run) | Run::Typed(_, run) | Run::Statistic { run, .. } => {
+                run(&call.arguments).map(Some).map_err(Failure::Fault)
+            }
+            Run::Game(run) | Run::Solve { run, .. } => run(&call).map(Some),
             Run::With | Run::Read => unreachable!("these are answered above"),
         };
         match outcome {
-            Ok(value) => Ok(value.written_at(span)),
-            Err(Failure::Placed(error)) => Err(error.or_at(span)),
+            Ok(Some(value)) => Ok(value.written_at(span)),
+            Ok(None) => Err(NoValue::Unknown),
+            Err(Failure::Placed(error)) => Err(error.or_at(span).into()),
             Err(Failure::Fault(fault)) => {
                 let blamed = fault.0.operand.and_then(|at| {
                     let span = exprs.get(at)?.map(|expr| expr.span).or(receiver_span)?;
                     Some((span, values[at].as_ref()?))
                 });
                 let error = place(fault.of_operand(0), span, blamed.as_slice());
-                Err(error.or_hint(|| self.argument_hint(builtin.name, receiver_span, blamed?)))
+                Err(error.or_hint(|| self.argument_hint(builtin.name, receiver_span, blamed?)).into())
             }
         }
     }
@@ -154,7 +155,7 @@ impl Evaluator<'_> {
         span: Span,
         values: &mut Slots<Value>,
         exprs: &mut Slots<&'t Expr>,
-    ) -> Result<()> {
+    ) -> Evaluated<()> {
         let (offset, slots) = (values.len(), signature.arrange(arguments, span)?);
         values.resize(offset + slots.len(), None);
         exprs.extend(slots.iter().map(|slot| slot.map(|at| &arguments[at].value)));
@@ -171,8 +172,8 @@ impl Evaluator<'_> {
     }
 
     /// Runs `work` with the names of `scope` alone.
-    pub(super) fn in_scope<T>(&mut self, scope: Scope, work: impl FnOnce(&mut Self) -> T) -> T {
-        let inner = Frame { closure: None, base: self.locals.len(), depth: self.frame.depth };
+    pub fn in_scope<T>(&mut self, scope: Scope, work: impl FnOnce(&mut Self) -> T) -> T {
+        let inner = CallFrame { closure: None, base: self.locals.len(), depth: self.frame.depth };
         let (scope, frame) =
             (std::mem::replace(self.scope, scope), std::mem::replace(&mut self.frame, inner));
         let outcome = work(self);
@@ -182,7 +183,7 @@ impl Evaluator<'_> {
 }
 
 /// For each of the `parameters` of `name`, the index of its argument.
-pub(super) fn arrange(
+pub(crate) fn arrange(
     name: &Name,
     parameters: &[&str],
     arguments: &[Argument],
@@ -199,28 +200,36 @@ fn thousands(span: Span) -> Diagnostic {
         .with_help("group digits with `_`, as in `10_000`")
 }
 
-pub(super) fn not_a_value(name: &str, span: Span) -> Diagnostic {
+pub(crate) fn not_a_value(name: &str, span: Span) -> Diagnostic {
     Diagnostic::new(Code::Type, format!("`{name}` is a function, not a value"))
         .label(span, "not called")
         .with_help(format!("call it with its arguments in parentheses: `{name}(…)`"))
 }
 
-pub(super) fn not_a_function(name: &Name, value: &Value) -> Diagnostic {
-    let help = match value {
-        _ if builtins::function(&name.text).is_some() => {
-            "this name hides the built-in function; rename the value".into()
-        }
-        Value::List(_) => format!("take an item with square brackets: `{}[1]`", name.text),
-        _ if value.as_object::<games::Declared>().is_some() => {
-            format!("change its settings with `{}.with(…)`", name.text)
-        }
-        _ => format!("to multiply, write `{} * (…)`", name.text),
-    };
-    let message = format!("`{}` is {}, not a function", name.text, value.kind());
-    Diagnostic::new(Code::Type, message).label(name.span, this_is(value)).with_help(help)
+// SHIM
+pub(crate) fn not_a_function(name: &Name, value: &Value) -> Diagnostic {
+    crate::library::LIBRARY.builtins.not_a_function(name, value)
 }
 
-pub(super) fn too_deep(span: Span) -> Diagnostic {
+impl Builtins {
+    /// For a call of `name`, which stands for `value`.
+    pub fn not_a_function(&self, name: &Name, value: &Value) -> Diagnostic {
+        let help = match value {
+            _ if self.function(&name.text).is_some() => {
+                "this name hides the built-in function; rename the value".into()
+            }
+            Value::List(_) => format!("take an item with square brackets: `{}[1]`", name.text),
+            _ if value.as_object::<games::Declared>().is_some() => {
+                format!("change its settings with `{}.with(…)`", name.text)
+            }
+            _ => format!("to multiply, write `{} * (…)`", name.text),
+        };
+        let message = format!("`{}` is {}, not a function", name.text, value.kind());
+        Diagnostic::new(Code::Type, message).label(name.span, this_is(value)).with_help(help)
+    }
+}
+
+pub(crate) fn too_deep(span: Span) -> Diagnostic {
     Diagnostic::new(Code::LimitNesting, "functions cannot call each other more than 100 levels deep")
         .label(span, "this would be level 101")
         .with_help("name a result on the way with `let`, and go on from that")

@@ -1,14 +1,19 @@
 //! `croupier check`: goes on after an error, and skips long work.
 //!
-//! Statements that a run would reach are evaluated, a loop's body for its first item only. In the others,
-//! only the names of values and settings are looked at,
-//! since their values may be errors that no run meets.
+//! Statements that a run would reach are evaluated, a loop's body for its first item only. In the others, only
+//! the names of values and settings are looked at, since their values may be errors that no run meets.
 
+use super::context::Script;
+use super::evaluator::{Evaluator, Mode};
+use super::expect;
+use super::failure::NoValue;
 use super::scope::Binding;
-use super::{Evaluator, Script, expect, games, with_stack};
-use crate::diagnostic::{Code, Diagnostic, Result};
-use crate::limits;
+use crate::diagnostic::{Code, Diagnostic};
+use crate::limits::{self, with_stack};
+use crate::resolve::Resolution;
+use crate::syntax::Dialect;
 use crate::syntax::tree::{Block, Name, Statement, StatementKind};
+use crate::value::Value;
 
 /// One more than is reported, which tells that there are more.
 const MOST_ERRORS: usize = limits::CHECK_ERRORS + 1;
@@ -25,16 +30,15 @@ impl Findings {
         self.errors.len() >= MOST_ERRORS || self.errors.last().is_some_and(Diagnostic::ends_the_run)
     }
 
-    fn note<T>(&mut self, outcome: Result<T>) -> Option<T> {
-        let beside_the_point = |error: &Diagnostic| {
-            error.is(Code::Skipped)
-                || error.is(Code::ExpectFailed)
-                || (self.names_are_missing && error.is(Code::UnknownName))
+    /// Keeps an error that is worth reporting, and gives the value if there is one.
+    fn note<T>(&mut self, outcome: Result<T, impl Into<NoValue>>) -> Option<T> {
+        let is_ignored = |error: &Diagnostic| {
+            error.is(Code::ExpectFailed) || (self.names_are_missing && error.is(Code::UnknownName))
         };
-        match outcome {
+        match outcome.map_err(Into::into) {
             Ok(value) => return Some(value),
-            Err(error) if beside_the_point(&error) => {}
-            Err(error) => self.errors.push(error),
+            Err(NoValue::Error(error)) if !is_ignored(&error) => self.errors.push(error),
+            Err(_) => {}
         }
         None
     }
@@ -42,12 +46,23 @@ impl Findings {
 
 impl Evaluator<'_> {
     pub fn check(mut self, script: &Script) -> Vec<Diagnostic> {
-        self.context.budget.only_checking = true;
+        self.mode = Mode::Check;
+        self.context.budget.only_checking = true; // SHIM
         self.begin_file(script);
         let mut findings = Findings::default();
         self.check_statements(&script.statements, true, &mut findings);
-        self.context.budget.only_checking = false;
+        self.context.budget.only_checking = false; // SHIM
         findings.errors
+    }
+
+    /// The value of the expression `text`, if it has one and that is known without solving.
+    pub fn peek(mut self, text: &str) -> Option<Value> {
+        self.mode = Mode::Check;
+        self.context.budget.only_checking = true; // SHIM
+        let script = self.context.parse("", None, text.into(), Dialect::Interactive).ok()?;
+        let statement @ StatementKind::Bare(expr) = &script.statements.first()?.kind else { return None };
+        let (_, errors) = self.resolve(statement, 1);
+        if errors.is_empty() { self.evaluate(expr).ok() } else { None }
     }
 
     fn check_statements(&mut self, statements: &Block, reached: bool, findings: &mut Findings) {
@@ -56,19 +71,27 @@ impl Evaluator<'_> {
                 return;
             }
             let room = MOST_ERRORS - findings.errors.len();
-            let mut errors = self.name_errors(&statement.kind, room);
+            let (resolution, mut errors) = self.resolve(&statement.kind, room);
             if let StatementKind::Declare(declaration) = &statement.kind {
-                errors.extend(games::setting_errors(declaration, room - errors.len()));
+                errors.extend(self.declarations.setting_errors(declaration, room - errors.len()));
             }
-            let runs = reached && errors.is_empty();
+            let runnable = (reached && errors.is_empty()).then_some(resolution);
             for error in errors {
-                findings.note::<()>(Err(error));
+                findings.note(Err::<(), _>(error));
             }
-            with_stack(|| self.check_statement(statement, reached, runs, findings));
+            with_stack(|| self.check_statement(statement, reached, runnable, findings));
         }
     }
 
-    fn check_statement(&mut self, statement: &Statement, reached: bool, runs: bool, findings: &mut Findings) {
+    /// `runnable` is its resolution, if it is `reached` and its names are right.
+    fn check_statement(
+        &mut self,
+        statement: &Statement,
+        reached: bool,
+        runnable: Option<Resolution>,
+        findings: &mut Findings,
+    ) {
+        let runs = runnable.is_some();
         match &statement.kind {
             StatementKind::ExpectError(code, _) => {
                 findings.note(expect::known_code(code));
@@ -100,10 +123,9 @@ impl Evaluator<'_> {
                 findings.names_are_missing |= findings.note(self.use_file(path)).is_none()
             }
             other => {
-                if !runs
-                    || findings
-                        .note(self.perform(statement).map_err(|error| error.or_at(statement.span)))
-                        .is_none()
+                if runnable
+                    .and_then(|resolution| findings.note(self.perform(statement, resolution)))
+                    .is_none()
                 {
                     self.define_as_unknown(other);
                 }
@@ -125,14 +147,5 @@ impl Evaluator<'_> {
         }
         self.check_statements(body, reached, findings);
         self.scope.leave(outer);
-    }
-
-    pub(super) fn define_as_unknown(&mut self, statement: &StatementKind) {
-        match statement {
-            StatementKind::Declare(declaration) => self.define(&declaration.name, Binding::Unknown),
-            StatementKind::Let(name, _) => self.define(name, Binding::Unknown),
-            StatementKind::Function(function) => self.define(&function.name, Binding::Unknown),
-            _ => {}
-        }
     }
 }

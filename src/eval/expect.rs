@@ -1,6 +1,7 @@
 //! `expect` and `expect error`.
 
-use super::Evaluator;
+use super::evaluator::Evaluator;
+use super::failure::Evaluated;
 use crate::budget::Budget;
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::span::Span;
@@ -12,7 +13,7 @@ use crate::words;
 const SIDE: usize = 200;
 
 impl Evaluator<'_> {
-    pub(super) fn expect(&mut self, condition: &Expr) -> Result<()> {
+    pub(super) fn expect(&mut self, condition: &Expr) -> Evaluated<()> {
         use Operator::{And, AtLeast, AtMost, Equal, Greater, In, Less, NotEqual};
         match &condition.kind {
             ExprKind::Chain(chain) if chain.links[0].0 == And => {
@@ -30,7 +31,7 @@ impl Evaluator<'_> {
                     }
                     let help =
                         (*operator == Equal).then(|| difference(&sides, None, self.budget())).flatten();
-                    return Err(failed_comparison([chain.first.span, second.span], &sides, help));
+                    return Err(failed_comparison([chain.first.span, second.span], &sides, help).into());
                 }
             }
             ExprKind::Close(close) => {
@@ -40,7 +41,7 @@ impl Evaluator<'_> {
                 }
                 let tolerance = close.tolerance.as_ref().map(|expr| self.tolerance(expr)).transpose()?;
                 let help = difference(&sides, Some(tolerance.as_ref()), self.budget());
-                return Err(failed_comparison([close.left.span, close.right.span], &sides, help));
+                return Err(failed_comparison([close.left.span, close.right.span], &sides, help).into());
             }
             _ => {}
         }
@@ -49,7 +50,8 @@ impl Evaluator<'_> {
         }
         Err(Diagnostic::new(Code::ExpectFailed, "this expectation does not hold")
             .label(condition.span, "this is false")
-            .with_help("`show` its parts to see why"))
+            .with_help("`show` its parts to see why")
+            .into())
     }
 
     pub(super) fn expect_error(&mut self, expected: &Quoted, body: &Block) -> Result<()> {

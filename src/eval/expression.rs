@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
-use super::failure::place;
-use super::{Evaluator, with_stack};
+use super::evaluator::Evaluator;
+use super::failure::{Evaluated, MapError, place};
 use crate::budget::Budget;
 use crate::diagnostic::{Code, Diagnostic, Result};
+use crate::limits::with_stack;
 use crate::span::Span;
 use crate::syntax::tree::{Chain, Clause, Close, Expr, ExprKind, Operator, Power, Prefix, PrefixOperator};
 use crate::value::operators::{self, Arithmetic};
@@ -13,15 +14,15 @@ use crate::value::{Dice, Fault, List, Number, Placed, Record, Value, advice, com
 
 impl Evaluator<'_> {
     #[inline]
-    pub(super) fn evaluate(&mut self, expr: &Expr) -> Result<Value> {
+    pub fn evaluate(&mut self, expr: &Expr) -> Evaluated {
         match &expr.kind {
             ExprKind::Integer(int) => Ok((*int).into()),
             ExprKind::Name(name) => self.value_of(name, expr.span),
-            _ => with_stack(|| self.compound(expr)).map_err(|error| error.or_at(expr.span)),
+            _ => with_stack(|| self.compound(expr)).map_error(|error| error.or_at(expr.span)),
         }
     }
 
-    fn compound(&mut self, expr: &Expr) -> Result<Value> {
+    fn compound(&mut self, expr: &Expr) -> Evaluated {
         self.tick()?;
         Ok(match &expr.kind {
             ExprKind::Integer(_) | ExprKind::Name(_) => self.evaluate(expr)?,
@@ -66,7 +67,7 @@ impl Evaluator<'_> {
         })
     }
 
-    pub(super) fn evaluate_all(&mut self, exprs: &[Expr]) -> Result<Vec<Value>> {
+    pub(super) fn evaluate_all(&mut self, exprs: &[Expr]) -> Evaluated<Vec<Value>> {
         let mut values = Vec::with_capacity(exprs.len());
         for expr in exprs {
             values.push(self.evaluate(expr)?);
@@ -75,21 +76,21 @@ impl Evaluator<'_> {
     }
 
     /// `role` names what needs the truth.
-    pub(super) fn condition(&mut self, expr: &Expr, role: &str) -> Result<bool> {
+    pub(super) fn condition(&mut self, expr: &Expr, role: &str) -> Evaluated<bool> {
         let value = self.evaluate(expr)?;
-        operators::truth(&value, role).map_err(|fault| place(fault, expr.span, &[(expr.span, &value)]))
+        operators::truth(&value, role).map_err(|fault| place(fault, expr.span, &[(expr.span, &value)]).into())
     }
 
     /// What a `for` goes through.
-    pub(super) fn sequence(&mut self, expr: &Expr) -> Result<List> {
+    pub(super) fn sequence(&mut self, expr: &Expr) -> Evaluated<List> {
         let value = self.evaluate(expr)?;
         items_to_go_through(&value).cloned().map_err(|fault| {
             let given = (expr.span, &value);
-            place(fault, expr.span, &[given]).or_hint(|| self.loop_hint(given))
+            place(fault, expr.span, &[given]).or_hint(|| self.loop_hint(given)).into()
         })
     }
 
-    fn comprehend(&mut self, item: &Expr, clauses: &[Clause], items: &mut Vec<Value>) -> Result<()> {
+    fn comprehend(&mut self, item: &Expr, clauses: &[Clause], items: &mut Vec<Value>) -> Evaluated<()> {
         match clauses.split_first() {
             None => {
                 let value = self.evaluate(item)?;
@@ -115,7 +116,7 @@ impl Evaluator<'_> {
         Ok(())
     }
 
-    fn prefix(&mut self, prefix: &Prefix, span: Span) -> Result<Value> {
+    fn prefix(&mut self, prefix: &Prefix, span: Span) -> Evaluated {
         let odd = prefix.count % 2 == 1;
         if prefix.operator == PrefixOperator::Not {
             return Ok((self.condition(&prefix.operand, "`not`")? != odd).into());
@@ -126,7 +127,7 @@ impl Evaluator<'_> {
         Ok(if odd { negated } else { value })
     }
 
-    fn chain(&mut self, chain: &Chain) -> Result<Value> {
+    fn chain(&mut self, chain: &Chain) -> Evaluated {
         if let Some((operator @ (Operator::And | Operator::Or), _)) = chain.links.first() {
             let (deciding, role) = if *operator == Operator::Or { (true, "`or`") } else { (false, "`and`") };
             for operand in chain.operands() {
@@ -160,13 +161,13 @@ impl Evaluator<'_> {
     }
 
     /// Joining two at a time would copy the first parts again and again.
-    fn join(&mut self, first: Value, chain: &Chain) -> Result<Value> {
+    fn join(&mut self, first: Value, chain: &Chain) -> Evaluated {
         let (mut parts, mut span) = (vec![first], chain.first.span);
         for (_, operand) in &chain.links {
             let part = self.evaluate(operand)?;
             if part.kind() != parts[0].kind() {
                 let left = operators::join(&parts, self.budget())?;
-                return self.binary(Operator::Add, (span, &left), (operand.span, &part));
+                return Ok(self.binary(Operator::Add, (span, &left), (operand.span, &part))?);
             }
             parts.push(part);
             span = span.to(operand.span);
@@ -188,7 +189,7 @@ impl Evaluator<'_> {
         })
     }
 
-    fn power(&mut self, power: &Power) -> Result<Value> {
+    fn power(&mut self, power: &Power) -> Evaluated {
         let mut terms = vec![(self.evaluate(&power.base)?, power.base.span, false)];
         for exponent in &power.exponents {
             terms.push((self.evaluate(&exponent.value)?, exponent.value.span, exponent.negated));
@@ -212,7 +213,7 @@ impl Evaluator<'_> {
     }
 
     /// Whether the two sides are close, and what they are.
-    pub(super) fn close(&mut self, close: &Close) -> Result<(bool, [Value; 2])> {
+    pub(super) fn close(&mut self, close: &Close) -> Evaluated<(bool, [Value; 2])> {
         let (left, right) = (self.evaluate(&close.left)?, self.evaluate(&close.right)?);
         let tolerance = close.tolerance.as_ref().map(|expr| self.tolerance(expr)).transpose()?;
         let holds = compare::close(&left, &right, tolerance.as_ref(), self.budget()).map_err(|fault| {
@@ -225,15 +226,17 @@ impl Evaluator<'_> {
         Ok((holds, [left, right]))
     }
 
-    pub(super) fn tolerance(&mut self, expr: &Expr) -> Result<Number, Diagnostic> {
+    pub(super) fn tolerance(&mut self, expr: &Expr) -> Evaluated<Number> {
         let value = self.evaluate(expr)?;
-        compare::tolerance(&value).cloned().map_err(|fault| place(fault, expr.span, &[(expr.span, &value)]))
+        compare::tolerance(&value)
+            .cloned()
+            .map_err(|fault| place(fault, expr.span, &[(expr.span, &value)]).into())
     }
 }
 
 /// Any operator but `and` and `or`, written at `span`.
 #[inline]
-pub(super) fn operate(
+pub(crate) fn operate(
     operator: Operator,
     a: &Value,
     b: &Value,
@@ -280,7 +283,7 @@ pub(super) fn check_commas(items: &[Expr]) -> Result<()> {
         .with_help("group digits with `_`, as in `10_000`, or put a space after the comma"))
 }
 
-pub(super) fn items_to_go_through(value: &Value) -> Result<&List, Fault> {
+pub(crate) fn items_to_go_through(value: &Value) -> Result<&List, Fault> {
     let help = match value {
         Value::List(list) => return Ok(list),
         Value::Number(_) => format!("to count, write a range: `1..{}`", value.brief()),

@@ -1,4 +1,4 @@
-//! Gives the faults of values their place in the script.
+//! Why an expression may have no value, and how the faults of values get their place in the script.
 
 use crate::budget::Stop;
 use crate::diagnostic::{Code, Diagnostic};
@@ -6,8 +6,70 @@ use crate::number::NumberError;
 use crate::span::Span;
 use crate::value::{Fault, FaultKind, Value};
 
+pub(crate) type Evaluated<T = Value> = Result<T, NoValue>;
+
+/// Why an expression has no value.
+pub(crate) enum NoValue {
+    Error(Diagnostic),
+    /// The script is only checked, and the value is not known without solving a game, or depends on a statement
+    /// that has failed. The statement defines its name as unknown, and checking goes on.
+    Unknown,
+}
+
+impl From<Diagnostic> for NoValue {
+    fn from(error: Diagnostic) -> Self {
+        match error {
+            _ if error.is(Code::Skipped) => Self::Unknown, // SHIM
+            _ => Self::Error(error),
+        }
+    }
+}
+
+impl From<Fault> for NoValue {
+    fn from(fault: Fault) -> Self {
+        Diagnostic::from(fault).into()
+    }
+}
+
+impl From<NumberError> for NoValue {
+    fn from(error: NumberError) -> Self {
+        Self::Error(error.into())
+    }
+}
+
+impl From<Stop> for NoValue {
+    fn from(stop: Stop) -> Self {
+        Self::Error(stop.into())
+    }
+}
+
+pub(crate) trait MapError {
+    /// Changes an error, and leaves an unknown value unknown.
+    fn map_error(self, change: impl FnOnce(Diagnostic) -> Diagnostic) -> Self;
+}
+
+impl<T> MapError for Evaluated<T> {
+    #[inline]
+    fn map_error(self, change: impl FnOnce(Diagnostic) -> Diagnostic) -> Self {
+        self.map_err(|reason| match reason {
+            NoValue::Error(error) => NoValue::Error(change(error)),
+            NoValue::Unknown => NoValue::Unknown,
+        })
+    }
+}
+
+// SHIM
+impl From<NoValue> for Diagnostic {
+    fn from(reason: NoValue) -> Self {
+        match reason {
+            NoValue::Error(error) => error,
+            NoValue::Unknown => Diagnostic::skipped(),
+        }
+    }
+}
+
 /// What a built-in fails with: a fault that the caller places, or an error that already has its place.
-pub(super) enum Failure {
+pub(crate) enum Failure {
     Fault(Fault),
     Placed(Diagnostic),
 }
@@ -71,7 +133,7 @@ fn completed(error: Diagnostic, fault: Fault) -> Diagnostic {
 
 /// Labels the operand at fault; or each of them, if their kinds do not go together; or else the `whole`.
 #[cold]
-pub(super) fn place(fault: Fault, whole: Span, operands: &[(Span, &Value)]) -> Diagnostic {
+pub(crate) fn place(fault: Fault, whole: Span, operands: &[(Span, &Value)]) -> Diagnostic {
     if fault.0.site.is_some() {
         return Diagnostic::from(fault).via(whole, "asked here");
     }
@@ -85,7 +147,7 @@ pub(super) fn place(fault: Fault, whole: Span, operands: &[(Span, &Value)]) -> D
 }
 
 /// The text of a label on a value.
-pub(super) fn this_is(value: &Value) -> String {
+pub(crate) fn this_is(value: &Value) -> String {
     match value {
         _ if value.is_opaque() => format!("this is {}", value.kind()),
         _ => format!("this is {}", value.brief()),

@@ -3,21 +3,12 @@
 use std::path::{Path, PathBuf};
 
 use arcstr::ArcStr;
-use foldhash::HashMap;
 
-use super::Evaluator;
+use super::evaluator::Evaluator;
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::span::Span;
 use crate::value::Value;
 use crate::words;
-
-#[derive(Clone, Default)]
-pub(crate) struct Originals {
-    /// Where the host saves, if that is known and may hold files that are read.
-    pub folder: Option<PathBuf>,
-    /// By what the host identifies the file as. One that the session has saved has no columns to lose.
-    columns: HashMap<PathBuf, Vec<ArcStr>>,
-}
 
 fn columns_of(table: &Value) -> Vec<ArcStr> {
     match table.as_list().and_then(|rows| rows.iter().next()) {

@@ -1,17 +1,17 @@
 //! Answers what follows a value: `.name`, `.name(…)` and `[position]`.
 
-use super::failure::{place, this_is};
-use super::hints::foreign;
-use super::{Evaluator, builtins, games, inspect};
-use crate::budget::Budget;
-use crate::diagnostic::{Code, Diagnostic, Result};
+use super::evaluator::Evaluator;
+use super::failure::{Evaluated, place, this_is};
+pub(super) use super::members::own_part; // SHIM
+use super::{games, members};
+use crate::diagnostic::{Code, Diagnostic};
 use crate::span::Span;
 use crate::syntax::tree::{Argument, Name, SuffixKind, Suffixed};
-use crate::value::{Fault, Value, operators};
+use crate::value::{Value, operators};
 use crate::words;
 
 impl Evaluator<'_> {
-    pub(super) fn suffixed(&mut self, suffixed: &Suffixed) -> Result<Value> {
+    pub(super) fn suffixed(&mut self, suffixed: &Suffixed) -> Evaluated {
         let (mut value, mut span) = (self.evaluate(&suffixed.receiver)?, suffixed.receiver.span);
         for suffix in &suffixed.suffixes {
             self.tick()?;
@@ -38,7 +38,7 @@ impl Evaluator<'_> {
         name: &Name,
         arguments: Option<&[Argument]>,
         span: Span,
-    ) -> Result<Value> {
+    ) -> Evaluated {
         let own = own_part(&receiver.1, &name.text, self.budget()).transpose()?;
         match (own, arguments.unwrap_or_default()) {
             (Some(value), []) => Ok(value),
@@ -48,19 +48,19 @@ impl Evaluator<'_> {
                     _ => format!("read it with `.{0}`, or change it with `.with({0}: …)`", name.text),
                 };
                 let error = Diagnostic::new(Code::Arguments, format!("`{}` takes no arguments", name.text));
-                Err(error.label(first.value.span, "one too many").with_help(help))
+                Err(error.label(first.value.span, "one too many").with_help(help).into())
             }
-            (None, arguments) => match builtins::queries(&receiver.1).find(|query| query.name == name.text) {
+            (None, arguments) => match members::queries(&receiver.1).find(|query| query.name == name.text) {
                 Some(query) => self.call_builtin(query, name, Some(receiver), arguments, span),
-                None => Err(self.unknown_query(receiver, name)),
+                None => Err(self.unknown_query(receiver, name).into()),
             },
         }
     }
 
     fn unknown_query(&self, (span, receiver): (Span, Value), name: &Name) -> Diagnostic {
-        let (query, known) = (words::excerpt(&name.text), inspect::queries(&receiver));
+        let (query, known) = (words::excerpt(&name.text), members::names(&receiver));
         let written = words::excerpt(self.context.sources.slice(span));
-        let has_query = |item: Value| inspect::queries(&item).contains(&query);
+        let has_query = |item: Value| members::names(&item).contains(&query);
         let help = if let Some(path) = self.unquoted_path(span) {
             path
         } else if let Some(hint) = self.distribution_hint((span, &receiver), &query) {
@@ -76,7 +76,7 @@ impl Evaluator<'_> {
         } else if receiver.as_number().is_some() && known.is_empty() && matches!(&*query, "value" | "margin")
         {
             "only an estimate from `simulate` has that, and arithmetic on one gives a plain number".into()
-        } else if let Some(hint) = foreign::instead_of_query(&query, &written, &known) {
+        } else if let Some(hint) = self.builtins.instead_of_query(&query, &written, &known) {
             hint
         } else if !known.is_empty() {
             format!("it has {}", known.iter().map(|name| format!("`{name}`")).collect::<Vec<_>>().join(", "))
@@ -88,13 +88,5 @@ impl Evaluator<'_> {
             .label(name.span, format!("unknown {noun}"))
             .label(span, this_is(&receiver))
             .with_help(help)
-    }
-}
-
-/// The field, setting or variable of `value` that is called `name`. These come before the built-in queries.
-pub(super) fn own_part(value: &Value, name: &str, budget: &Budget) -> Option<Result<Value, Fault>> {
-    match value {
-        Value::Record(record) => record.get(name).cloned().map(Ok),
-        _ => value.as_object::<games::Declared>()?.setting(name, budget),
     }
 }

@@ -1,17 +1,29 @@
 //! Runs statements and blocks.
 
 use std::sync::Arc;
-use std::time::Instant;
+use std::time::Duration;
 
+use super::context::Script;
+use super::evaluator::{Evaluator, Mode};
 use super::expression::check_commas;
+use super::failure::{Evaluated, MapError, NoValue};
+use super::present;
 use super::scope::{Binding, Closure};
-use super::{Evaluator, Script, TestListener, present, with_stack};
 use crate::budget::Stop;
 use crate::diagnostic::{Code, Diagnostic, Result};
+use crate::limits::with_stack;
+use crate::platform::Instant;
 use crate::report::Shown;
+use crate::resolve::{self, Resolution};
 use crate::syntax::tree::{Block, Expr, Name, Statement, StatementKind};
 use crate::value::Value;
 use crate::words;
+
+/// Chooses the tests to run, and hears how each went.
+pub(crate) trait TestListener {
+    fn wants(&mut self, name: &str) -> bool;
+    fn finished(&mut self, name: &str, outcome: Result<()>, shown: Vec<Shown>, took: Duration);
+}
 
 impl Evaluator<'_> {
     /// Runs a whole script. Its names join the scope only if it succeeds.
@@ -25,7 +37,7 @@ impl Evaluator<'_> {
             });
         let declared: Vec<_> = self.scope.leave(outer).collect();
         outcome?;
-        declared.into_iter().for_each(|entry| self.scope.bind(entry.name, entry.binding, entry.declared));
+        declared.into_iter().for_each(|symbol| self.scope.bind(symbol.name, symbol.binding, symbol.declared));
         Ok(())
     }
 
@@ -66,16 +78,26 @@ impl Evaluator<'_> {
     }
 
     pub(super) fn statement(&mut self, statement: &Statement) -> Result<()> {
-        self.check_names(&statement.kind)?;
-        self.perform(statement).map_err(|error| error.or_at(statement.span))
+        let (resolution, mut errors) = self.resolve(&statement.kind, 1);
+        errors.pop().map_or_else(|| self.perform(statement, resolution), Err)
     }
 
-    /// Runs a statement whose names have been checked.
-    pub(super) fn perform(&mut self, statement: &Statement) -> Result<()> {
+    /// Runs a statement whose names are all resolved.
+    pub(super) fn perform(&mut self, statement: &Statement, resolution: Resolution) -> Result<()> {
+        match self.execute(statement, resolution).map_error(|error| error.or_at(statement.span)) {
+            Ok(()) => {}
+            Err(NoValue::Unknown) => self.define_as_unknown(&statement.kind),
+            Err(NoValue::Error(error)) => return Err(error),
+        }
+        Ok(())
+    }
+
+    fn execute(&mut self, statement: &Statement, resolution: Resolution) -> Evaluated<()> {
         self.tick()?;
         match &statement.kind {
             StatementKind::Declare(declaration) => {
-                let game = self.declare(declaration, &statement.kind)?;
+                self.resolution = Arc::new(resolution);
+                let game = self.declarations.declare(self, declaration, &statement.kind)?;
                 self.define(&declaration.name, Binding::Value(game));
             }
             StatementKind::Let(name, value) => {
@@ -83,7 +105,9 @@ impl Evaluator<'_> {
                 self.define(name, Binding::Value(value));
             }
             StatementKind::Function(function) => {
-                let closure = Closure { function: function.clone(), captured: self.capture(&statement.kind) };
+                let captured = self.globals_in(&resolution);
+                let closure =
+                    Closure { function: function.clone(), resolution: Arc::new(resolution), captured };
                 self.define(&function.name, Binding::Function(Arc::new(closure)));
             }
             StatementKind::Show(exprs) => {
@@ -125,7 +149,7 @@ impl Evaluator<'_> {
         &mut self,
         branches: &'t [(Expr, Block)],
         otherwise: Option<&'t Block>,
-    ) -> Result<Option<&'t Block>> {
+    ) -> Evaluated<Option<&'t Block>> {
         for (condition, body) in branches {
             if self.condition(condition, "`if`")? {
                 return Ok(Some(body));
@@ -134,12 +158,16 @@ impl Evaluator<'_> {
         Ok(otherwise)
     }
 
-    pub(super) fn define(&mut self, name: &Name, binding: Binding) {
+    pub fn define(&mut self, name: &Name, binding: Binding) {
         self.scope.bind(name.text.clone(), binding, name.span);
     }
 
+    pub(super) fn define_as_unknown(&mut self, statement: &StatementKind) {
+        resolve::defined_by(statement).iter().for_each(|name| self.define(name, Binding::Unknown));
+    }
+
     fn show(&mut self, exprs: &[Expr], values: &[Value]) -> Result<()> {
-        if self.budget().only_checking {
+        if self.mode == Mode::Check {
             return Ok(());
         }
         if values.len() > 1 {

@@ -1,41 +1,18 @@
 //! `use`: brings in the names of another file.
 
-use std::ffi::OsString;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use foldhash::{HashMap, HashSet};
-
-use super::scope::{Entry, Scope};
-use super::{Evaluator, Script, with_stack};
+use super::context::Script;
+use super::evaluator::Evaluator;
+use super::scope::{Binding, Scope};
 use crate::diagnostic::{Code, Diagnostic, Result};
-use crate::limits;
+use crate::limits::{self, with_stack};
+use crate::resolve::Symbol;
 use crate::syntax::Dialect;
 use crate::syntax::tree::{Quoted, StatementKind};
-use crate::value::Value;
 use crate::words;
-
-/// The files of one run, by what the host identifies them as.
-#[derive(Default)]
-pub(super) struct Files {
-    /// Those that are being read, outermost first.
-    open: Vec<PathBuf>,
-    /// How many of those were opened by `use`.
-    pub depth: usize,
-    /// The names of those that are done, so that none is read twice.
-    done: HashMap<PathBuf, Rc<[Entry]>>,
-    /// What `read` has made of each.
-    pub tables: HashMap<PathBuf, Value>,
-    /// The last parts of the paths that `save` was given.
-    pub saved: HashSet<OsString>,
-}
-
-impl Files {
-    pub fn may_have_saved(&self, path: &Path) -> bool {
-        path.file_name().is_some_and(|name| self.saved.contains(name))
-    }
-}
 
 impl Evaluator<'_> {
     pub(super) fn begin_file(&mut self, script: &Script) {
@@ -56,8 +33,8 @@ impl Evaluator<'_> {
                 .map_err(|error| error.or_at(written.span).via(written.span, "in the file used here"))?;
             self.files.done.insert(identity.clone(), names);
         }
-        for entry in self.files.done[&identity].iter() {
-            self.scope.bind(entry.name.clone(), entry.binding.clone(), entry.declared);
+        for symbol in self.files.done[&identity].iter() {
+            self.scope.bind(symbol.name.clone(), symbol.binding.clone(), symbol.declared);
         }
         Ok(())
     }
@@ -96,7 +73,12 @@ impl Evaluator<'_> {
     }
 
     /// A used file sees none of the names of its user.
-    fn names_of_file(&mut self, path: &Path, bytes: Vec<u8>, identity: &Path) -> Result<Rc<[Entry]>> {
+    fn names_of_file(
+        &mut self,
+        path: &Path,
+        bytes: Vec<u8>,
+        identity: &Path,
+    ) -> Result<Rc<[Symbol<Binding>]>> {
         use StatementKind::{Declare, Function, Let, Use};
         let parsed = self.context.parse(&path.to_string_lossy(), Some(path), bytes, Dialect::File);
         let script = parsed.map_err(|mut errors| errors.swap_remove(0))?;
@@ -108,13 +90,7 @@ impl Evaluator<'_> {
             .statements
             .iter()
             .filter(|s| matches!(s.kind, Declare(_) | Let(..) | Function(_) | Use(_)));
-        let outcome = naming.try_for_each(|statement| match self.statement(statement) {
-            Err(error) if error.is(Code::Skipped) => {
-                self.define_as_unknown(&statement.kind);
-                Ok(())
-            }
-            outcome => outcome,
-        });
+        let outcome = naming.try_for_each(|statement| self.statement(statement));
         self.files.open.pop();
         self.files.depth -= 1;
         let mut own: Scope = std::mem::replace(self.scope, user);

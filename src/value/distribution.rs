@@ -20,6 +20,21 @@ pub(crate) trait Distribution: Send + Sync {
         Scale::Amount
     }
 
+    /// Whether its answers take solving or simulating a game.
+    fn is_deferred(&self) -> bool {
+        false
+    }
+
+    /// Fails if it is known without solving that the chance of `outcome` cannot be asked.
+    fn check_outcome(&self, _outcome: &Value) -> Result<(), Fault> {
+        Ok(())
+    }
+
+    /// Fails if it is known without solving that the outcomes are not numbers.
+    fn check_numeric(&self) -> Result<(), Fault> {
+        Ok(())
+    }
+
     fn chance(&self, outcome: &Value, budget: &Budget) -> Result<Number, Fault>;
     fn at_most(&self, bound: &Number, budget: &Budget) -> Result<Number, Fault>;
     fn at_least(&self, bound: &Number, budget: &Budget) -> Result<Number, Fault>;

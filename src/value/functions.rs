@@ -133,18 +133,6 @@ fn weights(arguments: &Arguments, faces: usize) -> Result<Vec<Number>, Fault> {
     Ok(weights)
 }
 
-pub(crate) fn quantile(arguments: &Arguments) -> Answer {
-    let share = arguments.number(1)?;
-    if share.sign().is_lt() || compare::order_numbers(share, &Number::ONE).is_gt() {
-        let message =
-            format!("a quantile is asked at a share from 0 to 1, not at {}", arguments.value(1).brief());
-        return Err(
-            Fault::bad_value(message, "write it like `quantile(90%)` or `quantile(0.9)`").of_operand(1)
-        );
-    }
-    arguments.distribution().quantile(share, arguments.budget)
-}
-
 pub(crate) fn finished(arguments: &Arguments) -> Answer {
     let finished = arguments.distribution().finished(arguments.budget)?;
     Ok(finished.map_or_else(|| arguments.value(0).clone(), Value::shared_distribution))

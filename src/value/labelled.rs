@@ -38,6 +38,18 @@ impl Distribution for Labelled {
         self.scale
     }
 
+    fn is_deferred(&self) -> bool {
+        self.inner.is_deferred()
+    }
+
+    fn check_outcome(&self, outcome: &Value) -> Result<(), Fault> {
+        self.inner.check_outcome(outcome)
+    }
+
+    fn check_numeric(&self) -> Result<(), Fault> {
+        self.inner.check_numeric()
+    }
+
     fn finished(&self, budget: &Budget) -> Result<Option<Arc<dyn Distribution>>, Fault> {
         let labelled = |inner| Arc::new(Self { inner, title: self.title.clone(), scale: self.scale }) as _;
         Ok(self.inner.finished(budget)?.map(labelled))

@@ -1,6 +1,6 @@
 //! Finds its way round an entry that is only half typed, and so does not parse.
 
-use super::complete::game_kind;
+use crate::library::LIBRARY;
 use crate::syntax::{Token, TokenKind};
 
 /// The tokens before the word that is being completed.
@@ -85,7 +85,7 @@ impl<'a> Before<'a> {
 
     /// The names that the entry itself has introduced so far.
     pub fn bound_names(&self) -> impl Iterator<Item = &'a str> {
-        let binds = |word| matches!(word, "let" | "for") || game_kind(word).is_some();
+        let binds = |word| matches!(word, "let" | "for") || LIBRARY.kind(word).is_some();
         (0..self.tokens.len())
             .filter(move |&at| self.kind(at, 0) == Some(TokenKind::Name) && binds(self.text(at, 1)))
             .map(|at| self.text(at, 0))

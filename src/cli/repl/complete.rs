@@ -7,17 +7,9 @@ use super::before::Before;
 use super::command::{self, COMMANDS, Command, Takes};
 use crate::cli::files::expand_home;
 use crate::diagnostic::Code;
-use crate::eval::reference;
+use crate::library::LIBRARY;
 use crate::session::Session;
-use crate::syntax::tree::GameKind;
 use crate::syntax::{self, TokenKind};
-
-const GAME_KINDS: [(&str, GameKind); 4] = [
-    ("shells", GameKind::Shells),
-    ("supersix", GameKind::SuperSix),
-    ("board", GameKind::Board),
-    ("game", GameKind::Written),
-];
 
 /// The words that begin a rule, and those that mean something only within one.
 const RULES: [&str; 16] = [
@@ -25,10 +17,6 @@ const RULES: [&str; 16] = [
     "previous", "anyone", "everyone", "nobody", "highest", "lowest",
 ];
 const IN_RULES: [&str; 9] = ["roll", "again", "pass", "wins", "stuck", "seat", "player", "players", "all"];
-
-pub(super) fn game_kind(word: &str) -> Option<GameKind> {
-    GAME_KINDS.iter().find(|(name, _)| *name == word).map(|(_, kind)| *kind)
-}
 
 /// The texts that may replace `typed[start..]`, as `(start, texts)`.
 pub(super) fn complete(session: &Session, typed: &str) -> (usize, Vec<String>) {
@@ -61,7 +49,7 @@ fn in_command<'a>(session: &Session, line: &'a str) -> Offers<'a> {
             Some(path) => paths(path, "\"", |path| expand_home(path)),
             None => paths(argument, "", |path| expand_home(path)),
         },
-        Some(Takes::OptionalName) => (argument, names_and(session, reference::topics())),
+        Some(Takes::OptionalName) => (argument, names_and(session, LIBRARY.topics())),
         _ => ("", vec![]),
     }
 }
@@ -131,10 +119,13 @@ fn in_code<'a>(session: &Session, typed: &'a str) -> Offers<'a> {
     if typed.rsplit('\n').next().is_some_and(|line| line.trim().is_empty()) && end > 0 {
         return ("", vec!["  ".into()]);
     }
-    let keywords = syntax::RESERVED.iter().copied().chain(GAME_KINDS.map(|(name, _)| name));
+    let keywords = syntax::RESERVED.iter().copied().chain(LIBRARY.kinds.iter().map(|kind| kind.keyword));
     let own = before.declared(&["param", "shared", "each", "move"]);
     let of_rules = RULES.into_iter().chain(IN_RULES).filter(|_| in_game);
-    let built_in = keywords.chain(reference::builtin_names()).chain(of_rules).map(String::from);
+    let built_in = keywords
+        .chain(LIBRARY.builtins.functions().map(|builtin| builtin.name))
+        .chain(of_rules)
+        .map(String::from);
     let built_in = built_in.chain(own.map(String::from));
     (begun, names_and(session, before.bound_names()).into_iter().chain(built_in).collect())
 }
@@ -182,7 +173,7 @@ impl<'a> Before<'a> {
         let mut settings = match (self.text(open, 2), self.text(open, 1), self.text(open, 0)) {
             (".", "with", "(") => session.settings_of(self.receiver(open - 2)),
             (kind, _, "{") if self.kind(open, 1) == Some(TokenKind::Name) => {
-                reference::setting_names(game_kind(kind)?).into_iter().map(String::from).collect()
+                LIBRARY.kind(kind)?.settings().map(|setting| setting.name.into()).collect()
             }
             _ => return None,
         };

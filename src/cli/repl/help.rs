@@ -2,7 +2,7 @@
 
 use super::command::{COMMANDS, Command};
 use crate::diagnostic::{Code, Diagnostic};
-use crate::eval::reference;
+use crate::library::LIBRARY;
 use crate::session::Session;
 
 const INTRODUCTION: &str = "\
@@ -17,7 +17,7 @@ pub(super) fn help(session: &Session, name: &str) -> Result<String, Diagnostic> 
     let describe = |command: &Command| format!("{:14}{}", command.usage(), command.summary);
     if name.is_empty() {
         let commands: Vec<String> = COMMANDS.iter().map(describe).collect();
-        return Ok(format!("{INTRODUCTION}\n\n{}\n\n{}", commands.join("\n"), reference::overview()));
+        return Ok(format!("{INTRODUCTION}\n\n{}\n\n{}", commands.join("\n"), LIBRARY.overview()));
     }
     session.help(name).or_else(|message| {
         let command = COMMANDS.iter().find(|command| command.name[1..] == *name.trim_start_matches(':'));

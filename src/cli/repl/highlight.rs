@@ -50,7 +50,7 @@ fn style(entry: &str, tokens: &[Token], index: usize) -> Style {
         TokenKind::Name => match text(index) {
             "error" if before == "expect" && next_is(TokenKind::Text) => KEYWORD,
             "within" if next_is(TokenKind::Number) => KEYWORD,
-            word if super::complete::game_kind(word).is_some() && next_is(TokenKind::Name) => KEYWORD,
+            word if crate::library::LIBRARY.kind(word).is_some() && next_is(TokenKind::Name) => KEYWORD,
             _ => Style::new(),
         },
         _ => Style::new(),

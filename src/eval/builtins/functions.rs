@@ -2,180 +2,177 @@
 
 use std::cmp::Ordering;
 
-use super::{Builtin, Group, Run};
+use super::row::{Builtin, Group, ResultKind, Run};
 use crate::eval::games::{shells, supersix};
 use crate::games::shells::Action;
 use crate::value::functions;
 use crate::value::{Number, Value};
 
-pub(super) static FUNCTIONS: Group = Group {
-    title: "Functions",
-    entries: &[
-        Builtin {
-            name: "abs",
-            parameters: &["x"],
-            summary: "The number without its sign.",
-            example: "abs(-3)",
-            run: Run::Pure(|a| Ok(a.number(0)?.abs()?.into())),
-        },
-        Builtin {
-            name: "floor",
-            parameters: &["x"],
-            summary: "The whole number at or below it.",
-            example: "floor(7/2)",
-            run: Run::Pure(|a| Ok(a.number(0)?.floor()?.into())),
-        },
-        Builtin {
-            name: "ceil",
-            parameters: &["x"],
-            summary: "The whole number at or above it.",
-            example: "ceil(7/2)",
-            run: Run::Pure(|a| Ok(a.number(0)?.ceil()?.into())),
-        },
-        Builtin {
-            name: "round",
-            parameters: &["x", "digits?"],
-            summary: "To a whole number, or to `digits` places; halves go away from zero. The result is exact.",
-            example: "round(2/3, 2)",
-            run: Run::Pure(functions::round),
-        },
-        Builtin {
-            name: "sqrt",
-            parameters: &["x"],
-            summary: "The square root, as an approximate number.",
-            example: "sqrt(2)",
-            run: Run::Pure(functions::sqrt),
-        },
-        Builtin {
-            name: "text",
-            parameters: &["x"],
-            summary: "Any value as a text.",
-            example: r#""a chance of " + text(1/3)"#,
-            run: Run::Pure(|a| Ok(Value::text(a.value(0).to_text(a.budget)?))),
-        },
-        Builtin {
-            name: "length",
-            parameters: &["list"],
-            summary: "How many items it has.",
-            example: "length([5, 9, 9])",
-            run: Run::Pure(functions::length),
-        },
-        Builtin {
-            name: "sum",
-            parameters: &["list"],
-            summary: "Its numbers or dice added up; 0 if it is empty.",
-            example: "sum(1..100)",
-            run: Run::Pure(functions::sum),
-        },
-        Builtin {
-            name: "sort",
-            parameters: &["list"],
-            summary: "Its numbers or texts in ascending order.",
-            example: "sort([3, 1, 2])",
-            run: Run::Pure(functions::sort),
-        },
-        Builtin {
-            name: "reverse",
-            parameters: &["list"],
-            summary: "Its items from the last to the first.",
-            example: "reverse(1..3)",
-            run: Run::Pure(functions::reverse),
-        },
-        Builtin {
-            name: "any",
-            parameters: &["list"],
-            summary: "Whether some item is `true`.",
-            example: "any([n > 2 for n in 1..3])",
-            run: Run::Pure(|a| Ok(functions::has_truth(a, true)?.into())),
-        },
-        Builtin {
-            name: "every",
-            parameters: &["list"],
-            summary: "Whether no item is `false`.",
-            example: "every([n > 2 for n in 1..3])",
-            run: Run::Pure(|a| Ok((!functions::has_truth(a, false)?).into())),
-        },
-        Builtin {
-            name: "min",
-            parameters: &["numbers…"],
-            summary: "The least of one list, or of several numbers.",
-            example: "min(4, 2, 7)",
-            run: Run::Pure(|a| functions::extreme(a, Ordering::Less)),
-        },
-        Builtin {
-            name: "max",
-            parameters: &["numbers…"],
-            summary: "The greatest of one list, or of several numbers.",
-            example: "max([4, 2, 7])",
-            run: Run::Pure(|a| functions::extreme(a, Ordering::Greater)),
-        },
-        Builtin {
-            name: "infinity",
-            parameters: &[],
-            summary: "The number that is greater than all others.",
-            example: "10^1000 < infinity",
-            run: Run::Constant(|| Number::INFINITY.into()),
-        },
-        Builtin {
-            name: "d",
-            parameters: &["sides"],
-            summary: "A die that shows 1 to `sides`.",
-            example: "d(2 * 10).mean",
-            run: Run::Pure(functions::d),
-        },
-        Builtin {
-            name: "die",
-            parameters: &["faces", "weights?"],
-            summary: "A die with these faces, equally likely unless `weights` are given.",
-            example: r#"die(["a", "b"], weights: [3, 1]).chance("a")"#,
-            run: Run::Pure(functions::die),
-        },
-        Builtin {
-            name: "read",
-            parameters: &["file"],
-            summary: "The table in a CSV file, whose path starts from the folder of the script.",
-            example: r#"read("board.csv")[1]"#,
-            run: Run::Read,
-        },
-        Builtin {
-            name: "swap",
-            parameters: &["a", "b"],
-            summary: "In a shell game: two different shells change places. In shorthand, `13`.",
-            example: "swap(1, 3)",
-            run: Run::Pure(|a| Ok(Value::object(Action::Swap(a.whole(0)?, a.whole(1)?)))),
-        },
-        Builtin {
-            name: "ball",
-            parameters: &["shell"],
-            summary: "In a shell game: the shell is lifted, and the ball is there. In shorthand, `2b`.",
-            example: "street.with(actions: [ball(2)]).ball",
-            run: Run::Pure(|a| Ok(Value::object(Action::Ball(a.whole(0)?)))),
-        },
-        Builtin {
-            name: "empty",
-            parameters: &["shell"],
-            summary: "In a shell game: the shell is lifted, and is empty. In shorthand, `2n`.",
-            example: "street.with(actions: [empty(2)]).candidates",
-            run: Run::Pure(|a| Ok(Value::object(Action::Empty(a.whole(0)?)))),
-        },
-        Builtin {
-            name: "shuffle",
-            parameters: &["shells"],
-            summary: "In a shell game: these shells are mixed out of sight, every order equally likely.",
-            example: "street.with(actions: [ball(1), shuffle([1, 2])]).candidates",
-            run: Run::Pure(shells::shuffle),
-        },
-        Builtin {
-            name: "stop_at",
-            parameters: &["n"],
-            summary: "In boxed Super Six: the strategy that stops once `n` or more holes are filled.",
-            example: r#"evening.with(rules: "boxed", strategy: stop_at(3)).rolls.mean"#,
-            run: Run::Pure(supersix::stop_at),
-        },
-    ],
-};
+pub(super) static FUNCTIONS: &[Builtin] = &[
+    Builtin {
+        name: "abs",
+        parameters: &["x"],
+        summary: "The number without its sign.",
+        example: "abs(-3)",
+        run: Run::Pure(|a| Ok(a.number(0)?.abs()?.into())),
+    },
+    Builtin {
+        name: "floor",
+        parameters: &["x"],
+        summary: "The whole number at or below it.",
+        example: "floor(7/2)",
+        run: Run::Typed(ResultKind::Whole, |a| Ok(a.number(0)?.floor()?.into())),
+    },
+    Builtin {
+        name: "ceil",
+        parameters: &["x"],
+        summary: "The whole number at or above it.",
+        example: "ceil(7/2)",
+        run: Run::Typed(ResultKind::Whole, |a| Ok(a.number(0)?.ceil()?.into())),
+    },
+    Builtin {
+        name: "round",
+        parameters: &["x", "digits?"],
+        summary: "To a whole number, or to `digits` places; halves go away from zero. The result is exact.",
+        example: "round(2/3, 2)",
+        run: Run::Pure(functions::round),
+    },
+    Builtin {
+        name: "sqrt",
+        parameters: &["x"],
+        summary: "The square root, as an approximate number.",
+        example: "sqrt(2)",
+        run: Run::Pure(functions::sqrt),
+    },
+    Builtin {
+        name: "text",
+        parameters: &["x"],
+        summary: "Any value as a text.",
+        example: r#""a chance of " + text(1/3)"#,
+        run: Run::Pure(|a| Ok(Value::text(a.value(0).to_text(a.budget)?))),
+    },
+    Builtin {
+        name: "length",
+        parameters: &["list"],
+        summary: "How many items it has.",
+        example: "length([5, 9, 9])",
+        run: Run::Typed(ResultKind::Whole, functions::length),
+    },
+    Builtin {
+        name: "sum",
+        parameters: &["list"],
+        summary: "Its numbers or dice added up; 0 if it is empty.",
+        example: "sum(1..100)",
+        run: Run::Pure(functions::sum),
+    },
+    Builtin {
+        name: "sort",
+        parameters: &["list"],
+        summary: "Its numbers or texts in ascending order.",
+        example: "sort([3, 1, 2])",
+        run: Run::Pure(functions::sort),
+    },
+    Builtin {
+        name: "reverse",
+        parameters: &["list"],
+        summary: "Its items from the last to the first.",
+        example: "reverse(1..3)",
+        run: Run::Pure(functions::reverse),
+    },
+    Builtin {
+        name: "any",
+        parameters: &["list"],
+        summary: "Whether some item is `true`.",
+        example: "any([n > 2 for n in 1..3])",
+        run: Run::Typed(ResultKind::Truth, |a| Ok(functions::has_truth(a, true)?.into())),
+    },
+    Builtin {
+        name: "every",
+        parameters: &["list"],
+        summary: "Whether no item is `false`.",
+        example: "every([n > 2 for n in 1..3])",
+        run: Run::Typed(ResultKind::Truth, |a| Ok((!functions::has_truth(a, false)?).into())),
+    },
+    Builtin {
+        name: "min",
+        parameters: &["numbers…"],
+        summary: "The least of one list, or of several numbers.",
+        example: "min(4, 2, 7)",
+        run: Run::Pure(|a| functions::extreme(a, Ordering::Less)),
+    },
+    Builtin {
+        name: "max",
+        parameters: &["numbers…"],
+        summary: "The greatest of one list, or of several numbers.",
+        example: "max([4, 2, 7])",
+        run: Run::Pure(|a| functions::extreme(a, Ordering::Greater)),
+    },
+    Builtin {
+        name: "infinity",
+        parameters: &[],
+        summary: "The number that is greater than all others.",
+        example: "10^1000 < infinity",
+        run: Run::Constant(|| Number::INFINITY.into()),
+    },
+    Builtin {
+        name: "d",
+        parameters: &["sides"],
+        summary: "A die that shows 1 to `sides`.",
+        example: "d(2 * 10).mean",
+        run: Run::Pure(functions::d),
+    },
+    Builtin {
+        name: "die",
+        parameters: &["faces", "weights?"],
+        summary: "A die with these faces, equally likely unless `weights` are given.",
+        example: r#"die(["a", "b"], weights: [3, 1]).chance("a")"#,
+        run: Run::Pure(functions::die),
+    },
+    Builtin {
+        name: "read",
+        parameters: &["file"],
+        summary: "The table in a CSV file, whose path starts from the folder of the script.",
+        example: r#"read("board.csv")[1]"#,
+        run: Run::Read,
+    },
+    Builtin {
+        name: "swap",
+        parameters: &["a", "b"],
+        summary: "In a shell game: two different shells change places. In shorthand, `13`.",
+        example: "swap(1, 3)",
+        run: Run::Pure(|a| Ok(Value::object(Action::Swap(a.whole(0)?, a.whole(1)?)))),
+    },
+    Builtin {
+        name: "ball",
+        parameters: &["shell"],
+        summary: "In a shell game: the shell is lifted, and the ball is there. In shorthand, `2b`.",
+        example: "street.with(actions: [ball(2)]).ball",
+        run: Run::Pure(|a| Ok(Value::object(Action::Ball(a.whole(0)?)))),
+    },
+    Builtin {
+        name: "empty",
+        parameters: &["shell"],
+        summary: "In a shell game: the shell is lifted, and is empty. In shorthand, `2n`.",
+        example: "street.with(actions: [empty(2)]).candidates",
+        run: Run::Pure(|a| Ok(Value::object(Action::Empty(a.whole(0)?)))),
+    },
+    Builtin {
+        name: "shuffle",
+        parameters: &["shells"],
+        summary: "In a shell game: these shells are mixed out of sight, every order equally likely.",
+        example: "street.with(actions: [ball(1), shuffle([1, 2])]).candidates",
+        run: Run::Pure(shells::shuffle),
+    },
+    Builtin {
+        name: "stop_at",
+        parameters: &["n"],
+        summary: "In boxed Super Six: the strategy that stops once `n` or more holes are filled.",
+        example: r#"evening.with(rules: "boxed", strategy: stop_at(3)).rolls.mean"#,
+        run: Run::Pure(supersix::stop_at),
+    },
+];
 
-pub(super) static TELEPORTER: Group = Group {
+pub(in crate::eval) static TELEPORTER: Group = Group {
     title: "Queries of a teleporter",
     entries: &[
         Builtin {
@@ -191,6 +188,26 @@ pub(super) static TELEPORTER: Group = Group {
             summary: "Its destination.",
             example: "(3 -> 1).to",
             run: Run::Pure(|a| Ok(a.arrow().to.clone().into())),
+        },
+    ],
+};
+
+pub(in crate::eval) static ESTIMATE: Group = Group {
+    title: "Queries of an estimate",
+    entries: &[
+        Builtin {
+            name: "value",
+            parameters: &[],
+            summary: "The number before the `±`, as an approximate number.",
+            example: "evening.simulate(1000, seed: 1).rolls.mean.value",
+            run: Run::Pure(|a| Ok(Number::Approximate(a.number(0)?.to_f64()).into())),
+        },
+        Builtin {
+            name: "margin",
+            parameters: &[],
+            summary: "The number after it, within which the truth lies 95 times in 100.",
+            example: "evening.simulate(1000, seed: 1).rolls.mean.margin",
+            run: Run::Pure(|a| Ok(Number::Approximate(a.number(0)?.margin()).into())),
         },
     ],
 };

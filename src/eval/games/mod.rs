@@ -45,7 +45,7 @@ use crate::syntax::tree::GameKind;
 use crate::value::{Fault, List, Object, Value};
 
 /// A kind of game.
-pub(super) struct Kind {
+pub(crate) struct Kind {
     pub keyword: &'static str,
     /// With its article.
     noun: &'static str,
@@ -58,7 +58,7 @@ pub(super) struct Kind {
     build: fn(&Givens, &mut Evaluator) -> Result<Engine>,
 }
 
-pub(super) struct Setting {
+pub(crate) struct Setting {
     pub name: &'static str,
     /// For the manual; `None` if it is required.
     pub default: Option<&'static str>,

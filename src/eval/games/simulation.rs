@@ -72,26 +72,6 @@ pub(in crate::eval) static GAME_QUERIES: Group = Group {
     }],
 };
 
-pub(in crate::eval) static ESTIMATE: Group = Group {
-    title: "Queries of an estimate",
-    entries: &[
-        Builtin {
-            name: "value",
-            parameters: &[],
-            summary: "The number before the `±`, as an approximate number.",
-            example: "evening.simulate(1000, seed: 1).rolls.mean.value",
-            run: Run::Pure(|a| Ok(Number::Approximate(a.number(0)?.to_f64()).into())),
-        },
-        Builtin {
-            name: "margin",
-            parameters: &[],
-            summary: "The number after it, within which the truth lies 95 times in 100.",
-            example: "evening.simulate(1000, seed: 1).rolls.mean.margin",
-            run: Run::Pure(|a| Ok(Number::Approximate(a.number(0)?.margin()).into())),
-        },
-    ],
-};
-
 pub(in crate::eval) struct Simulation {
     /// That of the game.
     pub name: ArcStr,

@@ -2,28 +2,19 @@
 //!
 //! Each guess is made only after the error, and gives `None` where the general help should stay.
 
-pub(super) mod foreign;
+pub(crate) mod foreign;
 #[cfg(test)]
 mod tests;
 
-use super::Evaluator;
+use super::builtins::DISTRIBUTION;
+use super::evaluator::Evaluator;
 use super::games::Declared;
 use super::scope::Binding;
-use crate::diagnostic::{Code, Diagnostic};
+use super::{members, save};
 use crate::span::Span;
 use crate::syntax::tree::Operator;
 use crate::value::{Value, advice};
 use crate::words;
-
-impl Diagnostic {
-    /// Puts a guess in the place of the help of an error about kinds.
-    pub(super) fn or_hint(self, guess: impl FnOnce() -> Option<String>) -> Self {
-        match self.is(Code::Type).then(guess).flatten() {
-            Some(help) => self.with_help(help),
-            None => self,
-        }
-    }
-}
 
 /// The first field of a table that holds a number, or else its first.
 fn column_of(table: &Value) -> Option<String> {
@@ -51,7 +42,7 @@ impl Evaluator<'_> {
     pub(super) fn unquoted_path(&self, stem: Span) -> Option<String> {
         let after = self.context.sources.get(stem.source).text[stem.range().end..].strip_prefix('.')?;
         let extension = after.split(|character: char| !character.is_alphanumeric()).next()?;
-        super::saved_extensions()
+        save::extensions()
             .any(|known| known == extension)
             .then(|| format!("a path needs quotes: write `\"{}.{extension}\"`", self.written(stem)))
     }
@@ -186,8 +177,7 @@ impl Evaluator<'_> {
             return Some(format!("ask the game itself for fractions: `{game}.exact{asked}`"));
         }
         let ours = foreign::query(query).unwrap_or(query);
-        let is_statistic =
-            super::builtins::distributions::QUERIES.entries.iter().any(|entry| entry.name == ours);
+        let is_statistic = DISTRIBUTION.entries.iter().any(|entry| entry.name == ours);
         if let Some(distribution) = receiver.as_distribution() {
             let is_player = distribution.subject() == "winner" && !is_statistic;
             let looks_like_one = query.starts_with(char::is_uppercase)
@@ -202,7 +192,7 @@ impl Evaluator<'_> {
             ));
         }
         let has_turns =
-            super::builtins::queries(receiver).any(|query| query.name == "exact" || query.name == "games");
+            members::queries(receiver).any(|query| query.name == "exact" || query.name == "games");
         if has_turns && (is_statistic || matches!(query, "length" | "duration" | "odds")) {
             return Some(format!(
                 "say of what, as in `{written}.rolls.mean`, `{written}.turns.median` or `{written}.winner`"

@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use super::*;
+use crate::library::LIBRARY;
 use crate::{Host, Session, Shown};
 
 struct Last(String);
@@ -19,7 +20,7 @@ impl Host for Last {
 }
 
 fn answer(expression: &str) -> String {
-    let samples: String = KINDS.iter().map(|kind| format!("{}\n", kind.sample)).collect();
+    let samples: String = LIBRARY.kinds.iter().map(|kind| format!("{}\n", kind.sample)).collect();
     let mut last = Last(String::new());
     let outcome =
         Session::new().with_seed(0).run("example", format!("{samples}show text({expression})"), &mut last);
@@ -27,7 +28,7 @@ fn answer(expression: &str) -> String {
     last.0
 }
 
-fn group_section(group: &Group) -> String {
+fn group_section((title, entries): (&str, Vec<&Builtin>)) -> String {
     let row = |entry: &Builtin| {
         format!(
             "| `{}` | {} | `{}` gives `{}` |\n",
@@ -39,8 +40,8 @@ fn group_section(group: &Group) -> String {
     };
     format!(
         "\n## {}\n\n| Name | Answer | Example |\n|---|---|---|\n{}",
-        group.title,
-        group.entries.iter().map(row).collect::<String>()
+        title,
+        entries.into_iter().map(row).collect::<String>()
     )
 }
 
@@ -72,15 +73,15 @@ fn assert_current(page: &str, expected: &str) {
 
 #[test]
 fn the_page_of_built_ins_is_current() {
-    let samples: String = KINDS.iter().map(|kind| format!("{}\n", kind.sample)).collect();
+    let samples: String = LIBRARY.kinds.iter().map(|kind| format!("{}\n", kind.sample)).collect();
     let mut page = format!(
         "# Built-ins\n\nEvery function, query and setting; `:help NAME` in the REPL says the same. Arguments go by position, \
          then by name,\nand a query without arguments needs no parentheses. A setting marked *per player* takes one value \
          for all, or a list\nin seat order. Every setting reads back as a query. The examples use these games:\n\n\
          ```game\n{samples}```\n"
     );
-    page.extend(KINDS.iter().map(|kind| settings_section(kind)));
-    page.extend(GROUPS.iter().map(|group| group_section(group)));
+    page.extend(LIBRARY.kinds.iter().map(|kind| settings_section(kind)));
+    page.extend(LIBRARY.sections().map(group_section));
     assert_current("builtins.md", &page);
 }
 

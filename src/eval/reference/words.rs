@@ -1,44 +1,48 @@
 //! What `:help` says of statements, and of the words in the rules of a `game`.
 
-struct Word {
+struct WordHelp {
     name: &'static str,
     summary: &'static str,
     example: &'static str,
 }
 
-const STATEMENTS: &[Word] = &[
-    Word {
+const STATEMENTS: &[WordHelp] = &[
+    WordHelp {
         name: "let",
         summary: "Names a value, or a function of one expression.",
         example: "let double(x) = 2 * x",
     },
-    Word {
+    WordHelp {
         name: "show",
         summary: "Prints values, with spaces between them.",
         example: "show \"Two dice:\", 2d6",
     },
-    Word {
+    WordHelp {
         name: "for",
         summary: "Runs a block for each item of a list. Between `[ ]` it builds a list.",
         example: "for n in 1..3 { show [k * n for k in 1..3] }",
     },
-    Word {
+    WordHelp {
         name: "if",
         summary: "Runs a block if a condition holds. With `then` and `else` it chooses a value.",
         example: "if 2 > 1 { show if 3 > 2 then \"yes\" else \"no\" }",
     },
-    Word {
+    WordHelp {
         name: "expect",
         summary: "Fails unless its condition is `true`. `expect error \"code\" { … }` demands an error.",
         example: "expect d6.mean == 3.5",
     },
-    Word {
+    WordHelp {
         name: "test",
         summary: "A block that `croupier test` runs, and `croupier run` skips.",
         example: "test \"a fair die\" { expect d6.chance(1) == 1/6 }",
     },
-    Word { name: "use", summary: "Takes in the names of another script.", example: "use \"boards.game\"" },
-    Word {
+    WordHelp {
+        name: "use",
+        summary: "Takes in the names of another script.",
+        example: "use \"boards.game\"",
+    },
+    WordHelp {
         name: "save",
         summary: "Writes a value to a `.csv`, `.json`, `.svg` or `.xlsx` file. In the REPL, `:save` writes the session.",
         example: "save 2d6 to \"sums.svg\"",
@@ -46,62 +50,62 @@ const STATEMENTS: &[Word] = &[
 ];
 
 /// Their examples make up one game.
-const RULES: &[Word] = &[
-    Word { name: "param", summary: "A constant, which `with` can replace.", example: "param goal = 100" },
-    Word { name: "shared", summary: "One variable for the whole table.", example: "shared pot = 0" },
-    Word {
+const RULES: &[WordHelp] = &[
+    WordHelp { name: "param", summary: "A constant, which `with` can replace.", example: "param goal = 100" },
+    WordHelp { name: "shared", summary: "One variable for the whole table.", example: "shared pot = 0" },
+    WordHelp {
         name: "each",
         summary: "A variable for each player. In the rules its name is the mover's; others are `next.x`, `previous.x`, `player(n).x` and `all.x`.",
         example: "each score = 0",
     },
-    Word {
+    WordHelp {
         name: "move",
         summary: "Something that a player may do when its condition holds, once for each choice of its arguments.",
         example: "move take(n in 1..3) if n <= pot { pot -= n }",
     },
-    Word {
+    WordHelp {
         name: "roll",
         summary: "In a move: one result of any dice, or with `count` an ascending list of results.",
         example: "move throw { pot += roll(2d6) + max(roll(d6, count: 3)) }",
     },
-    Word {
+    WordHelp {
         name: "again",
         summary: "In a move: the same turn goes on afterwards.",
         example: "move add { pot += 1; again }",
     },
-    Word {
+    WordHelp {
         name: "pass",
         summary: "In a move: the next turn is that of this seat.",
         example: "move back { pass to previous.seat }",
     },
-    Word {
+    WordHelp {
         name: "wins",
         summary: "Ends the game. Before it stands `mover`, `next`, `previous`, `player(n)`, `anyone`, `highest …`, `lowest …`, `everyone` or `nobody`.",
         example: "mover wins if score >= goal",
     },
-    Word {
+    WordHelp {
         name: "skip",
         summary: "Passes over a player whose turn would begin.",
         example: "skip if score < 0",
     },
-    Word {
+    WordHelp {
         name: "stuck",
         summary: "In an ending: the mover has no legal move.",
         example: "nobody wins if stuck",
     },
-    Word {
+    WordHelp {
         name: "strategy",
         summary: "A way to play: its first line whose condition holds and whose move is legal.",
         example: "strategy timid { add if pot < 5; throw }",
     },
-    Word {
+    WordHelp {
         name: "maximise",
         summary: "In a game for one: best play aims at the greatest mean of this at the end. `minimise` aims at the least.",
         example: "maximise score",
     },
 ];
 
-const GROUPS: [(&str, &[Word]); 2] = [("Statements", STATEMENTS), ("Rules of a `game`", RULES)];
+const GROUPS: [(&str, &[WordHelp]); 2] = [("Statements", STATEMENTS), ("Rules of a `game`", RULES)];
 
 pub(super) fn names() -> impl Iterator<Item = &'static str> {
     STATEMENTS.iter().chain(RULES).map(|word| word.name)
@@ -116,7 +120,7 @@ pub(super) fn overview() -> [String; 2] {
 pub(super) fn help(name: &str) -> Option<String> {
     let name = if matches!(name, "maximize" | "minimise" | "minimize") { "maximise" } else { name };
     GROUPS.iter().find_map(|(title, words)| {
-        let Word { summary, example, .. } = words.iter().find(|word| word.name == name)?;
+        let WordHelp { summary, example, .. } = words.iter().find(|word| word.name == name)?;
         Some(format!("{name}  ({title})\n  {summary}\n  Example: {example}"))
     })
 }
@@ -129,7 +133,7 @@ mod tests {
     #[test]
     fn every_example_runs() {
         let lines =
-            |words: &[Word]| words.iter().map(|word| format!("{}\n", word.example)).collect::<String>();
+            |words: &[WordHelp]| words.iter().map(|word| format!("{}\n", word.example)).collect::<String>();
         let script = format!("game g {{\n{}}}\n{}", lines(RULES), lines(STATEMENTS));
         // Only the last statement fails, since this host takes no files.
         let error = run(&script, &[("boards.game", "")]).unwrap_err();

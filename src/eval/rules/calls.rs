@@ -93,7 +93,7 @@ impl Compiler<'_> {
         arguments: &[Argument],
         span: Span,
     ) -> Result<Operand> {
-        if !matches!(builtin.run, Run::Pure(_) | Run::Constant(_)) {
+        if !matches!(builtin.run, Run::Pure(_) | Run::Typed(..) | Run::Statistic { .. } | Run::Constant(_)) {
             return Err(Diagnostic::from(out_of_bounds(builtin.name)).label(span, "in this rule"));
         }
         let slots = arrange(name, builtin.parameters, arguments, span)?;
@@ -226,7 +226,9 @@ fn run(
     let asks_a_game = || values.iter().flatten().any(|value| value.as_object::<Declared>().is_some());
     match builtin.run {
         _ if asks_a_game() && SOLVING.contains(&builtin.name) => Err(out_of_bounds(builtin.name)),
-        Run::Pure(function) => function(&Arguments { function: builtin.name, values: &values, budget }),
+        Run::Pure(function) | Run::Typed(_, function) | Run::Statistic { run: function, .. } => {
+            function(&Arguments { function: builtin.name, values: &values, budget })
+        }
         Run::Constant(constant) => Ok(constant()),
         _ => Err(out_of_bounds(builtin.name)),
     }

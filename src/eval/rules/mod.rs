@@ -9,7 +9,6 @@ mod calls;
 mod condition;
 mod expression;
 mod lists;
-pub(super) mod names;
 mod routines;
 mod seats;
 pub(super) mod start;

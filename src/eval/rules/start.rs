@@ -94,7 +94,7 @@ impl Evaluator<'_> {
         let all = Record::new(names.iter().map(|name| name.text.clone()).collect(), lists.clone(), None)?;
         self.scope.bind("all".into(), Binding::Value(Value::Record(all)), rule.name.span);
         if rule.role != Role::Each {
-            return self.evaluate(&rule.value);
+            return Ok(self.evaluate(&rule.value)?);
         }
         let own = (0..players).map(|seat| {
             let outer = self.scope.enter(false);
@@ -106,7 +106,7 @@ impl Evaluator<'_> {
             self.scope.leave(outer);
             value
         });
-        Ok(List::new(own.collect::<Result<_>>()?)?.into())
+        Ok(List::new(own.collect::<Result<_, _>>()?)?.into())
     }
 }
 

@@ -1,0 +1,134 @@
+//! One row of the table of built-ins.
+
+use crate::eval::context::Context;
+use crate::eval::failure::Failure;
+use crate::span::Span;
+use crate::syntax::tree::Expr;
+use crate::value::functions::{Arguments, Function};
+use crate::value::{Fault, Value};
+
+pub(crate) struct Builtin {
+    pub name: &'static str,
+    /// A name that ends in `?` is optional, and one that ends in `…` takes all the arguments.
+    pub parameters: &'static [&'static str],
+    pub summary: &'static str,
+    /// An expression, which may use the sample of each kind of game.
+    pub example: &'static str,
+    pub run: Run,
+}
+
+/// The code of a built-in. Its variant tells what the built-in does besides giving a value.
+pub(crate) enum Run {
+    Constant(fn() -> Value),
+    Pure(Function),
+    /// Pure, and its result is of one kind whatever it is given.
+    Typed(ResultKind, Function),
+    /// A query of a distribution. It is pure, but solves a game if the distribution is deferred.
+    Statistic {
+        run: Function,
+        check: fn(&Arguments) -> Result<Option<Value>, Fault>,
+    },
+    /// Asks a game something that takes no solving yet.
+    Game(fn(&Call) -> Result<Value, Failure>),
+    /// Solves, simulates or plays a game. While a script is only checked, `check` is called instead of `run`: it
+    /// checks the arguments, and gives the value only if that is known without solving.
+    #[allow(dead_code)] // SHIM
+    Solve {
+        run: fn(&Call) -> Result<Value, Failure>,
+        check: fn(&Call) -> Result<Option<Value>, Failure>,
+    },
+    /// Takes the settings of its receiver as arguments.
+    With,
+    /// Asks the host for a file.
+    Read,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum ResultKind {
+    Whole,
+    Truth,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum BuiltinEffect {
+    /// The only ones that the rules of a `game` may use.
+    Pure,
+    /// Changes, solves, simulates or plays a game.
+    Game,
+    ReadsFile,
+}
+
+/// What a query about a game is given.
+pub(crate) struct Call<'a> {
+    pub arguments: Arguments<'a>,
+    /// How each argument was written.
+    pub exprs: &'a [Option<&'a Expr>],
+    pub span: Span,
+    pub context: &'a Context,
+}
+
+pub(crate) struct Group {
+    pub title: &'static str,
+    pub entries: &'static [Builtin],
+}
+
+pub(crate) fn bare_parameter(written: &str) -> &str {
+    written.trim_end_matches(['?', '…'])
+}
+
+/// `round(x, digits)`
+pub(crate) fn usage<'a>(name: &str, parameters: impl Iterator<Item = &'a str>) -> String {
+    format!(
+        "{name}({})",
+        parameters.map(|written| written.trim_end_matches('?')).collect::<Vec<_>>().join(", ")
+    )
+}
+
+#[allow(dead_code)] // SHIM
+impl Builtin {
+    pub fn effect(&self) -> BuiltinEffect {
+        match self.run {
+            _ if self.is_of_a_game(&[
+                "winner", "rolls", "turns", "advice", "policy", "final", "after", "visits",
+            ]) =>
+            {
+                BuiltinEffect::Game
+            } // SHIM
+            Run::Constant(_) | Run::Pure(_) | Run::Typed(..) | Run::Statistic { .. } => BuiltinEffect::Pure,
+            Run::Game(_) | Run::Solve { .. } | Run::With => BuiltinEffect::Game,
+            Run::Read => BuiltinEffect::ReadsFile,
+        }
+    }
+
+    /// `None` if the kind of its result depends on the arguments.
+    pub fn result(&self) -> Option<ResultKind> {
+        match self.run {
+            _ if self.is_of_a_game(&["step"]) => Some(ResultKind::Whole), // SHIM
+            Run::Typed(kind, _) => Some(kind),
+            _ => None,
+        }
+    }
+
+    // SHIM: until the rows of the games say it themselves.
+    fn is_of_a_game(&self, names: &[&str]) -> bool {
+        names.contains(&self.name) && !self.example.contains(".play(") && !self.example.contains(".simulate(")
+    }
+
+    /// Calls it, if it is pure.
+    pub fn apply(&self, arguments: &Arguments) -> Option<Result<Value, Fault>> {
+        match self.run {
+            _ if self.effect() != BuiltinEffect::Pure => None, // SHIM
+            Run::Constant(constant) => Some(Ok(constant())),
+            Run::Pure(run) | Run::Typed(_, run) | Run::Statistic { run, .. } => Some(run(arguments)),
+            Run::Game(_) | Run::Solve { .. } | Run::With | Run::Read => None,
+        }
+    }
+
+    pub fn usage(&self) -> String {
+        if self.parameters.is_empty() {
+            self.name.into()
+        } else {
+            usage(self.name, self.parameters.iter().copied())
+        }
+    }
+}

@@ -1,0 +1,49 @@
+//! What may follow the dot after a value: its fields or settings, and its built-in queries.
+
+use super::builtins::{Builtin, DISTRIBUTION, ESTIMATE, Group, TELEPORTER};
+use super::games::{self, Declared, Play, Simulation};
+use crate::budget::Budget;
+use crate::value::{Fault, Number, Value};
+
+/// The built-in queries that `receiver` answers.
+pub(crate) fn queries(receiver: &Value) -> impl Iterator<Item = &'static Builtin> + use<> {
+    let of_the_language = match receiver {
+        Value::Number(Number::Estimate(_)) => ESTIMATE.entries,
+        Value::Arrow(_) => TELEPORTER.entries,
+        Value::Dice(_) | Value::Distribution(_) => DISTRIBUTION.entries,
+        _ => &[],
+    };
+    of_the_language.iter().chain(of_object(receiver).iter().flat_map(|group| group.entries))
+}
+
+fn of_object(receiver: &Value) -> &'static [&'static Group] {
+    static SIMULATION: &[&Group] = &[&games::simulation::QUERIES, &games::simulation::GAME_QUERIES];
+    if let Some(simulation) = receiver.as_object::<Simulation>() {
+        return &SIMULATION[..1 + usize::from(simulation.finals.is_some())];
+    }
+    match (receiver.as_object::<Declared>(), receiver.as_object::<Play>()) {
+        (Some(game), _) => game.kind().queries,
+        (_, Some(play)) => play.game().kind().play_queries,
+        _ => &[],
+    }
+}
+
+/// The field, setting or variable of `value` that is called `name`. These come before the built-in queries.
+pub(crate) fn own_part(value: &Value, name: &str, budget: &Budget) -> Option<Result<Value, Fault>> {
+    match value {
+        Value::Record(record) => record.get(name).cloned().map(Ok),
+        _ => value.as_object::<Declared>()?.setting(name, budget),
+    }
+}
+
+/// The names of its queries, and then of its fields or settings.
+pub(crate) fn names(value: &Value) -> Vec<String> {
+    let fields = if let Value::Record(record) = value { record.fields() } else { &[] };
+    let queries = queries(value).map(|query| query.name.to_string());
+    queries.chain(fields.iter().map(ToString::to_string)).chain(settings(value)).collect()
+}
+
+/// The names that `with` takes.
+pub(crate) fn settings(value: &Value) -> Vec<String> {
+    value.as_object::<Declared>().map(Declared::setting_names).unwrap_or_default()
+}

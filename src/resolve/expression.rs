@@ -1,0 +1,167 @@
+//! Resolves the names in an expression.
+
+use arcstr::ArcStr;
+
+use super::definition::{Definition, DefinitionKind, RuleWord};
+use super::resolution::{NameError, Reference, Resolution, UnknownName};
+use crate::diagnostic::{Code, Diagnostic};
+use crate::limits::with_stack;
+use crate::span::Span;
+use crate::syntax::tree::{Argument, Call, Clause, Expr, ExprKind, Name, SuffixKind, Suffixed};
+
+/// Walks one statement. A name is looked for in `visible`, then in `words`, and then `outside`.
+pub(super) struct Resolver<'a> {
+    outside: &'a dyn Fn(&ArcStr) -> Option<Definition>,
+    /// What the statement itself defines at this point, outermost first.
+    pub visible: Vec<Definition>,
+    pub words: &'static [RuleWord],
+    /// The name of a `let` that would hide one from outside its `for` or `if`, and so must not read it.
+    pub hiding: Option<&'a Name>,
+    setting: Option<ArcStr>,
+    most_errors: usize,
+    pub found: Resolution,
+}
+
+impl<'a> Resolver<'a> {
+    pub fn new(outside: &'a dyn Fn(&ArcStr) -> Option<Definition>, most_errors: usize) -> Self {
+        let found = Resolution::default();
+        Self { outside, visible: vec![], words: &[], hiding: None, setting: None, most_errors, found }
+    }
+
+    pub fn expr(&mut self, expr: &Expr) {
+        match &expr.kind {
+            ExprKind::Integer(_)
+            | ExprKind::Decimal(_)
+            | ExprKind::Text(_)
+            | ExprKind::Truth(_)
+            | ExprKind::Dice { .. } => {}
+            ExprKind::Name(name) => self.name(name, expr.span),
+            ExprKind::Call(call) => self.call(call),
+            ExprKind::List(items) => self.each(items),
+            ExprKind::Comprehension(comprehension) => {
+                let outer = self.visible.len();
+                for clause in &comprehension.clauses {
+                    match clause {
+                        Clause::For(binder) => {
+                            self.each([&binder.list]);
+                            self.define(&binder.name, DefinitionKind::Local);
+                        }
+                        Clause::If(condition) => self.each([condition]),
+                    }
+                }
+                self.each([&comprehension.item]);
+                self.visible.truncate(outer);
+            }
+            ExprKind::Record(record) => self.each(&record.values),
+            ExprKind::If(choice) => {
+                self.each(choice.branches.iter().flat_map(|(a, b)| [a, b]).chain([&choice.otherwise]))
+            }
+            ExprKind::Prefix(prefix) => self.each([&prefix.operand]),
+            ExprKind::Chain(chain) => self.each(chain.operands()),
+            ExprKind::Power(power) => {
+                self.each([&power.base].into_iter().chain(power.exponents.iter().map(|e| &e.value)))
+            }
+            ExprKind::Close(close) => {
+                self.each([&close.left, &close.right].into_iter().chain(&close.tolerance))
+            }
+            ExprKind::Suffixed(suffixed) => self.suffixed(suffixed),
+        }
+    }
+
+    pub fn each<'e>(&mut self, exprs: impl IntoIterator<Item = &'e Expr>) {
+        with_stack(|| exprs.into_iter().for_each(|expr| self.expr(expr)));
+    }
+
+    /// The value of a setting or an argument.
+    pub fn named(&mut self, name: Option<&Name>, value: &Expr) {
+        let outer = std::mem::replace(&mut self.setting, name.map(|name| name.text.clone()));
+        self.each([value]);
+        self.setting = outer;
+    }
+
+    pub fn define(&mut self, name: &Name, kind: DefinitionKind) {
+        self.visible.push(Definition::declared(name, kind));
+    }
+
+    pub fn refer(&mut self, span: Span, definition: Definition) {
+        self.found.references.push(Reference { span, definition, is_assigned: false });
+    }
+
+    fn call(&mut self, call: &Call) {
+        // A move may keep a result under the name `roll`, and still roll.
+        match self.word(&call.name.text) {
+            Some(roll) if roll.kind == DefinitionKind::Word(RuleWord::Roll) => {
+                self.refer(call.name.span, roll)
+            }
+            _ => self.name(&call.name.text, call.name.span),
+        }
+        call.with_arguments(|arguments| self.arguments(arguments));
+    }
+
+    fn arguments(&mut self, arguments: &[Argument]) {
+        arguments.iter().for_each(|argument| self.named(argument.name.as_ref(), &argument.value));
+    }
+
+    fn suffixed(&mut self, suffixed: &Suffixed) {
+        use RuleWord::{All, Next, Player, Previous};
+        let receiver = self.found.references.len();
+        self.each([&suffixed.receiver]);
+        // In `next.score`, what follows the dot is a variable. Any other query depends on a value.
+        if let ExprKind::Name(_) | ExprKind::Call(_) = suffixed.receiver.kind
+            && let Some(word) = self.found.references.get(receiver)
+            && let DefinitionKind::Word(Next | Previous | All | Player) = word.definition.kind
+            && let SuffixKind::Query(name, None) = &suffixed.suffixes[0].kind
+            && let Some(variable) = self.variable(&name.text)
+        {
+            self.refer(name.span, variable.clone());
+        }
+        for suffix in &suffixed.suffixes {
+            match &suffix.kind {
+                SuffixKind::Query(_, arguments) => self.arguments(arguments.as_deref().unwrap_or_default()),
+                SuffixKind::Index(position) => self.each([position]),
+            }
+        }
+    }
+
+    /// The parameter or variable of the `game` that is called `name`.
+    pub fn variable(&self, name: &str) -> Option<&Definition> {
+        self.visible.iter().find(|own| own.name == name && matches!(own.kind, DefinitionKind::Variable(_)))
+    }
+
+    fn word(&self, name: &ArcStr) -> Option<Definition> {
+        let word = self.words.iter().find(|word| word.name() == name)?;
+        Some(Definition { name: name.clone(), span: None, kind: DefinitionKind::Word(*word) })
+    }
+
+    fn name(&mut self, name: &ArcStr, span: Span) {
+        let own = self.visible.iter().rfind(|own| own.name == *name).cloned();
+        let has_room = self.found.errors.len() < self.most_errors;
+        match own.or_else(|| self.word(name)).or_else(|| (self.outside)(name)) {
+            Some(definition) => {
+                if let (DefinitionKind::Global, Some(outer)) = (definition.kind, definition.span)
+                    && let Some(new) = self.hiding.filter(|new| has_room && new.text == *name)
+                {
+                    let error = does_not_change(new).label(span, "this reads the outer one");
+                    self.found.errors.push(NameError::Invalid(error.label(outer, "the outer one").with_help(
+                        "to add things up, write `sum([x for x in xs])`; to choose, `let y = if c then a else b`; or pick another name",
+                    )));
+                }
+                self.refer(span, definition);
+            }
+            None if has_room => self.found.errors.push(NameError::Unknown(UnknownName {
+                name: name.clone(),
+                span,
+                visible: self.visible.clone(),
+                words: self.words,
+                setting: self.setting.clone(),
+            })),
+            None => {}
+        }
+    }
+}
+
+/// In an `if` or a `for`, `let n = n + 1` looks as if it changed the outer `n`.
+pub(super) fn does_not_change(name: &Name) -> Diagnostic {
+    let message = format!("this `let` makes a new `{}`, and does not change the outer one", name.text);
+    Diagnostic::new(Code::Shadow, message).label(name.span, "this one ends with the block")
+}

@@ -1,0 +1,18 @@
+//! Finds the definition of each name, without running anything.
+//!
+//! The unit of work is one statement without its blocks, since a `use` may stand in any block, and what it defines
+//! is known only once its file has been read.
+
+mod definition;
+mod expression;
+mod resolution;
+mod rules;
+mod statement;
+mod symbols;
+#[cfg(test)]
+mod tests;
+
+pub(crate) use definition::{Definition, DefinitionKind, RuleWord};
+pub(crate) use resolution::{NameError, Resolution, UnknownName};
+pub(crate) use statement::{block, defined_by, statement};
+pub(crate) use symbols::{Symbol, SymbolTable};
