@@ -9,6 +9,7 @@ mod budget;
 mod cli;
 mod data;
 mod diagnostic;
+mod encoding;
 mod eval;
 mod games;
 mod host;

@@ -5,7 +5,6 @@
 
 mod build;
 pub(crate) mod csv;
-mod decode;
 mod explain;
 mod grammar;
 mod layout;
@@ -19,11 +18,29 @@ mod tests;
 mod text;
 pub(crate) mod tree;
 
-pub(crate) use decode::{decode, unify_line_ends};
 pub(crate) use layout::{continues_previous, is_unfinished};
 pub(crate) use lexer::{RESERVED, Token, TokenKind, tokens};
 pub(crate) use parse::parse;
 pub(crate) use text::span_inside_text;
+
+pub(crate) use crate::encoding::unify_line_ends; // SHIM
+
+use crate::diagnostic::{Code, Diagnostic};
+use crate::encoding;
+use crate::limits;
+use crate::span::SourceId;
+use crate::words;
+
+/// The text of the script `name`, as `encoding::decode` gives it, unless it is too large.
+pub(crate) fn decode(name: &str, bytes: Vec<u8>, id: SourceId) -> (String, Option<Diagnostic>) {
+    if bytes.len() > limits::SOURCE_BYTES {
+        let message = format!("`{name}` is larger than the limit of {}", words::bytes(limits::SOURCE_BYTES));
+        let error = Diagnostic::new(Code::LimitSource, message)
+            .with_help("split it into several files, and bring them together with `use \"part.game\"`");
+        return (String::new(), Some(error));
+    }
+    encoding::decode(&bytes, encoding_rs::UTF_8, id)
+}
 
 /// Where a text comes from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,11 +1,11 @@
 //! Reads a CSV file as people save it, and refuses what could be read in two ways.
 //!
-//! `encoding` makes text of the bytes, `separator` and `spaces` find what parts the cells, `rows` splits
+//! `file` takes its text, `separator` and `spaces` find what parts the cells, `rows` splits
 //! them, `header` and `counts` find which rows are data, and `cell` tells numbers from texts.
 
 mod cell;
 mod counts;
-mod encoding;
+mod file;
 mod header;
 mod marks;
 mod rows;
@@ -15,7 +15,7 @@ mod spaces;
 mod tests;
 
 pub(crate) use cell::{Cell, needs_guard};
-pub(crate) use encoding::decode;
+pub(crate) use file::decode;
 pub(crate) use header::{Side, side_named};
 pub(crate) use rows::is_blank;
 

@@ -25,11 +25,12 @@ fn unreadable_bytes_name_their_line() {
     let with = |tail: &[u8]| [utf16("\u{FEFF}a\r\nb", u16::to_le_bytes).as_slice(), tail].concat();
     for (bytes, message) in [
         (b"a\r\n\rJ\xE1nos".to_vec(), "line 3 is not valid UTF-8"),
-        (with(&[0x00, 0xD8, b'c', 0]), "line 2 is not valid UTF-16"),
-        (with(b"c"), "line 2 is not valid UTF-16"),
+        (with(&[0x00, 0xD8, b'c', 0]), "line 2 is not valid UTF-16LE"),
+        (b"\xEF\xBF\xBD\n\xFF".to_vec(), "line 2 is not valid UTF-8"),
+        (with(b"c"), "line 2 is not valid UTF-16LE"),
         (
             utf16("show 1", u16::to_le_bytes),
-            "line 1 is not UTF-8, but looks like UTF-16 without a byte order mark",
+            "line 1 is not UTF-8, but looks like UTF-32, or UTF-16 without a byte order mark",
         ),
     ] {
         let (text, error) = decode("a.game", bytes, SourceId(0));
