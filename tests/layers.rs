@@ -26,7 +26,7 @@ const LAYERS: &[(&str, &[&str])] = &[
     ("encoding", &["diagnostic"]),
     ("syntax", &["source", "diagnostic", "encoding"]),
     ("report", &["source", "diagnostic", "value"]),
-    ("data", &["source", "diagnostic", "encoding", "syntax", "value", "report"]),
+    ("data", &["source", "diagnostic", "encoding", "value", "report"]),
     ("host", &["report"]),
     ("resolve", &["diagnostic", "syntax"]),
     ("library", &["eval", "games", "rules"]),

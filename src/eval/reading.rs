@@ -9,10 +9,10 @@ use super::Evaluator;
 use super::failure::this_is;
 
 use crate::budget::Budget;
+use crate::data::csv::{self, CsvTable, Literal};
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::source::Source;
 use crate::span::Span;
-use crate::syntax::csv::{self, Cell, Table};
 use crate::syntax::tree::Quoted;
 use crate::value::{Fault, List, Number, Record, Value};
 
@@ -51,7 +51,7 @@ impl Evaluator<'_> {
 }
 
 fn table_of(source: &Source, budget: &Budget) -> Result<Value> {
-    let table = Table::survey(source, budget)?;
+    let table = CsvTable::scan(source, budget)?;
     let fields: Arc<[ArcStr]> = table.fields.iter().map(ArcStr::from).collect();
     let mut steps = 0;
     let records = table.rows().map(|row| -> Result<Value> {
@@ -69,13 +69,13 @@ fn table_of(source: &Source, budget: &Budget) -> Result<Value> {
     Ok(List::try_collect(records, budget)?.into())
 }
 
-fn value_of(cell: Cell, budget: &Budget) -> Result<Value, Fault> {
+fn value_of(cell: Literal, budget: &Budget) -> Result<Value, Fault> {
     let (negative, size) = match cell {
-        Cell::Text(text) => return Ok(Value::text(&*text)),
-        Cell::Truth(truth) => return Ok(truth.into()),
-        Cell::Integer(integer) => return Ok(integer.into()),
-        Cell::Infinity { negative } => (negative, Number::INFINITY),
-        Cell::Exact { negative, digits, exponent, over } => {
+        Literal::Text(text) => return Ok(Value::text(&*text)),
+        Literal::Truth(truth) => return Ok(truth.into()),
+        Literal::Integer(integer) => return Ok(integer.into()),
+        Literal::Infinity { negative } => (negative, Number::INFINITY),
+        Literal::Exact { negative, digits, exponent, over } => {
             // A cell as short as `1e999999` is long work.
             if exponent.abs() > 1000 || digits.len() > 1000 {
                 budget.check()?;

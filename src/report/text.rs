@@ -6,7 +6,7 @@ use crate::value::{Record, Value, numerals};
 /// The most characters of one setting in a block.
 const SETTING: usize = 2000;
 
-enum Piece {
+enum Fragment {
     /// Shares its line with its neighbours.
     Inline(String),
     Block(String),
@@ -21,8 +21,8 @@ pub(super) fn of_show(items: &[Item], width: usize) -> String {
     let (mut text, mut after_block) = (String::new(), false);
     for (index, item) in items.iter().enumerate() {
         let (piece, is_block) = match piece(item, width) {
-            Piece::Inline(piece) => (piece, false),
-            Piece::Block(piece) => (piece, true),
+            Fragment::Inline(piece) => (piece, false),
+            Fragment::Block(piece) => (piece, true),
         };
         if index > 0 {
             text.push(if is_block || after_block { '\n' } else { ' ' });
@@ -33,31 +33,31 @@ pub(super) fn of_show(items: &[Item], width: usize) -> String {
     text
 }
 
-fn piece(item: &Item, width: usize) -> Piece {
+fn piece(item: &Item, width: usize) -> Fragment {
     match item {
-        Item::Plain(Value::Text(text)) => Piece::Inline(text.item.to_string()),
+        Item::Plain(Value::Text(text)) => Fragment::Inline(text.item.to_string()),
         Item::List(list, items) if list.iter().all(|item| holds_only_opaque(&item)) => {
             let block = |(value, item): (Value, &[Item])| {
                 let player = value.as_distribution().and_then(|shown| shown.title()?.player.as_ref());
                 player.map_or(String::new(), |player| format!("{player}\n")) + &of_show(item, width)
             };
             let blocks: Vec<String> = list.iter().zip(items.chunks(1)).map(block).collect();
-            Piece::Block(blocks.join("\n\n"))
+            Fragment::Block(blocks.join("\n\n"))
         }
         Item::Plain(Value::List(list)) | Item::List(list, _) => match table::first_row(list) {
-            Some(model) => Piece::Block(table::of_records(list, &model)),
-            None => Piece::Inline(Value::from(list.clone()).to_string()),
+            Some(model) => Fragment::Block(table::of_records(list, &model)),
+            None => Fragment::Inline(Value::from(list.clone()).to_string()),
         },
-        Item::Plain(value) => Piece::Inline(value.to_string()),
+        Item::Plain(value) => Fragment::Inline(value.to_string()),
         Item::Record(record, items) if record.values().iter().all(holds_only_opaque) => {
             let section = |(field, item): (_, &[Item])| format!("{field}:\n{}", of_show(item, width));
-            Piece::Block(
+            Fragment::Block(
                 record.fields().iter().zip(items.chunks(1)).map(section).collect::<Vec<_>>().join("\n\n"),
             )
         }
-        Item::Record(record, _) => Piece::Inline(Value::Record(record.clone()).to_string()),
-        Item::Distribution(distribution) => Piece::Block(chart::text(distribution, width)),
-        Item::Object(page) => Piece::Block((page.text)(width)),
+        Item::Record(record, _) => Fragment::Inline(Value::Record(record.clone()).to_string()),
+        Item::Distribution(distribution) => Fragment::Block(chart::text(distribution, width)),
+        Item::Object(page) => Fragment::Block((page.text)(width)),
     }
 }
 

@@ -4,7 +4,6 @@
 //! their `shapes`, `build` makes the tree from what matched, and `explain` says what is wrong if nothing did.
 
 mod build;
-pub(crate) mod csv;
 mod explain;
 mod grammar;
 mod layout;

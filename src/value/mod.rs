@@ -10,7 +10,6 @@ mod face;
 mod fault;
 mod finite;
 pub(crate) mod functions;
-mod held;
 mod labelled;
 mod list;
 mod object;
@@ -19,6 +18,7 @@ pub(crate) mod operators;
 mod print;
 mod record;
 mod sampled;
+mod stack_safe;
 
 use std::any::Any;
 use std::sync::Arc;
@@ -36,7 +36,7 @@ pub(crate) use open_ended::OpenEnded;
 pub(crate) use record::Record;
 pub(crate) use sampled::Sampled;
 
-use self::held::Held;
+use self::stack_safe::StackSafe;
 pub(crate) use crate::number::{Estimate, Number, numerals};
 use crate::span::Span;
 
@@ -51,8 +51,8 @@ pub(crate) enum Value {
     Arrow(Arc<Placed<Arrow>>),
     Dice(Arc<Dice>),
     /// A game's distribution. Boxed again so that a value stays two words wide.
-    Distribution(Arc<Held<Arc<dyn Distribution>>>),
-    Object(Arc<Placed<Held<Box<dyn Object>>>>),
+    Distribution(Arc<StackSafe<Arc<dyn Distribution>>>),
+    Object(Arc<Placed<StackSafe<Box<dyn Object>>>>),
 }
 
 // Lists hold millions of them.
@@ -76,7 +76,7 @@ impl Value {
     }
 
     pub fn object(object: impl Object) -> Self {
-        Self::Object(Arc::new(Placed { item: Held::new(Box::new(object)), origin: None }))
+        Self::Object(Arc::new(Placed { item: StackSafe::new(Box::new(object)), origin: None }))
     }
 
     pub fn distribution(distribution: impl Distribution + 'static) -> Self {
@@ -84,7 +84,7 @@ impl Value {
     }
 
     pub fn shared_distribution(distribution: Arc<dyn Distribution>) -> Self {
-        Self::Distribution(Arc::new(Held::new(distribution)))
+        Self::Distribution(Arc::new(StackSafe::new(distribution)))
     }
 
     /// With its article, for messages: `a number`.

@@ -8,9 +8,9 @@ use super::{Extent, Fault, Value};
 use crate::span::Span;
 
 #[derive(Clone)]
-pub(crate) struct Record(Arc<Contents>);
+pub(crate) struct Record(Arc<Fields>);
 
-struct Contents {
+struct Fields {
     fields: Arc<[ArcStr]>,
     values: Box<[Value]>,
     extent: Extent,
@@ -21,7 +21,7 @@ impl Record {
     /// `fields` are distinct, and as many as `values`.
     pub fn new(fields: Arc<[ArcStr]>, values: Vec<Value>, origin: Option<Span>) -> Result<Self, Fault> {
         let extent = Extent::around(&values)?;
-        Ok(Self(Arc::new(Contents { fields, values: values.into(), extent, origin })))
+        Ok(Self(Arc::new(Fields { fields, values: values.into(), extent, origin })))
     }
 
     /// Makes the rows of a table that has these `columns`.

@@ -15,7 +15,7 @@ pub(crate) struct Sampled {
 }
 
 /// Of the games themselves, with nothing allowed for their being a sample.
-struct Moments {
+struct SampleMoments {
     games: f64,
     mean: f64,
     /// The means of the second and fourth powers of the distance from the mean.
@@ -43,7 +43,7 @@ impl Sampled {
         Ok(Estimate::chance(share.multiply(games)?.to_f64(), games.to_f64()).into())
     }
 
-    fn moments(&self, budget: &Budget) -> Result<Moments, Fault> {
+    fn moments(&self, budget: &Budget) -> Result<SampleMoments, Fault> {
         let counts = self.counts.ordered();
         if self.unfinished > 0 && counts.is_numeric() {
             let games = counts.total();
@@ -65,11 +65,11 @@ impl Sampled {
             let term = counts.rough_chance_at(index) * away * away;
             (second, fourth) = (second + term, fourth + term * away * away);
         }
-        Ok(Moments { games, mean: mean.to_f64(), second, fourth })
+        Ok(SampleMoments { games, mean: mean.to_f64(), second, fourth })
     }
 }
 
-impl Moments {
+impl SampleMoments {
     /// The unbiased estimate and its standard error. One game says nothing of the spread.
     fn variance(&self) -> (f64, f64) {
         let Self { games, second, fourth, .. } = *self;
@@ -100,7 +100,7 @@ impl Distribution for Sampled {
     }
 
     fn mean(&self, budget: &Budget) -> Result<Number, Fault> {
-        let Moments { games, mean, second, .. } = self.moments(budget)?;
+        let SampleMoments { games, mean, second, .. } = self.moments(budget)?;
         let error = if games == 1.0 { f64::INFINITY } else { (second / (games - 1.0)).sqrt() };
         Ok(Estimate::new(mean, error).into())
     }

@@ -2,9 +2,10 @@
 
 use std::io::Write;
 
+use super::cell::needs_guard;
+use super::rows::is_blank;
 use crate::budget::{Budget, Buffer};
 use crate::report::grid::{Cell, Grid};
-use crate::syntax::csv::{is_blank, needs_guard};
 use crate::value::{Fault, Number};
 
 /// Without it Excel takes the file to be in the machine's old code page.

@@ -3,13 +3,13 @@
 use std::ops::Range;
 
 use super::given::Part;
+use crate::data::csv::{ArrowEnd, side_named};
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::eval::Context;
 use crate::eval::failure::this_is;
 use crate::games::board::{JumpError, Jumps, Square};
 use crate::span::Span;
 use crate::syntax;
-use crate::syntax::csv::{Side, side_named};
 use crate::value::{Number, Record, Value};
 use crate::words;
 
@@ -167,13 +167,13 @@ fn how_to_name_columns(row: &Record) -> String {
 fn columns(row: &Record) -> Option<[&Value; 2]> {
     let fields = row.fields();
     // The outer `None` is for several columns with an equal claim.
-    let named = |name: &str, side: Side| {
+    let named = |name: &str, side: ArrowEnd| {
         let exact = fields.iter().position(|field| field.eq_ignore_ascii_case(name));
         let mut alike = (0..fields.len()).filter(|at| side_named(&fields[*at]) == Some(side));
         let found = exact.or_else(|| alike.next());
         (exact.is_some() || alike.next().is_none()).then_some(found)
     };
-    let (from, to) = match (named("from", Side::From)?, named("to", Side::To)?, fields.len()) {
+    let (from, to) = match (named("from", ArrowEnd::From)?, named("to", ArrowEnd::To)?, fields.len()) {
         (Some(from), Some(to), _) => (from, to),
         (Some(from), None, 2) => (from, 1 - from),
         (None, Some(to), 2) => (1 - to, to),

@@ -8,7 +8,7 @@ use std::ops::Range;
 use miette::{LabeledSpan, MietteError, MietteSpanContents, SourceCode, SourceSpan, SpanContents};
 
 use super::line;
-use super::place::{Place, Position, line_at, line_ends};
+use super::place::{LineAndColumn, SourceLabel, line_at, line_ends};
 use crate::report::escape_controls;
 
 /// A label over more lines than this marks only the first of them.
@@ -31,21 +31,21 @@ struct Excerpt {
     range: Range<usize>,
     first_line: usize,
     /// Where its first label really is, for the heading.
-    heading: Position,
+    heading: LineAndColumn,
     labels: Vec<LabeledSpan>,
 }
 
 /// Places that are near enough to share a frame.
-struct Group<'a> {
+struct Cluster<'a> {
     /// Whole lines of their source, without the last line end.
     lines: Range<usize>,
     /// Each with its rank in the diagnostic.
-    places: Vec<(usize, Place<'a>)>,
+    places: Vec<(usize, SourceLabel<'a>)>,
 }
 
 impl Excerpts {
     /// The frames come in the order of `places`.
-    pub fn new(places: &[Place], width: usize) -> Self {
+    pub fn new(places: &[SourceLabel], width: usize) -> Self {
         let mut excerpts = Self::default();
         for group in groups(places) {
             excerpts.add(&group, width - GUTTER);
@@ -57,7 +57,7 @@ impl Excerpts {
         self.excerpts.iter().flat_map(|excerpt| excerpt.labels.iter().cloned())
     }
 
-    fn add(&mut self, group: &Group, room: usize) {
+    fn add(&mut self, group: &Cluster, room: usize) {
         let (_, first) = &group.places[0];
         let source = first.source;
         let start = self.text.len();
@@ -93,10 +93,10 @@ impl Excerpts {
     }
 }
 
-fn groups<'a>(places: &[Place<'a>]) -> Vec<Group<'a>> {
-    let mut ranked: Vec<(usize, Place)> = places.iter().cloned().map(shortened).enumerate().collect();
+fn groups<'a>(places: &[SourceLabel<'a>]) -> Vec<Cluster<'a>> {
+    let mut ranked: Vec<(usize, SourceLabel)> = places.iter().cloned().map(shortened).enumerate().collect();
     ranked.sort_by_key(|(_, place)| (place.source.id, place.range.start));
-    let mut groups: Vec<Group> = Vec::new();
+    let mut groups: Vec<Cluster> = Vec::new();
     for (rank, place) in ranked {
         let lines = with_context(&place);
         match groups.last_mut() {
@@ -106,7 +106,7 @@ fn groups<'a>(places: &[Place<'a>]) -> Vec<Group<'a>> {
                 last.lines = last.lines.start.min(lines.start)..last.lines.end.max(lines.end);
                 last.places.push((rank, place));
             }
-            _ => groups.push(Group { lines, places: vec![(rank, place)] }),
+            _ => groups.push(Cluster { lines, places: vec![(rank, place)] }),
         }
     }
     groups.iter_mut().for_each(|group| group.places.sort_by_key(|(rank, _)| *rank));
@@ -114,7 +114,7 @@ fn groups<'a>(places: &[Place<'a>]) -> Vec<Group<'a>> {
     groups
 }
 
-fn shortened(mut place: Place) -> Place {
+fn shortened(mut place: SourceLabel) -> SourceLabel {
     let text = &place.source.text;
     if line_ends(&text[place.range.clone()]) >= MOST_LINES {
         place.text = format!("{} (down to line {})", place.text, place.end().line).trim_start().into();
@@ -124,7 +124,7 @@ fn shortened(mut place: Place) -> Place {
 }
 
 /// The lines of `place`, with the one above and the one below unless they are empty.
-fn with_context(place: &Place) -> Range<usize> {
+fn with_context(place: &SourceLabel) -> Range<usize> {
     let text = &place.source.text;
     let own = line_at(text, place.range.start).start..line_at(text, place.range.end).end;
     let neighbour = |offset| Some(line_at(text, offset)).filter(|line| !line.is_empty());
@@ -150,7 +150,7 @@ impl SourceCode for Excerpts {
         let start = if lines_before == 0 {
             excerpt.heading
         } else {
-            Position { line: excerpt.first_line, column: 1 }
+            LineAndColumn { line: excerpt.first_line, column: 1 }
         };
         Ok(Box::new(MietteSpanContents::new_named(
             excerpt.name.clone(),

@@ -17,7 +17,7 @@ use crate::diagnostic::{Diagnostic, Label};
 use crate::words;
 use excerpt::Excerpts;
 pub use place::Location;
-use place::Place;
+use place::SourceLabel;
 
 /// Labels quoted for one error.
 const MOST_LABELS: usize = 16;
@@ -66,7 +66,7 @@ pub(crate) fn render(diagnostic: &Diagnostic, colour: bool, width: usize) -> Str
 
 /// Lines and columns count from 1, in characters, and an end is the place after the last character.
 fn places_as_json(labels: &[Label], diagnostic: &Diagnostic) -> Vec<Value> {
-    let places = labels.iter().filter_map(|label| Place::of(label, diagnostic));
+    let places = labels.iter().filter_map(|label| SourceLabel::of(label, diagnostic));
     places
         .map(|place| {
             let (start, end) = (place.start(), place.end());
@@ -79,7 +79,7 @@ fn places_as_json(labels: &[Label], diagnostic: &Diagnostic) -> Vec<Value> {
 }
 
 /// The labels and then the trail, leaving out the middle of either if it is long.
-fn quoted_places(diagnostic: &Diagnostic) -> Vec<Place<'_>> {
+fn quoted_places(diagnostic: &Diagnostic) -> Vec<SourceLabel<'_>> {
     let mut places = Vec::new();
     let lists = [
         (&diagnostic.0.labels, MOST_LABELS / 2, "more place"),
@@ -88,7 +88,7 @@ fn quoted_places(diagnostic: &Diagnostic) -> Vec<Place<'_>> {
     for (labels, ends, noun) in lists {
         let left_out = ends..labels.len().saturating_sub(ends);
         for (index, label) in labels.iter().enumerate().filter(|(index, _)| !left_out.contains(index)) {
-            let Some(mut place) = Place::of(label, diagnostic) else { continue };
+            let Some(mut place) = SourceLabel::of(label, diagnostic) else { continue };
             place.text = printable(&place.text);
             if index + 1 == ends && !left_out.is_empty() {
                 place.text += &format!(" (and {})", words::count(left_out.len(), noun));

@@ -7,7 +7,7 @@ use crate::source::Source;
 
 /// A label with its source at hand.
 #[derive(Clone)]
-pub(super) struct Place<'a> {
+pub(super) struct SourceLabel<'a> {
     pub source: &'a Source,
     /// Inside the source, and on the boundaries of characters.
     pub range: Range<usize>,
@@ -16,7 +16,7 @@ pub(super) struct Place<'a> {
 
 /// Both count from 1.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Position {
+pub(super) struct LineAndColumn {
     pub line: usize,
     pub column: usize,
 }
@@ -36,13 +36,13 @@ pub struct Location<'a> {
 impl Diagnostic {
     /// Where the error is, unless it has no place in a script.
     pub fn location(&self) -> Option<Location<'_>> {
-        let place = Place::of(self.0.labels.first()?, self)?;
-        let Position { line, column } = place.start();
+        let place = SourceLabel::of(self.0.labels.first()?, self)?;
+        let LineAndColumn { line, column } = place.start();
         Some(Location { file: &place.source.name, line, column })
     }
 }
 
-impl<'a> Place<'a> {
+impl<'a> SourceLabel<'a> {
     pub fn of(label: &Label, diagnostic: &'a Diagnostic) -> Option<Self> {
         let source = diagnostic.0.sources.iter().find(|source| source.id == label.span.source)?;
         let (text, span) = (&source.text, label.span.range());
@@ -56,19 +56,19 @@ impl<'a> Place<'a> {
         Some(Self { source, range, text: label.text.clone() })
     }
 
-    pub fn start(&self) -> Position {
+    pub fn start(&self) -> LineAndColumn {
         self.position(self.range.start)
     }
 
-    pub fn end(&self) -> Position {
+    pub fn end(&self) -> LineAndColumn {
         self.position(self.range.end)
     }
 
-    fn position(&self, offset: usize) -> Position {
+    fn position(&self, offset: usize) -> LineAndColumn {
         let text = &self.source.text;
         let start = line_at(text, offset).start;
         let line = 1 + self.source.lines_before + line_ends(&text[..start]);
-        Position { line, column: 1 + text[start..offset].chars().count() }
+        LineAndColumn { line, column: 1 + text[start..offset].chars().count() }
     }
 }
 

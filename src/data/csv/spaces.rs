@@ -3,16 +3,16 @@
 use pest::unicode::XID_CONTINUE;
 
 use super::cell::{Numeral, is_text};
-use super::header::{Side, all_texts, is_wordy, names_both_sides, side_of};
-use super::rows::{Row, Rows, Separator, Written};
+use super::header::{ArrowEnd, all_texts, is_wordy, names_both_sides, side_of};
+use super::rows::{CsvRow, CsvRows, RawCell, Separator};
 use super::{SAMPLE, counts, line_of};
 use crate::budget::Budget;
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::source::Source;
 
 /// The rows below any title, if spaces part them better than the separator of `other` does.
-pub(super) fn rows_of<'a>(other: &Rows<'a>, budget: &Budget) -> Result<Option<Rows<'a>>> {
-    let (source, rows) = (other.source, Rows { separator: Separator::Spaces, ..other.clone() });
+pub(super) fn rows_of<'a>(other: &CsvRows<'a>, budget: &Budget) -> Result<Option<CsvRows<'a>>> {
+    let (source, rows) = (other.source, CsvRows { separator: Separator::Spaces, ..other.clone() });
     let mut sample = vec![];
     for row in rows.clone().take(SAMPLE) {
         budget.check()?;
@@ -46,52 +46,52 @@ pub(super) fn rows_of<'a>(other: &Rows<'a>, budget: &Budget) -> Result<Option<Ro
     Ok(Some(rows.starting_at(&sample[titles])))
 }
 
-fn has_text(row: &Row) -> bool {
+fn has_text(row: &CsvRow) -> bool {
     row.numbers() < row.cells.len()
 }
 
 /// Whether more than one space, or a tab, stands between two neighbours.
-fn are_apart(left: &Written, right: &Written, source: &Source) -> bool {
+fn are_apart(left: &RawCell, right: &RawCell, source: &Source) -> bool {
     &source.text[left.span.range().end..right.span.range().start] != " "
 }
 
-fn is_aligned(row: &Row, source: &Source) -> bool {
+fn is_aligned(row: &CsvRow, source: &Source) -> bool {
     row.cells.windows(2).any(|pair| are_apart(&pair[0], &pair[1], source))
 }
 
 /// `4 14` and `Ann   3` look like rows of a table, but `Player 3` and `1 May 2024` do not.
-fn is_tabular(row: &Row, source: &Source) -> bool {
+fn is_tabular(row: &CsvRow, source: &Source) -> bool {
     row.cells.windows(2).any(|pair| {
         let numbers = pair.iter().filter(|cell| Numeral::parse(&cell.text).is_some()).count();
         numbers == 2 || (numbers == 1 && are_apart(&pair[0], &pair[1], source))
     })
 }
 
-fn first_data_row(sample: &[Row], source: &Source) -> Option<usize> {
-    let is_named = |pair: &[Row]| {
+fn first_data_row(sample: &[CsvRow], source: &Source) -> Option<usize> {
+    let is_named = |pair: &[CsvRow]| {
         names_both_sides(&pair[0]) && pair[1].numbers() > 1 && is_header(&pair[0], &pair[1], source)
     };
     let last = sample.iter().rfind(|row| is_tabular(row, source));
     let is_title =
-        |row: &Row| is_wordy(&row.cells[0].text) && last.is_some_and(|last| last.width != row.width);
+        |row: &CsvRow| is_wordy(&row.cells[0].text) && last.is_some_and(|last| last.width != row.width);
     let first = sample.iter().position(|row| is_tabular(row, source) && !is_title(row));
     first.into_iter().chain(sample.windows(2).position(is_named).map(|header| header + 1)).min()
 }
 
 /// A line such as `Board 2` counts too, so that it is refused as it is among commas.
-fn is_header(row: &Row, data: &Row, source: &Source) -> bool {
+fn is_header(row: &CsvRow, data: &CsvRow, source: &Source) -> bool {
     let fits = row.width == data.width || (all_texts(row) && is_aligned(row, source));
     let top = &row.cells[0].text;
     fits && is_wordy(top) && top != "#" && (!data.follows_gap || names_both_sides(row))
 }
 
 /// Joins the words of headings such as `From square   To square`, if there are more words than columns.
-pub(super) fn join_headings(header: &mut Row, columns: usize, source: &Source) {
+pub(super) fn join_headings(header: &mut CsvRow, columns: usize, source: &Source) {
     if header.width <= columns || !all_texts(header) {
         return;
     }
     let headings = header.cells.chunk_by(|left, right| !are_apart(left, right, source));
-    let join = |(column, words): (usize, &[Written])| Written {
+    let join = |(column, words): (usize, &[RawCell])| RawCell {
         column,
         text: words.iter().map(|word| &*word.text).collect::<Vec<_>>().join(" ").into(),
         span: words[0].span.to(words[words.len() - 1].span),
@@ -101,13 +101,13 @@ pub(super) fn join_headings(header: &mut Row, columns: usize, source: &Source) {
 }
 
 /// One word over texts like `555 1234` is their heading, as in the files that `save` writes.
-/// The `data` `is_announced` by a count, or by a header with `from` and `to`.
-fn is_one_named_column(sample: &[Row], data: &[Row], is_announced: bool, source: &Source) -> bool {
+/// `is_announced` says that a count, or a header with `from` and `to`, stands above the `data`.
+fn is_one_named_column(sample: &[CsvRow], data: &[CsvRow], is_announced: bool, source: &Source) -> bool {
     let ([name], Some(next)) = (&sample[0].cells[..], sample.get(1)) else { return false };
     let is_title = name.text.starts_with(char::is_uppercase)
         && (is_announced || data.iter().any(|row| is_aligned(row, source)));
     // A few lines like `80 100` would be numbers in a column of texts, which `save` would have marked.
-    let is_grouped = |row: &&Row| row.width > 1 && Numeral::parse(source.slice(row.span)).is_some();
+    let is_grouped = |row: &&CsvRow| row.width > 1 && Numeral::parse(source.slice(row.span)).is_some();
     let has_stray_numbers = (1..=data.len() / 2).contains(&data.iter().filter(is_grouped).count());
     is_text(&name.text)
         && name.text.trim_start_matches('\'').chars().all(XID_CONTINUE)
@@ -116,9 +116,9 @@ fn is_one_named_column(sample: &[Row], data: &[Row], is_announced: bool, source:
 
 /// Whether `other` makes sense of the `data`: as grouped thousands, or as the cells of its separator.
 fn suffices(
-    other: &Rows,
-    above: Option<&Row>,
-    data: &[Row],
+    other: &CsvRows,
+    above: Option<&CsvRow>,
+    data: &[CsvRow],
     names_sides: bool,
     budget: &Budget,
 ) -> Result<bool> {
@@ -144,7 +144,7 @@ fn suffices(
     let needed = rows.iter().filter_map(|row| row.cells.last()).map(|cell| cell.column + 1).max();
     let is_ragged = rows.iter().any(|row| Some(row.width) < needed);
     let header = above.and_then(|row| other.clone().starting_at(row).next()?.ok());
-    let is_full = |row: &Row| row.cells.len() > 1 && Some(row.cells.len()) == needed;
+    let is_full = |row: &CsvRow| row.cells.len() > 1 && Some(row.cells.len()) == needed;
     let has_header = header.as_ref().is_some_and(is_full) && rows.iter().any(is_full);
     let has_word_header =
         names_sides && above.is_some_and(|row| !other.source.slice(row.span).contains('\t'));
@@ -152,10 +152,10 @@ fn suffices(
         || !(is_ragged || has_word_header || (!has_header && rows.iter().any(has_text))))
 }
 
-/// Skipping `to square from square` as a title would turn every teleporter round.
-fn refuse_reversed_sides(title: &Row, source: &Source) -> Result<()> {
+/// Skipping `to square from square` as a title would swap the meaning of the two columns.
+fn refuse_reversed_sides(title: &CsvRow, source: &Source) -> Result<()> {
     let mut sides = title.cells.iter().filter_map(side_of);
-    if sides.next() != Some(Side::To) || !sides.any(|side| side == Side::From) {
+    if sides.next() != Some(ArrowEnd::To) || !sides.any(|side| side == ArrowEnd::From) {
         return Ok(());
     }
     let message = format!("line {} may be a title or a header", line_of(source, title.span));

@@ -8,7 +8,7 @@ use super::rows::is_blank;
 
 /// What a cell holds.
 #[derive(Debug, PartialEq, Eq)]
-pub(crate) enum Cell<'a> {
+pub(crate) enum Literal<'a> {
     Text(Cow<'a, str>),
     Truth(bool),
     Integer(i64),
@@ -25,12 +25,12 @@ pub(crate) enum Cell<'a> {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Mark {
+pub(super) enum DecimalMark {
     Point,
     Comma,
 }
 
-impl Mark {
+impl DecimalMark {
     pub fn character(self) -> char {
         if self == Self::Point { '.' } else { ',' }
     }
@@ -43,15 +43,15 @@ impl Mark {
 /// A number as it is written, which may depend on the decimal mark.
 pub(super) enum Numeral {
     /// With the decimal mark that it proves, if any.
-    Sure(Cell<'static>, Option<Mark>),
+    Sure(Literal<'static>, Option<DecimalMark>),
     /// Like `1,234`: a `decimal` if `mark` is the decimal mark, and else `grouped` in thousands.
-    Either { mark: Mark, decimal: Cell<'static>, grouped: Cell<'static> },
+    Either { mark: DecimalMark, decimal: Literal<'static>, grouped: Literal<'static> },
 }
 
 impl Numeral {
     pub fn parse(text: &str) -> Option<Self> {
         if let Ok(integer) = text.parse() {
-            return Some(Self::Sure(Cell::Integer(integer), None));
+            return Some(Self::Sure(Literal::Integer(integer), None));
         }
         let text = text.trim_matches(is_blank);
         if text.starts_with(|first| is_full_width(first) || first == '-') && text.contains(is_full_width) {
@@ -65,7 +65,7 @@ impl Numeral {
         let negative = unsigned.is_some();
         let text = unsigned.or(text.strip_prefix('+')).unwrap_or(text);
         if text == "infinity" {
-            return Some(Self::Sure(Cell::Infinity { negative }, None));
+            return Some(Self::Sure(Literal::Infinity { negative }, None));
         }
         if !text.starts_with(|first: char| first.is_ascii_digit() || matches!(first, '.' | ',')) {
             return None;
@@ -74,7 +74,7 @@ impl Numeral {
             // A leading zero belongs to a date.
             let is_plain = |part: &str| is_digits(part) && !part.starts_with('0');
             let fraction =
-                Cell::Exact { negative, digits: above.into(), exponent: 0, over: Some(below.into()) };
+                Literal::Exact { negative, digits: above.into(), exponent: 0, over: Some(below.into()) };
             return (is_plain(above) && is_plain(below)).then_some(Self::Sure(fraction, None));
         }
         let (text, shift) =
@@ -83,7 +83,7 @@ impl Numeral {
             Some((mantissa, power)) => (mantissa, Some(power.parse::<i32>().ok()?)),
             None => (text, None),
         };
-        let reading = |mark: Mark| {
+        let reading = |mark: DecimalMark| {
             let (whole, places) = mantissa.split_once(mark.character()).unwrap_or((mantissa, ""));
             let is_whole = is_digits(whole) || (power.is_none() && is_grouped(whole, mark.other()));
             let fits = if places.is_empty() {
@@ -91,23 +91,25 @@ impl Numeral {
             } else {
                 is_digits(places) && (is_whole || whole.is_empty())
             };
-            fits.then(|| Cell::Exact {
+            fits.then(|| Literal::Exact {
                 negative,
                 digits: mantissa.chars().filter(char::is_ascii_digit).collect(),
                 exponent: i64::from(power.unwrap_or(0)) + shift - places.len() as i64,
                 over: None,
             })
         };
-        Some(match (reading(Mark::Point), reading(Mark::Comma)) {
+        Some(match (reading(DecimalMark::Point), reading(DecimalMark::Comma)) {
             (Some(point), Some(comma)) if point == comma => Self::Sure(point, None),
             (Some(decimal), Some(grouped)) if mantissa.contains('.') => {
-                Self::Either { mark: Mark::Point, decimal, grouped }
+                Self::Either { mark: DecimalMark::Point, decimal, grouped }
             }
-            (Some(grouped), Some(decimal)) => Self::Either { mark: Mark::Comma, decimal, grouped },
+            (Some(grouped), Some(decimal)) => Self::Either { mark: DecimalMark::Comma, decimal, grouped },
             // `1.` is an ordinal as often as not, so it proves nothing.
-            (Some(point), None) => Self::Sure(point, (!mantissa.ends_with('.')).then_some(Mark::Point)),
+            (Some(point), None) => {
+                Self::Sure(point, (!mantissa.ends_with('.')).then_some(DecimalMark::Point))
+            }
             (None, Some(_)) if mantissa.ends_with(',') => return None,
-            (None, Some(comma)) => Self::Sure(comma, Some(Mark::Comma)),
+            (None, Some(comma)) => Self::Sure(comma, Some(DecimalMark::Comma)),
             (None, None) => return None,
         })
     }
@@ -122,7 +124,7 @@ fn is_digits(text: &str) -> bool {
 }
 
 /// `1,234,567`, with `mark`, a space or an apostrophe between the groups; or India's `12,34,567`.
-fn is_grouped(whole: &str, mark: Mark) -> bool {
+fn is_grouped(whole: &str, mark: DecimalMark) -> bool {
     let is_gap = |gap: &char| {
         *gap == mark.character() || matches!(gap, ' ' | '\u{A0}' | '\u{2009}' | '\u{202F}' | '\'' | '’')
     };

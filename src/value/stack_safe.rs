@@ -2,16 +2,18 @@
 
 use std::ops::Deref;
 
+/// Grows the stack if need be before it drops its item.
+///
 /// A game keeps the names that it reads, which may be earlier games. Such a chain is as long as the script.
-pub(crate) struct Held<T>(Option<T>);
+pub(crate) struct StackSafe<T>(Option<T>);
 
-impl<T> Held<T> {
+impl<T> StackSafe<T> {
     pub(super) fn new(item: T) -> Self {
         Self(Some(item))
     }
 }
 
-impl<T> Deref for Held<T> {
+impl<T> Deref for StackSafe<T> {
     type Target = T;
 
     fn deref(&self) -> &T {
@@ -19,7 +21,7 @@ impl<T> Deref for Held<T> {
     }
 }
 
-impl<T> Drop for Held<T> {
+impl<T> Drop for StackSafe<T> {
     fn drop(&mut self) {
         stacker::maybe_grow(256 << 10, 4 << 20, || self.0 = None);
     }

@@ -1,20 +1,20 @@
 //! Lines that hold only the number of rows below them, as in the input of a programming exercise.
 
 use super::line_of;
-use super::rows::{Row, Rows};
+use super::rows::{CsvRow, CsvRows};
 use crate::budget::Budget;
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::span::Span;
 use crate::words;
 
 /// The whole number that is all of `row`.
-pub(super) fn count(row: &Row) -> Option<usize> {
+pub(super) fn count(row: &CsvRow) -> Option<usize> {
     (row.width == 1).then(|| row.cells[0].text.parse().ok())?
 }
 
 /// Holds `first`, and each later count among `rows`, to the rows up to the next one.
 /// A wrong count may be a row that lacks a cell, or the sign of a file that was cut short.
-pub(super) fn check(first: &Row, rows: &Rows, budget: &Budget) -> Result<()> {
+pub(super) fn check(first: &CsvRow, rows: &CsvRows, budget: &Budget) -> Result<()> {
     let compare = |(span, expected): (Span, usize), found: usize| {
         if expected == found {
             return Ok(());

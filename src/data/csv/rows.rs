@@ -32,7 +32,7 @@ impl Separator {
 
 /// A cell that is not empty.
 #[derive(Clone)]
-pub(super) struct Written<'a> {
+pub(super) struct RawCell<'a> {
     pub column: usize,
     /// Without its quotes, or the spaces outside them.
     pub text: Cow<'a, str>,
@@ -41,15 +41,15 @@ pub(super) struct Written<'a> {
 
 /// A row that is not empty.
 #[derive(Clone)]
-pub(super) struct Row<'a> {
-    pub cells: Vec<Written<'a>>,
+pub(super) struct CsvRow<'a> {
+    pub cells: Vec<RawCell<'a>>,
     /// Counts the empty cells too.
     pub width: usize,
     pub span: Span,
     pub follows_gap: bool,
 }
 
-impl Row<'_> {
+impl CsvRow<'_> {
     pub fn numbers(&self) -> usize {
         self.cells.iter().filter(|cell| Numeral::parse(&cell.text).is_some()).count()
     }
@@ -57,7 +57,7 @@ impl Row<'_> {
 
 /// The rows from some place on. After an error it goes on at the next line.
 #[derive(Clone)]
-pub(super) struct Rows<'a> {
+pub(super) struct CsvRows<'a> {
     pub source: &'a Source,
     pub separator: Separator,
     pub at: usize,
@@ -68,8 +68,8 @@ pub(crate) fn is_blank(character: char) -> bool {
     character.is_whitespace() || matches!(character, '\u{200B}' | '\u{200E}' | '\u{200F}' | '\u{FEFF}')
 }
 
-impl<'a> Iterator for Rows<'a> {
-    type Item = Result<Row<'a>>;
+impl<'a> Iterator for CsvRows<'a> {
+    type Item = Result<CsvRow<'a>>;
 
     fn next(&mut self) -> Option<Self::Item> {
         let (text, mut follows_gap) = (&self.source.text, false);
@@ -89,16 +89,16 @@ impl<'a> Iterator for Rows<'a> {
     }
 }
 
-impl<'a> Rows<'a> {
+impl<'a> CsvRows<'a> {
     pub fn new(source: &'a Source, separator: Separator) -> Self {
         Self { source, separator, at: 0, skips_counts: false }
     }
 
-    pub fn starting_at(self, row: &Row) -> Self {
+    pub fn starting_at(self, row: &CsvRow) -> Self {
         Self { at: row.span.range().start, ..self }
     }
 
-    fn row(&mut self, follows_gap: bool) -> Result<Row<'a>> {
+    fn row(&mut self, follows_gap: bool) -> Result<CsvRow<'a>> {
         let (start, mut cells, mut width) = (self.at, vec![], 0);
         loop {
             let from = self.at;
@@ -116,13 +116,13 @@ impl<'a> Rows<'a> {
                     .label(span, "this is past the last column")
                     .with_help("write each row of the table on a line of its own"));
                 }
-                cells.push(Written { column: width, text, span });
+                cells.push(RawCell { column: width, text, span });
             }
             width += usize::from(!is_padding);
             let end = self.at;
             self.at += 1;
             if !self.source.text.as_bytes().get(end).is_some_and(|byte| self.separator.ends_cell(*byte)) {
-                return Ok(Row {
+                return Ok(CsvRow {
                     cells,
                     width: width.min(COLUMNS),
                     span: self.span(start, end),

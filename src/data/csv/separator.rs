@@ -2,7 +2,7 @@
 
 use super::cell::Numeral;
 use super::header::all_texts;
-use super::rows::{Row, Rows, Separator};
+use super::rows::{CsvRow, CsvRows, Separator};
 use super::{SAMPLE, counts, line_of, spaces};
 use crate::budget::Budget;
 use crate::diagnostic::{Code, Diagnostic, Result};
@@ -22,14 +22,14 @@ pub(super) fn name(separator: Separator) -> String {
     }
 }
 
-pub(super) fn rows_of<'a>(source: &'a Source, budget: &Budget) -> Result<Rows<'a>> {
+pub(super) fn rows_of<'a>(source: &'a Source, budget: &Budget) -> Result<CsvRows<'a>> {
     let first = source.text.split('\n').next().unwrap_or_default();
     if let Some(separator) = declared(first) {
-        return Ok(Rows { at: first.len() + 1, ..Rows::new(source, Separator::Byte(separator)) });
+        return Ok(CsvRows { at: first.len() + 1, ..CsvRows::new(source, Separator::Byte(separator)) });
     }
-    let (mut best, mut highest) = (Rows::new(source, Separator::COMMA), 0);
+    let (mut best, mut highest) = (CsvRows::new(source, Separator::COMMA), 0);
     for separator in CANDIDATES.into_iter().filter(|separator| source.text.contains(char::from(*separator))) {
-        let rows = Rows::new(source, Separator::Byte(separator));
+        let rows = CsvRows::new(source, Separator::Byte(separator));
         let (mut score, mut splits_all, mut is_counted) = (0, true, false);
         for (index, row) in rows.clone().take(SAMPLE).enumerate() {
             budget.check()?;
@@ -68,13 +68,13 @@ fn declared(line: &str) -> Option<u8> {
 }
 
 /// One word over lines like `1,5` is a header over decimals, or a title over two columns.
-fn refuse_decimal_commas(rows: &Rows) -> Result<()> {
+fn refuse_decimal_commas(rows: &CsvRows) -> Result<()> {
     let mut sample = rows.clone().take(SAMPLE).map_while(Result::ok);
     let Some(top) = sample.next().filter(|top| rows.separator == Separator::COMMA && top.width == 1) else {
         return Ok(());
     };
-    let below: Vec<Row> = sample.collect();
-    let line = |row: &Row| rows.source.slice(row.span);
+    let below: Vec<CsvRow> = sample.collect();
+    let line = |row: &CsvRow| rows.source.slice(row.span);
     let could_be_decimals = top.numbers() == 0
         && below.first().is_some_and(|row| !row.follows_gap)
         && below.iter().all(|row| row.width <= 2 && Numeral::parse(line(row)).is_some());

@@ -4,22 +4,22 @@ use pest::unicode::{XID_CONTINUE, XID_START};
 use unicode_normalization::UnicodeNormalization;
 
 use super::cell::{Numeral, is_text, unguarded};
-use super::rows::{Row, Rows, Separator, Written, is_blank};
+use super::rows::{CsvRow, CsvRows, RawCell, Separator, is_blank};
 use super::{SAMPLE, counts, line_of, spaces};
 use crate::budget::Budget;
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::source::Source;
 use crate::words;
 
-/// An end of a teleporter.
+/// An end of `from -> to`. A heading that names one tells a header from a title.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Side {
+pub(crate) enum ArrowEnd {
     From,
     To,
 }
 
 /// The end that a field such as `from_square` or `destination` is named after.
-pub(crate) fn side_named(field: &str) -> Option<Side> {
+pub(crate) fn side_named(field: &str) -> Option<ArrowEnd> {
     const FROM: &[&str] =
         &["from", "source", "src", "start", "starting", "begin", "origin", "von", "van", "desde", "honnan"];
     const TO: &[&str] = &[
@@ -39,14 +39,14 @@ pub(crate) fn side_named(field: &str) -> Option<Side> {
     let field = field.to_ascii_lowercase();
     let has = |names: &[&str]| field.split('_').any(|word| names.contains(&word.trim_end_matches("square")));
     match (has(FROM), has(TO)) {
-        (true, false) => Some(Side::From),
-        (false, true) => Some(Side::To),
+        (true, false) => Some(ArrowEnd::From),
+        (false, true) => Some(ArrowEnd::To),
         _ => None,
     }
 }
 
 /// The header if there is one, and the rows of data.
-pub(super) fn find<'a>(mut rows: Rows<'a>, budget: &Budget) -> Result<(Option<Row<'a>>, Rows<'a>)> {
+pub(super) fn find<'a>(mut rows: CsvRows<'a>, budget: &Budget) -> Result<(Option<CsvRow<'a>>, CsvRows<'a>)> {
     let mut sample = vec![];
     for row in rows.clone().take(SAMPLE) {
         budget.check()?;
@@ -77,24 +77,24 @@ pub(super) fn is_wordy(text: &str) -> bool {
     is_text(text) && (text.contains(char::is_alphabetic) || !text.contains(char::is_numeric))
 }
 
-pub(super) fn all_texts(row: &Row) -> bool {
+pub(super) fn all_texts(row: &CsvRow) -> bool {
     row.cells.iter().all(|cell| is_text(&cell.text))
 }
 
-pub(super) fn side_of(cell: &Written) -> Option<Side> {
+pub(super) fn side_of(cell: &RawCell) -> Option<ArrowEnd> {
     side_named(&field(&cell.text))
 }
 
-fn names_a_side(row: &Row, side: Side) -> bool {
+fn names_a_side(row: &CsvRow, side: ArrowEnd) -> bool {
     row.cells.iter().any(|cell| side_of(cell) == Some(side))
 }
 
-pub(super) fn names_both_sides(row: &Row) -> bool {
-    names_a_side(row, Side::From) && names_a_side(row, Side::To)
+pub(super) fn names_both_sides(row: &CsvRow) -> bool {
+    names_a_side(row, ArrowEnd::From) && names_a_side(row, ArrowEnd::To)
 }
 
 /// How many rows stand above the table.
-fn titles(rows: &[Row], source: &Source) -> Result<usize> {
+fn titles(rows: &[CsvRow], source: &Source) -> Result<usize> {
     let wordy = rows.iter().take_while(|row| is_wordy(&row.cells[0].text)).count();
     let Some(wide) = rows.iter().position(|row| row.cells.len() > 1) else {
         let is_titled = wordy > 1 && wordy < rows.len() && rows[wordy - 1].follows_gap;
@@ -112,11 +112,11 @@ fn titles(rows: &[Row], source: &Source) -> Result<usize> {
         |at: &usize| all_texts(&rows[*at]) && rows.get(at + 1).is_some_and(|next| !all_texts(next));
     if let Some(at) = (wide + 1..wordy).find(over_data).filter(|_| !is_plain_header) {
         let (header, above) = (&rows[at], &rows[wide..at]);
-        let is_prose = |row: &Row| {
+        let is_prose = |row: &CsvRow| {
             let line = source.slice(row.span);
             line.contains(", ") || line.starts_with("# ") || row.cells[0].text.ends_with(':')
         };
-        let is_note = |row: &Row| {
+        let is_note = |row: &CsvRow| {
             (row.cells.len() < header.cells.len() && row.cells[0].column <= header.cells[0].column)
                 || (is_prose(row) && !is_prose(header))
         };
@@ -151,7 +151,7 @@ fn titles(rows: &[Row], source: &Source) -> Result<usize> {
 }
 
 /// `Ann,` right above `Bob,3` may as well be a row with an empty cell.
-fn check_title(title: &Row, data: &Row, source: &Source) -> Result<()> {
+fn check_title(title: &CsvRow, data: &CsvRow, source: &Source) -> Result<()> {
     let heads_texts = data.cells[0].column == title.cells[0].column && is_text(&data.cells[0].text);
     if !heads_texts
         || title.width != data.width
@@ -169,7 +169,7 @@ fn check_title(title: &Row, data: &Row, source: &Source) -> Result<()> {
         ))
 }
 
-fn is_header(first: &Row, below: &[Row], source: &Source) -> Result<bool> {
+fn is_header(first: &CsvRow, below: &[CsvRow], source: &Source) -> Result<bool> {
     let top = &first.cells[0].text;
     if first.width == 1 && !is_wordy(top) && !top.starts_with('_') && below.iter().all(all_texts) {
         return Ok(false);
@@ -177,7 +177,7 @@ fn is_header(first: &Row, below: &[Row], source: &Source) -> Result<bool> {
     if all_texts(first) || names_both_sides(first) {
         return Ok(true);
     }
-    let is_over_numbers = |top: &&Written| {
+    let is_over_numbers = |top: &&RawCell| {
         let mut column = below.iter().filter_map(|row| {
             row.cells.binary_search_by_key(&top.column, |cell| cell.column).ok().map(|at| &row.cells[at])
         });
@@ -199,7 +199,7 @@ fn is_header(first: &Row, below: &[Row], source: &Source) -> Result<bool> {
 }
 
 /// A name for each of `columns`.
-pub(super) fn fields(header: Option<&Row>, columns: &[usize], source: &Source) -> Result<Vec<String>> {
+pub(super) fn fields(header: Option<&CsvRow>, columns: &[usize], source: &Source) -> Result<Vec<String>> {
     let mut cells = header.iter().flat_map(|row| &row.cells).peekable();
     let mut seen = foldhash::HashMap::default();
     let mut name = |(index, column): (usize, &usize)| {

@@ -1,27 +1,27 @@
 //! Settles whether `1,234` is a decimal or a thousand, by the other numbers in the file.
 
-use super::cell::{Cell, Mark, Numeral, truth, unguarded};
+use super::cell::{DecimalMark, Literal, Numeral, truth, unguarded};
 use super::line_of;
-use super::rows::{Separator, Written, is_blank};
+use super::rows::{RawCell, Separator, is_blank};
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::source::Source;
 use crate::words;
 
-/// Which decimal marks some numbers prove, by `Mark`.
+/// Which decimal marks some numbers prove, by `DecimalMark`.
 type Seen = [bool; 2];
 
-pub(super) struct Marks {
+pub(super) struct DecimalMarks {
     separator: Separator,
     file: Seen,
     columns: Vec<Seen>,
 }
 
-impl Marks {
+impl DecimalMarks {
     pub fn new(separator: Separator) -> Self {
         Self { separator, file: Seen::default(), columns: vec![] }
     }
 
-    pub fn note(&mut self, cell: &Written) {
+    pub fn note(&mut self, cell: &RawCell) {
         if cell.text.contains(['.', ','])
             && let Some(Numeral::Sure(_, Some(mark))) = Numeral::parse(&cell.text)
         {
@@ -32,36 +32,36 @@ impl Marks {
     }
 
     /// The decimal mark of a column that holds a number with a doubtful `written` mark.
-    fn of(&self, column: usize, written: Mark) -> Option<Mark> {
+    fn of(&self, column: usize, written: DecimalMark) -> Option<DecimalMark> {
         let own = self.columns.get(column).copied().filter(|seen| seen.contains(&true));
         match own.unwrap_or(self.file) {
-            [true, false] => Some(Mark::Point),
-            [false, true] => Some(Mark::Comma),
+            [true, false] => Some(DecimalMark::Point),
+            [false, true] => Some(DecimalMark::Comma),
             // Where commas part the cells, a point is the decimal mark until something says otherwise.
-            [false, false] if self.separator == Separator::COMMA && written == Mark::Point => {
-                Some(Mark::Point)
+            [false, false] if self.separator == Separator::COMMA && written == DecimalMark::Point => {
+                Some(DecimalMark::Point)
             }
             _ => None,
         }
     }
 
-    pub fn read<'a>(&self, cell: Written<'a>, source: &Source) -> Result<Cell<'a>> {
+    pub fn read<'a>(&self, cell: RawCell<'a>, source: &Source) -> Result<Literal<'a>> {
         Ok(match Numeral::parse(&cell.text) {
             Some(Numeral::Sure(number, _)) => number,
             Some(Numeral::Either { mark, decimal, grouped }) => {
                 let settled = self.of(cell.column, mark).ok_or_else(|| ambiguous(&cell, mark, source))?;
                 if settled == mark { decimal } else { grouped }
             }
-            None if let Some(truth) = truth(&cell.text) => Cell::Truth(truth),
+            None if let Some(truth) = truth(&cell.text) => Literal::Truth(truth),
             // A spreadsheet would run it as a formula, so it is saved with an apostrophe.
-            None if cell.text == "'-infinity" => Cell::Infinity { negative: true },
-            None if let Some(text) = unguarded(&cell.text) => Cell::Text(text.to_owned().into()),
-            None => Cell::Text(cell.text),
+            None if cell.text == "'-infinity" => Literal::Infinity { negative: true },
+            None if let Some(text) = unguarded(&cell.text) => Literal::Text(text.to_owned().into()),
+            None => Literal::Text(cell.text),
         })
     }
 }
 
-fn ambiguous(cell: &Written, mark: Mark, source: &Source) -> Diagnostic {
+fn ambiguous(cell: &RawCell, mark: DecimalMark, source: &Source) -> Diagnostic {
     let written = words::excerpt(cell.text.trim_matches(is_blank));
     let (line, whole) = (line_of(source, cell.span), written.replace(mark.character(), ""));
     let (number, unit) = written.split_at(written.rfind(|c: char| c.is_ascii_digit()).map_or(0, |at| at + 1));
