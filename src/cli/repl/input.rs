@@ -6,6 +6,8 @@ use std::sync::{LazyLock, Mutex, OnceLock, PoisonError};
 use std::thread;
 use std::time::{Duration, Instant};
 
+use encoding_rs::{Encoding, UTF_8};
+
 use super::entries;
 use crate::cli::watchdog::{GRACE_PERIOD, POLL_INTERVAL};
 use crate::limits;
@@ -20,7 +22,7 @@ static CHUNKS: LazyLock<Mutex<Receiver<io::Result<Vec<u8>>>>> = LazyLock::new(||
         for number in 0usize.. {
             let mut bytes = vec![];
             let mut outcome = input.read_until(b'\n', &mut bytes);
-            if number == 0 && matches!(bytes[..], [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..]) {
+            if number == 0 && Encoding::for_bom(&bytes).is_some_and(|(encoding, _)| encoding != UTF_8) {
                 outcome = input.read_to_end(&mut bytes);
             }
             if entries::may_save(&bytes) {

@@ -6,7 +6,7 @@ use std::{fs, io};
 use super::difference::{Difference, line_difference, quote};
 use crate::budget::Budget;
 use crate::cli::replace;
-use crate::syntax;
+use crate::encoding;
 use crate::words;
 
 pub(super) struct SnapshotError {
@@ -65,7 +65,7 @@ pub(super) fn bless(path: &Path, shown: &[String]) -> Result<bool, SnapshotError
 fn read(path: &Path) -> io::Result<String> {
     let bytes = fs::read(path)?;
     let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
-    Ok(syntax::unify_line_ends(text.into()))
+    Ok(encoding::unify_line_ends(text.into()))
 }
 
 fn lines(text: &str) -> Vec<&str> {
