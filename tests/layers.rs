@@ -20,7 +20,7 @@ const LAYERS: &[(&str, &[&str])] = &[
     ("source", &[]),
     ("number", &[]),
     ("value", &[]),
-    ("solve", &["value", "games::turns"]),
+    ("solve", &[]),
     ("games", &["value", "solve"]),
     ("diagnostic", &["source"]),
     ("encoding", &["diagnostic"]),

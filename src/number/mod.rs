@@ -5,6 +5,7 @@ mod error;
 mod estimate;
 pub(crate) mod numerals;
 mod operator;
+mod weights;
 
 use std::borrow::Cow;
 use std::cmp::Ordering;
@@ -17,6 +18,7 @@ use dashu_ratio::RBig;
 pub(crate) use self::error::NumberError;
 pub(crate) use self::estimate::Estimate;
 pub(crate) use self::operator::Arithmetic;
+pub(crate) use self::weights::Weights;
 use crate::limits;
 
 /// Approximate numbers that differ by less than this share of their size count as equal.

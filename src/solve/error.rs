@@ -1,19 +1,20 @@
 //! Why the engine has no answer. Its callers put that into words.
 
 use std::any::Any;
+use std::sync::Arc;
 
 use super::chain::Reward;
 use crate::budget::Stop;
 use crate::number::NumberError;
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) enum Error {
     Stopped(Stop),
     /// Stopped for lack of memory or time, and this is what used it up.
     Outgrown(Stop, Growth),
     Number(NumberError),
     /// The model has failed, for a reason that only it understands.
-    Model(Box<dyn Any + Send + Sync>),
+    Model(Arc<dyn Any + Send + Sync>),
     TooLarge(Limit),
     /// Refused beforehand, since it is forecast to take so many seconds.
     TooSlow(Job, f64),
@@ -28,7 +29,7 @@ pub(crate) enum Error {
     UnboundedReward,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) enum Growth {
     /// The state space, with how far each number of a state has ranged.
     States(Vec<u64>),

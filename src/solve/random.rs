@@ -1,10 +1,11 @@
-//! The dice of a seed. `docs/seeds.md` specifies them, and they never change.
+//! The dice of a seed. `docs/language.md` specifies them, and they never change.
 
 use dashu_base::BitTest;
 use dashu_int::UBig;
 
 use crate::budget::Budget;
-use crate::value::{Fault, Finite, Number};
+use crate::number::{Number, Weights};
+use crate::solve::Error;
 
 /// 2^64 over the golden ratio.
 pub(super) const GOLDEN: u64 = 0x9e37_79b9_7f4a_7c15;
@@ -61,11 +62,11 @@ impl Stream {
     }
 
     /// The index of one of `faces`, whose weights are whole numbers.
-    pub fn face(&mut self, faces: &Finite, budget: &Budget) -> Result<usize, Fault> {
+    pub fn face(&mut self, faces: &Weights, budget: &Budget) -> Result<usize, Error> {
         let total = faces.total().to_natural().expect("the weights of dice are whole");
         let ticket = Number::whole(self.below(&total))?;
         match ticket {
-            Number::Int(index) if faces.is_even() => Ok(index as usize),
+            Number::Int(index) if faces.uneven().is_none() => Ok(index as usize),
             _ => faces.first_reaching(|running| running.total_cmp(&ticket).is_gt(), budget),
         }
     }

@@ -17,8 +17,6 @@ pub(crate) struct FaultDetails {
     pub operand: Option<usize>,
     /// The place of the rule that failed, if it was one of a `game`.
     pub site: Option<Span>,
-    /// The position in which that rule failed, and the move that was being made.
-    pub scene: Option<(Box<[i64]>, Option<u64>)>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -45,14 +43,7 @@ pub(crate) enum FaultKind {
 
 impl Fault {
     pub fn new(kind: FaultKind, message: impl Into<String>) -> Self {
-        Self(Box::new(FaultDetails {
-            kind,
-            message: message.into(),
-            help: None,
-            operand: None,
-            site: None,
-            scene: None,
-        }))
+        Self(Box::new(FaultDetails { kind, message: message.into(), help: None, operand: None, site: None }))
     }
 
     pub fn wrong_type(message: impl Into<String>, help: impl Into<String>) -> Self {

@@ -6,18 +6,14 @@ use super::compare::{self, TIE};
 use super::face::FaceIndex;
 use super::{Distribution, Fault, List, Listing, Number, Value};
 use crate::budget::Budget;
+use crate::number::Weights;
 
-/// Each outcome has the chance `weight / total`. Whole weights keep sums of dice free of fractions.
 #[derive(Clone)]
 pub(crate) struct Finite {
     subject: &'static str,
     /// Distinct and possible; the numbers come first, ascending.
     outcomes: List,
-    /// `None` if each is 1.
-    weights: Option<Arc<[Number]>>,
-    total: Number,
-    /// The weight of the outcomes up to and including each, so that many questions cost one pass.
-    running: Arc<OnceLock<Vec<Number>>>,
+    weights: Weights,
     index: Arc<OnceLock<FaceIndex>>,
 }
 
@@ -26,10 +22,8 @@ impl Finite {
     pub fn new(subject: &'static str, outcomes: List, weights: Option<Vec<Number>>, total: Number) -> Self {
         Self {
             subject,
+            weights: Weights::new(outcomes.len(), weights, total),
             outcomes,
-            weights: weights.map(Arc::from),
-            total,
-            running: Arc::default(),
             index: Arc::default(),
         }
     }
@@ -61,28 +55,32 @@ impl Finite {
     }
 
     pub fn weight(&self, index: usize) -> &Number {
-        self.weights.as_ref().map_or(&Number::ONE, |weights| &weights[index])
+        self.weights.weight(index)
+    }
+
+    pub fn weights(&self) -> &Weights {
+        &self.weights
     }
 
     pub fn total(&self) -> &Number {
-        &self.total
+        self.weights.total()
     }
 
     pub fn is_even(&self) -> bool {
-        self.weights.is_none()
+        self.weights.uneven().is_none()
     }
 
     pub fn chance_at(&self, index: usize) -> Result<Number, Fault> {
-        Ok(self.weight(index).divide(&self.total)?)
+        Ok(self.weight(index).divide(self.total())?)
     }
 
     /// The chance as a float, without reducing a long fraction first.
     pub fn rough_chance_at(&self, index: usize) -> f64 {
-        match (self.weight(index).to_ratio(), self.total.to_ratio()) {
-            (Some(weight), Some(total)) if matches!(self.total, Number::Big(_)) => {
+        match (self.weight(index).to_ratio(), self.total().to_ratio()) {
+            (Some(weight), Some(total)) if matches!(self.total(), Number::Big(_)) => {
                 (weight.as_relaxed() / total.as_relaxed()).to_f64().value()
             }
-            _ => self.weight(index).to_f64() / self.total.to_f64(),
+            _ => self.weight(index).to_f64() / self.total().to_f64(),
         }
     }
 
@@ -132,32 +130,12 @@ impl Finite {
 
     /// The weight of the first `count` outcomes.
     pub fn weight_of_first(&self, count: usize, budget: &Budget) -> Result<Number, Fault> {
-        match (&self.weights, count) {
-            (None, _) => Ok(Number::from(count as u64)),
-            (Some(_), 0) => Ok(self.total.subtract(&self.total)?),
-            (Some(weights), _) => {
-                if self.running.get().is_none() {
-                    budget.reserve(weights.len().saturating_mul(16 + self.total.heap_bytes()))?;
-                    let mut sums: Vec<Number> = Vec::with_capacity(weights.len());
-                    for (index, weight) in weights.iter().enumerate() {
-                        budget.check_at(index)?;
-                        sums.push(sums.last().unwrap_or(&Number::ZERO).add(weight)?);
-                    }
-                    self.running.get_or_init(|| sums);
-                }
-                Ok(self.running.wait()[count - 1].clone())
-            }
-        }
+        self.weights.of_first(count, budget)
     }
 
     /// The first outcome at which the running weight passes the test `enough`, or else the last.
     pub fn first_reaching(&self, enough: impl Fn(&Number) -> bool, budget: &Budget) -> Result<usize, Fault> {
-        let (mut low, mut high) = (0, self.outcomes.len() - 1);
-        while low < high {
-            let middle = low.midpoint(high);
-            if enough(&self.weight_of_first(middle + 1, budget)?) { high = middle } else { low = middle + 1 }
-        }
-        Ok(low)
+        self.weights.first_reaching(enough, budget)
     }
 
     fn count_where(&self, test: impl Fn(&Number) -> bool) -> usize {
@@ -196,7 +174,7 @@ impl Finite {
 
     /// How far apart two weights may be and still count as equal.
     fn slack(&self) -> Number {
-        if self.total.is_exact() { Number::ZERO } else { Number::Approximate(TIE * self.total.to_f64()) }
+        if self.total().is_exact() { Number::ZERO } else { Number::Approximate(TIE * self.total().to_f64()) }
     }
 }
 
@@ -208,40 +186,44 @@ impl Distribution for Finite {
     fn chance(&self, outcome: &Value, budget: &Budget) -> Result<Number, Fault> {
         match self.position(outcome, budget).map_err(|fault| fault.of_operand(1))? {
             Some(index) => self.chance_at(index),
-            None => Ok(Number::ZERO.divide(&self.total)?),
+            None => Ok(Number::ZERO.divide(self.total())?),
         }
     }
 
     fn at_most(&self, bound: &Number, budget: &Budget) -> Result<Number, Fault> {
         self.need_numbers()?;
         let count = self.count_where(|outcome| compare::order_numbers(outcome, bound).is_le());
-        Ok(self.weight_of_first(count, budget)?.divide(&self.total)?)
+        Ok(self.weight_of_first(count, budget)?.divide(self.total())?)
     }
 
     fn at_least(&self, bound: &Number, budget: &Budget) -> Result<Number, Fault> {
         self.need_numbers()?;
         let below = self.count_where(|outcome| compare::order_numbers(outcome, bound).is_lt());
-        let weight = if self.total.is_exact() {
-            self.total.subtract(&self.weight_of_first(below, budget)?)?
+        let weight = if self.total().is_exact() {
+            self.total().subtract(&self.weight_of_first(below, budget)?)?
         } else {
             // Subtracting would lose the digits of a small tail.
             Number::Approximate(
                 (below..self.outcomes.len()).rev().fold(0.0, |sum, at| sum + self.weight(at).to_f64()),
             )
         };
-        Ok(weight.divide(&self.total)?)
+        Ok(weight.divide(self.total())?)
     }
 
     fn mean(&self, budget: &Budget) -> Result<Number, Fault> {
         if let (Some((first, last)), true) = (self.outcomes.as_range(), self.is_even()) {
             return Ok(Number::Int(first).add(&Number::Int(last))?.divide(&Number::Int(2))?);
         }
-        Ok(self.weighted_sum(|outcome| Ok(outcome.clone()), budget)?.divide(&self.total)?)
+        Ok(self.weighted_sum(|outcome| Ok(outcome.clone()), budget)?.divide(self.total())?)
     }
 
     fn variance(&self, budget: &Budget) -> Result<Number, Fault> {
         if self.outcomes.as_range().is_some() && self.is_even() {
-            return Ok(self.total.multiply(&self.total)?.subtract(&Number::ONE)?.divide(&Number::Int(12))?);
+            return Ok(self
+                .total()
+                .multiply(self.total())?
+                .subtract(&Number::ONE)?
+                .divide(&Number::Int(12))?);
         }
         let mean = self.mean(budget)?;
         if mean.is_infinite() {
@@ -251,15 +233,15 @@ impl Distribution for Finite {
         let offset = |centre: &Number| match mean.is_exact() {
             true => Ok::<_, Fault>(mean.subtract(centre)?),
             // Far from 0, a float has lost the digits that matter here.
-            false => {
-                Ok(self.weighted_sum(|outcome| Ok(outcome.subtract(centre)?), budget)?.divide(&self.total)?)
-            }
+            false => Ok(self
+                .weighted_sum(|outcome| Ok(outcome.subtract(centre)?), budget)?
+                .divide(self.total())?),
         };
         let rough = mean.round(0)?;
         let centre = rough.add(&offset(&rough)?.round(0)?)?;
         let square = |away: Number| away.multiply(&away);
         let second = self.weighted_sum(|outcome| Ok(square(outcome.subtract(&centre)?)?), budget)?;
-        let variance = second.divide(&self.total)?.subtract(&square(offset(&centre)?)?)?;
+        let variance = second.divide(self.total())?.subtract(&square(offset(&centre)?)?)?;
         Ok(variance.abs()?)
     }
 
@@ -272,7 +254,7 @@ impl Distribution for Finite {
     }
 
     fn mode(&self, _: &Budget) -> Result<Value, Fault> {
-        let Some(weights) = &self.weights else { return Ok(self.outcomes.at(0)) };
+        let Some(weights) = self.weights.uneven() else { return Ok(self.outcomes.at(0)) };
         let greatest = weights.iter().max_by(|a, b| a.total_cmp(b)).unwrap_or(&Number::ZERO);
         let enough = greatest.subtract(&self.slack())?;
         Ok(self.outcomes.at(weights.iter().position(|weight| weight.total_cmp(&enough).is_ge()).unwrap_or(0)))
@@ -283,7 +265,7 @@ impl Distribution for Finite {
         if share.total_cmp(&Number::ONE).is_ge() {
             return self.max(budget);
         }
-        let enough = share.multiply(&self.total)?.subtract(&self.slack())?;
+        let enough = share.multiply(self.total())?.subtract(&self.slack())?;
         Ok(self.outcomes.at(self.first_reaching(|sum| compare::order_numbers(sum, &enough).is_ge(), budget)?))
     }
 

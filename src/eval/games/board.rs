@@ -11,8 +11,8 @@ use crate::eval::Context;
 use crate::eval::builtins::{Builtin, Call, Group, Run};
 use crate::eval::failure::Failure;
 use crate::games::board::{Board, Overshoot, Square};
+use crate::games::turns::replay::Step;
 use crate::solve::MOVER;
-use crate::solve::play::Step;
 use crate::value::functions::Arguments;
 use crate::value::{Dice, Fault, List, Record, Value, advice, operators};
 

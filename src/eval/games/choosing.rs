@@ -9,9 +9,10 @@ use crate::budget::Budget;
 use crate::games::rules::{Program, Rules};
 use crate::games::supersix::{Boxed, SuperSix};
 use crate::games::turns::{suggest, suggest_simulating, suggest_simulating_without_best};
-use crate::solve::Game;
 use crate::solve::analysis::Precision;
-use crate::solve::choices::{Aim, Choices, SharedSolution, Strategist, Strategy, Verdict, no_choices};
+use crate::solve::decision::{BestPlay, SharedSolution, ValuedAction, forced_actions};
+use crate::solve::simulate::{SampleCounts, Sampling, Stepwise, simulate};
+use crate::solve::{Action, Actions, Error, Model, Objective, Policy, Strategy};
 use crate::value::functions::Arguments;
 use crate::value::{Fault, List, Record, Value, compare};
 
@@ -23,7 +24,7 @@ const REMEMBERED: usize = 2;
 pub(super) struct Chooser {
     pub rules: Rulers,
     /// By precision. The floating one shares with the relatives that differ only in their starting position.
-    strategists: [Arc<Strategist>; 2],
+    best_play: [Arc<BestPlay>; 2],
 }
 
 #[derive(Clone)]
@@ -70,11 +71,11 @@ impl Family {
 
 impl Chooser {
     pub fn new(rules: Rulers, relative: Relative) -> Self {
-        let strategists = [
-            Strategist::new(Precision::Floating, relative.solution),
-            Strategist::new(Precision::Exact, Arc::default()),
+        let best_play = [
+            BestPlay::new(Precision::Floating, relative.solution),
+            BestPlay::new(Precision::Exact, Arc::default()),
         ];
-        Self { rules, strategists: strategists.map(Arc::new) }
+        Self { rules, best_play: best_play.map(Arc::new) }
     }
 
     fn has_best_play(&self) -> bool {
@@ -90,15 +91,61 @@ impl Chooser {
         &self,
         precision: Precision,
         budget: &Budget,
-        mut work: impl FnMut(&dyn Choices, &Strategist) -> Result<T, Fault>,
+        work: impl FnOnce(&dyn Model, &BestPlay, &MoveNames) -> Result<T, Error>,
     ) -> Result<T, Fault> {
-        let strategist = &self.strategists[precision as usize];
+        let best_play = &self.best_play[precision as usize];
         match &self.rules {
-            Rulers::Boxed(boxed) => work(&**boxed, strategist),
-            Rulers::Written(rules) => rules.run(budget, |running| work(running, strategist)),
+            Rulers::Boxed(boxed) => {
+                Ok(work(&**boxed, best_play, &|action, _| Ok(Value::text(Boxed::name_of(action))))?)
+            }
+            Rulers::Written(rules) => rules
+                .run(budget, |model| work(model, best_play, &|action, state| model.name_of(action, state))),
         }
     }
+
+    /// Lets `work` have a policy that solves the game if it must.
+    fn with_policy<T>(&self, precision: Precision, budget: &Budget, work: impl FnOnce(&Policy) -> T) -> T {
+        let solve = || {
+            Fault::if_only_checking(budget)?;
+            let solution =
+                self.run(precision, budget, |model, best_play, _| best_play.solution(model, budget));
+            Ok(solution.map_err(suggest_fixed_strategies)?)
+        };
+        work(&Policy::new(&solve))
+    }
+
+    /// Lets `play` play this game by its strategies.
+    pub fn follow<T>(
+        &self,
+        precision: Precision,
+        budget: &Budget,
+        play: impl FnOnce(&dyn Model, &Policy, &MoveNames) -> Result<T, Error>,
+    ) -> Result<T, Fault> {
+        self.with_policy(precision, budget, |policy| {
+            self.run(precision, budget, |model, _, name_of| play(model, policy, name_of))
+        })
+    }
+
+    pub fn simulate(&self, sampling: Sampling, budget: &Budget) -> Result<SampleCounts, Fault> {
+        self.with_policy(Precision::Floating, budget, |policy| match &self.rules {
+            Rulers::Boxed(boxed) => Ok(simulate(|| Stepwise::new(&**boxed, policy), None, sampling, budget)?),
+            Rulers::Written(rules) => {
+                rules.run(budget, |model| simulate(model.playouts(policy), None, sampling, budget))
+            }
+        })
+    }
+
+    /// Whether nobody ever has a choice, in any position.
+    fn is_without_choices(&self, model: &dyn Model, budget: &Budget) -> Result<bool, Error> {
+        let Rulers::Written(rules) = &self.rules else { return Ok(false) };
+        Ok(!model.has_choices()
+            || forced_actions(model, budget)?
+                .is_some_and(|forced| rules.is_all_of_the_game(forced.into_iter())))
+    }
 }
+
+/// Gives the text of a move in a position: `hold`, or `take(1)`.
+pub(super) type MoveNames<'a> = dyn Fn(Action, &[i64]) -> Result<Value, Error> + 'a;
 
 impl Declared {
     pub(super) fn chooser(&self) -> Option<&Chooser> {
@@ -127,19 +174,45 @@ impl Declared {
         })
     }
 
-    /// Lets `play` play this game by its strategies. It may be called a second time, once best play is known.
+    /// Lets `play` play this game by its strategies.
     pub(super) fn follow<T>(
         &self,
         budget: &Budget,
-        mut play: impl FnMut(&dyn Game, Option<&dyn Choices>) -> Result<T, Fault>,
+        play: impl FnOnce(&dyn Model, &Policy, &MoveNames) -> Result<T, Error>,
     ) -> Result<T, Fault> {
         match self.chooser() {
-            None => play(&*self.plain_rules(), None),
-            Some(chooser) => chooser.run(Precision::Floating, budget, |choices, strategist| {
-                strategist.follow(choices, budget, |game| play(game, Some(choices)))
-            }),
+            None => Ok(play(&*self.plain_rules(), &Policy::default(), &|_, _| Ok(Value::text("roll")))?),
+            Some(chooser) => chooser.follow(Precision::Floating, budget, play),
         }
     }
+
+    pub(super) fn simulate(&self, sampling: Sampling, budget: &Budget) -> Result<SampleCounts, Fault> {
+        let policy = &Policy::default();
+        Ok(match (&self.engine, self.chooser()) {
+            (_, Some(chooser)) => return chooser.simulate(sampling, budget),
+            (Engine::Board(_, it), _) => {
+                simulate(|| Stepwise::new(&**it, policy), it.kernel().as_deref(), sampling, budget)
+            }
+            _ => {
+                let it = self.super_six();
+                simulate(|| Stepwise::new(it, policy), it.kernel().as_deref(), sampling, budget)
+            }
+        }?)
+    }
+}
+
+fn no_choices() -> Fault {
+    Fault::bad_value(
+        "nobody ever has a choice in this game",
+        "add a `move` that is legal in the same position as another",
+    )
+}
+
+fn suggest_fixed_strategies(fault: Fault) -> Fault {
+    suggest(
+        "play without best play, which must be solved first, as with `.with(strategy: \"random\")`",
+        fault,
+    )
 }
 
 /// A simulation gives no advice.
@@ -147,31 +220,36 @@ fn suggest_a_smaller_game(fault: Fault) -> Fault {
     suggest("ask about a smaller game, or start nearer its end with `with`", fault)
 }
 
-fn worth_column(choices: &dyn Choices) -> &'static str {
-    if choices.aim() == Aim::Win { "chance" } else { "mean" }
+fn worth_column(model: &dyn Model) -> &'static str {
+    if model.objective() == Objective::Win { "chance" } else { "mean" }
 }
 
-fn cells(choices: &dyn Choices, position: &[i64], verdict: Verdict) -> Result<[Value; 2], Fault> {
-    let name =
-        verdict.chosen.map_or(Ok(Value::text("random")), |chosen| choices.name_of(chosen, position))?;
+fn cells(name_of: &MoveNames, position: &[i64], verdict: ValuedAction) -> Result<[Value; 2], Fault> {
+    let name = verdict.chosen.map_or(Ok(Value::text("random")), |chosen| name_of(chosen, position))?;
     Ok([name, verdict.worth.into()])
 }
 
 pub(super) fn advice(arguments: &Arguments) -> Result<Value, Fault> {
     let (game, budget) = (arguments.receiver::<Declared>(), arguments.budget);
     let chooser = game.choices()?;
-    let table = chooser.run(game.precision, budget, |choices, strategist| {
-        let position = match (&chooser.rules, choices.start()) {
+    Fault::if_only_checking(budget)?;
+    let table = chooser.run(game.precision, budget, |model, best_play, name_of| {
+        let position = match (&chooser.rules, model.start()) {
             (Rulers::Boxed(boxed), _) => boxed.mid_turn(),
             (_, (start, None)) => start,
-            (_, (_, Some(_))) => return List::new(vec![]),
+            (_, (_, Some(_))) => return Ok(List::new(vec![])?),
         };
-        let row = Record::rows(["move", worth_column(choices)]);
-        let verdicts = strategist.advice(choices, &position, budget)?;
-        List::try_collect(
-            verdicts.into_iter().map(|verdict| row(cells(choices, &position, verdict)?)),
+        let mut legal = Actions::new();
+        model.actions(&position, &mut legal)?;
+        if legal.len() == 1 && chooser.is_without_choices(model, budget)? {
+            return Err(no_choices().into());
+        }
+        let row = Record::rows(["move", worth_column(model)]);
+        let verdicts = best_play.advice(model, &position, budget)?;
+        Ok(List::try_collect(
+            verdicts.into_iter().map(|verdict| row(cells(name_of, &position, verdict)?)),
             budget,
-        )
+        )?)
     });
     Ok(table.map_err(suggest_a_smaller_game)?.into())
 }
@@ -190,7 +268,8 @@ pub(super) fn policy(arguments: &Arguments) -> Result<Value, Fault> {
             return Err(Fault::wrong_type(message, seats.hint(other)).of_operand(1));
         }
     };
-    let table = chooser.run(game.precision, budget, |choices, strategist| {
+    Fault::if_only_checking(budget)?;
+    let table = chooser.run(game.precision, budget, |model, best_play, name_of| {
         let columns: Vec<ArcStr> = match &chooser.rules {
             Rulers::Boxed(_) => vec!["sticks".into(), "filled".into()],
             Rulers::Written(rules) => {
@@ -198,12 +277,16 @@ pub(super) fn policy(arguments: &Arguments) -> Result<Value, Fault> {
             }
         };
         let fields: Arc<[ArcStr]> =
-            columns.into_iter().chain(["move".into(), worth_column(choices).into()]).collect();
-        let mut verdicts = strategist.policy(choices, seat, budget)?;
-        if let Rulers::Boxed(_) = chooser.rules {
-            verdicts.sort_by(|(a, _), (b, _)| SuperSix::hands_in(a).cmp(SuperSix::hands_in(b)));
+            columns.into_iter().chain(["move".into(), worth_column(model).into()]).collect();
+        if !model.has_choices() {
+            return Err(no_choices().into());
         }
-        let row = |(position, verdict): (Vec<i64>, Verdict)| {
+        let mut verdicts = best_play.choices_of(model, seat, budget)?;
+        verdicts.sort_unstable_by(|(a, _), (b, _)| match &chooser.rules {
+            Rulers::Boxed(_) => (SuperSix::hands_in(a), a).cmp(&(SuperSix::hands_in(b), b)),
+            Rulers::Written(rules) => rules.program.order(0, a, b),
+        });
+        let row = |(position, verdict): (Vec<i64>, ValuedAction)| {
             let mut values = match &chooser.rules {
                 Rulers::Boxed(boxed) => {
                     vec![
@@ -213,7 +296,7 @@ pub(super) fn policy(arguments: &Arguments) -> Result<Value, Fault> {
                 }
                 Rulers::Written(rules) => rules.program.values_in(&position)?,
             };
-            values.extend(cells(choices, &position, verdict)?);
+            values.extend(cells(name_of, &position, verdict)?);
             Ok(Value::Record(Record::new(fields.clone(), values, None)?))
         };
         List::try_collect(verdicts.into_iter().map(row), budget)

@@ -11,9 +11,9 @@ use crate::budget::Budget;
 use crate::games::rules::Program;
 use crate::games::turns::{Deferred, Doubt, Finals, UNFINISHED, suggest};
 use crate::solve::analysis::{Analysis, Precision};
-use crate::solve::explore::finals::FinalPositions;
+use crate::solve::builder::FinalStates;
 use crate::solve::memo::Memo;
-use crate::solve::simulate::{self, Setup, Tally};
+use crate::solve::simulate::{SampleCounts, Sampling};
 use crate::value::{Distribution, Fault, List, Record, Sampled, Title, Value, compare};
 
 /// A record of the variables, with `distribution` for each of the program's parts.
@@ -72,7 +72,7 @@ struct Ends {
     /// That in which the players choose.
     precision: Precision,
     /// With their chances in each precision.
-    positions: [Memo<FinalPositions>; 2],
+    positions: [Memo<FinalStates>; 2],
 }
 
 impl Ends {
@@ -88,8 +88,8 @@ impl Ends {
         budget: &Budget,
     ) -> Result<Arc<dyn Distribution>, Fault> {
         let positions = self.positions[precision as usize].get_or_try(|| {
-            self.chooser.run(self.precision, budget, |choices, strategist| {
-                strategist.follow(choices, budget, |game| FinalPositions::of(game, precision, budget))
+            self.chooser.follow(self.precision, budget, |model, policy, _| {
+                FinalStates::of(model, policy, precision, budget)
             })
         })?;
         let chances = positions.of_part(self.program.parts[part].clone(), budget)?;
@@ -123,8 +123,8 @@ pub(super) fn solved(game: &Declared) -> Result<Value, Fault> {
 /// Without a `tally`, each distribution is `unplayed`.
 pub(super) fn sampled(
     game: &Declared,
-    tally: Result<&Tally, Value>,
-    setup: Setup,
+    tally: Result<&SampleCounts, Value>,
+    setup: Sampling,
     budget: &Budget,
 ) -> Result<Value, Fault> {
     let Written { program, chooser, .. } = game.written();
@@ -136,10 +136,7 @@ pub(super) fn sampled(
         Ok(_) => {
             let (program, chooser) = (program.clone(), chooser.clone());
             let play_again = move |budget: &Budget| {
-                let tally = chooser.run(Precision::Floating, budget, |choices, strategist| {
-                    strategist
-                        .follow(choices, budget, |game| simulate::count_finals(game, setup, part, budget))
-                })?;
+                let tally = chooser.simulate(Sampling { only_part: Some(part), ..setup }, budget)?;
                 of_sample(&program, part, &tally, setup.seed, budget)
             };
             Ok(Value::distribution(Deferred::new(
@@ -155,7 +152,7 @@ pub(super) fn sampled(
 fn of_sample(
     program: &Program,
     part: usize,
-    tally: &Tally,
+    tally: &SampleCounts,
     seed: u64,
     budget: &Budget,
 ) -> Result<Arc<dyn Distribution>, Fault> {

@@ -2,17 +2,17 @@
 
 use arcstr::ArcStr;
 
+use super::choosing::MoveNames;
 use super::{Declared, Engine, board, supersix, written};
 use crate::budget::Budget;
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::eval::builtins::{Builtin, Call, Group, Run};
 use crate::eval::failure::Failure;
 use crate::games::turns::UNFINISHED;
+use crate::games::turns::replay::{self, PlaySetup, Played, Step, Unplayable};
 use crate::report::{Layout, PlayResult, Sheet};
-use crate::solve::choices::Choices;
 use crate::solve::memo::Memo;
-use crate::solve::play::{PlayError, Played, Setup, Step};
-use crate::solve::{Ending, Game};
+use crate::solve::{Ending, Model, Policy};
 use crate::span::Span;
 use crate::syntax::tree::ExprKind;
 use crate::value::functions::Arguments;
@@ -106,8 +106,8 @@ impl Play {
     }
 
     /// What plays it again.
-    pub(super) fn setup(&self) -> Setup<'_> {
-        Setup { seed: self.seed, dice: self.given.as_ref(), limit: self.limit }
+    pub(super) fn setup(&self) -> PlaySetup<'_> {
+        PlaySetup { seed: self.seed, dice: self.given.as_ref(), limit: self.limit }
     }
 
     fn winner(&self) -> Value {
@@ -118,12 +118,10 @@ impl Play {
         let game = self.game();
         let names: Vec<Value> = (0..game.seats().names.len()).map(|seat| game.seats().name(seat)).collect();
         let setup = self.setup();
-        let write = |rules: &dyn Game, choices: Option<&dyn Choices>| {
-            let row = match (&game.engine, choices) {
-                (Engine::Board(_, board), _) => board::log_row(board, &names),
-                (Engine::Written(_, written), Some(choices)) => {
-                    written::log_row(&written.program, choices, &names)
-                }
+        let write = |model: &dyn Model, policy: &Policy, name_of: &MoveNames| {
+            let row = match &game.engine {
+                Engine::Board(_, board) => board::log_row(board, &names),
+                Engine::Written(_, written) => written::log_row(&written.program, name_of, &names),
                 _ => supersix::log_row(game.super_six(), &names, budget),
             };
             let (mut rows, mut rowless) = (vec![], vec![]);
@@ -134,10 +132,8 @@ impl Play {
                     Ok(())
                 }
             };
-            if let Err(PlayError::Fault(fault)) = crate::solve::play::play(rules, &setup, budget, &mut watch)
-            {
-                return Err(fault);
-            }
+            // It has been played before, so its dice fit.
+            let _ = replay::play(model, policy, &setup, budget, &mut watch)?;
             Ok(Log { rows: List::new(rows)?, rowless })
         };
         self.log.get_or_try(|| game.follow(budget, write))
@@ -205,12 +201,9 @@ pub(super) fn play(call: &Call) -> Result<Value, Failure> {
     let arguments = &call.arguments;
     let (seed, limit) = (seed(call, 1)?, limit(call, 2)?);
     let dice = arguments.optional(3).map(|_| arguments.list(3)).transpose()?;
-    let setup = Setup { seed, dice, limit };
-    let played = call.arguments.receiver::<Declared>().follow(arguments.budget, |rules, _| {
-        match crate::solve::play::play(rules, &setup, arguments.budget, &mut |_| Ok(())) {
-            Err(PlayError::Fault(fault)) => Err(fault),
-            outcome => Ok(outcome),
-        }
+    let setup = PlaySetup { seed, dice, limit };
+    let played = call.arguments.receiver::<Declared>().follow(arguments.budget, |model, policy, _| {
+        replay::play(model, policy, &setup, arguments.budget, &mut |_| Ok(()))
     });
     let played = played?.map_err(|error| explain(error, call))?;
     Ok(Value::object(Play {
@@ -249,7 +242,7 @@ pub(super) fn limit(call: &Call, index: usize) -> Result<u64, Fault> {
     })
 }
 
-fn explain(error: PlayError, call: &Call) -> Failure {
+fn explain(error: Unplayable, call: &Call) -> Failure {
     let given = call.arguments.optional(3).and_then(Value::as_list);
     let place = |first: usize, last: usize| -> Span {
         match call.exprs[3] {
@@ -261,9 +254,7 @@ fn explain(error: PlayError, call: &Call) -> Failure {
         }
     };
     match (error, given) {
-        (PlayError::Fault(fault), _) => fault.into(),
-        (PlayError::ImpossibleRoll { index, dice }, Some(given)) => {
-            let faces = dice.as_distribution().and_then(|dice| dice.outcomes(call.arguments.budget).ok());
+        (Unplayable::ImpossibleRoll { index, dice, faces }, Some(given)) => {
             let faces = faces.map_or(
                 "lists of that many of its faces, so one roll of two is `dice: [[2, 5]]`".into(),
                 |faces| match faces.as_range() {
@@ -273,17 +264,13 @@ fn explain(error: PlayError, call: &Call) -> Failure {
             );
             Diagnostic::new(
                 Code::PlayImpossibleRoll,
-                format!(
-                    "`{}` cannot give {}",
-                    dice.as_text().map_or_else(|| dice.brief(), |handful| words::excerpt(handful)),
-                    given.at(index).brief()
-                ),
+                format!("`{}` cannot give {}", words::excerpt(&dice), given.at(index).brief()),
             )
             .label(place(index, index), format!("roll {}", index + 1))
             .with_help(format!("its results are {faces}"))
             .into()
         }
-        (PlayError::ExtraDice { used }, Some(given)) => {
+        (Unplayable::ExtraDice { used }, Some(given)) => {
             let message = format!(
                 "the game is over after {}, but the dice go on to {}",
                 words::count(used, "roll"),
@@ -294,6 +281,6 @@ fn explain(error: PlayError, call: &Call) -> Failure {
                 .with_help(format!("keep only the first {used}, or look for a slip in them"))
                 .into()
         }
-        (_, None) => unreachable!("only given dice can be wrong"),
+        _ => unreachable!("only given dice can be wrong, and the policy knows best play"),
     }
 }

@@ -11,7 +11,7 @@ use crate::budget::Budget;
 use crate::eval::builtins::{Builtin, Call, Group, Run};
 use crate::eval::failure::Failure;
 use crate::games::turns::{Deferred, UNFINISHED};
-use crate::solve::simulate::{self, Histogram, Setup, Tally};
+use crate::solve::simulate::{Histogram, SampleCounts, Sampling};
 use crate::value::functions::Arguments;
 use crate::value::{Distribution, Fault, Number, Object, Sampled, Value};
 
@@ -75,7 +75,7 @@ pub(in crate::eval) static GAME_QUERIES: Group = Group {
 pub(in crate::eval) struct Simulation {
     /// That of the game.
     pub name: ArcStr,
-    pub setup: Setup,
+    pub setup: Sampling,
     /// How many games were cut off.
     pub unfinished: u64,
     winner: Value,
@@ -103,9 +103,13 @@ impl Simulation {
 
 pub(super) fn simulate(call: &Call) -> Result<Value, Failure> {
     let (game, budget) = (call.arguments.receiver::<Declared>(), call.arguments.budget);
-    let setup =
-        Setup { games: games(&call.arguments)?, seed: play::seed(call, 2)?, limit: play::limit(call, 3)? };
-    let finals = |tally: Result<&Tally, Value>| {
+    let setup = Sampling {
+        games: games(&call.arguments)?,
+        seed: play::seed(call, 2)?,
+        limit: play::limit(call, 3)?,
+        only_part: None,
+    };
+    let finals = |tally: Result<&SampleCounts, Value>| {
         game.as_written().map(|_| finals::sampled(game, tally, setup, budget)).transpose()
     };
     let (unfinished, finals, [winner, rolls, turns]) = match Fault::if_only_checking(budget) {
@@ -115,7 +119,7 @@ pub(super) fn simulate(call: &Call) -> Result<Value, Failure> {
             ["winner", "rolls", "turns"].map(|subject| unplayed(subject, skipped.clone())),
         ),
         Ok(()) => {
-            let tally = game.follow(budget, |rules, _| simulate::simulate(rules, setup, budget))?;
+            let tally = game.simulate(setup, budget)?;
             let sampled = distributions(&tally, game.seats(), setup.seed, budget)?;
             (tally.unfinished, finals(Ok(&tally))?, sampled.map(|sampled| Arc::new(sampled) as _))
         }
@@ -144,7 +148,12 @@ fn unplayed(subject: &'static str, skipped: Fault) -> Arc<dyn Distribution> {
     Arc::new(Deferred::new(subject, |fault| fault, move |_| Err(skipped.clone())))
 }
 
-fn distributions(tally: &Tally, seats: &Seats, seed: u64, budget: &Budget) -> Result<[Sampled; 3], Fault> {
+fn distributions(
+    tally: &SampleCounts,
+    seats: &Seats,
+    seed: u64,
+    budget: &Budget,
+) -> Result<[Sampled; 3], Fault> {
     let lengths = |subject, lengths: &Histogram| {
         let finished = lengths.iter().map(|(length, count)| (Number::from(length).into(), count));
         Sampled::new(subject, finished, (Number::INFINITY.into(), tally.unfinished), seed, budget)

@@ -12,8 +12,8 @@ use crate::games::supersix::SuperSixAnalysis;
 use crate::games::turns::{Deferred, Finals};
 use crate::solve::ChainAnalysis;
 use crate::solve::analysis::{Analysis, Precision};
+use crate::solve::builder::explore;
 use crate::solve::chain::Reward;
-use crate::solve::explore::explore;
 use crate::solve::lengths::Lengths;
 use crate::solve::memo::Memo;
 use crate::solve::transient::RandomWalk;
@@ -51,7 +51,7 @@ impl Declared {
                 let (chooser, precision) = (chooser.clone(), self.precision);
                 let explore = move |budget: &Budget| {
                     Ok(chooser
-                        .run(precision, budget, |choices, strategist| strategist.explore(choices, budget))?)
+                        .run(precision, budget, |model, best_play, _| best_play.explore(model, budget))?)
                 };
                 let chain = ChainAnalysis::new(explore, precision);
                 precisions.map(|precision| Arc::new(chain.with_precision(precision)) as _)
@@ -76,7 +76,7 @@ impl Declared {
             }
             _ => {
                 let rules = self.plain_rules();
-                ChainAnalysis::new(move |budget| Ok(explore(&*rules, budget)?), self.precision)
+                ChainAnalysis::new(move |budget| explore(&*rules, budget), self.precision)
             }
         });
         chain.with_precision(precision)

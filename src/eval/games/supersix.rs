@@ -12,10 +12,9 @@ use crate::diagnostic::Result;
 use crate::eval::Context;
 use crate::eval::builtins::{Builtin, Group, Run};
 use crate::games::supersix::{Boxed, HOLES, SuperSix};
+use crate::games::turns::replay::Step;
 use crate::report::Layout;
-use crate::solve::choices::Strategy;
-use crate::solve::play::Step;
-use crate::solve::{Game, MOVER};
+use crate::solve::{MOVER, Model, Strategy};
 use crate::value::functions::Arguments;
 use crate::value::{Dice, Fault, List, Object, Record, Value};
 

@@ -6,7 +6,7 @@ use super::seats::Seats;
 use super::solved;
 use super::{Declared, Engine, choosing, play, simulation};
 use crate::eval::builtins::{Builtin, Group, Run};
-use crate::solve::Game;
+use crate::solve::Model;
 
 pub(in crate::eval) static QUERIES: Group = Group {
     title: "Queries of every game played in turns",
@@ -79,7 +79,7 @@ impl Declared {
     }
 
     /// Those of a game without choices.
-    pub(super) fn plain_rules(&self) -> Arc<dyn Game> {
+    pub(super) fn plain_rules(&self) -> Arc<dyn Model + Send + Sync> {
         match &self.engine {
             Engine::SuperSix(_, game, None) => game.clone(),
             Engine::Board(_, game) => game.clone(),

@@ -3,9 +3,9 @@
 use super::{Declared, Engine, Play};
 use crate::budget::Budget;
 use crate::games::supersix::SuperSix;
+use crate::games::turns::replay::{PlaySetup, Step, play};
 use crate::report::xlsx::{self, Position, Record};
-use crate::solve::play::{PlayError, Setup, Step, play};
-use crate::solve::{Game, MOVER};
+use crate::solve::{MOVER, Model, Policy};
 use crate::value::{Fault, Value};
 
 /// `None` unless `value` is a Super Six game or a play of one. `seed` is that of the run.
@@ -24,7 +24,7 @@ pub(in crate::eval) fn workbook(value: &Value, seed: u64, budget: &Budget) -> Op
             "the workbook plays only the simple rules of Super Six, and this game has the boxed ones";
         return Some(Err(Fault::bad_value(message, help)));
     }
-    let live = Setup { seed, dice: None, limit: Record::ROLLS as u64 };
+    let live = PlaySetup { seed, dice: None, limit: Record::ROLLS as u64 };
     let (setup, rows) = played.map_or((live, Record::ROLLS), |played| (played.setup(), played.rolls()));
     let write = || {
         Record::check_size(seats.names.len(), rows, budget)?;
@@ -40,7 +40,7 @@ pub(in crate::eval) fn workbook(value: &Value, seed: u64, budget: &Budget) -> Op
     Some(write())
 }
 
-fn rolls(rules: &SuperSix, setup: &Setup, budget: &Budget) -> Result<Vec<(i64, Position)>, Fault> {
+fn rolls(rules: &SuperSix, setup: &PlaySetup, budget: &Budget) -> Result<Vec<(i64, Position)>, Fault> {
     let mut rolls = vec![];
     let mut watch = |step: Step| {
         rolls.extend(
@@ -48,10 +48,9 @@ fn rolls(rules: &SuperSix, setup: &Setup, budget: &Budget) -> Result<Vec<(i64, P
         );
         Ok(budget.check_at(rolls.len())?)
     };
-    match play(rules, setup, budget, &mut watch) {
-        Err(PlayError::Fault(fault)) => Err(fault),
-        _ => Ok(rolls),
-    }
+    // The dice were those of a play, so they fit.
+    let _ = play(rules, &Policy::default(), setup, budget, &mut watch)?;
+    Ok(rolls)
 }
 
 fn position(rules: &SuperSix, position: &[i64]) -> Position {

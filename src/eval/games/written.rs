@@ -5,7 +5,7 @@ use std::sync::Arc;
 use arcstr::ArcStr;
 use foldhash::HashMap;
 
-use super::choosing::{Chooser, Rulers};
+use super::choosing::{Chooser, MoveNames, Rulers};
 use super::given::{Givens, Part};
 use super::seats::{self, Seats};
 use super::{Declared, EVERY_GAME, Engine, Kind, Play, Setting, finals, play, turns};
@@ -16,10 +16,10 @@ use crate::eval::rules::start::Replacement;
 use crate::eval::rules::{self, Design};
 use crate::eval::scope::Binding;
 use crate::games::rules::{Operand, Program, Rules, Variable, shape};
+use crate::games::turns::replay::Step;
 use crate::solve::MOVER;
 use crate::solve::chain::Reward;
-use crate::solve::choices::{Aim, Choices, Measure, Strategy};
-use crate::solve::play::Step;
+use crate::solve::{Measure, Objective, Strategy};
 use crate::syntax::tree::{Role, Rulebook};
 use crate::value::{Fault, List, Record, Value};
 
@@ -216,8 +216,8 @@ fn build(givens: &Givens, evaluator: &mut Evaluator) -> Result<Engine> {
     ))
 }
 
-fn aim(book: &Rulebook, givens: &Givens, seats: &Seats) -> Result<Aim> {
-    let Some(rule) = book.aims.first() else { return Ok(Aim::Win) };
+fn aim(book: &Rulebook, givens: &Givens, seats: &Seats) -> Result<Objective> {
+    let Some(rule) = book.aims.first() else { return Ok(Objective::Win) };
     if seats.names.len() > 1 {
         return Err(Diagnostic::new(Code::SetupInvalid, "only a game for one can aim at a mean")
             .label(rule.span, "this aims at a mean")
@@ -229,7 +229,7 @@ fn aim(book: &Rulebook, givens: &Givens, seats: &Seats) -> Result<Aim> {
         Some(_) => Measure::Count(Reward::TURNS),
         None => Measure::Score,
     };
-    Ok(Aim::Mean { of, maximise: rule.maximise })
+    Ok(Objective::Mean { of, maximise: rule.maximise })
 }
 
 fn final_values(play: &Play) -> Result<Value, Fault> {
@@ -240,7 +240,7 @@ fn final_values(play: &Play) -> Result<Value, Fault> {
 
 pub(super) fn log_row<'a>(
     program: &'a Program,
-    choices: &'a dyn Choices,
+    name_of: &'a MoveNames<'a>,
     names: &'a [Value],
 ) -> play::Row<'a> {
     let columns = ["turn", "player", "move", "rolled"].map(ArcStr::from).into_iter();
@@ -249,12 +249,8 @@ pub(super) fn log_row<'a>(
     Box::new(move |_, Step { before, after, rolled, chosen, turn }| {
         let Some(chosen) = chosen else { return Ok(None) };
         let player = names[before[MOVER] as usize].clone();
-        let mut values = vec![
-            (*turn).into(),
-            player,
-            choices.name_of(*chosen, before)?,
-            List::new(rolled.to_vec())?.into(),
-        ];
+        let mut values =
+            vec![(*turn).into(), player, name_of(*chosen, before)?, List::new(rolled.to_vec())?.into()];
         values.extend(program.values_in(after)?);
         Ok(Some(Value::Record(Record::new(fields.clone(), values, None)?)))
     })

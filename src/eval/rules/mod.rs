@@ -24,7 +24,7 @@ use super::scope::{Binding, Closure};
 use crate::budget::Budget;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::games::rules::{Assembler, Operand, Operation, Place, Program, Register, Variable, shape};
-use crate::solve::choices::{Aim, Strategy};
+use crate::solve::{Objective, Strategy};
 use crate::span::Span;
 use crate::syntax::tree::{Name, Rulebook};
 use crate::value::{Fault, Value};
@@ -39,7 +39,7 @@ pub(super) struct Design<'a> {
     pub players: &'a [ArcStr],
     /// For each seat; a strategy of the game's own comes with its index in the book.
     pub strategies: &'a [(Strategy, usize)],
-    pub aim: Aim,
+    pub aim: Objective,
 }
 
 struct Compiler<'a> {
@@ -71,7 +71,7 @@ pub(super) fn compile(design: &Design, budget: &Budget) -> Result<Program> {
     let (variables, width) = start::lay_out(design);
     let (mut boxed, mut temporaries) = (HashSet::default(), 0);
     loop {
-        let (fixed, guesses) = (Program::thread(width) + 1, boxed.len());
+        let (fixed, guesses) = (Program::arguments(width) as usize + 1, boxed.len());
         budget.reserve(8 * (fixed + temporaries))?;
         let mut compiler = Compiler {
             code: Assembler::new(fixed, temporaries, budget),

@@ -4,7 +4,7 @@ use super::Compiler;
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::eval::call::arrange;
 use crate::games::rules::{Kind, Label, Operand, Program, RULES_PER_GAME, Routines, leave};
-use crate::solve::choices::{Aim, Measure, Strategy};
+use crate::solve::{Measure, Objective, Strategy};
 use crate::syntax::tree::{Binder, MoveRule, Operator, StrategyLine, StrategyRule, When};
 use crate::value::{Fault, Value};
 use crate::words;
@@ -44,7 +44,8 @@ impl<'a> Compiler<'a> {
                 routines.strategy = routines.strategy.or(is_played.then_some(routine));
             }
         }
-        if let (Aim::Mean { of: Measure::Score, .. }, Some(aim)) = (self.design.aim, book.aims.first()) {
+        if let (Objective::Mean { of: Measure::Score, .. }, Some(aim)) = (self.design.aim, book.aims.first())
+        {
             routines.score = Some(self.routine(|this| {
                 let score = this.value(&aim.value)?;
                 let score = this.apply(aim.value.span, vec![score], |values, _| finite_score(&values[0]))?;

@@ -13,8 +13,8 @@ use std::sync::Arc;
 pub(crate) use jumps::{JumpError, Jumps};
 pub(crate) use visits::Visits;
 
-use crate::solve::simulate::lanes::Tuned;
-use crate::solve::{Ending, Game, Halt, Layout, MOVER, Next, Roller};
+use crate::solve::simulate::kernel::BatchKernel;
+use crate::solve::{Action, Ending, Halt, MOVER, Model, Next, Sampler};
 use crate::value::Dice;
 
 /// The limit on the size of a board keeps squares within 32 bits.
@@ -87,21 +87,26 @@ impl Board {
         squares
     }
 
+    /// `None` if the game is over at once, or the weights of the die are too large for tables.
+    pub fn kernel(&self) -> Option<Box<dyn BatchKernel + '_>> {
+        self.start().1.is_none().then(|| simulate::kernel(self)).flatten()
+    }
+
     pub fn tokens_in(position: &[i64]) -> &[i64] {
         &position[TOKENS..]
     }
 }
 
-impl Game for Board {
+impl Model for Board {
     fn start(&self) -> (Vec<i64>, Option<Ending>) {
         let winner = self.seats_in_turn().find(|seat| self.starts[*seat] == self.last);
         let tokens = self.starts.iter().map(|square| i64::from(*square));
         ([self.first as i64].into_iter().chain(tokens).collect(), winner.map(Ending::Won))
     }
 
-    fn step(&self, position: &mut [i64], roller: &mut dyn Roller) -> Result<Next, Halt> {
+    fn step(&self, position: &mut [i64], _: Action, sampler: &mut dyn Sampler) -> Result<Next, Halt> {
         let mover = position[MOVER] as usize;
-        let result = self.results[roller.roll(&self.die)?];
+        let result = self.results[sampler.roll((&*self.die).into())?];
         let square = self.end(position[TOKENS + mover] as Square, result);
         position[TOKENS + mover] = square.into();
         if square == self.last {
@@ -114,12 +119,8 @@ impl Game for Board {
         Ok(Next::NewTurn)
     }
 
-    fn layout(&self) -> &dyn Layout {
-        self
-    }
-
-    fn tuned(&self) -> Option<Box<dyn Tuned + '_>> {
-        simulate::tuned(self)
+    fn fewest_states(&self) -> f64 {
+        self.fewest_joint_positions()
     }
 }
 

@@ -7,9 +7,9 @@ use foldhash::HashSet;
 use super::{Board, Square};
 use crate::solve::analysis::{Analysis, Precision};
 use crate::solve::race::{Entrant, Method, Race};
-use crate::solve::{ChainAnalysis, Game, Layout};
+use crate::solve::{ChainAnalysis, Model as _};
 
-/// How many rolls `least_positions` may try.
+/// How many rolls `fewest_joint_positions` may try.
 const ROLLS_TO_TRY: usize = 4_000_000;
 
 /// No machine holds this many positions, so there is no need to find more.
@@ -70,9 +70,9 @@ impl Board {
     }
 }
 
-impl Layout for Board {
+impl Board {
     /// At any turn, the squares where each token can be come together in every way.
-    fn least_positions(&self) -> f64 {
+    pub(super) fn fewest_joint_positions(&self) -> f64 {
         if !self.is_race() {
             return 1.0;
         }

@@ -4,7 +4,7 @@ use std::hint::select_unpredictable;
 
 use super::{Board, Square};
 use crate::solve::simulate::Batch;
-use crate::solve::simulate::lanes::{LANES, Lanes, Round, Tuned};
+use crate::solve::simulate::kernel::{BatchKernel, LANES, Lanes, Round};
 
 /// The most entries in a table. They stay in the cache, and 16 bits tell them apart.
 const ENTRIES: usize = 1 << 16;
@@ -13,7 +13,7 @@ const ENTRIES: usize = 1 << 16;
 const ABREAST: usize = 4;
 
 /// `None` if the weights of the die are too large to list its tickets.
-pub(super) fn tuned(board: &Board) -> Option<Box<dyn Tuned + '_>> {
+pub(super) fn kernel(board: &Board) -> Option<Box<dyn BatchKernel + '_>> {
     let race = Race::new(board, ENTRIES)?;
     Some(match Lone::new(&race, ENTRIES) {
         Some(lone) => Box::new(lone),
@@ -32,8 +32,9 @@ struct Race<'a> {
 
 impl<'a> Race<'a> {
     fn new(board: &'a Board, room: usize) -> Option<Self> {
-        let batch = Batch::of(board.die.faces())?;
-        let results = batch.outcomes(board.die.faces())?.into_iter().map(|index| board.results[index]);
+        let batch = Batch::of(board.die.faces().weights())?;
+        let results =
+            batch.outcomes(board.die.faces().weights())?.into_iter().map(|index| board.results[index]);
         let tickets: Vec<_> = results.map(|result| (result, !board.rolls_again(result))).collect();
         let row = |from| tickets.iter().map(move |(result, _)| board.end(from, *result) as u16);
         let fits = (u64::from(board.last) + 1) * batch.total <= room as u64;
@@ -42,7 +43,7 @@ impl<'a> Race<'a> {
     }
 }
 
-impl Tuned for Race<'_> {
+impl BatchKernel for Race<'_> {
     fn batch(&self) -> Batch {
         self.batch
     }
@@ -152,7 +153,7 @@ impl Lone {
     }
 }
 
-impl Tuned for Lone {
+impl BatchKernel for Lone {
     fn batch(&self) -> Batch {
         self.batch
     }
@@ -197,7 +198,7 @@ mod tests {
 
     use super::*;
     use crate::games::board::samples::boards;
-    use crate::solve::Game;
+    use crate::solve::Model;
     use crate::solve::simulate::checks::{assert_agrees_with_solver, assert_same_as_plain, setups};
 
     proptest! {

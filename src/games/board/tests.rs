@@ -2,9 +2,9 @@
 
 use super::*;
 use crate::budget::Budget;
-use crate::solve::explore::explore;
+use crate::solve::Error;
+use crate::solve::builder::explore;
 use crate::testing::spent_after;
-use crate::value::FaultKind;
 
 fn plain(last: Square, sides: i64, players: usize) -> Board {
     let budget = &Budget::default();
@@ -35,11 +35,11 @@ fn the_searches_look_at_the_budget_every_few_thousand_squares() {
 fn a_race_with_too_many_joint_positions_is_refused_before_any_is_listed() {
     // After ten turns, each token can be on any of 51 squares.
     let board = plain(100, 6, 6);
-    assert!(board.least_positions() >= 51f64.powi(6));
-    assert_eq!(explore(&board, &spent_after(1)).err().unwrap().0.kind, FaultKind::Size);
+    assert!(board.fewest_states() >= 51f64.powi(6));
+    assert!(matches!(explore(&board, &spent_after(1)), Err(Error::TooLarge(_))));
 }
 
 #[test]
 fn boards_are_simulated_from_tables() {
-    assert!([1, 3].iter().all(|players| plain(100, 6, *players).tuned().is_some()));
+    assert!([1, 3].iter().all(|players| plain(100, 6, *players).kernel().is_some()));
 }

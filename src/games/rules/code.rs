@@ -1,7 +1,7 @@
 //! What rules are compiled to: instructions for a machine with 64-bit registers, in one copy for each seat.
 //!
-//! The registers are the position itself: the mover, the variables, and after those a workspace that holds a
-//! copy of them, intermediate results and constants. Whatever is no whole number, truth or text is a boxed value.
+//! The registers hold the mover and the variables, which are loaded from a position, and after those
+//! intermediate results and constants. Whatever is no whole number, truth or text is a boxed value.
 
 use std::sync::Arc;
 
@@ -11,7 +11,7 @@ use super::calculation::Calculation;
 use super::operand::{Kind, Operand, Register};
 use super::texts::{GameTexts, Texts};
 use crate::budget::Budget;
-use crate::solve::{Ending, Handful};
+use crate::solve::{Ending, Multinomial};
 use crate::span::Span;
 use crate::value::{Dice, Fault, List, Value, operators};
 
@@ -81,8 +81,20 @@ pub(super) fn ending(left_with: i64) -> Ending {
     }
 }
 
-/// A `Move` is the number of its rule, plus this times the number of its choice of arguments.
+/// An `Action` is the number of its rule, plus this times the number of its choice of arguments.
 pub(crate) const RULES_PER_GAME: i64 = 1 << 16;
+
+/// Like dice that are rolled together, as by `roll(d6, count: 5)`.
+pub(super) struct Handful {
+    pub dice: Arc<Dice>,
+    pub several: Multinomial,
+}
+
+impl Handful {
+    pub fn new(dice: Arc<Dice>, count: usize) -> Self {
+        Self { dice, several: Multinomial::new(count) }
+    }
+}
 
 /// Where the code of one seat begins.
 #[derive(Default)]
@@ -118,7 +130,7 @@ pub(crate) struct Code {
 impl Code {
     /// How a register holds `value`, if it can.
     pub(super) fn encode(&self, value: &Value) -> Option<(Kind, i64)> {
-        encode(value, &|text| self.texts.number(text))
+        encode(value, &mut |text| self.texts.number(text))
     }
 
     pub(super) fn read(
@@ -133,7 +145,7 @@ impl Code {
             Operand::Constant(value) => value.clone(),
             Operand::Scalar(Kind::Whole, register) => at(register).into(),
             Operand::Scalar(Kind::Truth, register) => (at(register) != 0).into(),
-            Operand::Scalar(Kind::Text, register) => made.value(at(register), &self.texts),
+            Operand::Scalar(Kind::Text, register) => Value::text(made.text(at(register), &self.texts)),
             Operand::List(items) => List::new(
                 items.iter().map(|item| self.read(item, registers, boxes, made)).collect::<Result<_, _>>()?,
             )?
@@ -146,7 +158,7 @@ impl Code {
     }
 }
 
-fn encode(value: &Value, number_of: &dyn Fn(&ArcStr) -> i64) -> Option<(Kind, i64)> {
+fn encode(value: &Value, number_of: &mut dyn FnMut(&ArcStr) -> i64) -> Option<(Kind, i64)> {
     match value {
         Value::Truth(truth) => Some((Kind::Truth, (*truth).into())),
         Value::Text(text) => Some((Kind::Text, number_of(&text.item))),
@@ -159,7 +171,7 @@ pub(super) fn write(
     into: &Operand,
     value: &Value,
     registers: &mut [i64],
-    number_of: &dyn Fn(&ArcStr) -> i64,
+    number_of: &mut dyn FnMut(&ArcStr) -> i64,
 ) {
     match (into, value) {
         (Operand::List(places), Value::List(items)) => {

@@ -1,34 +1,38 @@
 //! Runs compiled rules.
 
-use std::sync::Mutex;
-
 use smallvec::SmallVec;
 
 use super::calculation::Calculation;
-use super::code::{self, Address, Code, Op};
+use super::code::{self, Address, Code, Handful, Op};
+use super::explain;
 use super::rolls::MadeDice;
 use super::texts::GameTexts;
 use crate::budget::Budget;
-use crate::solve::choices::{Move, Moves};
-use crate::solve::{Halt, Roller};
+use crate::solve::{Action, Actions, Halt, Sampler, copy_state};
 use crate::value::{Fault, List, Value, operators};
 
 /// What a routine works for.
 pub(super) enum Client<'a> {
-    Rolling(&'a mut dyn Roller),
-    Listing(&'a mut Moves),
-    Preferring(&'a [Move]),
+    Rolling(&'a mut dyn Sampler),
+    Listing(&'a mut Actions),
+    Preferring(&'a [Action]),
     Asking(&'a mut Option<Value>),
     Nobody,
 }
 
+/// Each thread has its own.
 pub(super) struct Machine<'a> {
-    pub code: &'a Code,
-    pub budget: &'a Budget,
-    pub made_dice: Mutex<MadeDice>,
-    pub made_texts: GameTexts,
-    /// The register that holds the thread of a simulated game plus 1, and otherwise 0.
-    pub thread: usize,
+    /// The position, and after it the workspace.
+    pub registers: Vec<i64>,
+    runtime: Runtime<'a>,
+}
+
+/// What the instructions work with, besides the registers.
+struct Runtime<'a> {
+    code: &'a Code,
+    budget: &'a Budget,
+    made_dice: MadeDice,
+    made_texts: GameTexts,
 }
 
 /// What only rules with boxed values need, made when the first one comes up.
@@ -39,13 +43,38 @@ struct Heap {
 }
 
 impl<'a> Machine<'a> {
-    pub fn new(code: &'a Code, thread: usize, budget: &'a Budget) -> Self {
-        Self { code, budget, made_dice: Mutex::default(), made_texts: GameTexts::default(), thread }
+    pub fn new(code: &'a Code, budget: &'a Budget) -> Self {
+        let runtime =
+            Runtime { code, budget, made_dice: MadeDice::default(), made_texts: GameTexts::default() };
+        Self { registers: code.registers.clone(), runtime }
     }
 
+    #[inline]
+    pub fn load(&mut self, position: &[i64]) {
+        copy_state(&mut self.registers, position);
+    }
+
+    /// From now on, the texts that play makes last only until the next game begins.
+    pub fn begin_game(&mut self) {
+        self.runtime.made_texts.begin_game();
+    }
+
+    pub fn texts(&self) -> &GameTexts {
+        &self.runtime.made_texts
+    }
+
+    /// Gives what the routine at `entry` leaves with.
     #[inline(always)]
-    pub fn run(&self, entry: Address, registers: &mut [i64], mut client: Client) -> Result<i64, Halt> {
-        let (ops, mut next, mut heap) = (self.code.ops.as_slice(), entry as usize, None);
+    pub fn run(&mut self, entry: Address, client: Client) -> Result<i64, Halt> {
+        self.runtime.run(entry, &mut self.registers, client)
+    }
+}
+
+impl Runtime<'_> {
+    #[inline(always)]
+    fn run(&mut self, entry: Address, registers: &mut [i64], mut client: Client) -> Result<i64, Halt> {
+        let code = self.code;
+        let (ops, mut next, mut heap) = (code.ops.as_slice(), entry as usize, None);
         macro_rules! at {
             ($register:expr) => {
                 registers[$register as usize]
@@ -78,13 +107,13 @@ impl<'a> Machine<'a> {
                 }
                 Op::Load { to, base, offset } => at!(to) = at!(i64::from(base) + at!(offset)),
                 Op::Store { base, offset, from } => at!(i64::from(base) + at!(offset)) = at!(from),
-                Op::Look { to, table, offset } => {
-                    at!(to) = self.code.tables[table as usize][at!(offset) as usize]
+                Op::Look { to, table, offset } => at!(to) = code.tables[table as usize][at!(offset) as usize],
+                Op::Roll { to, dice, first } => {
+                    match client.sampler().roll((&*code.dice[dice as usize]).into()) {
+                        Ok(face) => at!(to) = at!(first) + face as i64,
+                        Err(halt) => break halt,
+                    }
                 }
-                Op::Roll { to, dice, first } => match client.roller().roll(&self.code.dice[dice as usize]) {
-                    Ok(face) => at!(to) = at!(first) + face as i64,
-                    Err(halt) => break halt,
-                },
                 Op::Leave { with } => return Ok(at!(with)),
                 Op::LeaveUnequal { a, b, with, .. } if at!(a) != at!(b) => return Ok(at!(with)),
                 Op::LeaveLess { a, b, with, .. } if at!(a) < at!(b) => return Ok(at!(with)),
@@ -93,7 +122,7 @@ impl<'a> Machine<'a> {
                 }
                 Op::Offer { chosen } => match &mut client {
                     Client::Listing(moves) if moves.len() < crate::limits::SIZE => {
-                        moves.push(at!(chosen) as Move)
+                        moves.push(at!(chosen) as Action)
                     }
                     _ => {
                         break Fault::too_many(
@@ -105,7 +134,7 @@ impl<'a> Machine<'a> {
                 },
                 Op::Prefer { chosen } => {
                     if let Client::Preferring(legal) = &client
-                        && let Some(index) = legal.iter().position(|legal| *legal == at!(chosen) as Move)
+                        && let Some(index) = legal.iter().position(|legal| *legal == at!(chosen) as Action)
                     {
                         return Ok(index as i64);
                     }
@@ -116,21 +145,18 @@ impl<'a> Machine<'a> {
                 },
             }
         };
-        Err(match halt {
-            Halt::Fault(fault) => fault.at(self.code.sites[next - 1]).into(),
-            other => other,
-        })
+        Err(explain::at_site(halt, code.sites[next - 1]))
     }
 
     #[inline(never)]
     fn run_rare(
-        &self,
+        &mut self,
         op: Op,
         registers: &mut [i64],
         heap: &mut Option<Box<Heap>>,
         client: &mut Client,
     ) -> Result<(), Halt> {
-        let (code, budget, made) = (self.code, self.budget, &self.made_texts);
+        let Self { code, budget, made_dice, made_texts: made } = self;
         let Heap { boxes, lists, steps } = heap
             .get_or_insert_with(|| {
                 Box::new(Heap { boxes: vec![false.into(); code.boxes], lists: vec![], steps: 0 })
@@ -150,22 +176,22 @@ impl<'a> Machine<'a> {
                 operators::offset(&registers[position as usize].into(), length as usize)?;
             }
             Op::RollHandful { to, handful } => {
-                let faces = client.roller().roll_handful(&code.handfuls[handful as usize], budget)?;
+                let Handful { dice, several } = &code.handfuls[handful as usize];
+                let faces = client.sampler().roll_several((&**dice).into(), several, budget)?;
                 registers[to as usize..]
                     .iter_mut()
                     .zip(faces)
                     .for_each(|(register, face)| *register = face as i64);
             }
             Op::RollBoxed { to, call } => {
-                boxes[to as usize] = self.roll_boxed(&operands(call)?, client.roller())?
+                boxes[to as usize] = made_dice.roll(&operands(call)?, client.sampler(), budget)?
             }
             Op::Apply { to, call } => {
                 boxes[to as usize] = code.calls[call as usize].0(&operands(call)?, budget)?
             }
             Op::Unbox { into, from } => {
-                let thread = (registers[self.thread] as usize).checked_sub(1);
-                code::write(&code.operands[into as usize], &boxes[from as usize], registers, &|text| {
-                    thread.map_or_else(|| code.texts.number(text), |it| made.number(it, text, &code.texts))
+                code::write(&code.operands[into as usize], &boxes[from as usize], registers, &mut |text| {
+                    made.number(text, &code.texts)
                 })
             }
             Op::BeginList => lists.push(vec![]),
@@ -197,10 +223,10 @@ fn branch(taken: bool, target: Address, next: &mut usize) {
 
 impl Client<'_> {
     #[inline]
-    fn roller(&mut self) -> &mut dyn Roller {
-        let Self::Rolling(roller) = self else {
+    fn sampler(&mut self) -> &mut dyn Sampler {
+        let Self::Rolling(sampler) = self else {
             unreachable!("only the body of a move is compiled with rolls")
         };
-        &mut **roller
+        &mut **sampler
     }
 }

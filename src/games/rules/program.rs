@@ -8,7 +8,7 @@ use arcstr::ArcStr;
 use super::code::{Code, Routines};
 use super::operand::{Operand, Register};
 use super::texts::GameTexts;
-use crate::solve::choices::{Aim, Strategy};
+use crate::solve::{Objective, Strategy};
 use crate::span::Span;
 use crate::value::{Fault, Value};
 
@@ -20,7 +20,7 @@ pub(crate) struct Program {
     pub variables: Vec<Variable>,
     /// The registers of each shared variable, and of each seat's share of the others.
     pub parts: Vec<Range<usize>>,
-    /// How many registers the mover and the variables take. A copy of them comes next, then `arguments` and `thread`.
+    /// How many registers the mover and the variables take. They are the position, and `arguments` comes next.
     pub width: usize,
     /// Those of them that hold texts, ascending.
     pub text_registers: Vec<usize>,
@@ -28,7 +28,7 @@ pub(crate) struct Program {
     /// For each seat, the name and the place of a strategy of its own.
     pub strategy_names: Vec<(ArcStr, Span)>,
     pub has_only_one_move: bool,
-    pub aim: Aim,
+    pub aim: Objective,
     /// The name of the game.
     pub site: Span,
 }
@@ -44,12 +44,7 @@ pub(crate) struct Variable {
 impl Program {
     /// The register in which a move finds the number of its choice of arguments.
     pub fn arguments(width: usize) -> Register {
-        2 * width as Register
-    }
-
-    /// The register that tells which thread of a simulation is playing.
-    pub fn thread(width: usize) -> usize {
-        2 * width + 1
+        width as Register
     }
 
     pub fn values_in(&self, position: &[i64]) -> Result<Vec<Value>, Fault> {

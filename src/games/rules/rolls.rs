@@ -1,16 +1,15 @@
 //! `roll` in rules: dice that are known beforehand get an instruction of their own, and others are worked out in play.
 
-use std::sync::{Arc, PoisonError};
+use std::sync::Arc;
 
 use foldhash::HashMap;
 
 use super::assemble::{Assembler, identity, push};
-use super::code::Op;
-use super::machine::Machine;
+use super::code::{Handful, Op};
 use super::operand::{Kind, Operand};
 use crate::budget::Budget;
-use crate::solve::{Halt, Handful, Roller};
-use crate::value::{Dice, Fault, List, Value, compare, operators};
+use crate::solve::{Halt, Sampler};
+use crate::value::{Dice, Fault, List, Value, advice, compare, operators};
 
 /// A longer handful is rolled into a boxed list.
 const MOST_UNBOXED: usize = 64;
@@ -81,7 +80,7 @@ impl Assembler<'_> {
                     .code
                     .handfuls
                     .iter()
-                    .position(|known| known.count == count && known.dice.is_written_as(&dice));
+                    .position(|known| known.several.count == count && known.dice.is_written_as(&dice));
                 let handful = same.map_or_else(
                     || push(&mut self.code.handfuls, Handful::new(dice.clone(), count)),
                     |same| same as u32,
@@ -109,18 +108,22 @@ impl Assembler<'_> {
     }
 }
 
-impl Machine<'_> {
+impl MadeDice {
     /// Rolls dice that are only known once play gets here.
-    pub(super) fn roll_boxed(&self, operands: &[Value], roller: &mut dyn Roller) -> Result<Value, Halt> {
+    pub(super) fn roll(
+        &mut self,
+        operands: &[Value],
+        sampler: &mut dyn Sampler,
+        budget: &Budget,
+    ) -> Result<Value, Halt> {
         let (dice, count) = (dice_to_roll(&operands[0])?, operands.get(1).map(count_to_roll).transpose()?);
-        let handful =
-            self.made_dice.lock().unwrap_or_else(PoisonError::into_inner).get(dice, count, self.budget)?;
-        let faces = handful.dice.faces().list();
+        let handful = self.get(dice, count, budget)?;
+        let (faces, die) = (handful.dice.faces().list(), (&*handful.dice).into());
         Ok(match count {
-            None => faces.at(roller.roll(&handful.dice)?),
+            None => faces.at(sampler.roll(die)?),
             Some(_) => List::collect(
-                roller.roll_handful(&handful, self.budget)?.into_iter().map(|face| faces.at(face)),
-                self.budget,
+                sampler.roll_several(die, &handful.several, budget)?.into_iter().map(|face| faces.at(face)),
+                budget,
             )?
             .into(),
         })
@@ -129,10 +132,10 @@ impl Machine<'_> {
 
 fn dice_to_roll(value: &Value) -> Result<&Arc<Dice>, Fault> {
     let Value::Dice(dice) = value else {
-        let help = if value.as_list().is_some() {
-            "make a die of the list: `roll(die([1, 2]))`"
-        } else {
-            "write it like `roll(d6)`"
+        let help = match value {
+            Value::List(_) => "make a die of the list: `roll(die([1, 2]))`".into(),
+            Value::Distribution(_) => advice::as_dice(),
+            _ => "write it like `roll(d6)`".into(),
         };
         return Err(Fault::wrong_type(format!("`roll` needs dice, not {}", value.kind()), help));
     };

@@ -26,9 +26,6 @@ fn a_long_loop_within_one_move_looks_at_the_budget() {
     code.place(end);
     code.leave(&0.into());
     let code = code.finish();
-    let finishes = |budget: &Budget| {
-        let machine = Machine::new(&code, 0, budget);
-        machine.run(top, &mut code.registers.clone(), Client::Nobody).is_ok()
-    };
+    let finishes = |budget: &Budget| Machine::new(&code, budget).run(top, Client::Nobody).is_ok();
     assert!(finishes(&budget) && !finishes(&spent_after(20)));
 }

@@ -3,12 +3,10 @@
 use std::sync::Arc;
 
 use super::{LID, Roll, SuperSix};
-use crate::solve::choices::{Choices, Move, Moves, Strategy};
-use crate::solve::{Ending, Game, Halt, Layout, MOVER, Next, Roller};
-use crate::value::{Fault, Value};
+use crate::solve::{Action, Actions, Ending, Error, Halt, MOVER, Model, Next, Sampler, Strategy};
 
-const ROLL: Move = 0;
-const STOP: Move = 1;
+const ROLL: Action = 0;
+const STOP: Action = 1;
 
 /// A position is that of the simple game and one number more: `MAY_STOP`, or else how many players
 /// still have to make their opening roll.
@@ -28,12 +26,16 @@ impl Boxed {
         self.starting_with(MAY_STOP)
     }
 
+    pub fn name_of(action: Action) -> &'static str {
+        if action == ROLL { "roll" } else { "stop" }
+    }
+
     fn starting_with(&self, phase: i64) -> Vec<i64> {
         self.table.start().0.into_iter().chain([phase]).collect()
     }
 }
 
-impl Choices for Boxed {
+impl Model for Boxed {
     fn start(&self) -> (Vec<i64>, Option<Ending>) {
         (self.starting_with(if self.opening { self.strategies.len() as i64 } else { 0 }), None)
     }
@@ -42,16 +44,20 @@ impl Choices for Boxed {
         &self.strategies
     }
 
-    fn legal(&self, position: &mut [i64], moves: &mut Moves) -> Result<(), Halt> {
+    fn has_choices(&self) -> bool {
+        true
+    }
+
+    fn actions(&self, position: &[i64], moves: &mut Actions) -> Result<(), Error> {
         moves.push(ROLL);
         moves.extend((position.last() == Some(&MAY_STOP)).then_some(STOP));
         Ok(())
     }
 
-    fn make(&self, position: &mut [i64], chosen: Move, roller: &mut dyn Roller) -> Result<Next, Halt> {
+    fn step(&self, position: &mut [i64], chosen: Action, sampler: &mut dyn Sampler) -> Result<Next, Halt> {
         let (phase, position) = position.split_last_mut().expect("a position has a phase");
         if chosen == ROLL {
-            match self.table.roll(position, roller)? {
+            match self.table.roll(position, sampler)? {
                 Roll::Won(seat) => return Ok(Next::Over(Ending::Won(seat))),
                 Roll::Placed | Roll::Dropped if *phase <= 0 => {
                     *phase = MAY_STOP;
@@ -64,23 +70,17 @@ impl Choices for Boxed {
         Ok(self.table.pass(position))
     }
 
-    fn own_choice(&self, position: &mut [i64], _: &[Move]) -> Result<usize, Halt> {
+    fn own_choice(&self, position: &[i64], _: &[Action]) -> Result<usize, Error> {
         let stops = i64::from(position[LID].count_ones()) >= self.stops_at[position[MOVER] as usize];
         Ok(if stops { STOP } else { ROLL } as usize)
     }
 
-    fn name_of(&self, chosen: Move, _: &[i64]) -> Result<Value, Fault> {
-        Ok(Value::text(if chosen == ROLL { "roll" } else { "stop" }))
-    }
-}
-
-impl Layout for Boxed {
-    fn simplify(&self, position: &mut [i64]) {
-        self.table.simplify(position);
+    fn canonicalize(&self, position: &mut [i64]) {
+        self.table.canonicalize(position);
     }
 
     /// Rolling on opens more positions than a strategy can close.
-    fn least_positions(&self) -> f64 {
-        self.table.least_positions() / 4.0
+    fn fewest_states(&self) -> f64 {
+        self.table.fewest_states() / 4.0
     }
 }

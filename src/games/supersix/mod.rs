@@ -12,8 +12,8 @@ use std::sync::Arc;
 
 pub(crate) use self::boxed::Boxed;
 pub(crate) use self::model::SuperSixAnalysis;
-use crate::solve::simulate::lanes::Tuned;
-use crate::solve::{Ending, Game, Halt, Layout, MOVER, Next, Roller};
+use crate::solve::simulate::kernel::BatchKernel;
+use crate::solve::{Action, Ending, Halt, MOVER, Model, Next, Sampler};
 use crate::value::Dice;
 
 /// The holes that hold a stick. The sixth lets it through.
@@ -44,8 +44,8 @@ enum Roll {
 
 impl SuperSix {
     #[inline]
-    fn roll(&self, position: &mut [i64], roller: &mut dyn Roller) -> Result<Roll, Halt> {
-        let (mover, face) = (position[MOVER] as usize, roller.roll(&self.die)?);
+    fn roll(&self, position: &mut [i64], sampler: &mut dyn Sampler) -> Result<Roll, Halt> {
+        let (mover, face) = (position[MOVER] as usize, sampler.roll((&*self.die).into())?);
         let hole = if face < HOLES { 1 << face } else { 0 };
         let took = position[LID] & hole != 0;
         position[HANDS + mover] += if took { 1 } else { -1 };
@@ -65,6 +65,10 @@ impl SuperSix {
         Next::NewTurn
     }
 
+    pub fn kernel(&self) -> Option<Box<dyn BatchKernel + '_>> {
+        Some(Box::new(simulate::Simulator::new(self)?))
+    }
+
     pub fn hands_in(position: &[i64]) -> &[i64] {
         &position[HANDS..]
     }
@@ -82,35 +86,25 @@ impl SuperSix {
     }
 }
 
-impl Game for SuperSix {
+impl Model for SuperSix {
     fn start(&self) -> (Vec<i64>, Option<Ending>) {
         ([self.first as i64, self.lid.into()].into_iter().chain(self.hands.iter().copied()).collect(), None)
     }
 
-    fn step(&self, position: &mut [i64], roller: &mut dyn Roller) -> Result<Next, Halt> {
-        Ok(match self.roll(position, roller)? {
+    fn step(&self, position: &mut [i64], _: Action, sampler: &mut dyn Sampler) -> Result<Next, Halt> {
+        Ok(match self.roll(position, sampler)? {
             Roll::Won(seat) => Next::Over(Ending::Won(seat)),
             Roll::Dropped => Next::SameTurn,
             Roll::Placed | Roll::Took => self.pass(position),
         })
     }
 
-    fn tuned(&self) -> Option<Box<dyn Tuned + '_>> {
-        Some(Box::new(simulate::Simulator::new(self)?))
-    }
-
-    fn layout(&self) -> &dyn Layout {
-        self
-    }
-}
-
-impl Layout for SuperSix {
     /// Only the number of filled holes matters.
-    fn simplify(&self, position: &mut [i64]) {
+    fn canonicalize(&self, position: &mut [i64]) {
         position[LID] = (1 << position[LID].count_ones()) - 1;
     }
 
-    fn least_positions(&self) -> f64 {
+    fn fewest_states(&self) -> f64 {
         self.fewest_positions()
     }
 }

@@ -9,11 +9,11 @@ use crate::budget::Budget;
 use crate::number::Number;
 use crate::solve::Error;
 use crate::solve::analysis::{Analysis, Precision, Support};
+use crate::solve::builder::explore;
 use crate::solve::chain::Reward;
-use crate::solve::explore::explore;
 use crate::solve::memo::Memo;
 use crate::solve::transient::FirstPassage;
-use crate::solve::{ChainAnalysis, Ending, Game, Halt, Layout, MOVER, Next, Roller};
+use crate::solve::{Action, ChainAnalysis, Ending, Halt, MOVER, Next, Sampler};
 
 /// A game with fewer positions is solved at once as a chain, and to more digits.
 const SMALL: f64 = 1000.0;
@@ -42,9 +42,9 @@ impl SuperSixAnalysis {
             precision,
             can_repeat,
             tally: by_layers.then(Memo::default),
-            seated: ChainAnalysis::new(move |budget| Ok(explore(&*seated, budget)?), precision),
+            seated: ChainAnalysis::new(move |budget| explore(&*seated, budget), precision),
             has_fractions: AtomicBool::new(false),
-            rotated: ChainAnalysis::new(move |budget| Ok(explore(&rotated, budget)?), precision),
+            rotated: ChainAnalysis::new(move |budget| explore(&rotated, budget), precision),
         }
     }
 
@@ -121,28 +121,22 @@ impl Analysis for SuperSixAnalysis {
 /// The game with the table turned so that the mover always has the first seat, and so always wins.
 struct Rotated(Arc<SuperSix>);
 
-impl Game for Rotated {
+impl crate::solve::Model for Rotated {
     fn start(&self) -> (Vec<i64>, Option<Ending>) {
         self.0.start()
     }
 
-    fn step(&self, position: &mut [i64], roller: &mut dyn Roller) -> Result<Next, Halt> {
-        self.0.step(position, roller)
+    fn step(&self, position: &mut [i64], action: Action, sampler: &mut dyn Sampler) -> Result<Next, Halt> {
+        self.0.step(position, action, sampler)
     }
 
-    fn layout(&self) -> &dyn Layout {
-        self
-    }
-}
-
-impl Layout for Rotated {
-    fn simplify(&self, position: &mut [i64]) {
-        self.0.simplify(position);
+    fn canonicalize(&self, position: &mut [i64]) {
+        self.0.canonicalize(position);
         let mover = std::mem::take(&mut position[MOVER]);
         position[HANDS..].rotate_left(mover as usize);
     }
 
-    fn least_positions(&self) -> f64 {
-        self.0.least_positions() / self.0.hands.len() as f64
+    fn fewest_states(&self) -> f64 {
+        self.0.fewest_states() / self.0.hands.len() as f64
     }
 }

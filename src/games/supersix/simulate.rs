@@ -2,7 +2,7 @@
 
 use super::{HOLES, SuperSix};
 use crate::solve::simulate::Batch;
-use crate::solve::simulate::lanes::{LANES, Lanes, Round, Tuned};
+use crate::solve::simulate::kernel::{BatchKernel, LANES, Lanes, Round};
 
 /// Passing the turn moves every hand, so larger tables are quicker to play by the plain rules.
 const MOST_PLAYERS: usize = 200;
@@ -44,7 +44,8 @@ pub(super) struct Simulator {
 impl Simulator {
     /// `None` if a hand could outgrow 16 bits.
     pub fn new(game: &SuperSix) -> Option<Self> {
-        let batch = Batch::of(game.die.faces()).filter(|batch| batch.size as usize == 3 * TRIPLES)?;
+        let batch =
+            Batch::of(game.die.faces().weights()).filter(|batch| batch.size as usize == 3 * TRIPLES)?;
         u16::try_from(game.hands.iter().sum::<i64>() + HOLES as i64).ok()?;
         let mut hands: Vec<u16> = game.hands.iter().map(|hand| *hand as u16).collect();
         hands.rotate_left(game.first);
@@ -60,7 +61,7 @@ impl Simulator {
     }
 }
 
-impl Tuned for Simulator {
+impl BatchKernel for Simulator {
     fn batch(&self) -> Batch {
         self.batch
     }

@@ -7,10 +7,10 @@ use proptest::prelude::*;
 use super::{Boxed, HOLES, SuperSix, SuperSixAnalysis, layers};
 use crate::budget::{Budget, MemoryLimit, Stop};
 use crate::solve::analysis::{Analysis, Precision};
+use crate::solve::builder::explore;
 use crate::solve::chain::Reward;
-use crate::solve::choices::{self, Strategist};
-use crate::solve::explore::explore;
-use crate::solve::{ChainAnalysis, Ending, Game, Layout};
+use crate::solve::decision::BestPlay;
+use crate::solve::{ChainAnalysis, Ending, Error, Model as _};
 use crate::testing::{seeded, spent_after};
 use crate::value::{Dice, FaultKind, Number};
 
@@ -33,7 +33,7 @@ fn games() -> impl Strategy<Value = (Vec<i64>, u8, usize)> {
 
 fn general(game: &Arc<SuperSix>) -> ChainAnalysis {
     let game = game.clone();
-    ChainAnalysis::new(move |budget| Ok(explore(&*game, budget)?), Precision::Floating)
+    ChainAnalysis::new(move |budget| explore(&*game, budget), Precision::Floating)
 }
 
 /// Each player stops once so many holes are filled.
@@ -42,7 +42,7 @@ fn boxed(table: Arc<SuperSix>, opening: bool, stops_at: i64) -> Boxed {
     Boxed {
         table,
         opening,
-        strategies: vec![choices::Strategy::Own; players],
+        strategies: vec![crate::solve::Strategy::Own; players],
         stops_at: vec![stops_at; players],
     }
 }
@@ -97,7 +97,7 @@ proptest! {
     fn the_number_of_positions_lies_between_its_bounds((hands, lid, first) in games()) {
         let game = game(hands, lid, first);
         let positions = explore(&*game, &Budget::default()).unwrap().chain.states() as f64;
-        prop_assert!((game.least_positions()..=game.most_positions()).contains(&positions));
+        prop_assert!((game.fewest_states()..=game.most_positions()).contains(&positions));
     }
 
     #[test]
@@ -105,8 +105,8 @@ proptest! {
         (hands, lid, first) in games(), opening: bool, stops_at in 0..7i64,
     ) {
         let game = boxed(game(hands, lid, first), opening, stops_at);
-        let explored = Strategist::new(Precision::Floating, Arc::default()).explore(&game, &Budget::default()).unwrap();
-        prop_assert!(game.least_positions() <= explored.chain.states() as f64);
+        let explored = BestPlay::new(Precision::Floating, Arc::default()).explore(&game, &Budget::default()).unwrap();
+        prop_assert!(game.fewest_states() <= explored.chain.states() as f64);
     }
 }
 
@@ -135,16 +135,16 @@ fn too_many_positions_are_refused_before_any_is_listed() {
             (SuperSixAnalysis::new(table.clone(), Precision::Floating), boxed(table.clone(), true, 3));
         let refusals = [
             explore(&*table, &spent_after(1)).err(),
-            model.variance(Reward::ROLLS, &spent_after(1)).err().map(Into::into),
-            Strategist::new(Precision::Floating, Arc::default()).explore(&boxed, &spent_after(1)).err(),
+            model.variance(Reward::ROLLS, &spent_after(1)).err(),
+            BestPlay::new(Precision::Floating, Arc::default()).explore(&boxed, &spent_after(1)).err(),
         ];
-        assert_eq!(refusals.map(|fault| fault.unwrap().0.kind), [FaultKind::Size; 3], "{:?}", table.hands);
+        assert!(refusals.iter().all(|error| matches!(error, Some(Error::TooLarge(_)))), "{:?}", table.hands);
     }
 }
 
 #[test]
 fn the_simple_game_is_simulated_in_lanes() {
-    assert!(game(vec![9; 3], 0, 0).tuned().is_some());
+    assert!(game(vec![9; 3], 0, 0).kernel().is_some());
 }
 
 #[test]

@@ -1,7 +1,9 @@
 //! Puts the engine's errors into words, and says what to try instead.
 
+use std::sync::Arc;
+
 use crate::budget::Stop;
-use crate::solve::{Error, Growth, Imprecision, Job, Limit};
+use crate::solve::{Error, Growth, Halt, Imprecision, Job, Limit};
 use crate::value::{Fault, FaultKind};
 use crate::words;
 
@@ -22,8 +24,14 @@ impl From<Fault> for Error {
             FaultKind::Stopped(stop) if fault.0.help.is_none() && fault.0.site.is_none() => {
                 Self::Stopped(stop)
             }
-            _ => Self::Model(fault.0),
+            _ => Self::Model(Arc::new(fault)),
         }
+    }
+}
+
+impl From<Fault> for Halt {
+    fn from(fault: Fault) -> Self {
+        Error::from(fault).into()
     }
 }
 
@@ -33,7 +41,7 @@ impl From<Error> for Fault {
             Error::Stopped(stop) => stop.into(),
             Error::Outgrown(stop, growth) => outgrown(stop, growth),
             Error::Number(error) => error.into(),
-            Error::Model(fault) => Self(fault.downcast().expect("games fail with faults")),
+            Error::Model(fault) => fault.downcast_ref::<Self>().expect("games fail with faults").clone(),
             Error::TooLarge(limit) => too_large(limit),
             Error::TooSlow(job, seconds) => too_slow(job, seconds),
             Error::Imprecise(imprecision) => imprecise(imprecision),

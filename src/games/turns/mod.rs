@@ -5,6 +5,7 @@ mod doubt;
 mod errors;
 mod final_distribution;
 mod lengths;
+pub(crate) mod replay;
 
 pub(crate) use deferred::Deferred;
 pub(crate) use doubt::Doubt;

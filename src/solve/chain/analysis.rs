@@ -11,7 +11,7 @@ use crate::number::Number;
 use crate::solve::Ending;
 use crate::solve::Error;
 use crate::solve::analysis::{Analysis, Precision, Support};
-use crate::solve::explore::Explored;
+use crate::solve::builder::Explored;
 use crate::solve::linear::{Equations, floating};
 use crate::solve::memo::Memo;
 use crate::solve::transient::{self, FirstPassage};

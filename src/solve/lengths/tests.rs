@@ -8,10 +8,10 @@ use super::Lengths;
 use crate::budget::Budget;
 use crate::number::Number;
 use crate::solve::analysis::{Analysis, Precision};
+use crate::solve::builder::Explored;
 use crate::solve::chain::samples::{chain_of, chains};
 use crate::solve::chain::settle::{Cut, Settled};
 use crate::solve::chain::{Chain, Edge, Reward, Target};
-use crate::solve::explore::Explored;
 use crate::solve::linear::exact;
 use crate::solve::{ChainAnalysis, Ending};
 

@@ -1,7 +1,7 @@
 //! Many even draws from one random word, after Lemire's method of multiplying and rejecting.
 
+use crate::number::Weights;
 use crate::solve::random::Stream;
-use crate::value::Finite;
 
 /// Leaves eight bits of a word spare, so that fewer than one word in 256 is rejected.
 const ROOM: u64 = 1 << 56;
@@ -22,7 +22,7 @@ pub(crate) struct Batch {
 
 impl Batch {
     /// `None` if the weights of `faces` add up to more than 2^56.
-    pub fn of(faces: &Finite) -> Option<Self> {
+    pub fn of(faces: &Weights) -> Option<Self> {
         u64::try_from(faces.total().to_natural()?).ok().filter(|total| *total <= ROOM).map(Self::new)
     }
 
@@ -61,9 +61,9 @@ impl Batch {
     }
 
     /// For each ticket, the index of its outcome among `faces`; `None` if there are too many to list.
-    pub fn outcomes(&self, faces: &Finite) -> Option<Vec<usize>> {
+    pub fn outcomes(&self, faces: &Weights) -> Option<Vec<usize>> {
         let tickets = |index| std::iter::repeat_n(index, faces.weight(index).to_f64() as usize);
-        (self.total <= 4096).then(|| (0..faces.list().len()).flat_map(tickets).collect())
+        (self.total <= 4096).then(|| (0..faces.outcomes()).flat_map(tickets).collect())
     }
 }
 

@@ -1,116 +1,84 @@
-//! Plays many games on all cores and counts how they went. `docs/methods.md` explains the draw.
+//! Monte Carlo simulation: plays many games on all cores and counts how they went. `docs/methods.md` explains the draw.
 
-mod cup;
+mod counts;
 mod draw;
-pub(crate) mod lanes;
-mod plain;
-mod tally;
+pub(crate) mod kernel;
+mod playout;
+mod sampler;
 mod worker;
 
-use std::thread;
-
+pub(crate) use counts::{Histogram, SampleCounts};
 pub(crate) use draw::Batch;
-use lanes::Tuned;
-pub(crate) use tally::{Histogram, Tally};
-use worker::{Failure, Job, Worker};
+use kernel::BatchKernel;
+pub(crate) use playout::{Playout, Stepwise, step_to_the_end};
+pub(crate) use sampler::GameSampler;
+use worker::{Dealer, FailedGame, Worker};
 
-use super::{Game, forecast};
+use super::{Error, Job, forecast};
 use crate::budget::Budget;
-use crate::value::Fault;
-
-/// The tally depends on the game and on this alone.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Setup {
-    pub games: u64,
-    pub seed: u64,
-    /// The most rolls that one game may make.
-    pub limit: u64,
-}
+use crate::platform;
 
 /// So many games, of at most so many rolls, show whether most of a simulation would be spent on endless play.
 const TRIAL_GAMES: u64 = 32;
 const TRIAL_ROLLS: u64 = 1_000_000;
 
-/// What a roll takes in the plain simulator, and in a tuned loop.
+/// What a roll takes in a playout, and in a batch kernel.
 const SECONDS_PER_ROLL: f64 = 2e-8;
-const SECONDS_PER_TUNED_ROLL: f64 = 1e-9;
+const SECONDS_PER_KERNEL_ROLL: f64 = 1e-9;
 
-pub(crate) fn simulate(game: &dyn Game, setup: Setup, budget: &Budget) -> Result<Tally, Fault> {
-    let is_worth_tuning = setup.games >= lanes::FEWEST as u64 && game.start().1.is_none();
-    let tuned = is_worth_tuning.then(|| game.tuned()).flatten();
-    check_endless_play(
-        game,
-        if tuned.is_some() { SECONDS_PER_TUNED_ROLL } else { SECONDS_PER_ROLL },
-        setup,
-        budget,
-    )?;
-    run(game, tuned.as_deref(), setup, None, budget)
+/// The counts depend on the game and on this alone.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Sampling {
+    pub games: u64,
+    pub seed: u64,
+    /// The most rolls that one game may make.
+    pub limit: u64,
+    /// Counts every value that this part of a state ends with, and no other part. By default each part is counted
+    /// as long as it has few values.
+    pub only_part: Option<usize>,
 }
 
-/// Plays the same games again, to count every value that one `part` of a position ends with.
-pub(crate) fn count_finals(
-    game: &dyn Game,
-    setup: Setup,
-    part: usize,
+/// Each thread makes itself a `playout`. A `kernel` is quicker, and gives the very same counts.
+pub(crate) fn simulate<P: Playout>(
+    playout: impl Fn() -> P + Sync,
+    kernel: Option<&dyn BatchKernel>,
+    sampling: Sampling,
     budget: &Budget,
-) -> Result<Tally, Fault> {
-    run(game, None, setup, Some(part), budget)
-}
-
-/// Refuses a simulation whose games that do not end would alone take too long.
-fn check_endless_play(
-    game: &dyn Game,
-    seconds_per_roll: f64,
-    setup: Setup,
-    budget: &Budget,
-) -> Result<(), Fault> {
-    let trial = Setup { games: TRIAL_GAMES, limit: setup.limit.min(TRIAL_ROLLS), ..setup };
-    let if_none_ends = setup.games as f64 * trial.limit as f64 * seconds_per_roll;
+) -> Result<SampleCounts, Error> {
+    let kernel = kernel.filter(|_| sampling.games >= kernel::FEWEST as u64);
+    let trial = Sampling { games: TRIAL_GAMES, limit: sampling.limit.min(TRIAL_ROLLS), ..sampling };
+    let seconds_per_roll = if kernel.is_some() { SECONDS_PER_KERNEL_ROLL } else { SECONDS_PER_ROLL };
+    let if_none_ends = sampling.games as f64 * trial.limit as f64 * seconds_per_roll;
     // A lower limit was chosen by someone who expects games to be cut off.
-    if trial.limit < TRIAL_ROLLS || budget.can_wait(if_none_ends) {
-        return Ok(());
+    if trial.limit == TRIAL_ROLLS && !budget.can_wait(if_none_ends) {
+        let endless = run(&playout, None, trial, budget)?.unfinished;
+        let seconds = if_none_ends * endless as f64 / TRIAL_GAMES as f64;
+        forecast::check(Job::Simulation { endless, tried: TRIAL_GAMES }, seconds, budget)?;
     }
-    let endless = run(game, None, trial, None, budget)?.unfinished;
-    let job = super::Job::Simulation { endless, tried: TRIAL_GAMES };
-    Ok(forecast::check(job, if_none_ends * endless as f64 / TRIAL_GAMES as f64, budget)?)
+    run(&playout, kernel, sampling, budget)
 }
 
-/// Of several faults, gives that of the earliest game, so that it too is the same for any number of threads.
-fn run(
-    game: &dyn Game,
-    tuned: Option<&dyn Tuned>,
-    setup: Setup,
-    only_part: Option<usize>,
+/// Of several errors, gives that of the earliest game, so that it too is the same for any number of threads.
+fn run<P: Playout>(
+    playout: &(impl Fn() -> P + Sync),
+    kernel: Option<&dyn BatchKernel>,
+    sampling: Sampling,
     budget: &Budget,
-) -> Result<Tally, Fault> {
+) -> Result<SampleCounts, Error> {
     budget.check()?;
-    let threads = setup.games.min(budget.threads as u64).max(1);
-    let job = Job::new(setup, threads, budget);
-    let new_tally = || Tally::new(game.layout().parts().len(), only_part);
-    let work = |thread: u64| -> Result<Tally, Failure> {
-        let mut worker = Worker::new(&job, thread as usize, new_tally());
-        let unplayed = tuned.map_or(Ok(vec![]), |tuned| lanes::play(tuned, &mut worker));
-        unplayed.and_then(|unplayed| plain::play(game, unplayed, &mut worker)).inspect_err(|failure| {
-            job.give_up_after(failure.game);
-        })?;
-        Ok(worker.tally)
-    };
-    let mut outcomes = thread::scope(|scope| {
-        // The games of a thread that cannot be started fall to the others.
-        let others: Vec<_> = (1..threads)
-            .map_while(|it| thread::Builder::new().spawn_scoped(scope, move || work(it)).ok())
-            .collect();
-        let own = work(0);
-        let joined = others.into_iter().map(|other| other.join());
-        let joined = joined.map(|outcome| outcome.unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
-        joined.chain([own]).collect::<Vec<_>>()
+    let threads = sampling.games.min(budget.threads as u64).max(1);
+    let dealer = Dealer::new(sampling, threads, budget);
+    let mut outcomes = platform::parallel_map(budget.threads, 0..threads, |_| -> Result<_, FailedGame> {
+        let mut playout = playout();
+        let mut worker = Worker::new(&dealer, SampleCounts::new(playout.parts(), sampling.only_part));
+        let unplayed = kernel.map_or(Ok(vec![]), |kernel| kernel::play(kernel, &mut worker));
+        let played = unplayed.and_then(|unplayed| playout::play(&mut playout, unplayed, &mut worker));
+        played.inspect_err(|failed| dealer.give_up_after(failed.game)).map(|()| worker.counts)
     });
-    outcomes.sort_by_key(|outcome| outcome.as_ref().err().map_or(u64::MAX, |failure| failure.game));
-    let mut tally = new_tally();
-    for outcome in outcomes {
-        tally.merge(outcome.map_err(|failure| failure.fault)?);
-    }
-    Ok(tally)
+    outcomes.sort_by_key(|outcome| outcome.as_ref().err().map_or(u64::MAX, |failed| failed.game));
+    let all: Vec<SampleCounts> =
+        outcomes.into_iter().collect::<Result<_, _>>().map_err(|failed| failed.error)?;
+    Ok(all.into_iter().reduce(SampleCounts::merged).expect("there is a thread"))
 }
 
 #[cfg(test)]

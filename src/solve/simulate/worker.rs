@@ -2,12 +2,13 @@
 
 use std::ops::Range;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use super::{Setup, Tally};
+use super::{SampleCounts, Sampling};
 use crate::budget::{Budget, Stop};
+use crate::platform::Instant;
+use crate::solve::Error;
 use crate::solve::random::Stream;
-use crate::value::{Fault, FaultKind};
 
 /// The most games that a thread takes at a time.
 const LARGEST_SHARE: u64 = 4096;
@@ -17,8 +18,8 @@ const BEATS: u32 = 1024;
 const BETWEEN_REPORTS: Duration = Duration::from_millis(20);
 
 /// What all threads share.
-pub(super) struct Job<'a> {
-    setup: Setup,
+pub(super) struct Dealer<'a> {
+    setup: Sampling,
     budget: &'a Budget,
     share: u64,
     dealt: AtomicU64,
@@ -27,8 +28,8 @@ pub(super) struct Job<'a> {
     last_wanted: AtomicU64,
 }
 
-impl<'a> Job<'a> {
-    pub fn new(setup: Setup, threads: u64, budget: &'a Budget) -> Self {
+impl<'a> Dealer<'a> {
+    pub fn new(setup: Sampling, threads: u64, budget: &'a Budget) -> Self {
         let share = (setup.games / threads / 1024).clamp(1, LARGEST_SHARE);
         Self { setup, budget, share, dealt: 0.into(), done: 0.into(), last_wanted: u64::MAX.into() }
     }
@@ -39,25 +40,23 @@ impl<'a> Job<'a> {
 }
 
 /// A fault, and the number of the game that met it.
-pub(super) struct Failure {
+pub(super) struct FailedGame {
     pub game: u64,
-    pub fault: Fault,
+    pub error: Error,
 }
 
-impl Failure {
-    pub fn new(game: u64, fault: Fault) -> Self {
+impl FailedGame {
+    pub fn new(game: u64, error: Error) -> Self {
         // Passing a limit is no one game's doing, and ends them all.
-        let is_a_limit = matches!(fault.0.kind, FaultKind::Stopped(Stop::Memory(_) | Stop::Time(_)));
-        Self { game: if is_a_limit { 0 } else { game }, fault }
+        let is_a_limit = matches!(error, Error::Stopped(Stop::Memory(_) | Stop::Time(_)));
+        Self { game: if is_a_limit { 0 } else { game }, error }
     }
 }
 
 /// One thread's part.
 pub(super) struct Worker<'a> {
-    job: &'a Job<'a>,
-    /// From 0.
-    pub thread: usize,
-    pub tally: Tally,
+    dealer: &'a Dealer<'a>,
+    pub counts: SampleCounts,
     /// The stream whose words start those of the games.
     streams: Stream,
     in_hand: Range<u64>,
@@ -66,17 +65,17 @@ pub(super) struct Worker<'a> {
 }
 
 impl<'a> Worker<'a> {
-    pub fn new(job: &'a Job, thread: usize, tally: Tally) -> Self {
-        let streams = Stream::of_dice(job.setup.seed);
-        Self { job, thread, tally, streams, in_hand: 0..0, reported: 0 }
+    pub fn new(dealer: &'a Dealer, counts: SampleCounts) -> Self {
+        let streams = Stream::of_dice(dealer.setup.seed);
+        Self { dealer, counts, streams, in_hand: 0..0, reported: 0 }
     }
 
-    pub fn setup(&self) -> Setup {
-        self.job.setup
+    pub fn setup(&self) -> Sampling {
+        self.dealer.setup
     }
 
-    pub fn pulse(&self) -> Pulse<'a> {
-        Pulse { job: self.job, game: 0, beats: 0, reported: Instant::now() }
+    pub fn heartbeat(&self) -> Heartbeat<'a> {
+        Heartbeat { dealer: self.dealer, game: 0, beats: 0, reported: Instant::now() }
     }
 
     #[inline]
@@ -92,26 +91,26 @@ impl<'a> Worker<'a> {
 
     #[cold]
     fn take_a_share(&mut self) -> Option<u64> {
-        let (job, done) = (self.job, self.tally.games());
-        job.done.fetch_add(done - std::mem::replace(&mut self.reported, done), Relaxed);
-        let first = job.dealt.fetch_add(job.share, Relaxed);
-        self.in_hand = first..job.setup.games.min(first + job.share);
+        let (dealer, done) = (self.dealer, self.counts.games());
+        dealer.done.fetch_add(done - std::mem::replace(&mut self.reported, done), Relaxed);
+        let first = dealer.dealt.fetch_add(dealer.share, Relaxed);
+        self.in_hand = first..dealer.setup.games.min(first + dealer.share);
         self.in_hand.next()
     }
 }
 
 /// Heeds the budget now and then, also within one long game.
-pub(super) struct Pulse<'a> {
-    job: &'a Job<'a>,
+pub(super) struct Heartbeat<'a> {
+    dealer: &'a Dealer<'a>,
     /// The number of the game in play.
     pub game: u64,
     beats: u32,
     reported: Instant,
 }
 
-impl Pulse<'_> {
+impl Heartbeat<'_> {
     pub fn budget(&self) -> &Budget {
-        self.job.budget
+        self.dealer.budget
     }
 
     #[inline]
@@ -122,16 +121,16 @@ impl Pulse<'_> {
 
     #[cold]
     fn look_up(&mut self) -> Result<(), Stop> {
-        let job = self.job;
+        let dealer = self.dealer;
         self.beats = 0;
-        if self.game > job.last_wanted.load(Relaxed) {
+        if self.game > dealer.last_wanted.load(Relaxed) {
             // Never seen, since the fault of the earlier game is the one that is reported.
             return Err(Stop::Interrupted);
         }
         if self.reported.elapsed() < BETWEEN_REPORTS {
-            return job.budget.check();
+            return dealer.budget.check();
         }
         self.reported = Instant::now();
-        job.budget.steady_progress("simulating", job.done.load(Relaxed), job.setup.games)
+        dealer.budget.steady_progress("simulating", dealer.done.load(Relaxed), dealer.setup.games)
     }
 }

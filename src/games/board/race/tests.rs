@@ -6,8 +6,8 @@ use super::*;
 use crate::budget::Budget;
 use crate::games::board::samples::boards;
 use crate::games::board::{Jumps, Overshoot};
+use crate::solve::builder::explore;
 use crate::solve::chain::Reward;
-use crate::solve::explore::explore;
 use crate::testing::seeded;
 use crate::value::{Dice, Number};
 
@@ -20,7 +20,7 @@ fn races() -> impl Strategy<Value = Arc<Board>> {
 
 fn joint(board: &Arc<Board>, precision: Precision) -> ChainAnalysis {
     let board = board.clone();
-    ChainAnalysis::new(move |budget| Ok(explore(&*board, budget)?), precision)
+    ChainAnalysis::new(move |budget| explore(&*board, budget), precision)
 }
 
 fn race(board: &Arc<Board>, method: Method, precision: Precision) -> Arc<dyn Analysis> {
@@ -105,7 +105,7 @@ proptest! {
                 prop_assert_eq!(found, truth);
             }
         }
-        prop_assert!(board.least_positions() <= explore(&*board, budget).unwrap().chain.states() as f64);
+        prop_assert!(board.fewest_states() <= explore(&*board, budget).unwrap().chain.states() as f64);
     }
 }
 

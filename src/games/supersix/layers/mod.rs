@@ -6,15 +6,14 @@ mod ranks;
 mod tally;
 
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Mutex, PoisonError};
-use std::thread;
 
-use self::layer::{Arrivals, Cycle, Layer, Mass, Phase};
+use self::layer::{Arrivals, Layer, Mass, Phase};
 use self::ranks::Ranks;
 pub(super) use self::tally::Tally;
 use super::{HOLES, SuperSix, shape};
 use crate::budget::{Budget, Stop};
 use crate::games::turns::SIMULATE_INSTEAD;
+use crate::platform;
 use crate::value::{Fault, FaultKind};
 
 /// The most that play which is not followed may add to an answer, relative to max(1, size).
@@ -57,11 +56,12 @@ pub(super) fn solve(game: &SuperSix, budget: &Budget) -> Result<Tally, Fault> {
         let mut cycles = layer::cycles(arrivals, players);
         let (begun, each) = (AtomicUsize::new(0), size / cycles.len() as f64);
         let threads = if size < WORTH_A_THREAD { 1 } else { budget.threads };
-        let parts = share_out(&mut cycles, threads, |cycle| {
+        let parts = platform::parallel_map(threads, &mut cycles, |cycle| {
             let done = done + each * begun.fetch_add(1, Ordering::Relaxed) as f64;
             budget.progress("solving Super Six", done as u64, Some(positions as u64))?;
             layer.drain(cycle, laps, budget)
-        })?;
+        });
+        let parts: Vec<Tally> = parts.into_iter().collect::<Result<_, _>>()?;
         tallies.push(Tally::sum(&parts, players));
         arrivals = cycles.into_iter().flatten().collect();
         done += size;
@@ -96,32 +96,4 @@ fn start(game: &SuperSix, layer: Layer, budget: &Budget) -> Result<Arrivals, Sto
     let rank = layer.ranks.rank(game.in_order_of_play().skip(1).map(|hand| (hand as usize - 1) / 2));
     mass[game.lid.count_ones() as usize / 2][rank] = 1.0;
     Ok(Arrivals::from([(phase, mass)]))
-}
-
-/// Does `work` on every cycle, and gives the results in the order of the cycles, whichever thread found them.
-fn share_out(
-    cycles: &mut [Cycle],
-    threads: usize,
-    work: impl Fn(&mut Cycle) -> Result<Tally, Stop> + Sync,
-) -> Result<Vec<Tally>, Stop> {
-    let mut results = vec![None; cycles.len()];
-    let helpers = threads.min(cycles.len()).saturating_sub(1);
-    let queue = Mutex::new(cycles.iter_mut().zip(&mut results));
-    let next = || queue.lock().unwrap_or_else(PoisonError::into_inner).next();
-    let serve = || {
-        while let Some((cycle, result)) = next() {
-            if result.insert(work(cycle)).is_err() {
-                break;
-            }
-        }
-    };
-    thread::scope(|scope| {
-        for _ in 0..helpers {
-            // If the system has no thread to spare, the others do its share.
-            let _ = thread::Builder::new().spawn_scoped(scope, serve);
-        }
-        serve();
-    });
-    // A cycle is left undone only after an error.
-    results.into_iter().flatten().collect()
 }

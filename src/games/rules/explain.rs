@@ -1,0 +1,143 @@
+//! Explains an error in a rule: in which position it happens, and how play can get there.
+
+use std::sync::Arc;
+
+use super::{Operand, RulesModel};
+use crate::budget::Stop;
+use crate::games::turns::replay;
+use crate::solve::builder::trace::{TraceStep, Tracer};
+use crate::solve::{Action, Error, Growth, Halt, MOVER};
+use crate::span::Span;
+use crate::value::{Fault, FaultKind, Value};
+use crate::words;
+
+/// A longer way is told by its two ends.
+const MOST_MOVES_TOLD: usize = 16;
+
+/// The fault of a rule, with the position in which it failed and the move that was being made.
+pub(super) struct RuleError {
+    fault: Fault,
+    position: Vec<i64>,
+    chosen: Option<Action>,
+}
+
+impl RuleError {
+    /// Being stopped has nothing to do with the position.
+    pub fn around(error: Error, position: Vec<i64>, chosen: Option<Action>) -> Error {
+        let Error::Model(inner) = &error else { return error };
+        match inner.downcast_ref::<Fault>() {
+            Some(fault) if !matches!(fault.0.kind, FaultKind::Stopped(_)) => {
+                Error::Model(Arc::new(Self { fault: fault.clone(), position, chosen }))
+            }
+            _ => error,
+        }
+    }
+}
+
+/// Places an error at the rule that was running. A lack of memory or time is left for the engine to explain.
+#[cold]
+pub(super) fn at_site(halt: Halt, site: Span) -> Halt {
+    match halt {
+        Halt::Error(error) if !matches!(*error, Error::Stopped(_)) => Fault::from(*error).at(site).into(),
+        other => other,
+    }
+}
+
+impl RulesModel<'_> {
+    #[cold]
+    pub(super) fn no_move(&self, position: &[i64], legal: &[Action]) -> Fault {
+        let (strategy, site) = &self.program.strategy_names[position[MOVER] as usize];
+        let names: Vec<String> = legal.iter().take(20).map(|chosen| self.told(*chosen, position)).collect();
+        let message =
+            format!("the strategy `{strategy}` does not say whether to play {}", words::names(&names, "or"));
+        Fault::new(FaultKind::NoMove, message)
+            .with_help(format!("end it with a line that has no condition, such as `{}`", names[0]))
+            .at(*site)
+    }
+
+    pub(super) fn explain(&self, error: Error) -> Fault {
+        match &error {
+            Error::Outgrown(stop, Growth::States(ranges)) => self.blame_growth(*stop, ranges),
+            Error::Model(inner) if let Some(failed) = inner.downcast_ref() => self.show_the_way(failed),
+            _ => error.into(),
+        }
+    }
+
+    fn show_the_way(&self, RuleError { fault, position, chosen }: &RuleError) -> Fault {
+        let (mut fault, mut tracer) = (fault.clone(), Tracer::new(self, replay::describe));
+        let values = self.program.variables.iter().zip(self.program.values_in(position).unwrap_or_default());
+        let values: Vec<String> =
+            values.map(|(variable, value)| format!("{} = {}", variable.name, value.cut_to(120))).collect();
+        let mover = format!("{} to move", self.mover(position));
+        let mut lines = Vec::from_iter(fault.0.help.take());
+        lines.push(format!("position: {}", values.into_iter().chain([mover]).collect::<Vec<_>>().join(", ")));
+        lines.extend(tracer.trace_to(position, self.budget).map(|way| match way.len() {
+            0 => "this is the starting position".into(),
+            _ => format!("reached by: {}", self.tell(&way)),
+        }));
+        let failing = chosen.map(|chosen| tracer.failing_step(position, chosen));
+        lines.extend(failing.map(|step| format!("and then: {}", self.tell(&[step]))));
+
+        fault.with_help(lines.join("\n"))
+    }
+
+    fn tell(&self, way: &[TraceStep<Value>]) -> String {
+        let step = |TraceStep { state: position, action: chosen, rolled }: &TraceStep<Value>| {
+            let who = if self.program.players.len() > 1 {
+                format!("{}: ", self.mover(position))
+            } else {
+                String::new()
+            };
+            let rolls = if rolled.is_empty() {
+                String::new()
+            } else {
+                format!(" rolling {}", words::series(rolled.iter().map(Value::brief), "and"))
+            };
+            format!("{who}{}{rolls}", self.told(*chosen, position))
+        };
+        let steps: Vec<String> = way.iter().map(step).collect();
+        let runs: Vec<&[String]> = steps.chunk_by(|a, b| a == b).collect();
+        let run = |run: &&[String]| match run.len() {
+            ..3 => run.join("; "),
+            times => format!("{} ({times} times)", run[0]),
+        };
+        let ends = MOST_MOVES_TOLD / 2;
+        let skipped = if runs.len() > MOST_MOVES_TOLD { ends..runs.len() - ends } else { 0..0 };
+        let left_out = runs[skipped.clone()].iter().map(|run| run.len()).sum::<usize>();
+        let gap = (left_out > 0).then(|| format!("… {} …", words::count(left_out, "more move")));
+        let told =
+            runs[..skipped.start].iter().map(run).chain(gap).chain(runs[skipped.end..].iter().map(run));
+        told.collect::<Vec<_>>().join("; ")
+    }
+
+    fn told(&self, chosen: Action, position: &[i64]) -> String {
+        let name = self.name_of(chosen, position).ok();
+        name.as_ref().and_then(Value::as_text).map_or("a move".into(), |name| words::excerpt(name))
+    }
+
+    fn mover(&self, position: &[i64]) -> String {
+        words::excerpt(&self.program.players[position[MOVER] as usize])
+    }
+
+    /// Names the variable that has taken the widest range of values, given that range for each register.
+    fn blame_growth(&self, stop: Stop, spreads: &[u64]) -> Fault {
+        fn spread(shape: &Operand, spreads: &[u64]) -> u64 {
+            match shape {
+                Operand::Scalar(_, register) => spreads[*register as usize],
+                _ => (0..shape.length().unwrap_or_default())
+                    .map(|at| spread(&shape.item(at), spreads))
+                    .max()
+                    .unwrap_or_default(),
+            }
+        }
+        let varying = self.program.variables.iter().filter(|variable| spread(&variable.shape, spreads) > 0);
+        let Some(widest) = varying.max_by_key(|variable| spread(&variable.shape, spreads)) else {
+            return stop.into();
+        };
+        let help = format!(
+            "`{}` has grown the most; if it keeps growing, cap it with `min` or an ending",
+            widest.name
+        );
+        Fault::from(stop).with_help(help).at(widest.site)
+    }
+}

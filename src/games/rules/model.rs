@@ -1,0 +1,296 @@
+//! Compiled rules as a model for the engine: each question runs a routine on the machine.
+
+use std::cell::RefCell;
+use std::ops::Range;
+use std::sync::Arc;
+
+use super::code::{self, Address, RULES_PER_GAME, Routines, leave};
+use super::explain::RuleError;
+use super::machine::{Client, Machine};
+use super::program::Program;
+use crate::budget::Budget;
+use crate::solve::simulate::{GameSampler, Playout, Stepwise, step_to_the_end};
+use crate::solve::{
+    Action, Actions, Ending, Error, Halt, MOVER, Model, Next, Objective, Policy, Sampler, Strategy,
+    copy_state,
+};
+use crate::value::{Fault, FaultKind, Number, Value};
+
+/// Stands in for a move when the mover has none, and an ending says what then happens.
+const STUCK: Action = RULES_PER_GAME as Action - 1;
+
+/// A program, and the position in which it starts.
+pub(crate) struct Rules {
+    pub program: Arc<Program>,
+    /// One for each variable.
+    pub starting_values: Vec<Value>,
+    pub first: usize,
+    /// Whether `with` has left all parameters and starting values alone.
+    pub is_as_declared: bool,
+}
+
+/// Rules at work on one thread.
+pub(crate) struct RulesModel<'a> {
+    pub(super) program: &'a Program,
+    pub(super) budget: &'a Budget,
+    machine: RefCell<Machine<'a>>,
+    start: (Vec<i64>, Option<Ending>),
+}
+
+impl Rules {
+    /// Lets `work` use the game. An error in a rule comes back with its position and a way to get there.
+    pub fn run<T>(
+        &self,
+        budget: &Budget,
+        work: impl FnOnce(&RulesModel) -> Result<T, Error>,
+    ) -> Result<T, Fault> {
+        let program = &*self.program;
+        let mut start = vec![0; program.width];
+        for (variable, value) in program.variables.iter().zip(&self.starting_values) {
+            code::write(&variable.shape, value, &mut start, &mut |text| program.code.texts.number(text));
+        }
+        let mut model = RulesModel::new(program, (start, None), budget);
+        model.begin(self.first).and_then(|()| work(&model)).map_err(|error| model.explain(error))
+    }
+
+    /// Whether play in which just these `actions` come up is all that there is to the game. If not, it may have
+    /// choices in positions that this start does not lead to.
+    pub fn is_all_of_the_game(&self, actions: impl Iterator<Item = Action>) -> bool {
+        let mut is_played = vec![false; self.program.seats[0].make.len()];
+        for action in actions.filter(|action| *action != STUCK) {
+            is_played[(action % RULES_PER_GAME as Action) as usize] = true;
+        }
+        self.is_as_declared && !is_played.contains(&false)
+    }
+}
+
+impl<'a> RulesModel<'a> {
+    fn new(program: &'a Program, start: (Vec<i64>, Option<Ending>), budget: &'a Budget) -> Self {
+        Self { program, budget, machine: RefCell::new(Machine::new(&program.code, budget)), start }
+    }
+
+    /// Gives the first turn, which may pass players over or end the game.
+    fn begin(&mut self, first: usize) -> Result<(), Error> {
+        let (program, machine) = (self.program, self.machine.get_mut());
+        machine.load(&self.start.0);
+        let next = begin_turn(program, machine, first);
+        self.start.0[MOVER] = machine.registers[MOVER];
+        match next.map_err(|halt| self.failed(halt, &self.start.0, None).into_error())? {
+            Next::Over(ending) => self.start.1 = Some(ending),
+            Next::NewTurn | Next::SameTurn => {}
+        }
+        Ok(())
+    }
+
+    /// Makes what plays simulated games of this model, for any thread.
+    pub fn playouts<'p>(&'p self, policy: &'p Policy<'p>) -> impl Fn() -> RulesPlayout<'p> + Sync + use<'p> {
+        let (program, start, budget): (&Program, _, &Budget) =
+            (self.program, self.start.clone(), self.budget);
+        move || RulesPlayout(Stepwise::new(Box::new(RulesModel::new(program, start.clone(), budget)), policy))
+    }
+
+    /// As a text: `hold`, or `take(1)`.
+    pub fn name_of(&self, action: Action, state: &[i64]) -> Result<Value, Error> {
+        let rule = unpack(self.program, &mut self.machine.borrow_mut(), action);
+        self.ask(self.routines(state).name[rule], state)
+    }
+
+    fn routines(&self, state: &[i64]) -> &'a Routines {
+        &self.program.seats[state[MOVER] as usize]
+    }
+
+    /// Runs a routine that changes no variable.
+    #[inline(always)]
+    fn consult(&self, routine: Address, state: &[i64], client: Client) -> Result<i64, Error> {
+        let outcome = {
+            let machine = &mut *self.machine.borrow_mut();
+            machine.load(state);
+            machine.run(routine, client)
+        };
+        outcome.map_err(|halt| self.failed(halt, state, None).into_error())
+    }
+
+    fn ask(&self, routine: Address, state: &[i64]) -> Result<Value, Error> {
+        let mut answer = None;
+        self.consult(routine, state, Client::Asking(&mut answer))?;
+        Ok(answer.expect("this routine gives a value"))
+    }
+
+    /// Notes the position in which a rule has failed, and the move that was being made.
+    #[cold]
+    fn failed(&self, halt: Halt, state: &[i64], action: Option<Action>) -> Halt {
+        let Halt::Error(error) = halt else { return halt };
+        let mut state = state.to_vec();
+        self.canonicalize(&mut state);
+        RuleError::around(*error, state, action.filter(|action| *action != STUCK)).into()
+    }
+
+    fn make_texts_lasting(&self, registers: Range<usize>, state: &mut [i64]) {
+        for register in self.program.text_registers.iter().filter(|register| registers.contains(register)) {
+            self.machine.borrow().texts().make_lasting(&mut state[*register], &self.program.code.texts);
+        }
+    }
+}
+
+/// Gives the rule of a move, and leaves the rest where its code looks for it.
+#[inline]
+fn unpack(program: &Program, machine: &mut Machine, action: Action) -> usize {
+    machine.registers[Program::arguments(program.width) as usize] =
+        (action / RULES_PER_GAME as Action) as i64;
+    (action % RULES_PER_GAME as Action) as usize
+}
+
+/// Makes a move in the position that the machine holds.
+#[inline(always)]
+fn make(
+    program: &Program,
+    machine: &mut Machine,
+    action: Action,
+    sampler: &mut dyn Sampler,
+) -> Result<Next, Halt> {
+    let mover = machine.registers[MOVER] as usize;
+    if action == STUCK {
+        return end_stuck(program, machine, &|| format!("{} has no legal move", program.players[mover]));
+    }
+    let rule = unpack(program, machine, action);
+    match machine.run(program.seats[mover].make[rule], Client::Rolling(sampler))? {
+        leave::AGAIN => Ok(Next::SameTurn),
+        seat @ 0.. => begin_turn(program, machine, seat as usize),
+        ending => Ok(Next::Over(code::ending(ending))),
+    }
+}
+
+/// Gives the turn to `seat`, or to the first after it who is not skipped.
+#[inline(always)]
+fn begin_turn(program: &Program, machine: &mut Machine, seat: usize) -> Result<Next, Halt> {
+    machine.registers[MOVER] = seat as i64;
+    if program.seats[seat].skip.is_none() { Ok(Next::NewTurn) } else { skip_from(program, machine, seat) }
+}
+
+#[inline(never)]
+fn skip_from(program: &Program, machine: &mut Machine, first: usize) -> Result<Next, Halt> {
+    for seat in (first..program.seats.len()).chain(0..first) {
+        machine.registers[MOVER] = seat as i64;
+        let skip = program.seats[seat].skip.expect("every seat has the same rules");
+        if machine.run(skip, Client::Nobody)? == 0 {
+            return Ok(Next::NewTurn);
+        }
+    }
+    machine.registers[MOVER] = first as i64;
+    end_stuck(program, machine, &|| "every player is skipped".into())
+}
+
+#[cold]
+fn end_stuck(program: &Program, machine: &mut Machine, why: &dyn Fn() -> String) -> Result<Next, Halt> {
+    let routines = &program.seats[machine.registers[MOVER] as usize];
+    let Some(ending) = routines.stuck else {
+        let (why, help) = match routines.make.is_empty() {
+            true => {
+                ("it has no moves".into(), "say what a player does, as in `move throw { score += roll(d6) }`")
+            }
+            false => (
+                why(),
+                "add a move or an ending for this position, or say what then happens, as in `nobody wins if stuck`",
+            ),
+        };
+        let fault = Fault::new(FaultKind::Stuck, format!("the game is stuck: {why}"));
+        return Err(fault.with_help(help).at(program.site).into());
+    };
+    Ok(Next::Over(code::ending(machine.run(ending, Client::Nobody)?)))
+}
+
+impl Model for RulesModel<'_> {
+    fn start(&self) -> (Vec<i64>, Option<Ending>) {
+        self.start.clone()
+    }
+
+    #[inline]
+    fn step(&self, state: &mut [i64], action: Action, sampler: &mut dyn Sampler) -> Result<Next, Halt> {
+        let next = {
+            let machine = &mut *self.machine.borrow_mut();
+            machine.load(state);
+            make(self.program, machine, action, sampler)
+                .inspect(|_| copy_state(state, &machine.registers[..self.program.width]))
+        };
+        next.map_err(|halt| self.failed(halt, state, Some(action)))
+    }
+
+    fn has_choices(&self) -> bool {
+        !self.program.has_only_one_move
+    }
+
+    fn actions(&self, state: &[i64], actions: &mut Actions) -> Result<(), Error> {
+        if self.has_choices() {
+            self.consult(self.routines(state).legal, state, Client::Listing(actions))?;
+        }
+        if actions.is_empty() {
+            actions.push(if self.has_choices() { STUCK } else { 0 });
+        }
+        Ok(())
+    }
+
+    fn strategies(&self) -> &[Strategy] {
+        &self.program.strategies
+    }
+
+    fn own_choice(&self, state: &[i64], enabled: &[Action]) -> Result<usize, Error> {
+        let strategy = self.routines(state).strategy.expect("this seat has a strategy of its own");
+        usize::try_from(self.consult(strategy, state, Client::Preferring(enabled))?)
+            .map_err(|_| self.failed(self.no_move(state, enabled).into(), state, None).into_error())
+    }
+
+    fn objective(&self) -> Objective {
+        self.program.aim
+    }
+
+    fn terminal_reward(&self, state: &[i64]) -> Result<Number, Error> {
+        let routine = self.program.seats[0].score.expect("this game has a score");
+        Ok(self.ask(routine, state)?.as_number().expect("the routine checks the kind").clone())
+    }
+
+    fn counts_towards_limit(&self, action: Action) -> bool {
+        action != STUCK
+    }
+
+    /// A text that a simulated game has made goes by its lasting number in every other state.
+    fn canonicalize(&self, state: &mut [i64]) {
+        self.make_texts_lasting(0..state.len(), state);
+    }
+}
+
+pub(crate) struct RulesPlayout<'a>(Stepwise<'a, Box<RulesModel<'a>>>);
+
+impl Playout for RulesPlayout<'_> {
+    fn play(&mut self, sampler: &mut GameSampler) -> Result<(Ending, u64), Halt> {
+        let Stepwise { model, state, .. } = &mut self.0;
+        model.machine.get_mut().begin_game();
+        if model.has_choices() || model.start.1.is_some() {
+            return self.0.play(sampler);
+        }
+        // With one move, the position stays in the machine. `state` follows it only for the message of an error.
+        let (program, machine) = (model.program, model.machine.get_mut());
+        state.copy_from_slice(&model.start.0);
+        machine.load(state);
+        let outcome = step_to_the_end(
+            #[inline(always)]
+            || {
+                sampler.begin_step(true)?;
+                let next = make(program, machine, 0, sampler)?;
+                state.copy_from_slice(&machine.registers[..program.width]);
+                Ok(next)
+            },
+        );
+        outcome.map_err(|halt| model.failed(halt, state, Some(0)))
+    }
+
+    fn parts(&self) -> usize {
+        self.0.model.program.parts.len()
+    }
+
+    fn final_part(&mut self, part: usize) -> &[i64] {
+        let Stepwise { model, state, .. } = &mut self.0;
+        let registers = model.program.parts[part].clone();
+        model.make_texts_lasting(registers.clone(), state);
+        &state[registers]
+    }
+}

@@ -1,0 +1,238 @@
+//! Plays one game, with dice that are drawn or given.
+
+use crate::budget::Budget;
+use crate::solve::builder::trace::Rolled;
+use crate::solve::random::Stream;
+use crate::solve::{Action, Die, Ending, Error, Halt, Model, Multinomial, Next, Policy, Sampler};
+use crate::value::{Dice, Fault, Finite, List, Value};
+
+pub(crate) struct PlaySetup<'a> {
+    pub seed: u64,
+    /// Results to use in place of those of the seed.
+    pub dice: Option<&'a List>,
+    /// The most rolls that may be made, and the most named moves.
+    pub limit: u64,
+}
+
+pub(crate) struct Played {
+    pub dice: List,
+    pub turns: usize,
+    /// `None` if play was cut off.
+    pub ending: Option<Ending>,
+    pub position: Vec<i64>,
+    /// Whether it was the limit that cut play off.
+    pub at_limit: bool,
+    /// Whether the seed had a part in it.
+    pub drew: bool,
+}
+
+/// One move as it was made.
+pub(crate) struct Step<'a> {
+    pub before: &'a [i64],
+    pub after: &'a [i64],
+    pub rolled: &'a [Value],
+    /// If the game names its moves.
+    pub chosen: Option<Action>,
+    /// From 1.
+    pub turn: usize,
+}
+
+/// Why a play could not be made as it was asked for.
+pub(crate) enum Unplayable {
+    /// The given result at `index` is none of the `faces` of `dice`, or no list of `count` of them.
+    ImpossibleRoll { index: usize, dice: String, faces: Option<List> },
+    /// The game ended after `used` of the given dice.
+    ExtraDice { used: usize },
+    /// A player who plays best has a choice, and the policy knows no best play.
+    NeedsBestPlay,
+}
+
+impl<'a> From<&'a Dice> for Die<'a> {
+    #[inline]
+    fn from(dice: &'a Dice) -> Self {
+        Self { weights: dice.faces().weights(), faces: dice }
+    }
+}
+
+fn dice_of(die: Die<'_>) -> &Dice {
+    die.faces.downcast_ref().expect("games roll dice")
+}
+
+/// The result of a roll as a value.
+pub(crate) fn describe(die: Die, rolled: Rolled) -> Value {
+    let faces = dice_of(die).faces().list();
+    match rolled {
+        Rolled::One(face) => faces.at(face),
+        Rolled::Several(all) => {
+            List::new(all.iter().map(|face| faces.at(*face)).collect()).map_or(Value::text("…"), Value::from)
+        }
+    }
+}
+
+/// Plays until the game ends or needs a roll that it cannot have, showing each move to `watch`.
+pub(crate) fn play(
+    model: &dyn Model,
+    policy: &Policy,
+    setup: &PlaySetup,
+    budget: &Budget,
+    watch: &mut dyn FnMut(Step) -> Result<(), Fault>,
+) -> Result<Result<Played, Unplayable>, Error> {
+    let (mut position, mut ending) = model.start();
+    let mut after = position.clone();
+    let mut sampler = PlaySampler::new(setup, budget);
+    let (mut turns, mut last) = (0, Next::NewTurn);
+    while ending.is_none() {
+        let rolls = sampler.rolled.len();
+        let Some(action) = policy.choose(model, &position, &mut sampler).map_err(Halt::into_error)? else {
+            return Ok(Err(Unplayable::NeedsBestPlay));
+        };
+        let chosen = model.counts_towards_limit(action).then_some(action);
+        let counted = chosen.map_or(Ok(()), |_| sampler.count_move());
+        let next = match (
+            counted.and_then(|()| model.step(&mut after, action, &mut sampler)),
+            sampler.impossible.take(),
+        ) {
+            (Ok(next), _) => next,
+            (Err(Halt::Error(error)), _) => return Err(*error),
+            (Err(Halt::CutOff), Some(impossible)) => return Ok(Err(impossible)),
+            (Err(Halt::CutOff), None) => {
+                sampler.rolled.truncate(rolls);
+                break;
+            }
+        };
+        turns += usize::from(last == Next::NewTurn);
+        watch(Step {
+            before: &position,
+            after: &after,
+            rolled: &sampler.rolled[rolls..],
+            chosen,
+            turn: turns,
+        })?;
+        position.copy_from_slice(&after);
+        last = next;
+        if let Next::Over(result) = next {
+            ending = Some(result);
+        }
+    }
+    if ending.is_some() && setup.dice.is_some_and(|dice| dice.len() > sampler.rolled.len()) {
+        return Ok(Err(Unplayable::ExtraDice { used: sampler.rolled.len() }));
+    }
+    Ok(Ok(Played {
+        dice: List::new(sampler.rolled)?,
+        turns,
+        ending,
+        position,
+        at_limit: sampler.at_limit,
+        drew: sampler.drew,
+    }))
+}
+
+/// Draws the dice of a play from its seed, or takes those that are given.
+struct PlaySampler<'a> {
+    setup: &'a PlaySetup<'a>,
+    budget: &'a Budget,
+    dice: Stream,
+    choices: Stream,
+    rolled: Vec<Value>,
+    moves: u64,
+    /// Set when a die could not give the next of the given results.
+    impossible: Option<Unplayable>,
+    at_limit: bool,
+    drew: bool,
+}
+
+impl<'a> PlaySampler<'a> {
+    fn new(setup: &'a PlaySetup<'a>, budget: &'a Budget) -> Self {
+        let (dice, choices, drew) =
+            (Stream::of_dice(setup.seed), Stream::of_choices(setup.seed), setup.dice.is_none());
+        Self {
+            setup,
+            budget,
+            dice,
+            choices,
+            rolled: vec![],
+            moves: 0,
+            impossible: None,
+            at_limit: false,
+            drew,
+        }
+    }
+
+    fn within_limit(&mut self, made: u64) -> Result<(), Halt> {
+        self.at_limit = made >= self.setup.limit;
+        if self.at_limit { Err(Halt::CutOff) } else { Ok(()) }
+    }
+
+    /// The result that is given for the next roll, unless that is to be drawn.
+    fn given(&mut self) -> Result<Option<Value>, Halt> {
+        let made = self.rolled.len();
+        self.within_limit(made as u64)?;
+        self.setup
+            .dice
+            .map(|given| if made < given.len() { Ok(given.at(made)) } else { Err(Halt::CutOff) })
+            .transpose()
+    }
+
+    fn face(&mut self, faces: &Finite, given: Option<Value>) -> Result<Option<usize>, Fault> {
+        match given {
+            Some(given) => Ok(Fault::if_known(faces.position(&given, self.budget))?.flatten()),
+            None => Ok(Some(self.dice.face(faces.weights(), self.budget)?)),
+        }
+    }
+
+    fn count_move(&mut self) -> Result<(), Halt> {
+        self.within_limit(self.moves)?;
+        self.budget.check_at(self.moves as usize)?;
+        self.moves += 1;
+        Ok(())
+    }
+
+    fn refuse(&mut self, dice: String, faces: Option<List>) -> Halt {
+        self.impossible = Some(Unplayable::ImpossibleRoll { index: self.rolled.len(), dice, faces });
+        Halt::CutOff
+    }
+
+    fn record(&mut self, result: Value) -> Result<(), Fault> {
+        List::check_length(self.rolled.len() + 1)
+            .map_err(|_| Fault::too_many("rolls in one play", "give it a lower `limit`"))?;
+        List::push(&mut self.rolled, result, self.budget)
+    }
+}
+
+impl Sampler for PlaySampler<'_> {
+    fn roll(&mut self, die: Die) -> Result<usize, Halt> {
+        let dice = dice_of(die);
+        let given = self.given()?;
+        let face = self
+            .face(dice.faces(), given)?
+            .ok_or_else(|| self.refuse(dice.to_string(), Some(dice.faces().list().clone())))?;
+        self.record(dice.faces().list().at(face))?;
+        Ok(face)
+    }
+
+    fn roll_several(&mut self, die: Die, several: &Multinomial, budget: &Budget) -> Result<Vec<usize>, Halt> {
+        let (dice, count) = (dice_of(die), &several.count);
+        let refuse = |sampler: &mut Self| sampler.refuse(format!("roll({dice}, count: {count})"), None);
+        let given = match self.given()? {
+            Some(Value::List(given)) if given.len() == *count => Some(given),
+            Some(_) => return Err(refuse(self)),
+            None => None,
+        };
+        let mut faces = vec![];
+        for at in 0..*count {
+            budget.check_at(at)?;
+            faces.push(
+                self.face(dice.faces(), given.as_ref().map(|given| given.at(at)))?
+                    .ok_or_else(|| refuse(self))?,
+            );
+        }
+        faces.sort_unstable();
+        self.record(List::collect(faces.iter().map(|face| dice.faces().list().at(*face)), budget)?.into())?;
+        Ok(faces)
+    }
+
+    fn pick(&mut self, count: usize) -> Result<usize, Halt> {
+        self.drew = true;
+        Ok(self.choices.index(count))
+    }
+}

@@ -1,0 +1,29 @@
+//! The state-space builder: lists every state that a model can reach, with its actions and their edges.
+//!
+//! `outcomes` enumerates the ways that one action can go, `successors` turns those into edges, and
+//! `state_space` does that for every state, breadth first.
+
+mod final_states;
+mod outcomes;
+mod state_space;
+mod state_table;
+mod successors;
+pub(crate) mod trace;
+
+pub(crate) use final_states::FinalStates;
+pub(super) use state_space::StateSpace;
+
+use super::chain::Chain;
+use super::{Ending, Error, Model, Policy};
+use crate::budget::Budget;
+
+pub(crate) struct Explored {
+    pub chain: Chain,
+    /// What each end of the chain means; the first is `None`, for endless play.
+    pub endings: Vec<Option<Ending>>,
+}
+
+/// The Markov chain of a model in which no `Best` player has a choice, with one end for each result.
+pub(crate) fn explore(model: &dyn Model, budget: &Budget) -> Result<Explored, Error> {
+    Ok(StateSpace::induced(model, &Policy::default(), false, budget)?.0)
+}

@@ -1,0 +1,185 @@
+//! Goes through every way that the dice of one move can fall, by making the move again for each.
+
+use dashu_ratio::RBig;
+use foldhash::HashMap;
+
+use crate::budget::Budget;
+use crate::number::{Number, Weights};
+use crate::solve::chain::{Reward, Transition, Transitions};
+use crate::solve::{Die, Halt, Multinomial, Sampler};
+
+/// The rolls of a move so far. Ways of equal chance share a node, so five `d6` make five nodes and not 9330.
+struct Node {
+    /// The transition of a move that stops here: within a turn, and ending one.
+    transitions: [u32; 2],
+    /// The dice that were last rolled from here, with the node after each of their faces.
+    onward: Vec<(Weights, Box<[u32]>)>,
+}
+
+/// A roller that counts through the faces like an odometer.
+pub(in crate::solve) struct OutcomeEnumerator {
+    pub transitions: Transitions,
+    nodes: Vec<Node>,
+    node_of: HashMap<u32, u32>,
+    /// For each roll of the present way, its face and how many it could be.
+    faces: Vec<(usize, usize)>,
+    /// The dice that stand for picking among so many moves.
+    picks: HashMap<usize, Weights>,
+    rolled: usize,
+    at: usize,
+}
+
+/// How many different dice each node remembers.
+const REMEMBERED: usize = 32;
+
+impl OutcomeEnumerator {
+    pub fn new() -> Self {
+        let (transitions, nodes, node_of, faces, picks) = Default::default();
+        let mut outcomes = Self { transitions, nodes, node_of, faces, picks, rolled: 0, at: 0 };
+        outcomes.node(RBig::ONE, 0);
+        outcomes
+    }
+
+    /// The transition of the way that was just taken.
+    #[inline]
+    pub fn transition(&self, ends_turn: bool) -> u32 {
+        self.nodes[self.at].transitions[usize::from(ends_turn)]
+    }
+
+    /// Gets ready for the next way, or after the last one says `false` and is ready for another move.
+    #[inline]
+    pub fn advance(&mut self) -> bool {
+        (self.rolled, self.at) = (0, 0);
+        while let Some((face, count)) = self.faces.last_mut() {
+            *face += 1;
+            if *face < *count {
+                return true;
+            }
+            self.faces.pop();
+        }
+        false
+    }
+
+    /// Gives up the present move, and is ready for another.
+    pub fn rewind(&mut self) {
+        self.faces.clear();
+        self.advance();
+    }
+
+    /// How many ways the present move would have if all had the rolls that begin the next one.
+    pub fn breadth(&self) -> usize {
+        self.faces.iter().fold(1, |ways, (_, count)| ways.saturating_mul(*count))
+    }
+
+    /// Whether the present move is sure to have more than `most` ways, which is often known long before they
+    /// are all taken. `take` makes the move, and says whether it could. The present way is kept.
+    ///
+    /// It counts through the first rolls only, as far as they fall in `most_beginnings` ways, and takes one way
+    /// on from each. Every face that it passes over there begins a way of its own.
+    #[cold]
+    pub fn has_more_than(
+        &mut self,
+        most: usize,
+        most_beginnings: usize,
+        mut take: impl FnMut(&mut Self) -> bool,
+    ) -> bool {
+        let (present, mut ways) = (std::mem::take(&mut self.faces), 0);
+        while ways <= most && take(self) {
+            let mut beginnings = 1usize;
+            let counted = self.faces.iter().position(|(_, count)| {
+                beginnings = beginnings.saturating_mul(*count);
+                beginnings > most_beginnings
+            });
+            let passed_over = self.faces.drain(counted.unwrap_or(self.faces.len())..);
+            ways += 1 + passed_over.map(|(_, count)| count - 1).sum::<usize>();
+            if !self.advance() {
+                break;
+            }
+        }
+        (self.faces, self.rolled, self.at) = (present, 0, 0);
+        ways > most
+    }
+
+    fn node(&mut self, chance: RBig, rolls: u32) -> u32 {
+        let transitions = [0, 1].map(|turns| {
+            self.transitions.number(Transition { chance: chance.clone(), rewards: [rolls, turns].into() })
+        });
+        *self.node_of.entry(transitions[0]).or_insert_with(|| {
+            self.nodes.push(Node { transitions, onward: vec![] });
+            self.nodes.len() as u32 - 1
+        })
+    }
+
+    #[cold]
+    fn branch(&mut self, dice: &Weights, counts: u32) -> usize {
+        let before = &self.transitions.list[self.transition(false) as usize];
+        let (chance, rolls) = (before.chance.clone(), before.reward(Reward::ROLLS));
+        let exactly = |number: &Number| number.to_ratio().expect("dice are exact").into_owned();
+        let mut nodes = vec![];
+        for face in 0..dice.outcomes() {
+            let node = match nodes.last() {
+                Some(same) if dice.uneven().is_none() => *same,
+                _ => self.node(&chance * exactly(dice.weight(face)) / exactly(dice.total()), rolls + counts),
+            };
+            nodes.push(node);
+        }
+        let onward = &mut self.nodes[self.at].onward;
+        if onward.len() == REMEMBERED {
+            onward.remove(0);
+        }
+        onward.push((dice.clone(), nodes.into()));
+        onward.len() - 1
+    }
+
+    /// The face of `dice` on the present way. It `counts` as so many rolls.
+    #[inline]
+    fn follow(&mut self, dice: &Weights, counts: u32) -> usize {
+        let known =
+            self.nodes[self.at].onward.iter().position(|(known, _)| known.identity() == dice.identity());
+        let branch = known.unwrap_or_else(|| self.branch(dice, counts));
+        let nodes = &self.nodes[self.at].onward[branch].1;
+        if self.rolled == self.faces.len() {
+            self.faces.push((0, nodes.len()));
+        }
+        let face = self.faces[self.rolled].0;
+        (self.rolled, self.at) = (self.rolled + 1, nodes[face] as usize);
+        face
+    }
+}
+
+impl Sampler for OutcomeEnumerator {
+    #[inline]
+    fn roll(&mut self, die: Die) -> Result<usize, Halt> {
+        Ok(self.follow(die.weights, 1))
+    }
+
+    fn roll_several(&mut self, die: Die, several: &Multinomial, budget: &Budget) -> Result<Vec<usize>, Halt> {
+        let hands = several.hands(die.weights, budget)?;
+        Ok(hands.faces_of(self.follow(&hands.weights, 1), several.count))
+    }
+
+    fn pick(&mut self, count: usize) -> Result<usize, Halt> {
+        let weights = self.picks.entry(count).or_insert_with(|| Weights::even(count)).clone();
+        Ok(self.follow(&weights, 0))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Picks among `width` up to `depth` times, and with `stops` ends at the first pick that is not 0.
+    fn has_more_than(most: usize, width: usize, depth: usize, stops: bool) -> bool {
+        OutcomeEnumerator::new().has_more_than(most, 1 << 20, |outcomes| {
+            (0..depth).all(|_| outcomes.pick(width).is_ok_and(|pick| pick == 0 || !stops));
+            true
+        })
+    }
+
+    #[test]
+    fn looking_ahead_never_counts_a_way_twice() {
+        assert!(has_more_than(80, 3, 4, false) && !has_more_than(81, 3, 4, false));
+        // Five ways end at each of 100 picks, and one goes through them all.
+        assert!(has_more_than(500, 6, 100, true) && !has_more_than(501, 6, 100, true));
+    }
+}

@@ -1,0 +1,241 @@
+//! The states of a model with their actions: a stochastic game in explicit form. More can be added at any time.
+
+use std::ops::Range;
+
+use super::Explored;
+use super::outcomes::OutcomeEnumerator;
+use super::state_table::StateTable;
+use super::successors::Successors;
+use crate::budget::Budget;
+use crate::solve::chain::{Chain, Edge, Target, Transition};
+use crate::solve::{
+    Action, Actions, Error, Halt, MOVER, Measure, Model, Next, Objective, Policy, Sampler, Strategy,
+};
+
+const NO_CHOOSER: u16 = u16::MAX;
+
+/// The state of a `Best` player has each enabled action. Any other has one: what its player's strategy does there.
+pub(in crate::solve) struct StateSpace {
+    pub successors: Successors,
+    /// The actions of state `s` are `first_action[s]..first_action[s + 1]`, and their edges likewise.
+    first_action: Vec<u32>,
+    first_edge: Vec<u32>,
+    choosers: Vec<u16>,
+}
+
+impl StateSpace {
+    pub fn new(model: &dyn Model, budget: &Budget) -> Result<Self, Error> {
+        Self::empty(model, matches!(model.objective(), Objective::Mean { of: Measure::Score, .. }), budget)
+    }
+
+    fn empty(model: &dyn Model, keep_final_states: bool, budget: &Budget) -> Result<Self, Error> {
+        let successors = Successors::new(model, keep_final_states, budget)?;
+        Ok(Self { successors, first_action: vec![0], first_edge: vec![0], choosers: vec![] })
+    }
+
+    /// The chain that `policy` induces from the start. With `keep_final_states`, each of those is an end of its own:
+    /// that of end `e` is number `e - 1` in the table, and its mover means nothing.
+    pub(super) fn induced(
+        model: &dyn Model,
+        policy: &Policy,
+        keep_final_states: bool,
+        budget: &Budget,
+    ) -> Result<(Explored, Option<StateTable>), Error> {
+        let (mut space, (start, over)) = (Self::empty(model, keep_final_states, budget)?, model.start());
+        space.number_of(model, &start, budget)?;
+        match over {
+            Some(ending) => {
+                space.successors.add_ending(ending, budget)?;
+                space.first_edge.push(1);
+            }
+            None => space.expand(usize::MAX, model, policy, budget)?,
+        }
+        // Each state has one action, so the edges are already in the order of a chain.
+        let Successors { mut edges, outcomes, endings, final_states, .. } = space.successors;
+        edges.shrink_to_fit();
+        let (first_edge, transitions) = (space.first_edge, outcomes.transitions.list);
+        let chain = Chain { start: 0, first_edge, edges, transitions, ends: endings.len() };
+        Ok((Explored { chain, endings }, final_states))
+    }
+
+    /// How many states have their actions listed.
+    pub fn states(&self) -> usize {
+        self.choosers.len()
+    }
+
+    pub fn action_count(&self) -> usize {
+        self.first_edge.len() - 1
+    }
+
+    #[inline]
+    pub fn actions(&self, state: usize) -> Range<usize> {
+        self.first_action[state] as usize..self.first_action[state + 1] as usize
+    }
+
+    /// The seat of the `Best` player who has a choice here.
+    #[inline]
+    pub fn chooser(&self, state: usize) -> Option<usize> {
+        Some(self.choosers[state]).filter(|seat| *seat != NO_CHOOSER).map(usize::from)
+    }
+
+    #[inline]
+    pub fn edges(&self, actions: Range<usize>) -> &[Edge] {
+        &self.successors.edges[self.first_edge[actions.start] as usize..self.first_edge[actions.end] as usize]
+    }
+
+    #[inline]
+    pub fn edges_of(&self, action: usize) -> &[Edge] {
+        self.edges(action..action + 1)
+    }
+
+    pub fn transitions(&self) -> &[Transition] {
+        &self.successors.outcomes.transitions.list
+    }
+
+    /// Adds `state` if it is new. Its actions are listed by the next `complete`.
+    pub fn number_of(&mut self, model: &dyn Model, state: &[i64], budget: &Budget) -> Result<usize, Error> {
+        let mut canonical = state.to_vec();
+        model.canonicalize(&mut canonical);
+        Ok(self.successors.states.insert(&canonical, budget)?)
+    }
+
+    /// The edges of an action that need not be taken. Their states are listed by the next `complete`.
+    pub fn try_action(
+        &mut self,
+        model: &dyn Model,
+        state: &[i64],
+        action: Action,
+        budget: &Budget,
+    ) -> Result<Vec<Edge>, Error> {
+        let kept = self.successors.edges.len();
+        let added =
+            self.successors.add(state, budget, |after, outcomes| step(model, after, action, outcomes));
+        added.map_err(|error| self.successors.blame(error))?;
+        Ok(self.successors.edges.split_off(kept))
+    }
+
+    /// Lists the actions of every state that has none yet, and so of all that follow from them.
+    pub fn complete(&mut self, model: &dyn Model, budget: &Budget) -> Result<(), Error> {
+        self.complete_within(usize::MAX, model, budget).map(drop)
+    }
+
+    /// The same, but stops once there are so many `edges`. Says whether all the actions together have fewer.
+    pub fn complete_within(
+        &mut self,
+        edges: usize,
+        model: &dyn Model,
+        budget: &Budget,
+    ) -> Result<bool, Error> {
+        self.expand(edges, model, &Policy::default(), budget)?;
+        Ok(self.successors.edges.len() < edges)
+    }
+
+    /// A `Best` player gets every action, unless `policy` knows the best.
+    fn expand(
+        &mut self,
+        edges: usize,
+        model: &dyn Model,
+        policy: &Policy,
+        budget: &Budget,
+    ) -> Result<(), Error> {
+        let (mut state, mut enabled) = (vec![0; self.successors.states.width()], Actions::new());
+        while self.states() < self.successors.states.len() && self.successors.edges.len() < edges {
+            self.successors.states.read(self.states(), &mut state);
+            enabled.clear();
+            let expanded = self.expand_one(&state, &mut enabled, model, policy, budget);
+            expanded.map_err(|error| self.successors.blame(error))?;
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn expand_one(
+        &mut self,
+        state: &[i64],
+        enabled: &mut Actions,
+        model: &dyn Model,
+        policy: &Policy,
+        budget: &Budget,
+    ) -> Result<(), Error> {
+        model.actions(state, enabled)?;
+        let (seat, mut chooser) = (state[MOVER] as usize, NO_CHOOSER);
+        let (strategy, mut taken) = ((enabled.len() > 1).then(|| model.strategies()[seat]), &enabled[..]);
+        match strategy {
+            Some(Strategy::Own) => taken = &taken[model.own_choice(state, enabled)?..][..1],
+            Some(Strategy::Best) => match policy.best_choice(model, state)? {
+                Some(best) => taken = &taken[best..][..1],
+                None => chooser = seat as u16,
+            },
+            Some(Strategy::Random) | None => {}
+        }
+        if strategy == Some(Strategy::Random) {
+            self.add(state, budget, |after, outcomes| {
+                step(model, after, taken[outcomes.pick(taken.len())?], outcomes)
+            })?;
+        } else {
+            for action in taken {
+                self.add(state, budget, |after, outcomes| step(model, after, *action, outcomes))?;
+            }
+        }
+        budget.grow(&mut self.first_action, 1)?;
+        self.first_action.push(self.action_count() as u32);
+        self.choosers.push(chooser);
+        Ok(())
+    }
+
+    #[inline]
+    fn add(
+        &mut self,
+        state: &[i64],
+        budget: &Budget,
+        step: impl FnMut(&mut [i64], &mut OutcomeEnumerator) -> Result<Next, Halt>,
+    ) -> Result<(), Error> {
+        self.successors.add(state, budget, step)?;
+        budget.grow(&mut self.first_edge, 1)?;
+        self.first_edge.push(self.successors.edges.len() as u32);
+        Ok(())
+    }
+
+    /// The chain that `policy`, an action for each state, induces from `roots`. These are its first states,
+    /// if they are distinct; the list says which state each was.
+    pub fn chain(&self, roots: &[u32], policy: &[u32], budget: &Budget) -> Result<(Chain, Vec<u32>), Error> {
+        const UNSEEN: u32 = u32::MAX;
+        let (mut numbers, mut former) = (budget.filled(UNSEEN, self.states())?, vec![]);
+        let mut number = |state: usize, former: &mut Vec<u32>| {
+            if numbers[state] == UNSEEN {
+                numbers[state] = former.len() as u32;
+                former.push(state as u32);
+            }
+            Target::to_state(numbers[state] as usize)
+        };
+        for root in roots {
+            number(*root as usize, &mut former);
+        }
+        let (mut first_edge, mut edges) = (vec![0], vec![]);
+        while let Some(&state) = former.get(first_edge.len() - 1) {
+            budget.check_at(first_edge.len())?;
+            let own = self.edges_of(policy[state as usize] as usize);
+            budget.grow(&mut edges, own.len())?;
+            edges.extend(own.iter().map(|edge| Edge {
+                to: edge.to.state().map_or(edge.to, |to| number(to, &mut former)),
+                ..*edge
+            }));
+            first_edge.push(edges.len() as u32);
+        }
+        edges.shrink_to_fit();
+        let (transitions, ends) = (self.transitions().to_vec(), self.successors.endings.len());
+        Ok((Chain { start: 0, first_edge, edges, transitions, ends }, former))
+    }
+}
+
+#[inline]
+fn step(
+    model: &dyn Model,
+    state: &mut [i64],
+    action: Action,
+    outcomes: &mut OutcomeEnumerator,
+) -> Result<Next, Halt> {
+    let next = model.step(state, action, outcomes)?;
+    model.canonicalize(state);
+    Ok(next)
+}

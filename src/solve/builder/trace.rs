@@ -1,0 +1,144 @@
+//! Finds a trace: actions and rolls that lead to a state, such as one in which the model fails.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use super::outcomes::OutcomeEnumerator;
+use super::state_table::StateTable;
+use crate::budget::Budget;
+use crate::solve::{Action, Actions, Die, Halt, Model, Multinomial, Next, Sampler};
+
+/// The search is breadth first for this many steps tried, which gives a shortest trace. It then heads for
+/// the goal by the nearest states, and gives up after five times as many.
+const THOROUGH: usize = 1_000_000;
+
+pub(crate) struct TraceStep<R> {
+    pub state: Vec<i64>,
+    pub action: Action,
+    pub rolled: Vec<R>,
+}
+
+pub(crate) enum Rolled<'a> {
+    One(usize),
+    Several(&'a [usize]),
+}
+
+/// Enumerates the outcomes of an action, and keeps the rolls of the present one as `describe` gives them.
+pub(crate) struct Tracer<'a, R> {
+    model: &'a dyn Model,
+    describe: fn(Die, Rolled) -> R,
+    outcomes: OutcomeEnumerator,
+    rolled: Vec<R>,
+}
+
+impl<'a, R> Tracer<'a, R> {
+    pub fn new(model: &'a dyn Model, describe: fn(Die, Rolled) -> R) -> Self {
+        Self { model, describe, outcomes: OutcomeEnumerator::new(), rolled: vec![] }
+    }
+
+    /// A short trace from the start to `goal`, if one is found soon.
+    pub fn trace_to(&mut self, goal: &[i64], budget: &Budget) -> Option<Vec<TraceStep<R>>> {
+        let mut state = self.model.start().0;
+        let (mut states, mut came_from) = (StateTable::new(goal.len()), vec![(0, 0)]);
+        states.insert(&state, budget).ok()?;
+        let distance = |state: &[i64]| {
+            state.iter().zip(goal).fold(0u64, |sum, (a, b)| sum.saturating_add(a.abs_diff(*b)))
+        };
+        let goes_on = |outcome: &Result<Next, Halt>| matches!(outcome, Ok(Next::SameTurn | Next::NewTurn));
+        let (mut nearest, mut next_in_order, mut tried) = (BinaryHeap::new(), 0, 0);
+        let mut number = loop {
+            if let Some(number) = states.find(goal) {
+                break number;
+            }
+            let number = match tried {
+                ..THOROUGH => Some(next_in_order).filter(|number| *number < states.len())?,
+                _ if tried > 5 * THOROUGH => return None,
+                _ => std::iter::from_fn(|| nearest.pop())
+                    .map(|Reverse((_, number))| number)
+                    .find(|number| *number >= next_in_order)?,
+            };
+            next_in_order += usize::from(tried < THOROUGH);
+            budget.check_at(number).ok()?;
+            states.read(number, &mut state);
+            let mut enabled = Actions::new();
+            // The model may fail in other states too.
+            let _ = self.model.actions(&state, &mut enabled);
+            for action in enabled {
+                self.first_outcome(&state, action, |after, outcome| {
+                    tried += 1;
+                    if goes_on(outcome) && states.insert(after, budget) == Ok(came_from.len()) {
+                        nearest.push(Reverse((distance(after), came_from.len())));
+                        came_from.push((number, action));
+                    }
+                    tried > 5 * THOROUGH
+                });
+            }
+        };
+        let (mut trace, mut target) = (vec![], goal.to_vec());
+        while number != 0 {
+            let action;
+            (number, action) = came_from[number];
+            states.read(number, &mut state);
+            let rolled =
+                self.first_outcome(&state, action, |after, outcome| goes_on(outcome) && after == target)?;
+            target.clone_from(&state);
+            trace.push(TraceStep { state: state.clone(), action, rolled });
+        }
+        trace.reverse();
+        Some(trace)
+    }
+
+    /// `action`, with the first rolls on which it fails.
+    pub fn failing_step(&mut self, state: &[i64], action: Action) -> TraceStep<R> {
+        let mut tried = 0;
+        let rolled = self.first_outcome(state, action, |_, outcome| {
+            tried += 1;
+            outcome.is_err() || tried > THOROUGH
+        });
+        TraceStep {
+            state: state.into(),
+            action,
+            rolled: rolled.filter(|_| tried <= THOROUGH).unwrap_or_default(),
+        }
+    }
+
+    /// The rolls of the first outcome of `action` that is `wanted`.
+    fn first_outcome(
+        &mut self,
+        state: &[i64],
+        action: Action,
+        mut wanted: impl FnMut(&[i64], &Result<Next, Halt>) -> bool,
+    ) -> Option<Vec<R>> {
+        let (model, mut after) = (self.model, state.to_vec());
+        loop {
+            self.rolled.clear();
+            after.copy_from_slice(state);
+            let outcome = model.step(&mut after, action, self);
+            if wanted(&after, &outcome) {
+                self.outcomes.rewind();
+                return Some(std::mem::take(&mut self.rolled));
+            }
+            if !self.outcomes.advance() {
+                return None;
+            }
+        }
+    }
+}
+
+impl<R> Sampler for Tracer<'_, R> {
+    fn roll(&mut self, die: Die) -> Result<usize, Halt> {
+        let face = self.outcomes.roll(die)?;
+        self.rolled.push((self.describe)(die, Rolled::One(face)));
+        Ok(face)
+    }
+
+    fn roll_several(&mut self, die: Die, several: &Multinomial, budget: &Budget) -> Result<Vec<usize>, Halt> {
+        let faces = self.outcomes.roll_several(die, several, budget)?;
+        self.rolled.push((self.describe)(die, Rolled::Several(&faces)));
+        Ok(faces)
+    }
+
+    fn pick(&mut self, count: usize) -> Result<usize, Halt> {
+        self.outcomes.pick(count)
+    }
+}

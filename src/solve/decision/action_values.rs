@@ -1,0 +1,155 @@
+//! Compares the moves of each state, and picks among those that are equally good.
+
+use std::cmp::Ordering;
+
+use super::attractor::{NEVER, Predecessors};
+use super::objectives::{Coalition, Objectives};
+use super::value_function::{ValueFunction, ValueScalar, share};
+use crate::budget::Budget;
+use crate::solve::Error;
+use crate::solve::builder::StateSpace;
+
+/// In floating point, moves this close to the best are as good.
+pub(super) const TIE: f64 = 1e-12;
+
+/// `TIE`, unless `value` is so large that its rounding is more.
+pub(super) fn tie_at(value: f64) -> f64 {
+    TIE.max(f64::NOISE * value.abs())
+}
+
+/// How the moves look to their movers, at the worths of some strategies.
+pub(super) struct ActionValues {
+    /// For each move, whether it is as good as the best.
+    pub tied: Vec<bool>,
+    /// For each state, the first of its best moves, with no tolerance.
+    pub best: Vec<u32>,
+    /// For each state, how its best move compares with playing for ever.
+    pub outlook: Vec<Ordering>,
+}
+
+impl ActionValues {
+    /// Looks only at the moves that are `allowed`; a state with none keeps its first.
+    pub fn new<A: ValueScalar>(
+        space: &StateSpace,
+        objectives: &Objectives,
+        worths: &[ValueFunction<A>],
+        allowed: &[bool],
+        tolerance: f64,
+        budget: &Budget,
+    ) -> Result<Self, Error> {
+        let best = (0..space.states()).map(|state| space.actions(state).start as u32).collect();
+        let (tied, outlook) =
+            (budget.filled(false, space.action_count())?, budget.filled(Ordering::Equal, space.states())?);
+        let (mut action_values, tolerance) = (Self { tied, best, outlook }, share::<A>(tolerance));
+        let noise = share::<A>(A::NOISE);
+        for state in 0..space.states() {
+            budget.check_at(state * 16 + 15)?;
+            action_values.tied[space.actions(state).start] = true;
+            let Some(coalition) = objectives.coalition(space, state) else { continue };
+            let worths = &worths[coalition.reward];
+            let actions = space.actions(state).filter(|action| allowed[*action]);
+            let weighed: Vec<(usize, A)> =
+                actions.map(|action| (action, worths.of_action(space.edges_of(action)))).collect();
+            let better = |best: &(usize, A), next: &(usize, A)| {
+                if coalition.maximises { next.1 > best.1 } else { next.1 < best.1 }
+            };
+            let Some((first, best)) =
+                weighed.iter().reduce(|best, next| if better(best, next) { next } else { best })
+            else {
+                continue;
+            };
+            let (least, rounding) = (tolerance.times(&worths.unit), worths.margin(best, &noise));
+            let margin = if rounding > least { rounding } else { least };
+            let beats =
+                |a: &A, b: &A| if coalition.maximises { a.minus(b) > margin } else { b.minus(a) > margin };
+            action_values.tied[space.actions(state).start] = false;
+            weighed.iter().for_each(|(action, worth)| action_values.tied[*action] = !beats(best, worth));
+            action_values.best[state] = *first as u32;
+            let endless = worths.of_endless_play();
+            action_values.outlook[state] = if objectives.must_end {
+                Ordering::Greater
+            } else {
+                beats(best, endless).cmp(&beats(endless, best))
+            };
+        }
+        Ok(action_values)
+    }
+
+    /// The first tied move of each state, unless play could then go on for ever although the mover can do better:
+    /// that mover takes the tied move that is fewest moves from an end. One who is losing would stall if they
+    /// could, so all their tied moves are reckoned with.
+    pub fn break_ties(&self, predecessors: &Predecessors) -> Result<Vec<u32>, Error> {
+        let space = predecessors.space;
+        let first = |state: usize| {
+            space
+                .actions(state)
+                .find(|action| self.tied[*action])
+                .map_or(self.best[state], |action| action as u32)
+        };
+        let mut policy: Vec<u32> = (0..space.states()).map(first).collect();
+        let stalls = |state: usize| self.outlook[state].is_lt();
+        let may_play = |policy: &[u32], state: usize, action: usize, free: bool| {
+            if free { self.tied[action] } else { policy[state] as usize == action }
+        };
+        let firm = predecessors.to_an_end(
+            |state, action| may_play(&policy, state, action, self.outlook[state].is_ne()),
+            stalls,
+        )?;
+        // Among three or more players, a loser may be able to stall whatever the winner does.
+        let hopeful = predecessors.to_an_end(
+            |state, action| may_play(&policy, state, action, self.outlook[state].is_gt()),
+            |_| false,
+        )?;
+        loop {
+            let now = predecessors
+                .to_an_end(|state, action| may_play(&policy, state, action, stalls(state)), stalls)?;
+            let mut changed = false;
+            for state in (0..space.states())
+                .filter(|state| self.outlook[*state].is_gt() && now.of_state[*state] == NEVER)
+            {
+                if let Some(nearest) =
+                    firm.nearest_action(space, state).or_else(|| hopeful.nearest_action(space, state))
+                {
+                    changed |= std::mem::replace(&mut policy[state], nearest) != nearest;
+                }
+            }
+            if !changed {
+                return Ok(policy);
+            }
+        }
+    }
+
+    /// Lets `coalition` play for ever wherever that is better than what it gets now, which no single change of a
+    /// move would show. With `opposed`, the others may answer with any tied move. Says whether anything changed.
+    pub fn stall(
+        &self,
+        predecessors: &Predecessors,
+        objectives: &Objectives,
+        coalition: Coalition,
+        opposed: bool,
+        policy: &mut [u32],
+    ) -> Result<bool, Error> {
+        let space = predecessors.space;
+        let is_own = |state: usize| objectives.coalition(space, state) == Some(coalition);
+        let wants = |state: usize| is_own(state) && self.outlook[state].is_lt();
+        if !(0..space.states()).any(wants) {
+            return Ok(false);
+        }
+        let usable = |state: usize, action: usize| match is_own(state) {
+            true => wants(state) && self.tied[action],
+            false if opposed => self.tied[action],
+            false => policy[state] as usize == action,
+        };
+        let forced = predecessors.to_an_end(usable, is_own)?;
+        let staying = |state: usize| {
+            space.actions(state).find(|action| self.tied[*action] && forced.of_action[*action] == NEVER)
+        };
+        let mut changed = false;
+        for state in (0..space.states()).filter(|state| wants(*state) && forced.of_state[*state] == NEVER) {
+            if let Some(action) = staying(state) {
+                changed |= std::mem::replace(&mut policy[state], action as u32) != action as u32;
+            }
+        }
+        Ok(changed)
+    }
+}

@@ -1,0 +1,280 @@
+//! What each move is worth to the player who has the choice: in one position, or in all.
+
+use std::cmp::Ordering;
+use std::collections::VecDeque;
+
+use dashu_ratio::RBig;
+use foldhash::HashSet;
+
+use super::BestPlay;
+use super::action_values::tie_at;
+use super::attractor::Predecessors;
+use super::objectives::RewardFunction;
+use super::policy_iteration::NoOptimum;
+use super::solution::Solution;
+use super::value_function::{ValueFunction, ValueScalar};
+use crate::budget::Budget;
+use crate::number::Number;
+use crate::solve::analysis::Precision;
+use crate::solve::builder::StateSpace;
+use crate::solve::chain::Edge;
+use crate::solve::linear::floating::finite;
+use crate::solve::{Action, Actions, Error, MOVER, Model, Objective, Strategy};
+
+pub(crate) struct ValuedAction {
+    /// `None` for a random pick among the legal moves.
+    pub chosen: Option<Action>,
+    /// The chance of winning after it, or the mean that is aimed at.
+    pub worth: Number,
+}
+
+impl BestPlay {
+    /// The legal moves in `position`: first the one that `Best` plays, and then the rest by their result.
+    pub fn advice(
+        &self,
+        model: &dyn Model,
+        position: &[i64],
+        budget: &Budget,
+    ) -> Result<Vec<ValuedAction>, Error> {
+        let (position, mut enabled) = (position.to_vec(), Actions::new());
+        model.actions(&position, &mut enabled)?;
+        let (seat, strategy) = (position[MOVER] as usize, model.strategies()[position[MOVER] as usize]);
+        // A strategy of the mover's own need not say what to play here, since every move is tried.
+        let has_move = strategy != Strategy::Own || model.own_choice(&position, &enabled).is_ok();
+        let try_all = |space: &mut StateSpace| -> Result<Vec<Vec<Edge>>, Error> {
+            enabled.iter().map(|action| space.try_action(model, &position, *action, budget)).collect()
+        };
+        let (solution, tried) =
+            self.extended_solution(model, has_move.then_some(&position), budget, try_all)?;
+        let mut best = None;
+        if strategy == Strategy::Best {
+            solution.check_optimum(model, &position)?;
+            best = Some(solution.choice_in(model, &position));
+        }
+        let actions: Vec<&[Edge]> = tried.iter().map(Vec::as_slice).collect();
+        let evaluation = Evaluation { solution: &solution, model, seat, precision: self.precision, budget };
+        let (results, worths) = (evaluation.results(&actions)?, evaluation.worths(&actions)?);
+        let mut order =
+            ranking(&results, !matches!(model.objective(), Objective::Mean { maximise: false, .. }));
+        order.sort_by_key(|index| Some(*index) != best);
+        Ok(order
+            .into_iter()
+            .map(|index| ValuedAction { chosen: Some(enabled[index]), worth: worths[index].clone() })
+            .collect())
+    }
+
+    /// In no order, every position that any moves lead to in which `seat` has a choice, with what their strategy plays there.
+    pub fn choices_of(
+        &self,
+        model: &dyn Model,
+        seat: usize,
+        budget: &Budget,
+    ) -> Result<Vec<(Vec<i64>, ValuedAction)>, Error> {
+        let has_choice =
+            |position: &[i64], enabled: &[Action]| enabled.len() > 1 && position[MOVER] as usize == seat;
+        if !search(&mut StateSpace::new(model, budget)?, model, budget, |_, position, enabled| {
+            has_choice(position, enabled)
+        })? {
+            return Ok(vec![]);
+        }
+        let list_choices = |space: &mut StateSpace| {
+            let mut choices = vec![];
+            space.complete(model, budget)?;
+            search(space, model, budget, |state, position, enabled| {
+                choices.extend(has_choice(position, enabled).then_some(state as u32));
+                false
+            })?;
+            Ok(choices)
+        };
+        let start = model.start().0;
+        let (solution, choices) = self.extended_solution(model, Some(&start), budget, list_choices)?;
+        solution.check_optimum(model, &start)?;
+        let space = &solution.space;
+        let actions: Vec<&[Edge]> =
+            choices.iter().map(|state| space.edges_of(solution.policy[*state as usize] as usize)).collect();
+        let worths = Evaluation { solution: &solution, model, seat, precision: self.precision, budget }
+            .worths(&actions)?;
+        let (mut position, mut rows) = (model.start().0, vec![]);
+        for (state, worth) in choices.into_iter().map(|state| state as usize).zip(worths) {
+            budget.check_at(rows.len())?;
+            space.successors.states.read(state, &mut position);
+            let mut enabled = Actions::new();
+            model.actions(&position, &mut enabled)?;
+            let index = match model.strategies()[seat] {
+                Strategy::Best => Some(solution.policy[state] as usize - space.actions(state).start),
+                Strategy::Own => Some(model.own_choice(&position, &enabled)?),
+                Strategy::Random => None,
+            };
+            budget.grow(&mut rows, 1)?;
+            rows.push((position.clone(), ValuedAction { chosen: index.map(|index| enabled[index]), worth }));
+        }
+        Ok(rows)
+    }
+}
+
+/// The actions that come up in play from the start, unless somebody has a choice somewhere.
+pub(crate) fn forced_actions(model: &dyn Model, budget: &Budget) -> Result<Option<HashSet<Action>>, Error> {
+    let mut forced = HashSet::default();
+    let has_choice = search(&mut StateSpace::new(model, budget)?, model, budget, |_, _, enabled| {
+        forced.insert(enabled[0]);
+        enabled.len() > 1
+    })?;
+    Ok((!has_choice).then_some(forced))
+}
+
+/// Shows `is_wanted` each state that any moves lead to from the start, with its position and its legal moves.
+/// Stops at the first that it wants, and says whether there was one.
+fn search(
+    space: &mut StateSpace,
+    model: &dyn Model,
+    budget: &Budget,
+    mut is_wanted: impl FnMut(usize, &[i64], &[Action]) -> bool,
+) -> Result<bool, Error> {
+    let (mut position, None) = model.start() else { return Ok(false) };
+    let root = space.number_of(model, &position, budget)?;
+    let (mut pending, mut seen) = (VecDeque::from([root]), vec![false; root + 1]);
+    seen[root] = true;
+    while let Some(state) = pending.pop_front() {
+        budget.check_at(state)?;
+        space.successors.states.read(state, &mut position);
+        let mut enabled = Actions::new();
+        model.actions(&position, &mut enabled)?;
+        if is_wanted(state, &position, &enabled) {
+            return Ok(true);
+        }
+        let mut edges = vec![];
+        if state < space.states() && space.actions(state).len() == enabled.len() {
+            edges.extend_from_slice(space.edges(space.actions(state)));
+        } else {
+            for action in enabled {
+                edges.extend(space.try_action(model, &position, action, budget)?);
+            }
+        }
+        seen.resize(space.successors.states.len(), false);
+        pending.extend(
+            edges
+                .iter()
+                .filter_map(|edge| edge.to.state())
+                .filter(|to| !std::mem::replace(&mut seen[*to], true)),
+        );
+    }
+    Ok(false)
+}
+
+/// Values moves for one seat, everyone then following their strategy.
+struct Evaluation<'a> {
+    solution: &'a Solution,
+    model: &'a dyn Model,
+    seat: usize,
+    precision: Precision,
+    budget: &'a Budget,
+}
+
+impl Evaluation<'_> {
+    /// What is reported: the chance of winning, or the mean.
+    fn worths(&self, actions: &[&[Edge]]) -> Result<Vec<Number>, Error> {
+        if self.model.objective() != Objective::Win {
+            return self.results(actions);
+        }
+        let space = &self.solution.space;
+        let wins = RewardFunction::wins(self.seat, &space.successors.endings);
+        // Where play surely ends and nobody draws, the result is the chance of winning.
+        let same = wins.ends[1..] == RewardFunction::of_objective(self.model, space, self.seat)?.ends[1..];
+        self.value(actions, &wins, same)
+    }
+
+    /// What is played for. A mean is infinite where play may not end. `Best` rules out a move after which no
+    /// strategy surely ends, so that counts as the worst there is.
+    fn results(&self, actions: &[&[Edge]]) -> Result<Vec<Number>, Error> {
+        let Solution { space, policy, .. } = self.solution;
+        let mut results =
+            self.value(actions, &RewardFunction::of_objective(self.model, space, self.seat)?, true)?;
+        if self.model.objective() != Objective::Win && self.solution.proven_values(self.seat).is_none() {
+            let endless = Predecessors::new(space, self.budget)?.may_be_endless(policy)?;
+            let maximises = matches!(self.model.objective(), Objective::Mean { maximise: true, .. });
+            for (result, edges) in results.iter_mut().zip(actions) {
+                let after = || edges.iter().filter_map(|edge| edge.to.state());
+                if maximises
+                    && after().any(|to| self.solution.no_optimum(to) == Some(NoOptimum::NoProperPolicy))
+                {
+                    *result = Number::Approximate(f64::NEG_INFINITY);
+                } else if after().any(|to| endless[to]) {
+                    *result = Number::INFINITY;
+                }
+            }
+        }
+        Ok(results)
+    }
+
+    /// With `is_result`, the values of best play are those of `reward`.
+    fn value(
+        &self,
+        actions: &[&[Edge]],
+        reward: &RewardFunction,
+        is_result: bool,
+    ) -> Result<Vec<Number>, Error> {
+        fn of_actions<A: ValueScalar>(
+            worths: &ValueFunction<A>,
+            actions: &[&[Edge]],
+            budget: &Budget,
+        ) -> Result<Vec<Number>, Error> {
+            actions
+                .iter()
+                .map(|edges| {
+                    budget
+                        .check()
+                        .map_err(Error::from)
+                        .and_then(|()| worths.of_action(edges).per(&worths.unit))
+                })
+                .collect()
+        }
+        let (Solution { space, policy, .. }, budget) = (self.solution, self.budget);
+        let roots: Vec<u32> = actions
+            .iter()
+            .copied()
+            .flatten()
+            .filter_map(|edge| edge.to.state())
+            .map(|to| to as u32)
+            .collect();
+        if self.precision == Precision::Exact || reward.needs_fractions() {
+            let exact = of_actions(
+                &ValueFunction::<RBig>::solve(space, policy, &roots, reward, budget)?,
+                actions,
+                budget,
+            )?;
+            return match self.precision == Precision::Exact && !reward.is_approximate {
+                true => Ok(exact),
+                false => exact.iter().map(|worth| finite(worth.to_f64())).collect(),
+            };
+        }
+        let worths = match self.solution.proven_values(self.seat).filter(|_| is_result) {
+            Some(value) => {
+                let mut values = budget.filled(0.0, space.states())?;
+                roots.iter().for_each(|state| values[*state as usize] = value(*state as usize));
+                ValueFunction::known(space, values, 1.0, reward)
+            }
+            None => ValueFunction::<f64>::solve(space, policy, &roots, reward, budget)?,
+        };
+        of_actions(&worths, actions, budget)
+    }
+}
+
+/// The indices of `results` from the best to the worst; tied ones as they are written, and endless ones last.
+fn ranking(results: &[Number], maximise: bool) -> Vec<usize> {
+    let by_result = |a: &Number, b: &Number| if maximise { b.total_cmp(a) } else { a.total_cmp(b) };
+    let mut order: Vec<usize> = (0..results.len()).collect();
+    order.sort_by(|a, b| {
+        results[*a]
+            .is_infinite()
+            .cmp(&results[*b].is_infinite())
+            .then_with(|| by_result(&results[*a], &results[*b]))
+    });
+    let ties = |a: &usize, b: &usize| match (&results[*a], &results[*b]) {
+        (Number::Approximate(a), Number::Approximate(b)) if a.is_finite() && b.is_finite() => {
+            (a - b).abs() <= tie_at(*a)
+        }
+        (a, b) => a.total_cmp(b) == Ordering::Equal,
+    };
+    order.chunk_by_mut(ties).for_each(<[usize]>::sort_unstable);
+    order
+}

@@ -1,0 +1,107 @@
+//! Keeps best play between questions, in such a way that no answer depends on an earlier question.
+//!
+//! A game may have several equilibria, and which one is found depends on the order in which its states are
+//! listed. So each game lists them from its own start, and games share a solution only where best play is unique.
+
+use std::sync::{Arc, Mutex, PoisonError};
+
+use super::solution::Solution;
+use crate::budget::Budget;
+use crate::solve::analysis::Precision;
+use crate::solve::builder::{Explored, StateSpace, explore};
+use crate::solve::{Error, Model, Objective, Strategy};
+
+/// A game with fewer edges is solved in under a millisecond. It shares nothing, so even its rounding is its own.
+const WORTH_SHARING: usize = 2000;
+
+/// For all the models that differ only in their initial state, so that a loop over those solves them once.
+#[derive(Default)]
+pub(crate) struct SharedSolution(Mutex<Option<Arc<Solution>>>);
+
+/// The best play of one model, solved when it is first asked for.
+pub(crate) struct BestPlay {
+    pub(super) precision: Precision,
+    pub(super) worth_sharing: usize,
+    shared: Arc<SharedSolution>,
+    own: Mutex<OwnSolution>,
+}
+
+#[derive(Default)]
+struct OwnSolution {
+    /// A state, and the solution of just what follows from it.
+    solution: Option<(Vec<i64>, Arc<Solution>)>,
+    /// The states that are known to lead to a game worth sharing.
+    large: Vec<Vec<i64>>,
+}
+
+impl BestPlay {
+    pub fn new(precision: Precision, shared: Arc<SharedSolution>) -> Self {
+        Self { precision, worth_sharing: WORTH_SHARING, shared, own: Mutex::default() }
+    }
+
+    /// The chain that the players' strategies induce.
+    pub fn explore(&self, model: &dyn Model, budget: &Budget) -> Result<Explored, Error> {
+        let (start, over) = model.start();
+        let is_plain = !model.has_choices() && model.objective() == Objective::Win;
+        if over.is_some() || is_plain || !model.strategies().contains(&Strategy::Best) {
+            return explore(model, budget);
+        }
+        let solution = self.solution(model, budget)?;
+        let root = solution.number_of(model, &start) as u32;
+        let (chain, _) = solution.space.chain(&[root], &solution.policy, budget)?;
+        Ok(Explored { chain, endings: solution.space.successors.endings.clone() })
+    }
+
+    /// The solution of all that follows from the start.
+    pub fn solution(&self, model: &dyn Model, budget: &Budget) -> Result<Arc<Solution>, Error> {
+        let start = model.start().0;
+        let (solution, ()) = self.extended_solution(model, Some(&start), budget, |_| Ok(()))?;
+        solution.check_optimum(model, &start).map(|()| solution)
+    }
+
+    /// The solution of all that follows from `root`, and of whatever else `extend` adds to the state space, which
+    /// leaves best play from `root` as it is. Solving that fails may leave a solution half made, so it is forgotten.
+    pub(super) fn extended_solution<E>(
+        &self,
+        model: &dyn Model,
+        root: Option<&[i64]>,
+        budget: &Budget,
+        mut extend: impl FnMut(&mut StateSpace) -> Result<E, Error>,
+    ) -> Result<(Arc<Solution>, E), Error> {
+        let mut own = self.own.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut shared = self.shared.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let key = root.unwrap_or_default().to_vec();
+        let kept = own.solution.take_if(|(known, _)| *known == key).and_then(|(_, it)| Arc::into_inner(it));
+        let mut solution = kept.map_or_else(|| Solution::new(model, self.precision, budget), Ok)?;
+        let add_root =
+            |space: &mut StateSpace| root.map(|root| space.number_of(model, root, budget)).transpose();
+        add_root(&mut solution.space)?;
+        if !own.large.contains(&key)
+            && (root.is_none() || !solution.space.complete_within(self.worth_sharing, model, budget)?)
+        {
+            own.large.push(key.clone());
+        }
+        let is_large = own.large.contains(&key);
+        if let Some(mut common) =
+            shared.take_if(|_| is_large && solution.policy.is_empty()).and_then(Arc::into_inner)
+        {
+            add_root(&mut common.space)?;
+            let extension = extend(&mut common.space)?;
+            if common.solve_if_unique(model, budget)? {
+                return Ok((shared.insert(Arc::new(common)).clone(), extension));
+            }
+        }
+        solution.solve(model, budget)?;
+        let size = |space: &StateSpace| (space.states(), space.successors.endings.len());
+        let from_root = size(&solution.space);
+        let extension = extend(&mut solution.space)?;
+        solution.solve(model, budget)?;
+        let solution = Arc::new(solution);
+        if is_large && solution.is_unique {
+            *shared = Some(solution.clone());
+        } else if size(&solution.space) == from_root {
+            own.solution = Some((key, solution.clone()));
+        }
+        Ok((solution, extension))
+    }
+}

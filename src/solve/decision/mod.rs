@@ -1,0 +1,22 @@
+//! Best play: optimal policies of Markov decision processes, and equilibria of turn-based stochastic games.
+//!
+//! `value_iteration` is quick, and proves its result where play cannot stall. Elsewhere, and for fractions,
+//! `policy_iteration` goes on from there. A `solution` is what they find, `cache` keeps it between questions, and
+//! `advice` reads the values of actions from it. `docs/methods.md` has the mathematics.
+
+mod action_values;
+mod advice;
+mod attractor;
+mod cache;
+mod end_components;
+mod objectives;
+mod policy_iteration;
+mod solution;
+#[cfg(test)]
+mod tests;
+mod value_function;
+mod value_iteration;
+
+pub(crate) use advice::{ValuedAction, forced_actions};
+pub(crate) use cache::{BestPlay, SharedSolution};
+pub(crate) use solution::Solution;

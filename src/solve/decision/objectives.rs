@@ -1,0 +1,137 @@
+//! What each end is worth to each player, and which players want the same or the opposite.
+
+use dashu_ratio::RBig;
+
+use crate::solve::Ending;
+use crate::solve::builder::StateSpace;
+use crate::solve::chain::Reward;
+use crate::solve::{Error, Measure, Model, Objective, Strategy};
+
+/// What floats are trusted with: the worth of any end, and that of both a gain and a loss.
+const MOST_WORTH: f64 = 1e9;
+const MOST_CANCELLED: f64 = 1e5;
+
+/// One way to value a game: the worth of its end, plus what is counted on the way.
+#[derive(Clone, PartialEq)]
+pub(super) struct RewardFunction {
+    /// For each end; the first is that of endless play.
+    pub ends: Vec<RBig>,
+    pub counted: Option<Reward>,
+    /// Whether some end was worth an approximate number, which `ends` holds as if it were exact.
+    pub is_approximate: bool,
+}
+
+/// Players who want the same.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Coalition {
+    pub reward: usize,
+    pub maximises: bool,
+}
+
+pub(super) struct Objectives {
+    pub rewards: Vec<RewardFunction>,
+    /// For each seat that plays `Best`.
+    pub coalitions: Vec<Option<Coalition>>,
+    /// Whether only strategies count under which the game surely ends.
+    pub must_end: bool,
+}
+
+impl RewardFunction {
+    /// A win counts 1 and another's win 0. A draw, and endless play, count an equal share, or 0 for a lone player.
+    pub fn result(seat: usize, players: usize, endings: &[Option<Ending>]) -> Self {
+        let share = if players == 1 { RBig::ZERO } else { RBig::ONE / RBig::from(players) };
+        Self::with_draws_at(share, seat, endings)
+    }
+
+    pub fn count(counter: Reward, ends: usize) -> Self {
+        Self { ends: vec![RBig::ZERO; ends], counted: Some(counter), is_approximate: false }
+    }
+
+    pub fn wins(seat: usize, endings: &[Option<Ending>]) -> Self {
+        Self::with_draws_at(RBig::ZERO, seat, endings)
+    }
+
+    fn with_draws_at(draw: RBig, seat: usize, endings: &[Option<Ending>]) -> Self {
+        let worth = |ending: &Option<Ending>| match ending {
+            Some(Ending::Won(winner)) => RBig::from(u8::from(*winner == seat)),
+            Some(Ending::Everyone) => RBig::ONE,
+            Some(Ending::Nobody) | None => draw.clone(),
+        };
+        Self { ends: endings.iter().map(worth).collect(), counted: None, is_approximate: false }
+    }
+
+    /// What the player in `seat` plays for, or would if they played `Best`.
+    pub fn of_objective(model: &dyn Model, space: &StateSpace, seat: usize) -> Result<Self, Error> {
+        let endings = &space.successors.endings;
+        match model.objective() {
+            Objective::Win => Ok(Self::result(seat, model.strategies().len(), endings)),
+            Objective::Mean { of: Measure::Count(counter), .. } => Ok(Self::count(counter, endings.len())),
+            Objective::Mean { of: Measure::Score, .. } => {
+                let (mut position, mut ends) = (model.start().0, vec![RBig::ZERO]);
+                let mut is_approximate = false;
+                for end in 1..endings.len() {
+                    space.successors.read_end(end, &mut position);
+                    let score = model.terminal_reward(&position)?;
+                    is_approximate |= !score.is_exact();
+                    ends.push(score.to_ratio().expect("a score is finite").into_owned());
+                }
+                Ok(Self { ends, counted: None, is_approximate })
+            }
+        }
+    }
+
+    /// Whether floats would miss small differences between such ends, or lose a mean in which they cancel.
+    pub fn needs_fractions(&self) -> bool {
+        let worths = || self.ends.iter().map(|end| end.to_f64().value());
+        let (gain, loss) = (worths().fold(0.0, f64::max), -worths().fold(0.0, f64::min));
+        gain.max(loss) > MOST_WORTH || gain.min(loss) > MOST_CANCELLED
+    }
+
+    fn is_opposite_of(&self, other: &RewardFunction) -> bool {
+        self.ends.iter().zip(&other.ends).all(|(a, b)| a + b == &self.ends[0] + &other.ends[0])
+    }
+}
+
+impl Objectives {
+    pub fn new(model: &dyn Model, space: &StateSpace) -> Result<Self, Error> {
+        let maximises = !matches!(model.objective(), Objective::Mean { maximise: false, .. });
+        let (mut rewards, mut coalitions) =
+            (Vec::<RewardFunction>::new(), vec![None; model.strategies().len()]);
+        for (seat, _) in
+            model.strategies().iter().enumerate().filter(|(_, strategy)| **strategy == Strategy::Best)
+        {
+            let own = RewardFunction::of_objective(model, space, seat)?;
+            let reward = rewards.iter().position(|reward| *reward == own).unwrap_or(rewards.len());
+            rewards.extend((reward == rewards.len()).then_some(own));
+            coalitions[seat] = Some(Coalition { reward, maximises });
+        }
+        if let [first, second] = &rewards[..]
+            && first.is_opposite_of(second)
+        {
+            rewards.pop();
+            coalitions
+                .iter_mut()
+                .flatten()
+                .for_each(|coalition| *coalition = Coalition { reward: 0, maximises: coalition.reward == 0 });
+        }
+        Ok(Self { rewards, coalitions, must_end: model.objective() != Objective::Win })
+    }
+
+    /// Whether they are neither shared nor strictly opposed.
+    pub fn are_mixed(&self) -> bool {
+        self.rewards.len() > 1
+    }
+
+    /// The side of the player who chooses in `state`.
+    #[inline]
+    pub fn coalition(&self, space: &StateSpace, state: usize) -> Option<Coalition> {
+        self.coalitions[space.chooser(state)?]
+    }
+
+    pub fn distinct_coalitions(&self) -> Vec<Coalition> {
+        self.coalitions.iter().flatten().fold(vec![], |mut coalitions, coalition| {
+            coalitions.extend((!coalitions.contains(coalition)).then_some(*coalition));
+            coalitions
+        })
+    }
+}

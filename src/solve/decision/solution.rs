@@ -1,0 +1,186 @@
+//! Best play for all the positions in an arena.
+
+use dashu_ratio::RBig;
+use smallvec::SmallVec;
+
+use super::action_values::{ActionValues, TIE};
+use super::attractor::Predecessors;
+use super::objectives::{Coalition, Objectives, RewardFunction};
+use super::policy_iteration::{COST_OF_TIES, NoOptimum, PolicyIteration};
+use super::value_function::ValueFunction;
+use super::value_iteration::ValueIteration;
+use crate::budget::Budget;
+use crate::solve::analysis::Precision;
+use crate::solve::builder::StateSpace;
+use crate::solve::{Error, Imprecision, Model, Objective, Strategy};
+
+/// Up to here, improving a strategy in fractions takes no time, and leaves no doubt.
+const SMALL: usize = 300;
+
+pub(crate) struct Solution {
+    pub(super) space: StateSpace,
+    /// The move of each state that is solved.
+    pub(super) policy: Vec<u32>,
+    /// Whether those moves are the same whatever else the arena holds, and in whatever order. They are if
+    /// interests are opposed or shared, and the rule for ties was kept everywhere.
+    pub(super) is_unique: bool,
+    iterated: ValueIteration,
+    coalitions: Vec<Option<Coalition>>,
+    no_optima: Vec<Option<NoOptimum>>,
+    precision: Precision,
+}
+
+impl Solution {
+    pub(super) fn new(model: &dyn Model, precision: Precision, budget: &Budget) -> Result<Self, Error> {
+        let (policy, iterated, coalitions, no_optima) = Default::default();
+        Ok(Self {
+            space: StateSpace::new(model, budget)?,
+            policy,
+            is_unique: true,
+            iterated,
+            coalitions,
+            no_optima,
+            precision,
+        })
+    }
+
+    /// The state of a position that play can come to.
+    pub(super) fn number_of(&self, model: &dyn Model, position: &[i64]) -> usize {
+        let mut simple: SmallVec<[i64; 32]> = SmallVec::from_slice(position);
+        model.canonicalize(&mut simple);
+        self.space.successors.states.find(&simple).expect("every position that play can come to is solved")
+    }
+
+    /// Which of the legal moves is best in a position that play can come to.
+    pub fn choice_in(&self, model: &dyn Model, position: &[i64]) -> usize {
+        let state = self.number_of(model, position);
+        self.policy[state] as usize - self.space.actions(state).start
+    }
+
+    /// Fails if no policy is optimal from a solved `position`.
+    pub(super) fn check_optimum(&self, model: &dyn Model, position: &[i64]) -> Result<(), Error> {
+        match self.no_optimum(self.number_of(model, position)) {
+            None => Ok(()),
+            Some(NoOptimum::NoProperPolicy) => Err(Error::NoProperPolicy),
+            Some(NoOptimum::Unbounded) => Err(Error::UnboundedReward),
+        }
+    }
+
+    pub(super) fn no_optimum(&self, state: usize) -> Option<NoOptimum> {
+        self.no_optima.get(state).copied().flatten()
+    }
+
+    /// The values of the side in `seat`, if sweeping has proved them. Play then surely ends.
+    pub(super) fn proven_values(&self, seat: usize) -> Option<impl Fn(usize) -> f64> {
+        let coalition = (*self.coalitions.get(seat)?)
+            .filter(|_| !self.iterated.unproven && self.precision == Precision::Floating)?;
+        let width = self.iterated.values.len().checked_div(self.policy.len())?;
+        // Of two opposed sides, the second has what the first has not.
+        let opposed = !coalition.maximises && self.coalitions.iter().flatten().any(|other| other.maximises);
+        let whole = 2.0 / self.coalitions.len() as f64;
+        Some(move |state: usize| {
+            let value = self.iterated.values[state * width + coalition.reward];
+            if opposed { (whole - value).max(0.0) } else { value }
+        })
+    }
+
+    /// Like `solve`, but may give up as soon as best play is seen not to be unique. Says whether it is.
+    pub(super) fn solve_if_unique(&mut self, model: &dyn Model, budget: &Budget) -> Result<bool, Error> {
+        self.space.complete(model, budget)?;
+        let is_new = self.policy.len() < self.space.states() && model.objective() == Objective::Win;
+        if is_new && Objectives::new(model, &self.space)?.are_mixed() {
+            return Ok(false);
+        }
+        self.solve(model, budget).map(|()| self.is_unique)
+    }
+
+    /// Lists and solves whatever has been added to the arena. An equilibrium that was found before is kept.
+    pub(super) fn solve(&mut self, model: &dyn Model, budget: &Budget) -> Result<(), Error> {
+        self.space.complete(model, budget)?;
+        let space = &self.space;
+        if self.policy.len() == space.states() {
+            return Ok(());
+        }
+        let must_end = model.objective() != Objective::Win && model.strategies().contains(&Strategy::Best);
+        if space.action_count() == space.states() && !must_end {
+            self.policy = (0..space.states() as u32).collect();
+            return Ok(());
+        }
+        let objectives = Objectives::new(model, space)?;
+        if self.coalitions != objectives.coalitions {
+            (self.coalitions, self.iterated) = (objectives.coalitions.clone(), ValueIteration::default());
+        }
+        self.is_unique &= !objectives.are_mixed();
+        let kept = if objectives.are_mixed() { std::mem::take(&mut self.policy) } else { vec![] };
+        self.iterated.extend(space, &objectives, budget)?;
+        self.iterated.unproven |= !self.iterated.policy.starts_with(&kept);
+        self.policy.clone_from(&self.iterated.policy);
+        let in_floats = self.precision == Precision::Floating
+            && !objectives.rewards.iter().any(RewardFunction::needs_fractions);
+        if in_floats && !self.iterated.unproven {
+            if self.iterated.cost_of_ties() <= COST_OF_TIES {
+                return Ok(());
+            }
+            if !objectives.are_mixed() {
+                if self.ties_are_costly(&objectives, budget)? {
+                    self.policy.clone_from(&self.iterated.strictly_best);
+                    self.is_unique = false;
+                }
+                return Ok(());
+            }
+        }
+        self.improve(&objectives, &kept, in_floats, budget)
+    }
+
+    /// Goes on from what sweeping has found. The first states keep the moves that are `kept`.
+    fn improve(
+        &mut self,
+        objectives: &Objectives,
+        kept: &[u32],
+        in_floats: bool,
+        budget: &Budget,
+    ) -> Result<(), Error> {
+        let (space, predecessors) = (&self.space, Predecessors::new(&self.space, budget)?);
+        if self.iterated.unproven {
+            // Starting from first moves that stall would take a round for every state on the way to an end.
+            let column = |(index, reward)| {
+                let values = self.iterated.values[index..].iter().step_by(objectives.rewards.len());
+                ValueFunction::known(space, values.copied().collect(), 1.0, reward)
+            };
+            let worths: Vec<ValueFunction<f64>> = objectives.rewards.iter().enumerate().map(column).collect();
+            let allowed = budget.filled(true, space.action_count())?;
+            self.policy = ActionValues::new(space, objectives, &worths, &allowed, TIE, budget)?
+                .break_ties(&predecessors)?;
+        }
+        let tolerance = if self.precision == Precision::Floating { TIE } else { 0.0 };
+        let mut iteration =
+            PolicyIteration::new(predecessors, objectives, std::mem::take(&mut self.policy), tolerance)?;
+        iteration.is_limit = !self.iterated.unproven;
+        iteration.keep(kept);
+        let floats_suffice = in_floats && space.states() > SMALL && iteration.run::<f64>()?;
+        if !floats_suffice {
+            iteration.run::<RBig>().map_err(|error| match error {
+                Error::TooLarge(_) | Error::TooSlow(..) if self.precision == Precision::Floating => {
+                    Imprecision::CloseActions.into()
+                }
+                other => other,
+            })?;
+        }
+        self.is_unique &= iteration.kept_ties;
+        // The values of the sweeps are those of another equilibrium.
+        self.iterated.unproven |= objectives.are_mixed() && iteration.policy != self.iterated.policy;
+        (self.policy, self.no_optima) = (iteration.policy, iteration.no_optima);
+        Ok(())
+    }
+
+    fn ties_are_costly(&self, objectives: &Objectives, budget: &Budget) -> Result<bool, Error> {
+        let all: Vec<u32> = (0..self.space.states() as u32).collect();
+        let actual =
+            ValueFunction::<f64>::solve(&self.space, &self.policy, &all, &objectives.rewards[0], budget)?;
+        Ok(actual
+            .of_state
+            .iter()
+            .zip(&self.iterated.values)
+            .any(|(got, best)| (got - best).abs() > actual.margin(best, &COST_OF_TIES)))
+    }
+}

@@ -1,0 +1,168 @@
+//! What every state is worth when all moves are fixed, in floating point or in fractions.
+
+use std::ops::Sub;
+use std::sync::Arc;
+
+use dashu_base::Sign;
+use dashu_ratio::RBig;
+
+use super::objectives::RewardFunction;
+use crate::budget::Budget;
+use crate::number::Number;
+use crate::solve::Error;
+use crate::solve::builder::StateSpace;
+use crate::solve::chain::settle::{Cut, Settled};
+use crate::solve::chain::{Edge, Reward, Target, Transition};
+use crate::solve::linear::{exact, floating};
+use crate::solve::semiring::Scalar;
+
+pub(super) trait ValueScalar: Scalar + PartialOrd + for<'a> Sub<&'a Self, Output = Self> {
+    /// Differences up to this, relative to the size of the amounts, may be rounding.
+    const NOISE: f64;
+
+    fn minus(&self, other: &Self) -> Self {
+        self.clone() - other
+    }
+
+    fn per(&self, unit: &Self) -> Result<Number, Error>;
+
+    /// The worth of each state, and what stands for 1 in those.
+    fn solve(
+        chain: Settled,
+        ends: &[RBig],
+        counted: Option<Reward>,
+        budget: &Budget,
+    ) -> Result<(Vec<Self>, Self), Error>;
+}
+
+impl ValueScalar for f64 {
+    const NOISE: f64 = 1e-14;
+
+    fn per(&self, unit: &Self) -> Result<Number, Error> {
+        Ok(Number::Approximate(self / unit))
+    }
+
+    fn solve(
+        chain: Settled,
+        ends: &[RBig],
+        counted: Option<Reward>,
+        budget: &Budget,
+    ) -> Result<(Vec<Self>, Self), Error> {
+        // Gains and losses are solved apart, so that a huge loss that is never taken costs no digits.
+        let part = |sign: Sign| -> Vec<RBig> {
+            ends.iter().map(|end| (end.clone() * sign).max(RBig::ZERO)).collect()
+        };
+        let (chain, losses) = (Arc::new(chain), part(Sign::Negative));
+        let mut worths = floating::values(chain.clone(), &part(Sign::Positive), counted, budget)?;
+        if losses.iter().any(|loss| !loss.is_zero()) {
+            worths
+                .iter_mut()
+                .zip(floating::values(chain, &losses, None, budget)?)
+                .for_each(|(worth, loss)| *worth -= loss);
+        }
+        Ok((worths, 1.0))
+    }
+}
+
+/// Counted in the common denominator, so that no long fraction is ever reduced.
+impl ValueScalar for RBig {
+    const NOISE: f64 = 0.0;
+
+    fn per(&self, unit: &Self) -> Result<Number, Error> {
+        Ok(Number::exact(self / unit)?)
+    }
+
+    fn solve(
+        chain: Settled,
+        ends: &[RBig],
+        counted: Option<Reward>,
+        budget: &Budget,
+    ) -> Result<(Vec<Self>, Self), Error> {
+        let fractions = exact::values(&chain, ends, counted, budget)?;
+        Ok((fractions.numerators.into_iter().map(RBig::from).collect(), fractions.denominator.into()))
+    }
+}
+
+pub(super) struct ValueFunction<A> {
+    pub of_state: Vec<A>,
+    pub unit: A,
+    of_end: Vec<A>,
+    /// The chance of each transition, and what it counts.
+    transitions: Vec<(A, A)>,
+}
+
+impl<A: ValueScalar> ValueFunction<A> {
+    /// Solves for the states that play gets to from `roots`, with the moves that are `policy`.
+    pub fn solve(
+        space: &StateSpace,
+        policy: &[u32],
+        roots: &[u32],
+        reward: &RewardFunction,
+        budget: &Budget,
+    ) -> Result<Self, Error> {
+        let (mut chain, former) = space.chain(roots, policy, budget)?;
+        // A state of its own leads to all, so that none is dropped as unreachable.
+        let all = (0..chain.states()).map(Target::to_state).chain([Target::ENDLESS]);
+        chain.start_evenly_among(all, 0, budget)?;
+        let settled = Settled::new(chain, Cut::Doomed, budget)?;
+        let states: Vec<Option<u32>> =
+            settled.former.iter().map(|state| former.get(*state as usize).copied()).collect();
+        let (solved, unit) = A::solve(settled, &reward.ends, reward.counted, budget)?;
+        let endless = A::of(&reward.ends[0]).times(&unit);
+        let mut of_state = budget.filled(A::ZERO, space.states())?;
+        former.iter().for_each(|state| of_state[*state as usize] = endless.clone());
+        for (state, worth) in
+            states.into_iter().zip(solved).filter_map(|(state, worth)| Some((state?, worth)))
+        {
+            of_state[state as usize] = worth;
+        }
+        Ok(Self::known(space, of_state, unit, reward))
+    }
+
+    pub fn known(space: &StateSpace, of_state: Vec<A>, unit: A, reward: &RewardFunction) -> Self {
+        let scaled = |amount: &RBig| A::of(amount).times(&unit);
+        let count = |transition: &Transition| {
+            RBig::from(reward.counted.map_or(0, |counter| transition.reward(counter)))
+        };
+        let transitions = space
+            .transitions()
+            .iter()
+            .map(|transition| (A::of(&transition.chance), scaled(&count(transition))));
+        Self {
+            of_end: reward.ends.iter().map(scaled).collect(),
+            transitions: transitions.collect(),
+            of_state,
+            unit,
+        }
+    }
+
+    pub fn of_endless_play(&self) -> &A {
+        &self.of_end[0]
+    }
+
+    pub fn of_action(&self, edges: &[Edge]) -> A {
+        edges.iter().fold(A::ZERO, |sum, edge| {
+            let (chance, counted) = &self.transitions[edge.transition as usize];
+            let after = edge
+                .to
+                .state()
+                .map_or_else(|| &self.of_end[edge.to.end().unwrap_or_default()], |to| &self.of_state[to]);
+            sum.plus(&chance.times(&after.plus(counted)))
+        })
+    }
+
+    /// `share` of the size of `amount`, or of 1 if that is more.
+    pub fn margin(&self, amount: &A, share: &A) -> A {
+        let negated = A::ZERO.minus(amount);
+        share.times(
+            [amount, &negated]
+                .into_iter()
+                .fold(&self.unit, |size, next| if next > size { next } else { size }),
+        )
+    }
+}
+
+/// A tolerance as an amount.
+pub(super) fn share<A: ValueScalar>(tolerance: f64) -> A {
+    A::of(&RBig::try_from(tolerance).unwrap_or_default())
+}

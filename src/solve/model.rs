@@ -1,0 +1,186 @@
+//! What the engine must know of a game: a turn-based stochastic game, given by its successor function.
+//!
+//! With one player it is a Markov decision process, and without choices a Markov chain. Users call a state
+//! a position, and an action a move.
+
+use std::any::Any;
+
+use smallvec::SmallVec;
+
+use super::chain::Reward;
+use super::{Error, Multinomial};
+use crate::budget::{Budget, Stop};
+use crate::number::{Number, Weights};
+
+/// A state is a row of whole numbers, of one length in each model. This one is the seat to act, from 0.
+pub(crate) const MOVER: usize = 0;
+
+/// Names an action in a way that only its model understands.
+pub(crate) type Action = u64;
+
+/// In the order that breaks ties.
+pub(crate) type Actions = SmallVec<[Action; 16]>;
+
+/// Chance is a callback, so that one `step` serves solving, simulation and replay. A game without choices needs
+/// only `start` and `step`, and has the one action 0.
+pub(crate) trait Model {
+    /// The initial state, and the result if the game is over before it starts.
+    fn start(&self) -> (Vec<i64>, Option<Ending>);
+
+    /// Takes `action`, with as many rolls as it needs. If it halts, `state` is as it was.
+    fn step(&self, state: &mut [i64], action: Action, sampler: &mut dyn Sampler) -> Result<Next, Halt>;
+
+    /// Whether any state could have another action than 0.
+    fn has_choices(&self) -> bool {
+        false
+    }
+
+    /// Adds the actions that are enabled in `state`, of which there is at least one.
+    fn actions(&self, _state: &[i64], actions: &mut Actions) -> Result<(), Error> {
+        actions.push(0);
+        Ok(())
+    }
+
+    /// One for each seat, if there are choices or an objective other than winning.
+    fn strategies(&self) -> &[Strategy] {
+        &[]
+    }
+
+    /// Which of several `enabled` actions a mover with `Strategy::Own` takes, as an index.
+    fn own_choice(&self, _state: &[i64], _enabled: &[Action]) -> Result<usize, Error> {
+        Ok(0)
+    }
+
+    fn objective(&self) -> Objective {
+        Objective::Win
+    }
+
+    /// The reward for ending in `state`, under `Measure::Score`.
+    fn terminal_reward(&self, _state: &[i64]) -> Result<Number, Error> {
+        Ok(Number::ZERO)
+    }
+
+    /// Whether `action` counts towards the limit on a play, as rolls do. That stops a game without dice too.
+    fn counts_towards_limit(&self, _action: Action) -> bool {
+        false
+    }
+
+    /// Symmetry reduction: replaces `state` by the one that stands for all that play alike.
+    /// It must not change which actions are enabled.
+    fn canonicalize(&self, _state: &mut [i64]) {}
+
+    /// A lower bound on the number of canonical states, so that a huge game is refused at once.
+    fn fewest_states(&self) -> f64 {
+        1.0
+    }
+}
+
+/// Decides the chance events of a `step`.
+pub(crate) trait Sampler {
+    /// Gives the index of an outcome of `die`.
+    fn roll(&mut self, die: Die) -> Result<usize, Halt>;
+
+    /// One roll of several like dice. Gives the index of each outcome, ascending.
+    fn roll_several(&mut self, die: Die, several: &Multinomial, budget: &Budget) -> Result<Vec<usize>, Halt>;
+
+    /// Picks evenly from 0 to `count` - 1, which is no roll.
+    fn pick(&mut self, count: usize) -> Result<usize, Halt>;
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Die<'a> {
+    /// Whole numbers.
+    pub weights: &'a Weights,
+    /// What the outcomes stand for, for a sampler that reports them. The engine never looks.
+    pub faces: &'a dyn Any,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Strategy {
+    Best,
+    Random,
+    /// One that the model itself knows.
+    Own,
+}
+
+/// What `Strategy::Best` plays for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Objective {
+    Win,
+    /// An expected reward, in a game for one. Only proper policies count: those under which it surely ends.
+    Mean {
+        of: Measure,
+        maximise: bool,
+    },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Measure {
+    /// The total of a reward that is earned on the way.
+    Count(Reward),
+    /// The terminal reward.
+    Score,
+}
+
+/// What follows an action.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Next {
+    SameTurn,
+    NewTurn,
+    Over(Ending),
+}
+
+/// Ordered as the outcomes of `winner` are.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Ending {
+    /// By this seat.
+    Won(usize),
+    Everyone,
+    /// A draw, or a loss for all.
+    Nobody,
+}
+
+/// Why a step was not completed.
+#[derive(Debug)]
+pub(crate) enum Halt {
+    /// The sampler or the policy has nothing more to give, which cuts the play off.
+    CutOff,
+    /// Boxed, so that the result of a step stays small.
+    Error(Box<Error>),
+}
+
+impl Halt {
+    /// For a sampler and a policy that never cut a play off.
+    pub fn into_error(self) -> Error {
+        match self {
+            Self::Error(error) => *error,
+            Self::CutOff => unreachable!("only a play or a simulation is cut off"),
+        }
+    }
+}
+
+impl From<Error> for Halt {
+    #[cold]
+    fn from(error: Error) -> Self {
+        Self::Error(Box::new(error))
+    }
+}
+
+impl From<Stop> for Halt {
+    fn from(stop: Stop) -> Self {
+        Error::from(stop).into()
+    }
+}
+
+/// Copies `from` to the start of `to`. States are short and were just written word by word, which makes
+/// the wide loads of `memcpy` wait.
+#[inline]
+pub(crate) fn copy_state(to: &mut [i64], from: &[i64]) {
+    if from.len() > 16 {
+        return to[..from.len()].copy_from_slice(from);
+    }
+    for (to, from) in to.iter_mut().zip(from) {
+        *to = *from;
+        std::hint::black_box(());
+    }
+}

@@ -1,0 +1,90 @@
+//! Simulates one game after another, each from its start to its end.
+
+use super::sampler::GameSampler;
+use super::worker::{FailedGame, Worker};
+use crate::solve::{Ending, Halt, Model, Next, Policy};
+
+/// Plays whole games on one thread. `Stepwise` does that for any model, and a game may bring its own.
+pub(crate) trait Playout {
+    /// Gives the result and the number of turns.
+    fn play(&mut self, sampler: &mut GameSampler) -> Result<(Ending, u64), Halt>;
+
+    /// How many parts of a final state are worth counting, such as the variables of a game.
+    fn parts(&self) -> usize {
+        0
+    }
+
+    /// One of those parts of the state in which the last game ended.
+    fn final_part(&mut self, _part: usize) -> &[i64] {
+        &[]
+    }
+}
+
+/// Plays a model by its strategies, a step at a time.
+pub(crate) struct Stepwise<'a, M> {
+    pub model: M,
+    /// That of the last game.
+    pub state: Vec<i64>,
+    policy: &'a Policy<'a>,
+    start: (Vec<i64>, Option<Ending>),
+}
+
+impl<'a, M: std::ops::Deref<Target: Model + Sized>> Stepwise<'a, M> {
+    pub fn new(model: M, policy: &'a Policy<'a>) -> Self {
+        let start = model.start();
+        Self { model, state: start.0.clone(), policy, start }
+    }
+}
+
+impl<M: std::ops::Deref<Target: Model + Sized>> Playout for Stepwise<'_, M> {
+    fn play(&mut self, sampler: &mut GameSampler) -> Result<(Ending, u64), Halt> {
+        let (model, state, policy) = (&*self.model, &mut self.state[..], self.policy);
+        state.copy_from_slice(&self.start.0);
+        if let Some(ending) = self.start.1 {
+            return sampler.begin_step(false).map(|()| (ending, 0));
+        }
+        step_to_the_end(|| {
+            let action = policy.choose(model, state, sampler)?.expect("a simulation knows best play");
+            sampler.begin_step(model.counts_towards_limit(action))?;
+            model.step(state, action, sampler)
+        })
+    }
+}
+
+/// Takes one `step` after another until the game ends, and gives the result and the number of turns.
+#[inline(always)]
+pub(crate) fn step_to_the_end(mut step: impl FnMut() -> Result<Next, Halt>) -> Result<(Ending, u64), Halt> {
+    let mut turns = 1;
+    loop {
+        match step()? {
+            Next::Over(ending) => return Ok((ending, turns)),
+            next => turns += u64::from(next == Next::NewTurn),
+        }
+    }
+}
+
+/// Plays the games numbered in `unplayed`, which ascend, and then all that `worker` can get.
+pub(super) fn play(
+    playout: &mut dyn Playout,
+    unplayed: Vec<u64>,
+    worker: &mut Worker,
+) -> Result<(), FailedGame> {
+    let (mut sampler, parts) = (GameSampler::new(worker.heartbeat(), worker.setup().limit), playout.parts());
+    let mut unplayed = unplayed.into_iter();
+    while let Some(number) = unplayed.next().or_else(|| worker.next_game()) {
+        sampler.begin_game(number, worker.stream(number));
+        match playout.play(&mut sampler) {
+            Ok((ending, turns)) => {
+                worker.counts.finished(ending, sampler.rolls(), turns);
+                for part in 0..parts {
+                    if worker.counts.finals(part).is_some() {
+                        worker.counts.ended_with(part, playout.final_part(part), 1);
+                    }
+                }
+            }
+            Err(Halt::CutOff) => worker.counts.unfinished += 1,
+            Err(Halt::Error(error)) => return Err(FailedGame::new(number, *error)),
+        }
+    }
+    Ok(())
+}

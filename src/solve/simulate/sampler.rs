@@ -1,0 +1,167 @@
+//! Rolls any dice for one simulated game after another.
+
+use super::Batch;
+use super::worker::Heartbeat;
+use crate::budget::Budget;
+use crate::number::Weights;
+use crate::solve::random::Stream;
+use crate::solve::{Die, Halt, Multinomial, Sampler};
+
+/// Rules may make new dice for every roll, so only this many are kept ready.
+const MOST_DICE: usize = 32;
+
+/// Dice with more faces than this search their own running sums, which all threads share.
+const MOST_SUMS: usize = 1 << 16;
+
+/// How a ticket becomes the index of an outcome.
+enum Lookup {
+    Itself,
+    Table(Vec<usize>),
+    /// The running sums of the weights.
+    Sums(Vec<u64>),
+}
+
+struct Ready {
+    /// Held so that no other dice can come to have its identity.
+    dice: Weights,
+    /// `None` for dice that are rolled as in a play.
+    method: Option<(Batch, Lookup)>,
+}
+
+impl Ready {
+    fn new(dice: &Weights) -> Self {
+        let faces = dice;
+        let lookup = |batch: &Batch| {
+            if faces.uneven().is_none() {
+                return Some(Lookup::Itself);
+            }
+            let sums = (0..faces.outcomes()).scan(0, |sum, index| {
+                *sum += faces.weight(index).to_i64_saturating()? as u64;
+                Some(*sum)
+            });
+            let table = batch.outcomes(faces).map(Lookup::Table);
+            table.or_else(|| (faces.outcomes() <= MOST_SUMS).then(|| Lookup::Sums(sums.collect())))
+        };
+        Self { dice: dice.clone(), method: Batch::of(faces).and_then(|batch| Some((batch, lookup(&batch)?))) }
+    }
+}
+
+pub(crate) struct GameSampler<'a> {
+    heartbeat: Heartbeat<'a>,
+    limit: u64,
+    stream: Stream,
+    /// Holds `left` more tickets for dice whose weights add up to `total`, and none past the limit.
+    word: u64,
+    left: u64,
+    total: u64,
+    /// The rolls made in this game, and `left`.
+    granted: u64,
+    /// The steps of this game that count towards the limit.
+    moves: u64,
+    ready: Vec<Ready>,
+    /// The identity of the dice rolled last, if they are even: the usual case, which is kept short.
+    even: usize,
+}
+
+impl<'a> GameSampler<'a> {
+    pub(super) fn new(heartbeat: Heartbeat<'a>, limit: u64) -> Self {
+        let (stream, even) = (Stream::of_dice(0), 0);
+        Self {
+            heartbeat,
+            limit,
+            stream,
+            word: 0,
+            left: 0,
+            total: 0,
+            granted: 0,
+            moves: 0,
+            ready: vec![],
+            even,
+        }
+    }
+
+    pub(super) fn begin_game(&mut self, game: u64, stream: Stream) {
+        (self.heartbeat.game, self.stream, self.granted, self.left, self.moves) = (game, stream, 0, 0, 0);
+    }
+
+    /// Comes before each step, which may be one that `counts` towards the limit.
+    #[inline]
+    pub fn begin_step(&mut self, counts: bool) -> Result<(), Halt> {
+        self.moves += u64::from(counts);
+        self.heartbeat.beat(1)?;
+        if self.moves > self.limit { Err(Halt::CutOff) } else { Ok(()) }
+    }
+
+    /// Made in this game.
+    pub fn rolls(&self) -> u64 {
+        self.granted - self.left
+    }
+
+    #[inline(never)]
+    fn roll_any(&mut self, dice: &Weights) -> Result<usize, Halt> {
+        let rolls = self.rolls();
+        if rolls == self.limit {
+            return Err(Halt::CutOff);
+        }
+        self.heartbeat.beat(1)?;
+        let known = self.ready.iter().position(|ready| ready.dice.identity() == dice.identity());
+        let at = known.unwrap_or_else(|| self.make_ready(dice));
+        // Tickets that were never looked at can be dropped without bias.
+        let Some((batch, lookup)) = &self.ready[at].method else {
+            (self.granted, self.left) = (rolls + 1, 0);
+            return Ok(self.stream.face(dice, self.heartbeat.budget())?);
+        };
+        if self.left == 0 || self.total != batch.total {
+            (self.word, self.total) = (batch.word(&mut self.stream), batch.total);
+            self.left = u64::from(batch.size).min(self.limit - rolls);
+            self.granted = rolls + self.left;
+        }
+        self.even = if matches!(lookup, Lookup::Itself) { dice.identity() } else { 0 };
+        self.left -= 1;
+        let ticket = Batch::digit(&mut self.word, self.total);
+        Ok(match lookup {
+            Lookup::Itself => ticket as usize,
+            Lookup::Table(table) => table[ticket as usize],
+            Lookup::Sums(sums) => sums.partition_point(|sum| *sum <= ticket),
+        })
+    }
+
+    /// Gives their place in `ready`.
+    #[cold]
+    fn make_ready(&mut self, dice: &Weights) -> usize {
+        if self.ready.len() == MOST_DICE {
+            self.ready.remove(0);
+        }
+        self.ready.push(Ready::new(dice));
+        self.ready.len() - 1
+    }
+}
+
+impl Sampler for GameSampler<'_> {
+    #[inline]
+    fn roll(&mut self, dice: Die) -> Result<usize, Halt> {
+        let dice = dice.weights;
+        if self.left > 0 && self.even == dice.identity() {
+            self.left -= 1;
+            return Ok(Batch::digit(&mut self.word, self.total) as usize);
+        }
+        self.roll_any(dice)
+    }
+
+    fn roll_several(&mut self, die: Die, several: &Multinomial, _: &Budget) -> Result<Vec<usize>, Halt> {
+        let (rolls, limit) = (self.rolls(), self.limit);
+        if rolls == limit {
+            return Err(Halt::CutOff);
+        }
+        self.limit = u64::MAX;
+        let faces: Result<Vec<usize>, Halt> = (0..several.count).map(|_| self.roll(die)).collect();
+        (self.limit, self.granted, self.left) = (limit, rolls + 1, 0);
+        let mut faces = faces?;
+        faces.sort_unstable();
+        Ok(faces)
+    }
+
+    fn pick(&mut self, count: usize) -> Result<usize, Halt> {
+        Ok(self.stream.index(count))
+    }
+}
