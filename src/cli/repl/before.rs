@@ -1,6 +1,5 @@
 //! Finds its way round an entry that is only half typed, and so does not parse.
 
-use crate::library::LIBRARY;
 use crate::syntax::{Token, TokenKind};
 
 /// The tokens before the word that is being completed.
@@ -29,10 +28,10 @@ impl<'a> Before<'a> {
             .find(|open| self.text(*open, 0) == "{" && self.text(*open, 2) == "game")
     }
 
-    /// The names that follow any of `words` in that game.
-    pub fn declared(&self, words: &'static [&'static str]) -> impl Iterator<Item = &'a str> {
+    /// The names that follow `word` in that game.
+    pub fn declared(&self, word: &'static str) -> impl Iterator<Item = &'a str> {
         (self.game().unwrap_or(self.tokens.len())..self.tokens.len())
-            .filter(move |&at| self.kind(at, 0) == Some(TokenKind::Name) && words.contains(&self.text(at, 1)))
+            .filter(move |&at| self.kind(at, 0) == Some(TokenKind::Name) && self.text(at, 1) == word)
             .map(|at| self.text(at, 0))
     }
 
@@ -81,13 +80,5 @@ impl<'a> Before<'a> {
             }
         }
         &self.typed[self.tokens[start].range.start..self.tokens[end - 1].range.end]
-    }
-
-    /// The names that the entry itself has introduced so far.
-    pub fn bound_names(&self) -> impl Iterator<Item = &'a str> {
-        let binds = |word| matches!(word, "let" | "for") || LIBRARY.kind(word).is_some();
-        (0..self.tokens.len())
-            .filter(move |&at| self.kind(at, 0) == Some(TokenKind::Name) && binds(self.text(at, 1)))
-            .map(|at| self.text(at, 0))
     }
 }

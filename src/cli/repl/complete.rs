@@ -5,18 +5,19 @@ use std::path::{Path, PathBuf};
 
 use super::before::Before;
 use super::command::{self, COMMANDS, Command, Takes};
+use super::visible;
 use crate::cli::files::expand_home;
 use crate::diagnostic::Code;
 use crate::library::LIBRARY;
 use crate::session::Session;
 use crate::syntax::{self, TokenKind};
 
-/// The words that begin a rule, and those that mean something only within one.
+/// The words that begin a rule, and the keywords within one.
 const RULES: [&str; 16] = [
     "param", "shared", "each", "move", "strategy", "skip", "maximise", "minimise", "mover", "next",
     "previous", "anyone", "everyone", "nobody", "highest", "lowest",
 ];
-const IN_RULES: [&str; 9] = ["roll", "again", "pass", "wins", "stuck", "seat", "player", "players", "all"];
+const IN_RULES: [&str; 4] = ["again", "pass", "wins", "stuck"];
 
 /// The texts that may replace `typed[start..]`, as `(start, texts)`.
 pub(super) fn complete(session: &Session, typed: &str) -> (usize, Vec<String>) {
@@ -106,7 +107,7 @@ fn in_code<'a>(session: &Session, typed: &'a str) -> Offers<'a> {
             && (matches!(receiver, "next" | "previous" | "all")
                 || receiver.starts_with("player(") && receiver.ends_with(')'))
         {
-            return (begun, before.declared(&["each"]).chain(["seat"]).map(String::from).collect());
+            return (begun, before.declared("each").chain(["seat"]).map(String::from).collect());
         }
         return (begun, session.queries_of(receiver));
     }
@@ -120,14 +121,11 @@ fn in_code<'a>(session: &Session, typed: &'a str) -> Offers<'a> {
         return ("", vec!["  ".into()]);
     }
     let keywords = syntax::RESERVED.iter().copied().chain(LIBRARY.kinds.iter().map(|kind| kind.keyword));
-    let own = before.declared(&["param", "shared", "each", "move"]);
-    let of_rules = RULES.into_iter().chain(IN_RULES).filter(|_| in_game);
-    let built_in = keywords
-        .chain(LIBRARY.builtins.functions().map(|builtin| builtin.name))
-        .chain(of_rules)
-        .map(String::from);
-    let built_in = built_in.chain(own.map(String::from));
-    (begun, names_and(session, before.bound_names()).into_iter().chain(built_in).collect())
+    let of_rules = before.declared("move").chain(RULES).chain(IN_RULES).filter(|_| in_game);
+    let functions = LIBRARY.builtins.functions().map(|builtin| builtin.name);
+    let mut offers = names_and(session, keywords.chain(functions));
+    offers.extend(of_rules.map(String::from).chain(visible::names(&before)));
+    (begun, offers)
 }
 
 /// What may be offered where the tokens before the cursor call for something special.
@@ -155,7 +153,7 @@ impl<'a> Before<'a> {
         let open = self.open_bracket(value)?;
         let own = match (self.text(open, 2), self.text(open, 1)) {
             (".", "with") => session.strategies_of(self.receiver(open - 2)),
-            _ => self.declared(&["strategy"]).map(String::from).collect(),
+            _ => self.declared("strategy").map(String::from).collect(),
         };
         Some(["best", "random"].map(String::from).into_iter().chain(own).map(|name| name + "\"").collect())
     }
@@ -210,6 +208,20 @@ mod tests {
         assert_eq!(offers("sq"), ["sqrt"]);
         assert_eq!(offers("expe"), ["expect"]);
         assert_eq!(offers("for zebra in 1..3 {\n show ze"), ["zebra"]);
+    }
+
+    #[test]
+    fn the_names_of_the_entry_are_offered_where_they_are_visible() {
+        assert_eq!(offers("let f(zebra) = 1 + (ze"), ["zebra"]);
+        assert_eq!(offers("if any([1 for zebra in 1..3 if ze"), ["zebra"]);
+        assert_eq!(offers("let zebra = 1; show if true then { a: ze"), ["zebra"]);
+        assert_eq!(offers("let zebra = 1; show 1 + * 2; show ze"), ["zebra"]);
+        assert_eq!(offers("game g { move go(zebra in 1..3) if ze"), ["zebra"]);
+        assert_eq!(
+            offers("game g { each zest = 0; move a { let zebra = 1 }; move b { let zone = 1; z"),
+            ["zest", "zone"]
+        );
+        assert!(offers("for zebra in 1..3 { }; show ze").is_empty());
     }
 
     #[test]

@@ -16,6 +16,7 @@ mod piped;
 mod state;
 mod supervise;
 mod transcript;
+mod visible;
 
 use std::io::{self, IsTerminal};
 use std::path::PathBuf;
