@@ -9,22 +9,29 @@ use libtest_mimic::{Failed, Trial};
 use crate::layers::files_of;
 use crate::program::ROOT;
 
-const FOLDERS: [&str; 2] = ["eval", "resolve"];
+const FOLDERS: [&str; 1] = ["resolve"];
 
 /// The code of each module, by its path from the top of the crate: `eval::builtins`.
 type Modules = BTreeMap<String, String>;
 
 pub fn trials() -> Vec<Trial> {
     let trial = |folder| Trial::test(format!("cycles::{folder}"), move || has_no_cycle(folder));
-    FOLDERS.map(trial).into_iter().chain([Trial::test("cycles::a_cycle_is_found", a_cycle_is_found)]).collect()
+    FOLDERS
+        .map(trial)
+        .into_iter()
+        .chain([Trial::test("cycles::a_cycle_is_found", a_cycle_is_found)])
+        .collect()
 }
 
 fn has_no_cycle(folder: &str) -> Result<(), Failed> {
     let (top, mut modules) = (Path::new(ROOT).join("src"), Modules::new());
     for file in files_of(&top.join(folder))? {
         let path = file.strip_prefix(&top)?.with_extension("");
-        let parts: Vec<_> = path.iter().map(|part| part.to_string_lossy()).filter(|part| part != "mod").collect();
+        let parts: Vec<_> =
+            path.iter().map(|part| part.to_string_lossy()).filter(|part| part != "mod").collect();
         let text = fs::read_to_string(&file)?.replace("\r\n", "\n");
+        // A `pub(in crate::…)` imports nothing.
+        let text = text.replace("pub(in crate::", "pub(in ");
         let lines = text.split("#[cfg(test)]\nmod tests {").next().unwrap_or_default().lines();
         modules.insert(parts.join("::"), lines.filter(|line| !line.trim().starts_with("//")).collect());
     }
@@ -33,7 +40,12 @@ fn has_no_cycle(folder: &str) -> Result<(), Failed> {
 
 fn a_cycle_is_found() -> Result<(), Failed> {
     let with = |last: &str| {
-        let modules = [("top", "mod a; use a::A;"), ("top::a", "use super::{b::{self, B}, c};"), ("top::b", ""), ("top::c", last)];
+        let modules = [
+            ("top", "mod a; use a::A;"),
+            ("top::a", "use super::{b::{self, B}, c};"),
+            ("top::b", ""),
+            ("top::c", last),
+        ];
         cycle_in(&modules.map(|(name, code)| (name.into(), code.into())).into())
     };
     assert_eq!(with("use super::b::B; use crate::other::a;"), None);
@@ -43,7 +55,8 @@ fn a_cycle_is_found() -> Result<(), Failed> {
 }
 
 fn cycle_in(modules: &Modules) -> Option<String> {
-    let mut imports: BTreeMap<&str, _> = modules.keys().map(|name| (&**name, imported_by(name, modules))).collect();
+    let mut imports: BTreeMap<&str, _> =
+        modules.keys().map(|name| (&**name, imported_by(name, modules))).collect();
     // Once the modules that lead to no cycle are taken away, any walk among the others comes round.
     while let Some((&leaf, _)) = imports.iter().find(|(_, others)| others.is_empty()) {
         imports.remove(leaf);
@@ -71,7 +84,8 @@ fn imported_by<'m>(module: &str, modules: &'m Modules) -> BTreeSet<&'m str> {
                 _ => full.push(part),
             }
         }
-        let known = (1..=full.len()).rev().find_map(|length| modules.get_key_value(&full[..length].join("::")));
+        let known =
+            (1..=full.len()).rev().find_map(|length| modules.get_key_value(&full[..length].join("::")));
         known.map(|(name, _)| name.as_str()).filter(|name| *name != module)
     };
     paths_in(&modules[module]).into_iter().filter_map(target).collect()

@@ -83,7 +83,7 @@ fn uses_only_what_lies_below(layer: &str, below: &[&str]) -> Result<(), Failed> 
 }
 
 /// The files of a module and of those in it, leaving out the ones that it declares for tests alone.
-fn files_of(module: &Path) -> Result<Vec<PathBuf>, Failed> {
+pub fn files_of(module: &Path) -> Result<Vec<PathBuf>, Failed> {
     let single = module.with_extension("rs");
     let file = if single.exists() { single } else { module.join("mod.rs") };
     let text = fs::read_to_string(&file)?;

@@ -1,6 +1,7 @@
-//! The one integration binary. Everything here but `layers` goes through the real `croupier` command or the public API.
+//! The one integration binary. Everything here but `layers` and `cycles` goes through the real `croupier` command or the public API.
 
 mod commands;
+mod cycles;
 mod docs;
 mod errors;
 mod layers;
@@ -22,6 +23,7 @@ fn main() -> ExitCode {
         repl::trials(),
         docs::trials(),
         layers::trials(),
+        cycles::trials(),
         workbook::trials(),
         promises::trials(),
         random_trials::trials(),
