@@ -2,8 +2,10 @@
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 use std::{error, fmt, io};
+
+use crate::platform::Instant;
 
 /// Why work was stopped from outside.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,4 +1,4 @@
-//! Goes through every way that the dice of one move can fall, by making the move again for each.
+//! Enumerates the outcomes of one action, by taking it again for each way that its dice can fall.
 
 use dashu_ratio::RBig;
 use foldhash::HashMap;
@@ -8,22 +8,22 @@ use crate::number::{Number, Weights};
 use crate::solve::chain::{Reward, Transition, Transitions};
 use crate::solve::{Die, Halt, Multinomial, Sampler};
 
-/// The rolls of a move so far. Ways of equal chance share a node, so five `d6` make five nodes and not 9330.
+/// The rolls of an action so far. Ways of equal chance share a node, so five `d6` make five nodes and not 9330.
 struct Node {
-    /// The transition of a move that stops here: within a turn, and ending one.
+    /// The transition of an action that stops here: within a turn, and ending one.
     transitions: [u32; 2],
     /// The dice that were last rolled from here, with the node after each of their faces.
     onward: Vec<(Weights, Box<[u32]>)>,
 }
 
-/// A roller that counts through the faces like an odometer.
+/// A sampler that counts through the faces like an odometer.
 pub(in crate::solve) struct OutcomeEnumerator {
     pub transitions: Transitions,
     nodes: Vec<Node>,
     node_of: HashMap<u32, u32>,
     /// For each roll of the present way, its face and how many it could be.
     faces: Vec<(usize, usize)>,
-    /// The dice that stand for picking among so many moves.
+    /// The dice that stand for picking among so many actions.
     picks: HashMap<usize, Weights>,
     rolled: usize,
     at: usize,
@@ -46,7 +46,7 @@ impl OutcomeEnumerator {
         self.nodes[self.at].transitions[usize::from(ends_turn)]
     }
 
-    /// Gets ready for the next way, or after the last one says `false` and is ready for another move.
+    /// Gets ready for the next way, or after the last one says `false` and is ready for another action.
     #[inline]
     pub fn advance(&mut self) -> bool {
         (self.rolled, self.at) = (0, 0);
@@ -60,19 +60,19 @@ impl OutcomeEnumerator {
         false
     }
 
-    /// Gives up the present move, and is ready for another.
+    /// Gives up the present action, and is ready for another.
     pub fn rewind(&mut self) {
         self.faces.clear();
         self.advance();
     }
 
-    /// How many ways the present move would have if all had the rolls that begin the next one.
+    /// How many ways the present action would have if all had the rolls that begin the next one.
     pub fn breadth(&self) -> usize {
         self.faces.iter().fold(1, |ways, (_, count)| ways.saturating_mul(*count))
     }
 
-    /// Whether the present move is sure to have more than `most` ways, which is often known long before they
-    /// are all taken. `take` makes the move, and says whether it could. The present way is kept.
+    /// Whether the present action is sure to have more than `most` ways, which is often known long before they
+    /// are all taken. `take` makes the action, and says whether it could. The present way is kept.
     ///
     /// It counts through the first rolls only, as far as they fall in `most_beginnings` ways, and takes one way
     /// on from each. Every face that it passes over there begins a way of its own.

@@ -1,4 +1,4 @@
-//! Numbers states and ends as moves come to them, and collects the edges of those moves.
+//! Numbers states and ends as actions come to them, and collects the edges of those actions.
 
 use super::outcomes::OutcomeEnumerator;
 use super::state_table::StateTable;
@@ -10,7 +10,7 @@ use crate::solve::{Ending, Error, Growth, Halt, Limit, MOVER, Model, Next, copy_
 /// The least that a state costs to list and to solve.
 const BYTES_PER_STATE: f64 = 100.0;
 
-/// A move with fewer ways than this is over before it would pay to look ahead.
+/// An action with fewer ways than this is over before it would pay to look ahead.
 const MANY_OUTCOMES: usize = 1 << 16;
 
 pub(in crate::solve) struct Successors {
@@ -23,7 +23,7 @@ pub(in crate::solve) struct Successors {
     pub final_states: Option<StateTable>,
     after: Vec<i64>,
     work: u64,
-    /// Where the edges of the latest move begin.
+    /// Where the edges of the latest action begin.
     first_of_action: usize,
 }
 
@@ -58,7 +58,7 @@ impl Successors {
         Ok(())
     }
 
-    /// Adds an edge for each way that a move can go. `step` makes it, and simplifies the state after it.
+    /// Adds an edge for each way that an action can go. `step` takes it, and canonicalizes the state after it.
     #[inline]
     pub fn add(
         &mut self,
@@ -106,7 +106,7 @@ impl Successors {
     ) -> bool {
         let after = &mut self.after;
         let mut taken = 0;
-        // The fewer beginnings, the sooner a move of many rolls is known to be too much.
+        // The fewer beginnings, the sooner an action of many rolls is known to be too much.
         [1 << 16, 1 << 20, limits::SIZE].into_iter().any(|beginnings| {
             self.outcomes.has_more_than(limits::SIZE, beginnings, |outcomes| {
                 copy_state(after, state);
@@ -116,7 +116,7 @@ impl Successors {
         })
     }
 
-    /// The end for `ending` in the state that the last move has left.
+    /// The end for `ending` in the state that the last action has left.
     fn end(&mut self, ending: Ending, budget: &Budget) -> Result<Target, Error> {
         let end = match &mut self.final_states {
             None => {
@@ -150,7 +150,7 @@ impl Successors {
         })
     }
 
-    /// Among the edges from `first` on, makes one of those that lead to the same place and count alike.
+    /// Among the edges from `first` on, makes one of those that lead to the same place and have the same rewards.
     fn merge_alike(&mut self, first: usize) {
         let (edges, transitions) = (&mut self.edges, &mut self.outcomes.transitions);
         edges[first..].sort_unstable_by_key(|edge| (edge.to, edge.transition));

@@ -1,4 +1,4 @@
-//! Compares the moves of each state, and picks among those that are equally good.
+//! Compares the action values of each state, and breaks ties among the greedy actions.
 
 use std::cmp::Ordering;
 
@@ -9,7 +9,8 @@ use crate::budget::Budget;
 use crate::solve::Error;
 use crate::solve::builder::StateSpace;
 
-/// In floating point, moves this close to the best are as good.
+/// In floating point, actions this close to the best are tied: a hundred times the rounding of their values,
+/// and a hundredth of the promised bound.
 pub(super) const TIE: f64 = 1e-12;
 
 /// `TIE`, unless `value` is so large that its rounding is more.
@@ -17,39 +18,39 @@ pub(super) fn tie_at(value: f64) -> f64 {
     TIE.max(f64::NOISE * value.abs())
 }
 
-/// How the moves look to their movers, at the worths of some strategies.
+/// How each action's value, under some policy, compares with the others of its state.
 pub(super) struct ActionValues {
-    /// For each move, whether it is as good as the best.
+    /// For each action, whether it is as good as the best.
     pub tied: Vec<bool>,
-    /// For each state, the first of its best moves, with no tolerance.
+    /// For each state, the first of its best actions, with no tolerance.
     pub best: Vec<u32>,
-    /// For each state, how its best move compares with playing for ever.
-    pub outlook: Vec<Ordering>,
+    /// For each state, how its best action compares with playing for ever.
+    pub versus_endless: Vec<Ordering>,
 }
 
 impl ActionValues {
-    /// Looks only at the moves that are `allowed`; a state with none keeps its first.
+    /// Looks only at the actions that are `allowed`; a state with none keeps its first.
     pub fn new<A: ValueScalar>(
         space: &StateSpace,
         objectives: &Objectives,
-        worths: &[ValueFunction<A>],
+        functions: &[ValueFunction<A>],
         allowed: &[bool],
         tolerance: f64,
         budget: &Budget,
     ) -> Result<Self, Error> {
         let best = (0..space.states()).map(|state| space.actions(state).start as u32).collect();
-        let (tied, outlook) =
+        let (tied, versus_endless) =
             (budget.filled(false, space.action_count())?, budget.filled(Ordering::Equal, space.states())?);
-        let (mut action_values, tolerance) = (Self { tied, best, outlook }, share::<A>(tolerance));
+        let (mut action_values, tolerance) = (Self { tied, best, versus_endless }, share::<A>(tolerance));
         let noise = share::<A>(A::NOISE);
         for state in 0..space.states() {
             budget.check_at(state * 16 + 15)?;
             action_values.tied[space.actions(state).start] = true;
             let Some(coalition) = objectives.coalition(space, state) else { continue };
-            let worths = &worths[coalition.reward];
+            let functions = &functions[coalition.reward];
             let actions = space.actions(state).filter(|action| allowed[*action]);
             let weighed: Vec<(usize, A)> =
-                actions.map(|action| (action, worths.of_action(space.edges_of(action)))).collect();
+                actions.map(|action| (action, functions.of_action(space.edges_of(action)))).collect();
             let better = |best: &(usize, A), next: &(usize, A)| {
                 if coalition.maximises { next.1 > best.1 } else { next.1 < best.1 }
             };
@@ -58,15 +59,15 @@ impl ActionValues {
             else {
                 continue;
             };
-            let (least, rounding) = (tolerance.times(&worths.unit), worths.margin(best, &noise));
+            let (least, rounding) = (tolerance.times(&functions.unit), functions.margin(best, &noise));
             let margin = if rounding > least { rounding } else { least };
             let beats =
                 |a: &A, b: &A| if coalition.maximises { a.minus(b) > margin } else { b.minus(a) > margin };
             action_values.tied[space.actions(state).start] = false;
-            weighed.iter().for_each(|(action, worth)| action_values.tied[*action] = !beats(best, worth));
+            weighed.iter().for_each(|(action, value)| action_values.tied[*action] = !beats(best, value));
             action_values.best[state] = *first as u32;
-            let endless = worths.of_endless_play();
-            action_values.outlook[state] = if objectives.must_end {
+            let endless = functions.of_endless_play();
+            action_values.versus_endless[state] = if objectives.proper_only {
                 Ordering::Greater
             } else {
                 beats(best, endless).cmp(&beats(endless, best))
@@ -75,9 +76,9 @@ impl ActionValues {
         Ok(action_values)
     }
 
-    /// The first tied move of each state, unless play could then go on for ever although the mover can do better:
-    /// that mover takes the tied move that is fewest moves from an end. One who is losing would stall if they
-    /// could, so all their tied moves are reckoned with.
+    /// The first tied action of each state, unless play could then go on for ever although the mover can do better:
+    /// that mover takes the tied action that is fewest actions from an end. A player who would rather play for ever
+    /// is assumed to take whichever tied action keeps furthest from an end.
     pub fn break_ties(&self, predecessors: &Predecessors) -> Result<Vec<u32>, Error> {
         let space = predecessors.space;
         let first = |state: usize| {
@@ -87,17 +88,17 @@ impl ActionValues {
                 .map_or(self.best[state], |action| action as u32)
         };
         let mut policy: Vec<u32> = (0..space.states()).map(first).collect();
-        let stalls = |state: usize| self.outlook[state].is_lt();
+        let stalls = |state: usize| self.versus_endless[state].is_lt();
         let may_play = |policy: &[u32], state: usize, action: usize, free: bool| {
             if free { self.tied[action] } else { policy[state] as usize == action }
         };
-        let firm = predecessors.to_an_end(
-            |state, action| may_play(&policy, state, action, self.outlook[state].is_ne()),
+        let despite_stalling = predecessors.to_an_end(
+            |state, action| may_play(&policy, state, action, self.versus_endless[state].is_ne()),
             stalls,
         )?;
         // Among three or more players, a loser may be able to stall whatever the winner does.
-        let hopeful = predecessors.to_an_end(
-            |state, action| may_play(&policy, state, action, self.outlook[state].is_gt()),
+        let if_nobody_stalls = predecessors.to_an_end(
+            |state, action| may_play(&policy, state, action, self.versus_endless[state].is_gt()),
             |_| false,
         )?;
         loop {
@@ -105,10 +106,11 @@ impl ActionValues {
                 .to_an_end(|state, action| may_play(&policy, state, action, stalls(state)), stalls)?;
             let mut changed = false;
             for state in (0..space.states())
-                .filter(|state| self.outlook[*state].is_gt() && now.of_state[*state] == NEVER)
+                .filter(|state| self.versus_endless[*state].is_gt() && now.of_state[*state] == NEVER)
             {
-                if let Some(nearest) =
-                    firm.nearest_action(space, state).or_else(|| hopeful.nearest_action(space, state))
+                if let Some(nearest) = despite_stalling
+                    .nearest_action(space, state)
+                    .or_else(|| if_nobody_stalls.nearest_action(space, state))
                 {
                     changed |= std::mem::replace(&mut policy[state], nearest) != nearest;
                 }
@@ -120,24 +122,24 @@ impl ActionValues {
     }
 
     /// Lets `coalition` play for ever wherever that is better than what it gets now, which no single change of a
-    /// move would show. With `opposed`, the others may answer with any tied move. Says whether anything changed.
+    /// action would show. With `zero_sum`, the others may answer with any tied action. Says whether anything changed.
     pub fn stall(
         &self,
         predecessors: &Predecessors,
         objectives: &Objectives,
         coalition: Coalition,
-        opposed: bool,
+        zero_sum: bool,
         policy: &mut [u32],
     ) -> Result<bool, Error> {
         let space = predecessors.space;
         let is_own = |state: usize| objectives.coalition(space, state) == Some(coalition);
-        let wants = |state: usize| is_own(state) && self.outlook[state].is_lt();
+        let wants = |state: usize| is_own(state) && self.versus_endless[state].is_lt();
         if !(0..space.states()).any(wants) {
             return Ok(false);
         }
         let usable = |state: usize, action: usize| match is_own(state) {
             true => wants(state) && self.tied[action],
-            false if opposed => self.tied[action],
+            false if zero_sum => self.tied[action],
             false => policy[state] as usize == action,
         };
         let forced = predecessors.to_an_end(usable, is_own)?;

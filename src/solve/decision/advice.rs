@@ -1,4 +1,4 @@
-//! What each move is worth to the player who has the choice: in one position, or in all.
+//! The action values of the player who has the choice: in one state, or in all.
 
 use std::cmp::Ordering;
 use std::collections::VecDeque;
@@ -22,14 +22,14 @@ use crate::solve::linear::floating::finite;
 use crate::solve::{Action, Actions, Error, MOVER, Model, Objective, Strategy};
 
 pub(crate) struct ValuedAction {
-    /// `None` for a random pick among the legal moves.
+    /// `None` for a random pick among the enabled actions.
     pub chosen: Option<Action>,
     /// The chance of winning after it, or the mean that is aimed at.
     pub worth: Number,
 }
 
 impl BestPlay {
-    /// The legal moves in `position`: first the one that `Best` plays, and then the rest by their result.
+    /// The enabled actions in `state`: first the one that `Best` plays, and then the rest by their result.
     pub fn advice(
         &self,
         model: &dyn Model,
@@ -39,7 +39,7 @@ impl BestPlay {
         let (position, mut enabled) = (position.to_vec(), Actions::new());
         model.actions(&position, &mut enabled)?;
         let (seat, strategy) = (position[MOVER] as usize, model.strategies()[position[MOVER] as usize]);
-        // A strategy of the mover's own need not say what to play here, since every move is tried.
+        // A strategy of the mover's own need not say what to play here, since every action is tried.
         let has_move = strategy != Strategy::Own || model.own_choice(&position, &enabled).is_ok();
         let try_all = |space: &mut StateSpace| -> Result<Vec<Vec<Edge>>, Error> {
             enabled.iter().map(|action| space.try_action(model, &position, *action, budget)).collect()
@@ -53,17 +53,17 @@ impl BestPlay {
         }
         let actions: Vec<&[Edge]> = tried.iter().map(Vec::as_slice).collect();
         let evaluation = Evaluation { solution: &solution, model, seat, precision: self.precision, budget };
-        let (results, worths) = (evaluation.results(&actions)?, evaluation.worths(&actions)?);
+        let (results, shown) = (evaluation.results(&actions)?, evaluation.shown(&actions)?);
         let mut order =
             ranking(&results, !matches!(model.objective(), Objective::Mean { maximise: false, .. }));
         order.sort_by_key(|index| Some(*index) != best);
         Ok(order
             .into_iter()
-            .map(|index| ValuedAction { chosen: Some(enabled[index]), worth: worths[index].clone() })
+            .map(|index| ValuedAction { chosen: Some(enabled[index]), worth: shown[index].clone() })
             .collect())
     }
 
-    /// In no order, every position that any moves lead to in which `seat` has a choice, with what their strategy plays there.
+    /// Every reachable state in which `seat` has a choice, in no order, with the action of their strategy.
     pub fn choices_of(
         &self,
         model: &dyn Model,
@@ -92,10 +92,10 @@ impl BestPlay {
         let space = &solution.space;
         let actions: Vec<&[Edge]> =
             choices.iter().map(|state| space.edges_of(solution.policy[*state as usize] as usize)).collect();
-        let worths = Evaluation { solution: &solution, model, seat, precision: self.precision, budget }
-            .worths(&actions)?;
+        let shown = Evaluation { solution: &solution, model, seat, precision: self.precision, budget }
+            .shown(&actions)?;
         let (mut position, mut rows) = (model.start().0, vec![]);
-        for (state, worth) in choices.into_iter().map(|state| state as usize).zip(worths) {
+        for (state, value) in choices.into_iter().map(|state| state as usize).zip(shown) {
             budget.check_at(rows.len())?;
             space.successors.states.read(state, &mut position);
             let mut enabled = Actions::new();
@@ -106,7 +106,10 @@ impl BestPlay {
                 Strategy::Random => None,
             };
             budget.grow(&mut rows, 1)?;
-            rows.push((position.clone(), ValuedAction { chosen: index.map(|index| enabled[index]), worth }));
+            rows.push((
+                position.clone(),
+                ValuedAction { chosen: index.map(|index| enabled[index]), worth: value },
+            ));
         }
         Ok(rows)
     }
@@ -122,7 +125,7 @@ pub(crate) fn forced_actions(model: &dyn Model, budget: &Budget) -> Result<Optio
     Ok((!has_choice).then_some(forced))
 }
 
-/// Shows `is_wanted` each state that any moves lead to from the start, with its position and its legal moves.
+/// Shows `is_wanted` each state that any actions lead to from the start, with its number and its enabled actions.
 /// Stops at the first that it wants, and says whether there was one.
 fn search(
     space: &mut StateSpace,
@@ -161,7 +164,7 @@ fn search(
     Ok(false)
 }
 
-/// Values moves for one seat, everyone then following their strategy.
+/// Finds action values for one seat, with everyone following their strategy afterwards.
 struct Evaluation<'a> {
     solution: &'a Solution,
     model: &'a dyn Model,
@@ -171,8 +174,8 @@ struct Evaluation<'a> {
 }
 
 impl Evaluation<'_> {
-    /// What is reported: the chance of winning, or the mean.
-    fn worths(&self, actions: &[&[Edge]]) -> Result<Vec<Number>, Error> {
+    /// What is shown: the chance of winning, or the mean.
+    fn shown(&self, actions: &[&[Edge]]) -> Result<Vec<Number>, Error> {
         if self.model.objective() != Objective::Win {
             return self.results(actions);
         }
@@ -183,7 +186,7 @@ impl Evaluation<'_> {
         self.value(actions, &wins, same)
     }
 
-    /// What is played for. A mean is infinite where play may not end. `Best` rules out a move after which no
+    /// What is played for. A mean is infinite where play may not end. `Best` rules out an action after which no
     /// strategy surely ends, so that counts as the worst there is.
     fn results(&self, actions: &[&[Edge]]) -> Result<Vec<Number>, Error> {
         let Solution { space, policy, .. } = self.solution;
@@ -214,7 +217,7 @@ impl Evaluation<'_> {
         is_result: bool,
     ) -> Result<Vec<Number>, Error> {
         fn of_actions<A: ValueScalar>(
-            worths: &ValueFunction<A>,
+            values: &ValueFunction<A>,
             actions: &[&[Edge]],
             budget: &Budget,
         ) -> Result<Vec<Number>, Error> {
@@ -224,7 +227,7 @@ impl Evaluation<'_> {
                     budget
                         .check()
                         .map_err(Error::from)
-                        .and_then(|()| worths.of_action(edges).per(&worths.unit))
+                        .and_then(|()| values.of_action(edges).per(&values.unit))
                 })
                 .collect()
         }
@@ -244,10 +247,10 @@ impl Evaluation<'_> {
             )?;
             return match self.precision == Precision::Exact && !reward.is_approximate {
                 true => Ok(exact),
-                false => exact.iter().map(|worth| finite(worth.to_f64())).collect(),
+                false => exact.iter().map(|value| finite(value.to_f64())).collect(),
             };
         }
-        let worths = match self.solution.proven_values(self.seat).filter(|_| is_result) {
+        let values = match self.solution.proven_values(self.seat).filter(|_| is_result) {
             Some(value) => {
                 let mut values = budget.filled(0.0, space.states())?;
                 roots.iter().for_each(|state| values[*state as usize] = value(*state as usize));
@@ -255,7 +258,7 @@ impl Evaluation<'_> {
             }
             None => ValueFunction::<f64>::solve(space, policy, &roots, reward, budget)?,
         };
-        of_actions(&worths, actions, budget)
+        of_actions(&values, actions, budget)
     }
 }
 

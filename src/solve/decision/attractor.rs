@@ -1,4 +1,4 @@
-//! Searches an arena backwards: from which states can play be brought to a goal, and in how few moves?
+//! Attractors: from which states can play be brought to a goal, and in how few steps?
 
 use std::collections::VecDeque;
 
@@ -12,20 +12,20 @@ pub(super) const NEVER: u32 = u32::MAX;
 pub(super) struct Predecessors<'a> {
     pub space: &'a StateSpace,
     pub budget: &'a Budget,
-    /// The moves that can lead to state `s` are `sources[first_source[s]..first_source[s + 1]]`.
+    /// The actions that can lead to state `s` are `sources[first_source[s]..first_source[s + 1]]`.
     first_source: Vec<u32>,
     sources: Vec<u32>,
     state_of_action: Vec<u32>,
 }
 
-/// The fewest moves in which the goal can come up, or `NEVER`.
+/// The fewest actions in which the goal can come up, or `NEVER`.
 pub(super) struct Distances {
     pub of_state: Vec<u32>,
     pub of_action: Vec<u32>,
 }
 
 impl Distances {
-    /// The first of the moves of `state` that are nearest to the goal.
+    /// The first of the actions of `state` that are nearest to the goal.
     pub fn nearest_action(&self, space: &StateSpace, state: usize) -> Option<u32> {
         let nearest = space.actions(state).min_by_key(|action| self.of_action[*action]);
         nearest.filter(|action| self.of_action[*action] != NEVER).map(|action| action as u32)
@@ -53,8 +53,8 @@ impl<'a> Predecessors<'a> {
         Ok(Self { space, budget, first_source, sources, state_of_action })
     }
 
-    /// How far each state is from any end, by the moves that are `usable(state, move)`. A state whose mover
-    /// `resists` is only as near as its farthest usable move, and is at the goal if it has none.
+    /// How far each state is from any end, by the actions that are `usable(state, action)`. A state whose mover
+    /// `resists` is only as near as its farthest usable action, and is at the goal if it has none.
     pub fn to_an_end(
         &self,
         usable: impl Fn(usize, usize) -> bool,
@@ -63,7 +63,7 @@ impl<'a> Predecessors<'a> {
         self.search(|edge| edge.to.end().is_some(), |_| false, usable, resists)
     }
 
-    /// Whether each state can come to one that is `marked`, by the moves that are `usable(state, move)`.
+    /// Whether each state can come to one that is `marked`, by the actions that are `usable(state, action)`.
     pub fn can_come_to(
         &self,
         marked: impl Fn(usize) -> bool,
@@ -77,7 +77,7 @@ impl<'a> Predecessors<'a> {
             .collect())
     }
 
-    /// Whether play may go on for ever from each state, with the moves that are `policy`.
+    /// Whether play may go on for ever from each state, under `policy`.
     pub fn may_be_endless(&self, policy: &[u32]) -> Result<Vec<bool>, Error> {
         let is_taken = |state: usize, action: usize| policy[state] as usize == action;
         let distances = self.to_an_end(is_taken, |_| false)?;

@@ -1,7 +1,7 @@
-//! Bounds what a side could gain by moves that floating point cannot tell from the best.
+//! Bounds what a coalition could gain by actions that floating point cannot tell from the best.
 //!
-//! Each such move gains at most the rounding of a value, so the gain is at most that times the number of moves
-//! in a game. Moves within an end component (de Alfaro, 1997) can be repeated for ever and are not counted: in all
+//! Each such action gains at most the rounding of a value, so the gain is at most that times the number of actions
+//! in a game. Actions within an end component (de Alfaro, 1997) can be repeated for ever and are not counted: in all
 //! they gain no more than the values of its states differ.
 
 use super::policy_iteration::COST_OF_TIES;
@@ -11,18 +11,18 @@ use crate::solve::builder::StateSpace;
 use crate::solve::chain::Edge;
 use crate::solve::chain::components::{self, Components};
 
-/// Twice this many moves, each gaining `f64::NOISE`, stay below the promised 1e-10.
+/// Twice this many actions, each gaining `f64::NOISE`, stay below the promised 1e-10.
 const MOST_STEPS: f64 = 2.0 * COST_OF_TIES / f64::NOISE;
 
-/// The decision process that is left to one side when the others keep to their moves.
+/// The decision process that is left to one coalition when the others keep to their actions.
 pub(super) struct Deviations<'a> {
     pub space: &'a StateSpace,
-    /// For each move, whether it may be made.
+    /// For each action, whether it may be made.
     pub usable: Vec<bool>,
-    /// Of each state and of each end, more being better for the side.
+    /// Of each state and of each end, more being better for the coalition.
     pub values: Vec<f64>,
     pub end_values: Vec<f64>,
-    /// Whether moves add to the value, beside the end.
+    /// Whether actions add to the value, beside the end.
     pub earns_on_the_way: bool,
     pub budget: &'a Budget,
 }
@@ -42,7 +42,7 @@ impl Deviations<'_> {
         let costs: Vec<f64> = groups.iter().map(cost_of_leaving).collect();
         let chances: Vec<f64> = space.transitions().iter().map(|it| it.chance.to_f64().value()).collect();
         let group = |state: usize| groups.component_of[state] as usize;
-        // Value iteration from below. Once no estimate grows by half a move, twice the estimates bound the truth.
+        // Value iteration from below. Once no estimate grows by half an action, twice the estimates bound the truth.
         let mut steps_left = costs.clone();
         loop {
             let mut growth = 0.0f64;
@@ -65,7 +65,7 @@ impl Deviations<'_> {
         }
     }
 
-    /// Takes away the moves of each state from which no better value can be reached, however long that takes.
+    /// Takes away the actions of each state from which no better value can be reached, however long that takes.
     fn stop_where_nothing_better_is_left(&mut self) -> Result<(), Stop> {
         let (space, found) = (self.space, self.components(&self.usable)?);
         let mut best_ahead = self.values.clone();
@@ -88,7 +88,7 @@ impl Deviations<'_> {
         Ok(())
     }
 
-    /// The maximal end components, with every other state on its own, and which moves stay inside one.
+    /// The maximal end components, with every other state on its own, and which actions stay inside one.
     fn end_components(&self) -> Result<(Components, Vec<bool>), Stop> {
         let (space, mut inside) = (self.space, self.usable.clone());
         loop {
@@ -107,7 +107,7 @@ impl Deviations<'_> {
         }
     }
 
-    /// The strongly connected components of the graph of the `kept` moves.
+    /// The strongly connected components of the graph of the `kept` actions.
     fn components(&self, kept: &[bool]) -> Result<Components, Stop> {
         let (space, budget) = (self.space, self.budget);
         let (mut first_edge, mut edges) = (budget.filled(0, space.states() + 1)?, vec![]);

@@ -1,4 +1,4 @@
-//! What each end is worth to each player, and which players want the same or the opposite.
+//! Each player's reward function, and whether the game is cooperative, zero-sum or general-sum.
 
 use dashu_ratio::RBig;
 
@@ -7,21 +7,23 @@ use crate::solve::builder::StateSpace;
 use crate::solve::chain::Reward;
 use crate::solve::{Error, Measure, Model, Objective, Strategy};
 
-/// What floats are trusted with: the worth of any end, and that of both a gain and a loss.
-const MOST_WORTH: f64 = 1e9;
+/// Beyond this terminal reward, values that differ by 1e-5 would tie in floats.
+const MOST_TERMINAL_REWARD: f64 = 1e9;
+
+/// Gains and losses that both pass this may cancel, and leave a rounding error above the promised 1e-10.
 const MOST_CANCELLED: f64 = 1e5;
 
-/// One way to value a game: the worth of its end, plus what is counted on the way.
+/// A terminal reward for each end, plus a reward that is earned on the way.
 #[derive(Clone, PartialEq)]
 pub(super) struct RewardFunction {
     /// For each end; the first is that of endless play.
     pub ends: Vec<RBig>,
-    pub counted: Option<Reward>,
+    pub step_reward: Option<Reward>,
     /// Whether some end was worth an approximate number, which `ends` holds as if it were exact.
     pub is_approximate: bool,
 }
 
-/// Players who want the same.
+/// Players with the same reward function, given by its index.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) struct Coalition {
     pub reward: usize,
@@ -32,8 +34,8 @@ pub(super) struct Objectives {
     pub rewards: Vec<RewardFunction>,
     /// For each seat that plays `Best`.
     pub coalitions: Vec<Option<Coalition>>,
-    /// Whether only strategies count under which the game surely ends.
-    pub must_end: bool,
+    /// Whether only proper policies count: those under which the game surely ends.
+    pub proper_only: bool,
 }
 
 impl RewardFunction {
@@ -43,8 +45,8 @@ impl RewardFunction {
         Self::with_draws_at(share, seat, endings)
     }
 
-    pub fn count(counter: Reward, ends: usize) -> Self {
-        Self { ends: vec![RBig::ZERO; ends], counted: Some(counter), is_approximate: false }
+    pub fn count(earned: Reward, ends: usize) -> Self {
+        Self { ends: vec![RBig::ZERO; ends], step_reward: Some(earned), is_approximate: false }
     }
 
     pub fn wins(seat: usize, endings: &[Option<Ending>]) -> Self {
@@ -52,12 +54,12 @@ impl RewardFunction {
     }
 
     fn with_draws_at(draw: RBig, seat: usize, endings: &[Option<Ending>]) -> Self {
-        let worth = |ending: &Option<Ending>| match ending {
+        let value = |ending: &Option<Ending>| match ending {
             Some(Ending::Won(winner)) => RBig::from(u8::from(*winner == seat)),
             Some(Ending::Everyone) => RBig::ONE,
             Some(Ending::Nobody) | None => draw.clone(),
         };
-        Self { ends: endings.iter().map(worth).collect(), counted: None, is_approximate: false }
+        Self { ends: endings.iter().map(value).collect(), step_reward: None, is_approximate: false }
     }
 
     /// What the player in `seat` plays for, or would if they played `Best`.
@@ -65,7 +67,7 @@ impl RewardFunction {
         let endings = &space.successors.endings;
         match model.objective() {
             Objective::Win => Ok(Self::result(seat, model.strategies().len(), endings)),
-            Objective::Mean { of: Measure::Count(counter), .. } => Ok(Self::count(counter, endings.len())),
+            Objective::Mean { of: Measure::Count(earned), .. } => Ok(Self::count(earned, endings.len())),
             Objective::Mean { of: Measure::Score, .. } => {
                 let (mut position, mut ends) = (model.start().0, vec![RBig::ZERO]);
                 let mut is_approximate = false;
@@ -75,16 +77,16 @@ impl RewardFunction {
                     is_approximate |= !score.is_exact();
                     ends.push(score.to_ratio().expect("a score is finite").into_owned());
                 }
-                Ok(Self { ends, counted: None, is_approximate })
+                Ok(Self { ends, step_reward: None, is_approximate })
             }
         }
     }
 
     /// Whether floats would miss small differences between such ends, or lose a mean in which they cancel.
     pub fn needs_fractions(&self) -> bool {
-        let worths = || self.ends.iter().map(|end| end.to_f64().value());
-        let (gain, loss) = (worths().fold(0.0, f64::max), -worths().fold(0.0, f64::min));
-        gain.max(loss) > MOST_WORTH || gain.min(loss) > MOST_CANCELLED
+        let values = || self.ends.iter().map(|end| end.to_f64().value());
+        let (gain, loss) = (values().fold(0.0, f64::max), -values().fold(0.0, f64::min));
+        gain.max(loss) > MOST_TERMINAL_REWARD || gain.min(loss) > MOST_CANCELLED
     }
 
     fn is_opposite_of(&self, other: &RewardFunction) -> bool {
@@ -114,15 +116,15 @@ impl Objectives {
                 .flatten()
                 .for_each(|coalition| *coalition = Coalition { reward: 0, maximises: coalition.reward == 0 });
         }
-        Ok(Self { rewards, coalitions, must_end: model.objective() != Objective::Win })
+        Ok(Self { rewards, coalitions, proper_only: model.objective() != Objective::Win })
     }
 
-    /// Whether they are neither shared nor strictly opposed.
-    pub fn are_mixed(&self) -> bool {
+    /// Whether the game is general-sum: neither cooperative nor zero-sum.
+    pub fn are_general_sum(&self) -> bool {
         self.rewards.len() > 1
     }
 
-    /// The side of the player who chooses in `state`.
+    /// The coalition of the player who chooses in `state`.
     #[inline]
     pub fn coalition(&self, space: &StateSpace, state: usize) -> Option<Coalition> {
         self.coalitions[space.chooser(state)?]

@@ -1,6 +1,6 @@
-//! Strategy improvement: solves for the present moves, changes those that can be bettered, and goes round again.
+//! Policy iteration: evaluates the present policy, switches each action that another beats, and repeats.
 //!
-//! It copes with play that can stall and with very long games, and in fractions it proves a strategy best.
+//! It copes with end components and with very long games, and in fractions it proves a policy optimal.
 
 use std::hash::BuildHasher;
 
@@ -14,14 +14,16 @@ use super::objectives::{Coalition, Objectives};
 use super::value_function::{ValueFunction, ValueScalar, share};
 use crate::solve::Error;
 
-/// The most that breaking ties may give away, relative to the size of the values.
+/// The most value that breaking ties may give away, relative to its size: a fifth of the promised 1e-10.
 pub(super) const COST_OF_TIES: f64 = 2e-11;
 
-/// Rounds in which all players answer at once, and then in all, where interests are mixed.
+/// In a general-sum game all players first switch at once, for at most so many rounds, and then in turn.
 const JOINT_ROUNDS: usize = 20;
+
+/// Best responses may cycle, so the search for an equilibrium gives up after so many rounds.
 const MOST_ROUNDS: usize = 100;
 
-/// Why a state has no best strategy for a mean.
+/// Why a state has no optimal policy for an expected reward.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum NoOptimum {
     NoProperPolicy,
@@ -31,11 +33,11 @@ pub(super) enum NoOptimum {
 pub(super) struct PolicyIteration<'a> {
     predecessors: Predecessors<'a>,
     objectives: &'a Objectives,
-    /// Moves this close to the best tie.
+    /// Actions this close to the best tie.
     tolerance: f64,
     allowed: Vec<bool>,
-    /// Whether `policy` is the limit of backward induction. Where interests are mixed there may be several
-    /// equilibria, so its ties then stay as they are.
+    /// Whether `policy` is the limit of value iteration. A general-sum game may have several equilibria, so its
+    /// ties then stay as they are.
     pub is_limit: bool,
     pub policy: Vec<u32>,
     /// Whether `policy` follows the rule for ties, which gives way where it would lose too much.
@@ -63,13 +65,13 @@ impl<'a> PolicyIteration<'a> {
             kept_ties: true,
             no_optima,
         };
-        if objectives.must_end {
-            iteration.keep_to_sure_ends()?;
+        if objectives.proper_only {
+            iteration.keep_to_proper_policies()?;
         }
         Ok(iteration)
     }
 
-    /// Leaves the first states no moves but these.
+    /// Leaves the first states no actions but these.
     pub fn keep(&mut self, actions: &[u32]) {
         for (state, action) in actions.iter().enumerate() {
             self.allowed[self.predecessors.space.actions(state)].fill(false);
@@ -79,16 +81,16 @@ impl<'a> PolicyIteration<'a> {
 
     /// Says whether it found best play, which in floating point it may not.
     pub fn run<A: ValueScalar>(&mut self) -> Result<bool, Error> {
-        if self.objectives.are_mixed() {
-            return self.run_mixed::<A>();
+        if self.objectives.are_general_sum() {
+            return self.run_general_sum::<A>();
         }
         let Some(optimal) = self.optimise::<A>(&self.objectives.distinct_coalitions())? else {
             return Ok(false);
         };
-        // In a very long game, moves that differ by less than the tolerance can still decide it.
+        // In a very long game, actions that differ by less than the tolerance can still decide it.
         for tolerance in [self.tolerance, A::NOISE] {
             self.policy = self.action_values(&optimal, tolerance)?.break_ties(&self.predecessors)?;
-            if tolerance == 0.0 || self.is_near(&optimal[0], &self.worths()?[0]) {
+            if tolerance == 0.0 || self.is_near(&optimal[0], &self.functions()?[0]) {
                 self.kept_ties = tolerance == self.tolerance;
                 return Ok(true);
             }
@@ -96,7 +98,7 @@ impl<'a> PolicyIteration<'a> {
         Ok(false)
     }
 
-    fn run_mixed<A: ValueScalar>(&mut self) -> Result<bool, Error> {
+    fn run_general_sum<A: ValueScalar>(&mut self) -> Result<bool, Error> {
         let first = self.policy.clone();
         for tolerance in [self.tolerance, A::NOISE] {
             self.find_equilibrium::<A>(tolerance)?;
@@ -108,9 +110,9 @@ impl<'a> PolicyIteration<'a> {
         Ok(false)
     }
 
-    /// Holds each side's result to that of its best response, since gains within the tolerance can add up.
+    /// Holds each coalition's result to that of its best response, since gains within the tolerance can add up.
     fn nobody_gains_alone<A: ValueScalar>(&mut self) -> Result<bool, Error> {
-        let (policy, actual) = (self.policy.clone(), self.worths::<A>()?);
+        let (policy, actual) = (self.policy.clone(), self.functions::<A>()?);
         for coalition in self.objectives.distinct_coalitions() {
             let best = self.optimise::<A>(&[coalition])?;
             self.policy.clone_from(&policy);
@@ -121,8 +123,8 @@ impl<'a> PolicyIteration<'a> {
         Ok(true)
     }
 
-    /// One side, or two opposed (Hoffman and Karp): a side changes its moves only when the one before it has
-    /// no better answer. Each round is better than the last, so a strategy that comes back is a fault of rounding.
+    /// For one coalition, or two in a zero-sum game (Hoffman and Karp): the second switches only when the first
+    /// plays a best response. Each round improves on the last, so a policy that comes back is due to rounding.
     /// Gives `None` then, and wherever else rounding could decide.
     fn optimise<A: ValueScalar>(
         &mut self,
@@ -130,10 +132,10 @@ impl<'a> PolicyIteration<'a> {
     ) -> Result<Option<Vec<ValueFunction<A>>>, Error> {
         let mut seen = HashSet::default();
         'rounds: while seen.insert(FixedState::default().hash_one((&self.policy, &self.allowed))) {
-            let worths = self.worths::<A>()?;
-            let action_values = self.action_values(&worths, A::NOISE)?;
+            let functions = self.functions::<A>()?;
+            let action_values = self.action_values(&functions, A::NOISE)?;
             for (index, coalition) in coalitions.iter().enumerate() {
-                if self.better(&action_values, *coalition)
+                if self.switch(&action_values, *coalition)
                     || action_values.stall(
                         &self.predecessors,
                         self.objectives,
@@ -147,21 +149,21 @@ impl<'a> PolicyIteration<'a> {
                 }
             }
             for coalition in coalitions.iter().filter(|_| A::NOISE > 0.0) {
-                if self.rounding_could_decide(*coalition, &action_values, &worths[coalition.reward])? {
+                if self.rounding_could_decide(*coalition, &action_values, &functions[coalition.reward])? {
                     return Ok(None);
                 }
             }
-            return Ok(Some(worths));
+            return Ok(Some(functions));
         }
         Ok(None)
     }
 
-    /// Stops at moves that nobody can better alone, by one change or by stalling.
+    /// Best-response dynamics: stops at a policy that nobody can improve alone, by a switch or by playing for ever.
     fn find_equilibrium<A: ValueScalar>(&mut self, tolerance: f64) -> Result<(), Error> {
         let (coalitions, mut seen) = (self.objectives.distinct_coalitions(), HashSet::default());
         let mut joint = !self.is_limit;
         'rounds: for round in 0..MOST_ROUNDS {
-            let action_values = self.action_values(&self.worths::<A>()?, tolerance)?;
+            let action_values = self.action_values(&self.functions::<A>()?, tolerance)?;
             joint =
                 joint && round < JOINT_ROUNDS && seen.insert(FixedState::default().hash_one(&self.policy));
             if joint {
@@ -171,7 +173,7 @@ impl<'a> PolicyIteration<'a> {
                 }
             }
             for coalition in coalitions.iter().cycle().skip(round).take(coalitions.len()) {
-                if self.better(&action_values, *coalition)
+                if self.switch(&action_values, *coalition)
                     || action_values.stall(
                         &self.predecessors,
                         self.objectives,
@@ -188,8 +190,8 @@ impl<'a> PolicyIteration<'a> {
         Err(Error::NoEquilibrium)
     }
 
-    /// Changes each move of `coalition` that another beats, and says whether there was one.
-    fn better(&mut self, action_values: &ActionValues, coalition: Coalition) -> bool {
+    /// Changes each action of `coalition` that another beats, and says whether there was one.
+    fn switch(&mut self, action_values: &ActionValues, coalition: Coalition) -> bool {
         let mut changed = false;
         for (state, policy) in self.policy.iter_mut().enumerate() {
             let is_own = self.objectives.coalition(self.predecessors.space, state) == Some(coalition);
@@ -200,7 +202,7 @@ impl<'a> PolicyIteration<'a> {
         changed
     }
 
-    fn worths<A: ValueScalar>(&self) -> Result<Vec<ValueFunction<A>>, Error> {
+    fn functions<A: ValueScalar>(&self) -> Result<Vec<ValueFunction<A>>, Error> {
         let Predecessors { space, budget, .. } = self.predecessors;
         let all: Vec<u32> = (0..space.states() as u32).collect();
         self.objectives
@@ -212,25 +214,25 @@ impl<'a> PolicyIteration<'a> {
 
     fn action_values<A: ValueScalar>(
         &self,
-        worths: &[ValueFunction<A>],
+        functions: &[ValueFunction<A>],
         tolerance: f64,
     ) -> Result<ActionValues, Error> {
         ActionValues::new(
             self.predecessors.space,
             self.objectives,
-            worths,
+            functions,
             &self.allowed,
             tolerance,
             self.predecessors.budget,
         )
     }
 
-    /// Whether `coalition` has moves that are too close to tell apart, and whose differences could add up.
+    /// Whether `coalition` has actions that are too close to tell apart, and whose differences could add up.
     fn rounding_could_decide<A: ValueScalar>(
         &self,
         coalition: Coalition,
         action_values: &ActionValues,
-        worths: &ValueFunction<A>,
+        functions: &ValueFunction<A>,
     ) -> Result<bool, Error> {
         let Predecessors { space, budget, .. } = self.predecessors;
         let (mut usable, mut has_ties) = (budget.filled(false, space.action_count())?, false);
@@ -247,13 +249,13 @@ impl<'a> PolicyIteration<'a> {
         }
         let (reward, sign) =
             (&self.objectives.rewards[coalition.reward], if coalition.maximises { 1.0 } else { -1.0 });
-        let values = worths.of_state.iter().map(|worth| Ok(sign * worth.per(&worths.unit)?.to_f64()));
+        let values = functions.of_state.iter().map(|value| Ok(sign * value.per(&functions.unit)?.to_f64()));
         let deviations = Deviations {
             space,
             usable,
             values: values.collect::<Result<_, Error>>()?,
             end_values: reward.ends.iter().map(|end| sign * end.to_f64().value()).collect(),
-            earns_on_the_way: reward.counted.is_some(),
+            earns_on_the_way: reward.step_reward.is_some(),
             budget,
         };
         Ok(deviations.could_gain()?)
@@ -269,8 +271,8 @@ impl<'a> PolicyIteration<'a> {
         })
     }
 
-    /// Forbids every move after which the game cannot be brought to a sure end, and starts from moves that end it.
-    fn keep_to_sure_ends(&mut self) -> Result<(), Error> {
+    /// Forbids every action after which no policy is proper, and starts from a proper policy.
+    fn keep_to_proper_policies(&mut self) -> Result<(), Error> {
         let space = self.predecessors.space;
         loop {
             let distances = self.predecessors.to_an_end(|_, action| self.allowed[action], |_| false)?;
@@ -294,9 +296,9 @@ impl<'a> PolicyIteration<'a> {
         }
     }
 
-    /// Where better moves never end the game, going round once more always pays, and no strategy is best.
+    /// An improving switch that makes the policy improper has found a cycle of positive reward, so there is no optimum.
     fn drop_unbounded(&mut self) -> Result<(), Error> {
-        if !self.objectives.must_end {
+        if !self.objectives.proper_only {
             return Ok(());
         }
         let endless = self.predecessors.may_be_endless(&self.policy)?;

@@ -1,4 +1,4 @@
-//! Best play for all the positions in an arena.
+//! An optimal policy, or an equilibrium, for all of a state space.
 
 use dashu_ratio::RBig;
 use smallvec::SmallVec;
@@ -14,15 +14,15 @@ use crate::solve::analysis::Precision;
 use crate::solve::builder::StateSpace;
 use crate::solve::{Error, Imprecision, Model, Objective, Strategy};
 
-/// Up to here, improving a strategy in fractions takes no time, and leaves no doubt.
+/// With up to so many states, policy iteration in fractions takes no time, and leaves no doubt.
 const SMALL: usize = 300;
 
 pub(crate) struct Solution {
     pub(super) space: StateSpace,
-    /// The move of each state that is solved.
+    /// The action of each state that is solved.
     pub(super) policy: Vec<u32>,
-    /// Whether those moves are the same whatever else the arena holds, and in whatever order. They are if
-    /// interests are opposed or shared, and the rule for ties was kept everywhere.
+    /// Whether those actions are the same whatever else the state space holds, and in whatever order. They are if
+    /// the game is cooperative or zero-sum, and the rule for ties was kept everywhere.
     pub(super) is_unique: bool,
     iterated: ValueIteration,
     coalitions: Vec<Option<Coalition>>,
@@ -44,20 +44,20 @@ impl Solution {
         })
     }
 
-    /// The state of a position that play can come to.
+    /// The number of a state that play can come to.
     pub(super) fn number_of(&self, model: &dyn Model, position: &[i64]) -> usize {
         let mut simple: SmallVec<[i64; 32]> = SmallVec::from_slice(position);
         model.canonicalize(&mut simple);
         self.space.successors.states.find(&simple).expect("every position that play can come to is solved")
     }
 
-    /// Which of the legal moves is best in a position that play can come to.
+    /// Which of the enabled actions is best in a state that play can come to.
     pub fn choice_in(&self, model: &dyn Model, position: &[i64]) -> usize {
         let state = self.number_of(model, position);
         self.policy[state] as usize - self.space.actions(state).start
     }
 
-    /// Fails if no policy is optimal from a solved `position`.
+    /// Fails if no policy is optimal from a solved `state`.
     pub(super) fn check_optimum(&self, model: &dyn Model, position: &[i64]) -> Result<(), Error> {
         match self.no_optimum(self.number_of(model, position)) {
             None => Ok(()),
@@ -70,17 +70,17 @@ impl Solution {
         self.no_optima.get(state).copied().flatten()
     }
 
-    /// The values of the side in `seat`, if sweeping has proved them. Play then surely ends.
+    /// The values of the coalition in `seat`, if value iteration has proved them. Play then surely ends.
     pub(super) fn proven_values(&self, seat: usize) -> Option<impl Fn(usize) -> f64> {
         let coalition = (*self.coalitions.get(seat)?)
             .filter(|_| !self.iterated.unproven && self.precision == Precision::Floating)?;
         let width = self.iterated.values.len().checked_div(self.policy.len())?;
-        // Of two opposed sides, the second has what the first has not.
-        let opposed = !coalition.maximises && self.coalitions.iter().flatten().any(|other| other.maximises);
+        // Of two opposed coalitions, the second has what the first has not.
+        let zero_sum = !coalition.maximises && self.coalitions.iter().flatten().any(|other| other.maximises);
         let whole = 2.0 / self.coalitions.len() as f64;
         Some(move |state: usize| {
             let value = self.iterated.values[state * width + coalition.reward];
-            if opposed { (whole - value).max(0.0) } else { value }
+            if zero_sum { (whole - value).max(0.0) } else { value }
         })
     }
 
@@ -88,21 +88,21 @@ impl Solution {
     pub(super) fn solve_if_unique(&mut self, model: &dyn Model, budget: &Budget) -> Result<bool, Error> {
         self.space.complete(model, budget)?;
         let is_new = self.policy.len() < self.space.states() && model.objective() == Objective::Win;
-        if is_new && Objectives::new(model, &self.space)?.are_mixed() {
+        if is_new && Objectives::new(model, &self.space)?.are_general_sum() {
             return Ok(false);
         }
         self.solve(model, budget).map(|()| self.is_unique)
     }
 
-    /// Lists and solves whatever has been added to the arena. An equilibrium that was found before is kept.
+    /// Lists and solves whatever has been added to the state space. An equilibrium that was found before is kept.
     pub(super) fn solve(&mut self, model: &dyn Model, budget: &Budget) -> Result<(), Error> {
         self.space.complete(model, budget)?;
         let space = &self.space;
         if self.policy.len() == space.states() {
             return Ok(());
         }
-        let must_end = model.objective() != Objective::Win && model.strategies().contains(&Strategy::Best);
-        if space.action_count() == space.states() && !must_end {
+        let proper_only = model.objective() != Objective::Win && model.strategies().contains(&Strategy::Best);
+        if space.action_count() == space.states() && !proper_only {
             self.policy = (0..space.states() as u32).collect();
             return Ok(());
         }
@@ -110,8 +110,8 @@ impl Solution {
         if self.coalitions != objectives.coalitions {
             (self.coalitions, self.iterated) = (objectives.coalitions.clone(), ValueIteration::default());
         }
-        self.is_unique &= !objectives.are_mixed();
-        let kept = if objectives.are_mixed() { std::mem::take(&mut self.policy) } else { vec![] };
+        self.is_unique &= !objectives.are_general_sum();
+        let kept = if objectives.are_general_sum() { std::mem::take(&mut self.policy) } else { vec![] };
         self.iterated.extend(space, &objectives, budget)?;
         self.iterated.unproven |= !self.iterated.policy.starts_with(&kept);
         self.policy.clone_from(&self.iterated.policy);
@@ -121,7 +121,7 @@ impl Solution {
             if self.iterated.cost_of_ties() <= COST_OF_TIES {
                 return Ok(());
             }
-            if !objectives.are_mixed() {
+            if !objectives.are_general_sum() {
                 if self.ties_are_costly(&objectives, budget)? {
                     self.policy.clone_from(&self.iterated.strictly_best);
                     self.is_unique = false;
@@ -132,7 +132,7 @@ impl Solution {
         self.improve(&objectives, &kept, in_floats, budget)
     }
 
-    /// Goes on from what sweeping has found. The first states keep the moves that are `kept`.
+    /// Goes on from what value iteration has found. The first states keep the actions that are `kept`.
     fn improve(
         &mut self,
         objectives: &Objectives,
@@ -142,14 +142,15 @@ impl Solution {
     ) -> Result<(), Error> {
         let (space, predecessors) = (&self.space, Predecessors::new(&self.space, budget)?);
         if self.iterated.unproven {
-            // Starting from first moves that stall would take a round for every state on the way to an end.
+            // Starting from first actions that stall would take a round for every state on the way to an end.
             let column = |(index, reward)| {
                 let values = self.iterated.values[index..].iter().step_by(objectives.rewards.len());
                 ValueFunction::known(space, values.copied().collect(), 1.0, reward)
             };
-            let worths: Vec<ValueFunction<f64>> = objectives.rewards.iter().enumerate().map(column).collect();
+            let functions: Vec<ValueFunction<f64>> =
+                objectives.rewards.iter().enumerate().map(column).collect();
             let allowed = budget.filled(true, space.action_count())?;
-            self.policy = ActionValues::new(space, objectives, &worths, &allowed, TIE, budget)?
+            self.policy = ActionValues::new(space, objectives, &functions, &allowed, TIE, budget)?
                 .break_ties(&predecessors)?;
         }
         let tolerance = if self.precision == Precision::Floating { TIE } else { 0.0 };
@@ -167,8 +168,8 @@ impl Solution {
             })?;
         }
         self.is_unique &= iteration.kept_ties;
-        // The values of the sweeps are those of another equilibrium.
-        self.iterated.unproven |= objectives.are_mixed() && iteration.policy != self.iterated.policy;
+        // The iterated values are those of another equilibrium.
+        self.iterated.unproven |= objectives.are_general_sum() && iteration.policy != self.iterated.policy;
         (self.policy, self.no_optima) = (iteration.policy, iteration.no_optima);
         Ok(())
     }

@@ -25,7 +25,7 @@ enum To {
     End(Ending),
 }
 
-/// Each state has a mover and moves, and each move goes evenly to one of its places. It starts in state 0,
+/// Each state has a mover and actions, and each action goes evenly to one of its places. It starts in state 0,
 /// unless it is given another `start`.
 #[derive(Clone, Debug)]
 struct Tiny {
@@ -80,8 +80,8 @@ impl Tiny {
         })
     }
 
-    /// By Gaussian elimination: the mean `worth` of the end plus `per_move` for each move, with endless play as 0.
-    fn mean(&self, policy: &[usize], per_move: u8, worth: impl Fn(Ending) -> RBig) -> RBig {
+    /// By Gaussian elimination: the mean `value` of the end plus `per_move` for each action, with endless play as 0.
+    fn mean(&self, policy: &[usize], per_move: u8, value: impl Fn(Ending) -> RBig) -> RBig {
         let (count, places) = (self.states.len(), |state: usize| &self.states[state].1[policy[state]]);
         let ends = (0..count).fold(vec![false; count], |ends, _| {
             let leads_out = |to: &To| if let To::State(to) = to { ends[*to] } else { true };
@@ -94,7 +94,7 @@ impl Tiny {
                 row[count] += RBig::from(per_move);
                 match *to {
                     To::State(to) => row[to] -= RBig::ONE,
-                    To::End(ending) => row[count] += worth(ending),
+                    To::End(ending) => row[count] += value(ending),
                 }
             }
         }
@@ -118,7 +118,7 @@ impl Tiny {
         })
     }
 
-    /// The move of each state: by sweeping, in fractions, and by improving in floats from the first moves.
+    /// The action of each state: by sweeping, in fractions, and by improving in floats from the first actions.
     fn best_play(&self) -> Result<Vec<Vec<usize>>, Error> {
         let budget = Budget::default();
         let solve = |(precision, from_scratch)| {
@@ -222,7 +222,7 @@ proptest! {
                 best_play.worth_sharing = 0;
                 let mut rows = best_play.choices_of(&model, 0, &Budget::default()).ok()?;
                 rows.sort_by(|(a, _), (b, _)| a.cmp(b));
-                let rounded = |worth: f64| (worth * 1e9 + 0.1).round();
+                let rounded = |value: f64| (value * 1e9 + 0.1).round();
                 Some::<Vec<_>>(rows.into_iter().map(|(at, it)| (at, it.chosen, rounded(it.worth.to_f64()))).collect())
             });
             prop_assert_eq!(later, first);

@@ -1,4 +1,4 @@
-//! What every state is worth when all moves are fixed, in floating point or in fractions.
+//! Policy evaluation: the value function of a fixed policy, in floating point or in fractions.
 
 use std::ops::Sub;
 use std::sync::Arc;
@@ -16,8 +16,10 @@ use crate::solve::chain::{Edge, Reward, Target, Transition};
 use crate::solve::linear::{exact, floating};
 use crate::solve::semiring::Scalar;
 
+/// The numbers that a value function is held in.
 pub(super) trait ValueScalar: Scalar + PartialOrd + for<'a> Sub<&'a Self, Output = Self> {
-    /// Differences up to this, relative to the size of the amounts, may be rounding.
+    /// Differences up to this, relative to the size of the values, may be rounding. For floats it is the accuracy
+    /// of the linear solvers: some fifty units in the last place.
     const NOISE: f64;
 
     fn minus(&self, other: &Self) -> Self {
@@ -26,11 +28,11 @@ pub(super) trait ValueScalar: Scalar + PartialOrd + for<'a> Sub<&'a Self, Output
 
     fn per(&self, unit: &Self) -> Result<Number, Error>;
 
-    /// The worth of each state, and what stands for 1 in those.
+    /// The value of each state as a multiple of a unit, and that unit.
     fn solve(
         chain: Settled,
         ends: &[RBig],
-        counted: Option<Reward>,
+        step_reward: Option<Reward>,
         budget: &Budget,
     ) -> Result<(Vec<Self>, Self), Error>;
 }
@@ -45,7 +47,7 @@ impl ValueScalar for f64 {
     fn solve(
         chain: Settled,
         ends: &[RBig],
-        counted: Option<Reward>,
+        step_reward: Option<Reward>,
         budget: &Budget,
     ) -> Result<(Vec<Self>, Self), Error> {
         // Gains and losses are solved apart, so that a huge loss that is never taken costs no digits.
@@ -53,14 +55,14 @@ impl ValueScalar for f64 {
             ends.iter().map(|end| (end.clone() * sign).max(RBig::ZERO)).collect()
         };
         let (chain, losses) = (Arc::new(chain), part(Sign::Negative));
-        let mut worths = floating::values(chain.clone(), &part(Sign::Positive), counted, budget)?;
+        let mut values = floating::values(chain.clone(), &part(Sign::Positive), step_reward, budget)?;
         if losses.iter().any(|loss| !loss.is_zero()) {
-            worths
+            values
                 .iter_mut()
                 .zip(floating::values(chain, &losses, None, budget)?)
-                .for_each(|(worth, loss)| *worth -= loss);
+                .for_each(|(value, loss)| *value -= loss);
         }
-        Ok((worths, 1.0))
+        Ok((values, 1.0))
     }
 }
 
@@ -75,10 +77,10 @@ impl ValueScalar for RBig {
     fn solve(
         chain: Settled,
         ends: &[RBig],
-        counted: Option<Reward>,
+        step_reward: Option<Reward>,
         budget: &Budget,
     ) -> Result<(Vec<Self>, Self), Error> {
-        let fractions = exact::values(&chain, ends, counted, budget)?;
+        let fractions = exact::values(&chain, ends, step_reward, budget)?;
         Ok((fractions.numerators.into_iter().map(RBig::from).collect(), fractions.denominator.into()))
     }
 }
@@ -87,12 +89,12 @@ pub(super) struct ValueFunction<A> {
     pub of_state: Vec<A>,
     pub unit: A,
     of_end: Vec<A>,
-    /// The chance of each transition, and what it counts.
+    /// The chance of each transition, and its reward.
     transitions: Vec<(A, A)>,
 }
 
 impl<A: ValueScalar> ValueFunction<A> {
-    /// Solves for the states that play gets to from `roots`, with the moves that are `policy`.
+    /// Solves for the states that play gets to from `roots`, under `policy`.
     pub fn solve(
         space: &StateSpace,
         policy: &[u32],
@@ -107,14 +109,14 @@ impl<A: ValueScalar> ValueFunction<A> {
         let settled = Settled::new(chain, Cut::Doomed, budget)?;
         let states: Vec<Option<u32>> =
             settled.former.iter().map(|state| former.get(*state as usize).copied()).collect();
-        let (solved, unit) = A::solve(settled, &reward.ends, reward.counted, budget)?;
+        let (solved, unit) = A::solve(settled, &reward.ends, reward.step_reward, budget)?;
         let endless = A::of(&reward.ends[0]).times(&unit);
         let mut of_state = budget.filled(A::ZERO, space.states())?;
         former.iter().for_each(|state| of_state[*state as usize] = endless.clone());
-        for (state, worth) in
-            states.into_iter().zip(solved).filter_map(|(state, worth)| Some((state?, worth)))
+        for (state, value) in
+            states.into_iter().zip(solved).filter_map(|(state, value)| Some((state?, value)))
         {
-            of_state[state as usize] = worth;
+            of_state[state as usize] = value;
         }
         Ok(Self::known(space, of_state, unit, reward))
     }
@@ -122,7 +124,7 @@ impl<A: ValueScalar> ValueFunction<A> {
     pub fn known(space: &StateSpace, of_state: Vec<A>, unit: A, reward: &RewardFunction) -> Self {
         let scaled = |amount: &RBig| A::of(amount).times(&unit);
         let count = |transition: &Transition| {
-            RBig::from(reward.counted.map_or(0, |counter| transition.reward(counter)))
+            RBig::from(reward.step_reward.map_or(0, |earned| transition.reward(earned)))
         };
         let transitions = space
             .transitions()
@@ -142,12 +144,12 @@ impl<A: ValueScalar> ValueFunction<A> {
 
     pub fn of_action(&self, edges: &[Edge]) -> A {
         edges.iter().fold(A::ZERO, |sum, edge| {
-            let (chance, counted) = &self.transitions[edge.transition as usize];
+            let (chance, step_reward) = &self.transitions[edge.transition as usize];
             let after = edge
                 .to
                 .state()
                 .map_or_else(|| &self.of_end[edge.to.end().unwrap_or_default()], |to| &self.of_state[to]);
-            sum.plus(&chance.times(&after.plus(counted)))
+            sum.plus(&chance.times(&after.plus(step_reward)))
         })
     }
 
@@ -162,7 +164,7 @@ impl<A: ValueScalar> ValueFunction<A> {
     }
 }
 
-/// A tolerance as an amount.
+/// A tolerance as a scalar.
 pub(super) fn share<A: ValueScalar>(tolerance: f64) -> A {
     A::of(&RBig::try_from(tolerance).unwrap_or_default())
 }

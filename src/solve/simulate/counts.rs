@@ -20,7 +20,7 @@ pub(crate) struct SampleCounts {
     wins: Histogram,
     everyone: u64,
     nobody: u64,
-    /// For each part of a position, how often it has ended with each value, unless that is not counted.
+    /// For each part of a state, how often it has ended with each value, unless that is not counted.
     finals: Vec<Option<Counts>>,
     most_finals: usize,
     /// The games that were cut off, which nothing else here counts.

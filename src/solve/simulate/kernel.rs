@@ -1,6 +1,6 @@
-//! Keeps many games going side by side, for a game that brings a tuned loop of its own.
+//! Drives a batch kernel: a loop of one game's own, which keeps many simulated games side by side in lanes.
 //!
-//! In a round, each lane makes all the rolls of one word. Those of one lane wait for each other, but
+//! In a round, each lane makes all the rolls of one random word. Those of one lane wait for each other, but
 //! the lanes do not, so the processor overlaps them or does them in one vector.
 
 use super::Batch;
@@ -12,15 +12,15 @@ pub(crate) const LANES: usize = 128;
 /// With fewer games than this, idle lanes would cost more than the plain simulator does.
 pub(super) const FEWEST: usize = LANES / 8;
 
-/// A game whose every move is one roll of one die, prepared for simulation. All threads share it.
+/// A game whose every action is one roll of one die, prepared for simulation. All threads share it.
 pub(crate) trait BatchKernel: Sync {
     fn batch(&self) -> Batch;
     fn lanes(&self) -> Box<dyn Lanes + '_>;
 }
 
-/// The positions of `LANES` games.
+/// The states of `LANES` games.
 pub(crate) trait Lanes {
-    /// Puts the lanes in `fresh` in the starting position. Then each lane rolls the tickets of its word,
+    /// Puts the lanes in `fresh` in the starting state. Then each lane rolls the tickets of its word,
     /// until they run out or its game ends.
     fn advance(&mut self, fresh: &[u8], words: &[u64; LANES], round: &mut Round);
 }

@@ -1,4 +1,5 @@
-//! Monte Carlo simulation: plays many games on all cores and counts how they went. `docs/methods.md` explains the draw.
+//! Monte Carlo simulation: plays many games on all cores and counts how they went.
+//! `docs/methods.md` explains the draw.
 
 mod counts;
 mod draw;

@@ -13,7 +13,7 @@ const MOST_DICE: usize = 32;
 /// Dice with more faces than this search their own running sums, which all threads share.
 const MOST_SUMS: usize = 1 << 16;
 
-/// How a ticket becomes the index of an outcome.
+/// How a ticket, a uniform draw below the total weight, becomes the index of an outcome.
 enum Lookup {
     Itself,
     Table(Vec<usize>),
@@ -54,7 +54,7 @@ pub(crate) struct GameSampler<'a> {
     word: u64,
     left: u64,
     total: u64,
-    /// The rolls made in this game, and `left`.
+    /// The rolls made in this game plus `left`, so that a roll need only count `left` down.
     granted: u64,
     /// The steps of this game that count towards the limit.
     moves: u64,
@@ -92,7 +92,7 @@ impl<'a> GameSampler<'a> {
         if self.moves > self.limit { Err(Halt::CutOff) } else { Ok(()) }
     }
 
-    /// Made in this game.
+    /// The rolls made in this game.
     pub fn rolls(&self) -> u64 {
         self.granted - self.left
     }
@@ -126,7 +126,7 @@ impl<'a> GameSampler<'a> {
         })
     }
 
-    /// Gives their place in `ready`.
+    /// Prepares `dice` for rolling, and gives their place in `ready`.
     #[cold]
     fn make_ready(&mut self, dice: &Weights) -> usize {
         if self.ready.len() == MOST_DICE {

@@ -9,7 +9,7 @@ use crate::budget::Stop;
 use crate::number::{Number, Weights};
 use crate::solve::{Action, Die, Ending, Halt, Model, Next, Sampler};
 
-/// A game whose position is one number, at first 0.
+/// A game whose state is one number, at first 0.
 struct Rules<F>(F);
 
 fn rules(step: impl Fn(&mut i64, &mut dyn Sampler) -> Result<Next, Halt> + Send + Sync) -> impl Model + Sync {

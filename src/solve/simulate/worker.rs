@@ -39,7 +39,7 @@ impl<'a> Dealer<'a> {
     }
 }
 
-/// A fault, and the number of the game that met it.
+/// An error, and the number of the game that met it.
 pub(super) struct FailedGame {
     pub game: u64,
     pub error: Error,
@@ -53,14 +53,14 @@ impl FailedGame {
     }
 }
 
-/// One thread's part.
+/// One thread's share of a simulation.
 pub(super) struct Worker<'a> {
     dealer: &'a Dealer<'a>,
     pub counts: SampleCounts,
     /// The stream whose words start those of the games.
     streams: Stream,
     in_hand: Range<u64>,
-    /// How many of its games the job knows to be done.
+    /// How many of its games the dealer knows to be done.
     reported: u64,
 }
 
@@ -124,7 +124,7 @@ impl Heartbeat<'_> {
         let dealer = self.dealer;
         self.beats = 0;
         if self.game > dealer.last_wanted.load(Relaxed) {
-            // Never seen, since the fault of the earlier game is the one that is reported.
+            // Never seen, since the error of the earlier game is the one that is reported.
             return Err(Stop::Interrupted);
         }
         if self.reported.elapsed() < BETWEEN_REPORTS {

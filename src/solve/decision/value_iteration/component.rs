@@ -1,4 +1,4 @@
-//! One strongly connected component of an arena: its values, the moves that they call for, and how long those last.
+//! One strongly connected component: its values, their greedy actions, and a bound on the hitting time of those.
 
 use super::ValueIteration;
 use crate::budget::Budget;
@@ -7,10 +7,11 @@ use crate::solve::builder::StateSpace;
 use crate::solve::decision::action_values::tie_at;
 use crate::solve::decision::objectives::{Coalition, Objectives};
 
-/// A move this close to the best may truly be the best.
-const NEARLY: f64 = 1e-9;
+/// An action this close to the best is near-optimal. That is far more than the error of the values, so the
+/// truly optimal actions are among those.
+const NEAR_OPTIMAL: f64 = 1e-9;
 
-/// Keeps the error below 1e-11.
+/// The hitting time is at most twice this, which with a residual of 1e-15 keeps the error below 1e-11.
 const MOST_STEPS: f64 = 2000.0;
 
 /// One component, copied out so that sweeping it stays in the cache. What lies outside is already a constant.
@@ -20,20 +21,20 @@ pub(super) struct Component<'a> {
     budget: &'a Budget,
     pub width: usize,
     chances: Vec<f64>,
-    /// For each end, one worth for each stake.
+    /// For each end, one value for each reward function.
     pub end_values: Vec<f64>,
     /// Each state's place among the members of its component.
     places: Vec<u32>,
     pub states: Vec<LocalState>,
     actions: Vec<LocalAction>,
-    /// For each move, one for each stake.
+    /// For each action, one for each reward function.
     constants: Vec<f64>,
     pub edges: Vec<(u32, f64)>,
     pub values: Vec<f64>,
     /// The values before the latest sweep.
     pub before: Vec<f64>,
-    pub worths: Vec<f64>,
-    /// Whether a move has changed since this was cleared.
+    pub action_values: Vec<f64>,
+    /// Whether an action has changed since this was cleared.
     pub switched: bool,
 }
 
@@ -43,7 +44,7 @@ pub(super) struct LocalState {
     pub end_action: u32,
     pub chosen: u32,
     reward: u16,
-    /// -1 for a side that minimises.
+    /// -1 for a coalition that minimises.
     pub sign: f32,
 }
 
@@ -53,17 +54,17 @@ struct LocalAction {
     end_edge: u32,
     /// One, plus the steps that follow outside the component.
     steps: f32,
-    nearly_best: bool,
+    near_optimal: bool,
 }
 
 impl<'a> Component<'a> {
     pub fn new(space: &'a StateSpace, objectives: &'a Objectives, budget: &'a Budget) -> Result<Self, Error> {
         let chances =
             space.transitions().iter().map(|transition| transition.chance.to_f64().value()).collect();
-        let worths =
+        let of_end =
             |end: usize| objectives.rewards.iter().map(move |reward| reward.ends[end].to_f64().value());
-        let end_values = (0..space.successors.endings.len()).flat_map(worths).collect();
-        let (states, actions, constants, edges, values, before, worths) = Default::default();
+        let end_values = (0..space.successors.endings.len()).flat_map(of_end).collect();
+        let (states, actions, constants, edges, values, before, action_values) = Default::default();
         let (width, places) = (objectives.rewards.len(), budget.filled(0, space.states())?);
         Ok(Self {
             space,
@@ -79,7 +80,7 @@ impl<'a> Component<'a> {
             edges,
             values,
             before,
-            worths,
+            action_values,
             switched: false,
         })
     }
@@ -100,9 +101,9 @@ impl<'a> Component<'a> {
                 self.constants.resize(at + width, 0.0);
                 for edge in space.edges_of(action) {
                     let chance = self.chances[edge.transition as usize];
-                    if let Some(counter) = self.objectives.rewards[0].counted {
+                    if let Some(reward) = self.objectives.rewards[0].step_reward {
                         self.constants[at] +=
-                            chance * f64::from(space.transitions()[edge.transition as usize].reward(counter));
+                            chance * f64::from(space.transitions()[edge.transition as usize].reward(reward));
                     }
                     let outside = match (edge.to.state(), edge.to.end()) {
                         (Some(to), _) if members.get(self.places[to] as usize) == Some(&(to as u32)) => {
@@ -125,7 +126,7 @@ impl<'a> Component<'a> {
                     first_edge,
                     end_edge: self.edges.len() as u32,
                     steps: steps as f32,
-                    nearly_best: true,
+                    near_optimal: true,
                 });
             }
             let Coalition { reward, maximises } =
@@ -151,62 +152,66 @@ impl<'a> Component<'a> {
     }
 
     #[inline]
-    pub fn worth(&self, action: u32, reward: usize, width: usize) -> f64 {
+    pub fn action_value(&self, action: u32, reward: usize, width: usize) -> f64 {
         let constant = self.constants[action as usize * width + reward];
         self.inner_edges(action)
             .iter()
             .fold(constant, |sum, (to, chance)| sum + chance * self.values[*to as usize * width + reward])
     }
 
-    /// Puts the worth of each move of `state` to its mover into `worths`, more being better, and gives the most.
+    /// Puts the value of each action of `state` to its mover into `values`, more being better, and gives the most.
     #[inline]
     pub fn weigh(&mut self, state: LocalState) -> f64 {
-        self.worths.clear();
+        self.action_values.clear();
         let mut best = f64::NEG_INFINITY;
         for action in state.first_action..state.end_action {
-            let worth = f64::from(state.sign) * self.worth(action, state.reward.into(), self.width);
-            best = if worth > best { worth } else { best };
-            self.worths.push(worth);
+            let value = f64::from(state.sign) * self.action_value(action, state.reward.into(), self.width);
+            best = if value > best { value } else { best };
+            self.action_values.push(value);
         }
         best
     }
 
     pub fn first_at_least(&self, state: LocalState, least: f64) -> u32 {
-        state.first_action + self.worths.iter().position(|worth| *worth >= least).unwrap_or(0) as u32
+        state.first_action + self.action_values.iter().position(|value| *value >= least).unwrap_or(0) as u32
     }
 
-    /// Writes the values and the moves back, and marks the moves that are nearly best.
+    /// Writes the values and the actions back, and marks the actions that are nearly best.
     pub fn decide(&mut self, members: &[u32], iterated: &mut ValueIteration) {
         for (place, member) in members.iter().map(|member| *member as usize).enumerate() {
             let state = self.states[place];
-            let (mut policy, mut strictly_best) = (state.chosen, state.chosen);
+            let (mut taken, mut strictly_best) = (state.chosen, state.chosen);
             if state.end_action - state.first_action > 1 {
                 let best = self.weigh(state);
                 let size = best.abs().max(1.0);
                 if self.width == 1 {
-                    (policy, strictly_best) =
+                    (taken, strictly_best) =
                         (self.first_at_least(state, best - tie_at(best)), self.first_at_least(state, best));
                 }
                 iterated.conceded = iterated
                     .conceded
-                    .max((best - self.worths[(policy - state.first_action) as usize]) / size);
-                for (action, worth) in
-                    self.actions[state.first_action as usize..].iter_mut().zip(&self.worths)
+                    .max((best - self.action_values[(taken - state.first_action) as usize]) / size);
+                for (action, value) in
+                    self.actions[state.first_action as usize..].iter_mut().zip(&self.action_values)
                 {
-                    action.nearly_best = *worth >= best - NEARLY * size;
+                    action.near_optimal = *value >= best - NEAR_OPTIMAL * size;
                 }
             }
             let global = |action: u32| self.space.actions(member).start as u32 + action - state.first_action;
             (iterated.policy[member], iterated.strictly_best[member]) =
-                (global(policy), global(strictly_best));
+                (global(taken), global(strictly_best));
             iterated.values[member * self.width..][..self.width]
                 .copy_from_slice(&self.values[place * self.width..][..self.width]);
         }
     }
 
-    /// Says whether the nearly best moves surely end the game soon. Once no estimate of the steps left
-    /// would grow by half a step, twice the estimates bound the truth.
-    pub fn bound_steps(&mut self, members: &[u32], iterated: &mut ValueIteration) -> Result<bool, Error> {
+    /// Bounds the expected hitting time of near-optimal policies, and says whether it is short enough. Once no
+    /// estimate would grow by half a step, twice the estimates are an upper bound.
+    pub fn bound_hitting_time(
+        &mut self,
+        members: &[u32],
+        iterated: &mut ValueIteration,
+    ) -> Result<bool, Error> {
         self.values.fill(0.0);
         loop {
             let (mut growth, mut most) = (0.0f64, 0.0f64);
@@ -218,9 +223,9 @@ impl<'a> Component<'a> {
                         .iter()
                         .fold(outside, |sum, (to, chance)| sum + chance * self.values[*to as usize])
                 };
-                let nearly_best = (state.first_action..state.end_action)
-                    .filter(|action| self.actions[*action as usize].nearly_best);
-                let longest = nearly_best.map(steps).fold(0.0, f64::max);
+                let near_optimal = (state.first_action..state.end_action)
+                    .filter(|action| self.actions[*action as usize].near_optimal);
+                let longest = near_optimal.map(steps).fold(0.0, f64::max);
                 (growth, most) = (growth.max(longest - self.values[place]), most.max(longest));
                 self.values[place] = longest;
             }

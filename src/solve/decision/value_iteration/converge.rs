@@ -1,42 +1,43 @@
-//! Sweeps a component until its values settle, or are seen to go round in circles.
+//! Gauss-Seidel sweeps over a component, until its values converge or are seen to oscillate.
 
 use super::component::{Component, LocalState};
 use crate::budget::Stop;
 use crate::solve::decision::action_values::TIE;
 
-/// Sweeping stops when nothing changes by more than this, relative to the size of the values.
-const SETTLED: f64 = 1e-15;
+/// The Bellman residual at which sweeping stops, relative to the size of the values: a few roundings of a float.
+const RESIDUAL: f64 = 1e-15;
 
-/// Sweeps after which a near-tie no longer changes sides, which among three or more players could go on for ever.
-const PATIENCE: usize = 100;
+/// After so many sweeps a state keeps its action as long as it ties. In a general-sum game, switching between
+/// near-ties could otherwise go on for ever.
+const SWEEPS_BEFORE_HOLDING_TIES: usize = 100;
 
-/// If moves still change after that, and this many sweeps come no closer to settling, they go round in circles.
+/// If actions still switch after that, and so many sweeps do not cut the residual by a tenth, the values oscillate.
 const WINDOW: usize = 40;
 
-/// How often the ties that were held are let go again, once the values have settled.
+/// How often the held ties are broken by the usual rule again, once the values have converged.
 const RELEASES: usize = 8;
 
-/// The edges that may be followed in one component before it is given up.
+/// The edges that may be followed in one component, some seconds of work, before policy iteration takes over.
 const MOST_WORK: usize = 2_000_000_000;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Convergence {
-    Settled,
+    Converged,
     Slow,
-    Circles,
+    Oscillating,
 }
 
 impl Component<'_> {
-    /// Sweeps until the values settle; with `roughly`, only for a good start.
-    pub fn settle(
+    /// Sweeps until the values converge; with `roughly`, only enough to start policy iteration from.
+    pub fn converge(
         &mut self,
         roughly: bool,
         progress: &dyn Fn() -> Result<(), Stop>,
     ) -> Result<Convergence, Stop> {
         let most = if roughly { 100 } else { (MOST_WORK / (self.edges.len() + 1)).clamp(1000, 50_000) };
         let outcome = match self.sweep_up_to(most, false, progress)? {
-            // Updating in place is quicker, but it is the induction over ever longer games that has the last word.
-            Convergence::Circles => {
+            // Best play is defined as the limit of Jacobi iteration, so that is tried before giving up.
+            Convergence::Oscillating => {
                 self.values
                     .chunks_mut(self.width)
                     .for_each(|values| values.copy_from_slice(&self.end_values[..self.width]));
@@ -44,21 +45,21 @@ impl Component<'_> {
             }
             outcome => outcome,
         };
-        if outcome == Convergence::Settled && self.width > 1 {
+        if outcome == Convergence::Converged && self.width > 1 {
             self.release_ties(most, progress)?;
         }
         Ok(outcome)
     }
 
-    /// Two moves may come to tie only after many sweeps, and the first of them is then due all the same.
+    /// Two actions may come to tie only after many sweeps, and the first of them is then due all the same.
     fn release_ties(&mut self, most: usize, progress: &dyn Fn() -> Result<(), Stop>) -> Result<(), Stop> {
         for _ in 0..RELEASES {
             if !(0..self.states.len()).any(|place| self.holds_a_tie(self.states[place])) {
                 break;
             }
-            let settled = (self.values.clone(), self.states.clone());
-            if self.sweep_up_to(most, false, progress)? != Convergence::Settled {
-                (self.values, self.states) = settled;
+            let converged = (self.values.clone(), self.states.clone());
+            if self.sweep_up_to(most, false, progress)? != Convergence::Converged {
+                (self.values, self.states) = converged;
                 break;
             }
         }
@@ -75,7 +76,7 @@ impl Component<'_> {
     fn sweep_up_to(
         &mut self,
         most: usize,
-        in_step: bool,
+        jacobi: bool,
         progress: &dyn Fn() -> Result<(), Stop>,
     ) -> Result<Convergence, Stop> {
         let (mut last_change, mut last_rate) = (f64::INFINITY, 0.0);
@@ -88,18 +89,19 @@ impl Component<'_> {
             if self.width == 1 {
                 self.sweep_one_reward()
             } else {
-                self.sweep_rewards(sweep > PATIENCE, in_step)
+                self.sweep_rewards(sweep > SWEEPS_BEFORE_HOLDING_TIES, jacobi)
             }
             let change = self.change();
-            if change <= SETTLED || self.edges.is_empty() {
-                return Ok(Convergence::Settled);
+            if change <= RESIDUAL || self.edges.is_empty() {
+                return Ok(Convergence::Converged);
             }
             let rate = change / std::mem::replace(&mut last_change, change);
             if self.width == 1
                 && rate < 0.99
                 && (rate - std::mem::replace(&mut last_rate, rate)).abs() < 0.02 * (1.0 - rate)
             {
-                // The changes shrink by a steady factor, so their sum is known. A bad guess only costs sweeps.
+                // Aitken extrapolation: the changes shrink by a steady factor, so their sum is known.
+                // A bad guess only costs sweeps.
                 self.values
                     .iter_mut()
                     .zip(&self.before)
@@ -108,8 +110,11 @@ impl Component<'_> {
             }
             least = least.min(change);
             if sweep % WINDOW == 0 {
-                if std::mem::take(&mut self.switched) && sweep > PATIENCE && least > 0.9 * least_before {
-                    return Ok(Convergence::Circles);
+                if std::mem::take(&mut self.switched)
+                    && sweep > SWEEPS_BEFORE_HOLDING_TIES
+                    && least > 0.9 * least_before
+                {
+                    return Ok(Convergence::Oscillating);
                 }
                 (least_before, least) = (least_before.min(least), f64::INFINITY);
             }
@@ -128,31 +133,32 @@ impl Component<'_> {
     fn sweep_one_reward(&mut self) {
         for (place, state) in self.states.iter().enumerate() {
             let sign = f64::from(state.sign);
-            let worths = (state.first_action..state.end_action).map(|action| sign * self.worth(action, 0, 1));
+            let values =
+                (state.first_action..state.end_action).map(|action| sign * self.action_value(action, 0, 1));
             self.values[place] =
-                sign * worths.fold(f64::NEG_INFINITY, |best, worth| if worth > best { worth } else { best });
+                sign * values.fold(f64::NEG_INFINITY, |best, value| if value > best { value } else { best });
         }
     }
 
-    /// Which of two tied moves is made matters to the others, so the rule for ties is part of the induction.
-    /// With `in_step`, every state is updated from the values before the sweep.
-    fn sweep_rewards(&mut self, hold_ties: bool, in_step: bool) {
+    /// Which of two tied actions is made matters to the others, so the rule for ties is part of each sweep.
+    /// With `jacobi`, every state is updated from the values before the sweep.
+    fn sweep_rewards(&mut self, hold_ties: bool, jacobi: bool) {
         for place in 0..self.states.len() {
             let state = self.states[place];
             if state.end_action - state.first_action > 1 {
                 let least = self.weigh(state) - TIE;
-                if !hold_ties || self.worths[(state.chosen - state.first_action) as usize] < least {
+                if !hold_ties || self.action_values[(state.chosen - state.first_action) as usize] < least {
                     self.states[place].chosen = self.first_at_least(state, least);
                     self.switched |= self.states[place].chosen != state.chosen;
                 }
             }
             for reward in 0..self.width {
-                let value = self.worth(self.states[place].chosen, reward, self.width);
-                (if in_step { &mut self.before } else { &mut self.values })[place * self.width + reward] =
+                let value = self.action_value(self.states[place].chosen, reward, self.width);
+                (if jacobi { &mut self.before } else { &mut self.values })[place * self.width + reward] =
                     value;
             }
         }
-        if in_step {
+        if jacobi {
             std::mem::swap(&mut self.values, &mut self.before);
         }
     }

@@ -1,7 +1,7 @@
-//! Backward induction in floating point, one strongly connected component at a time, with a proof of its error.
+//! Topological value iteration in floating point, one strongly connected component at a time, with an error bound.
 //!
-//! If no update would change a value by more than `r`, and the moves that are nearly best end the game within
-//! `t` moves on average however they are picked, then every value is within `r × t` of the truth.
+//! If the Bellman residual is at most `r`, and every policy of near-optimal actions has an expected hitting time
+//! of at most `t`, then every value is within `r × t` of the truth.
 
 mod component;
 mod converge;
@@ -15,21 +15,22 @@ use crate::solve::Error;
 use crate::solve::builder::StateSpace;
 use crate::solve::chain::components;
 
-/// In a larger game, induction that goes round in circles is not followed by a search for an equilibrium.
+/// In a larger game, values that oscillate are not followed by policy iteration, which would be slow and cycle too.
 const MOST_IMPROVED: usize = 5000;
 
-/// What sweeping knows of each state so far.
+/// What value iteration has found for each state so far.
 #[derive(Default)]
 pub(super) struct ValueIteration {
-    /// One for each stake.
+    /// One for each reward function.
     pub values: Vec<f64>,
-    /// The best move by the rule for ties, and by value alone.
+    /// The best action by the rule for ties, and by value alone.
     pub policy: Vec<u32>,
     pub strictly_best: Vec<u32>,
-    /// Half or more of the mean number of moves left, if the nearly best are picked so as to last longest.
+    /// At least half of the expected hitting time under the slowest policy that uses only near-optimal actions.
     pub steps: Vec<f32>,
-    /// The most that a tie has given away in one move.
+    /// The most value that the rule for ties has given away in one step.
     pub conceded: f64,
+    /// Whether some component has no error bound, so that its values are only a starting point.
     pub unproven: bool,
 }
 
@@ -61,13 +62,13 @@ impl ValueIteration {
             let progress = |work: usize| {
                 budget.progress("finding best play", (done + work) as u64, Some((states - known) as u64))
             };
-            let settled = match component.settle(self.unproven, &|| progress(0))? {
+            let converged = match component.converge(self.unproven, &|| progress(0))? {
                 // Improving the strategies of so many states would take long, and go round the same circle.
-                Convergence::Circles if states > MOST_IMPROVED => return Err(Error::NoEquilibrium),
-                outcome => outcome == Convergence::Settled,
+                Convergence::Oscillating if states > MOST_IMPROVED => return Err(Error::NoEquilibrium),
+                outcome => outcome == Convergence::Converged,
             };
             component.decide(members, self);
-            self.unproven = self.unproven || !settled || !component.bound_steps(members, self)?;
+            self.unproven = self.unproven || !converged || !component.bound_hitting_time(members, self)?;
             if done >> 12 != (done + members.len()) >> 12 {
                 progress(members.len())?;
             }
