@@ -22,6 +22,11 @@ class Workload:
     scales: bool = True
     """Whether it also runs at a tenth of its size."""
 
+    def meets_target(self, cpu_seconds: float, peak_bytes: int) -> bool:
+        """A script of 10 MB may take 6 seconds and 600 MB. Workloads that are not sized in bytes have no target."""
+        share = self.size / 10_000_000
+        return self.unit != "bytes" or (cpu_seconds <= 6 * share and peak_bytes <= 600 * 2**20 * share)
+
 
 def small(_: int) -> Problem:
     """One question to each kind of game, so that starting up is most of the work."""
@@ -49,6 +54,12 @@ def numbers(size: int) -> Problem:
     """One list of three-digit numbers on one line."""
     items = random.Random(1).choices(range(100, 1000), k=size // 5)
     return Problem(f"show sum({items})\n", str(sum(items)))
+
+
+def digits(size: int) -> Problem:
+    """The list with the most items for its size: single digits, and no spaces."""
+    items = random.Random(1).choices(range(10), k=size // 2)
+    return Problem(f"show sum([{','.join(map(str, items))}])\n", str(sum(items)))
 
 
 def teleporters(size: int) -> Problem:
@@ -100,7 +111,7 @@ def chain(size: int) -> Problem:
 
 
 def varied(size: int) -> Problem:
-    """Sums whose signs and lengths of numbers are random, so that their shapes do not repeat."""
+    """Lines that each name a sum of ten numbers, with random signs and lengths."""
     rng, lines, length, value = random.Random(1), [""], 0, 0
     while length < size:
         terms = [rng.choice([-1, 1]) * rng.randrange(10 ** rng.randint(1, 4)) for _ in range(10)]
@@ -144,6 +155,7 @@ WORKLOADS = [
     Workload("small", "script", 1, small, scales=False),
     Workload("statements", "bytes", 10_000_000, statements),
     Workload("numbers", "bytes", 10_000_000, numbers),
+    Workload("digits", "bytes", 10_000_000, digits),
     Workload("teleporters", "bytes", 10_000_000, teleporters),
     Workload("varied", "bytes", 10_000_000, varied),
     Workload("chain", "bytes", 10_000_000, chain),

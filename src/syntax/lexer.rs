@@ -1,4 +1,4 @@
-//! Splits any text, right or wrong, into tokens: for highlighting, layout and explaining errors.
+//! Splits any text, right or wrong, into tokens: for highlighting, finding statements and comments, and explaining errors.
 //!
 //! The grammar alone decides what is legal; a token here may be a misspelt number or `&&`.
 
@@ -6,13 +6,8 @@ use std::ops::Range;
 
 use pest::unicode::{XID_CONTINUE, XID_START};
 
+use super::keywords::RESERVED;
 use super::text;
-
-/// The words that cannot be names. Dice such as `d6` cannot either.
-pub(crate) const RESERVED: &[&str] = &[
-    "let", "show", "expect", "test", "for", "in", "if", "then", "else", "use", "save", "and", "or", "not",
-    "mod", "div", "true", "false",
-];
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Token {
@@ -57,7 +52,6 @@ impl<'a> Lexer<'a> {
 impl Iterator for Lexer<'_> {
     type Item = Token;
 
-    #[inline(always)]
     fn next(&mut self) -> Option<Token> {
         let (rest, first) = loop {
             let rest = &self.text[self.at..];
@@ -68,12 +62,11 @@ impl Iterator for Lexer<'_> {
         };
         let (kind, length) = match first {
             '\n' => (TokenKind::LineEnd, 1),
-            ',' => (TokenKind::Symbol, 1),
             '(' | '[' | '{' => (TokenKind::Open, 1),
             ')' | ']' | '}' => (TokenKind::Close, 1),
             '0'..='9' => number(rest),
             '#' => (TokenKind::Comment, rest.find('\n').unwrap_or(rest.len())),
-            '"' | '“' | '”' | '„' => (TokenKind::Text, text::extent(rest).length),
+            '"' | '“' | '”' | '„' => (TokenKind::Text, text::scan(rest).length),
             _ if first.is_ascii_alphabetic() || first == '_' || XID_START(first) => word(rest),
             _ => (TokenKind::Symbol, symbol_length(rest).unwrap_or(first.len_utf8())),
         };
@@ -83,11 +76,19 @@ impl Iterator for Lexer<'_> {
     }
 }
 
+/// The bracket that closes `opening`.
+pub(super) fn closing_bracket(opening: &str) -> &'static str {
+    match opening {
+        "(" => ")",
+        "[" => "]",
+        _ => "}",
+    }
+}
+
 fn is_space(character: char) -> bool {
     matches!(character, ' ' | '\t' | '\u{A0}' | '\u{2000}'..='\u{200A}' | '\u{202F}' | '\u{3000}')
 }
 
-#[inline]
 fn word_length(text: &str) -> usize {
     let ascii = text.bytes().take_while(|byte| byte.is_ascii_alphanumeric() || *byte == b'_').count();
     if text.as_bytes().get(ascii).is_none_or(u8::is_ascii) {
@@ -100,25 +101,19 @@ fn word(text: &str) -> (TokenKind, usize) {
     let word = &text[..word_length(text)];
     let kind = match word {
         _ if is_dice(word) => TokenKind::Dice,
-        _ if RESERVED.iter().any(|reserved| reserved.bytes().eq(word.bytes())) => TokenKind::Keyword,
+        _ if RESERVED.contains(&word) => TokenKind::Keyword,
         _ => TokenKind::Name,
     };
     (kind, word.len())
 }
 
-#[inline]
 fn is_dice(word: &str) -> bool {
     let count = word.bytes().take_while(u8::is_ascii_digit).count();
     matches!(&word.as_bytes()[count..], [b'd', sides @ ..] if !sides.is_empty() && sides.iter().all(u8::is_ascii_digit))
 }
 
 /// Takes in any letters that touch the number, so that `2x` is one mistake.
-#[inline]
 fn number(text: &str) -> (TokenKind, usize) {
-    let digits = text.bytes().take_while(u8::is_ascii_digit).count();
-    if matches!(text.as_bytes().get(digits), Some(b',' | b' ' | b')' | b'\n')) {
-        return (TokenKind::Number, digits);
-    }
     let mut end = word_length(text);
     if is_dice(&text[..end]) {
         return (TokenKind::Dice, end);

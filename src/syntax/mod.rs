@@ -1,34 +1,45 @@
 //! Turns text into a tree with byte spans.
 //!
-//! `layout` finds where statements and items begin, `grammar` runs pest on them, once for each of
-//! their `shapes`, `build` makes the tree from what matched, and `explain` says what is wrong if nothing did.
+//! `split` cuts the text into statements, `grammar` runs pest on each, and `build` makes the tree from what
+//! matched. For a statement that does not match, `explain` says what is wrong and `recovery` finds the next one.
 
 mod build;
 mod explain;
 mod grammar;
-mod layout;
+mod keywords;
 mod lexer;
+mod operators;
 mod parse;
+mod recovery;
 mod rulebook;
-mod shapes;
 pub(crate) mod shorthand;
+mod split;
 #[cfg(test)]
 mod tests;
 mod text;
 pub(crate) mod tree;
 
-pub(crate) use layout::{continues_previous, is_unfinished};
-pub(crate) use lexer::{RESERVED, Token, TokenKind, tokens};
-pub(crate) use parse::parse;
+pub(crate) use keywords::RESERVED;
+pub(crate) use lexer::{Token, TokenKind, tokens};
+pub(crate) use parse::SyntaxTree;
+pub(crate) use split::{continues_previous, is_unfinished};
 pub(crate) use text::span_inside_text;
-
-pub(crate) use crate::encoding::unify_line_ends; // SHIM
 
 use crate::diagnostic::{Code, Diagnostic};
 use crate::encoding;
 use crate::limits;
 use crate::span::SourceId;
 use crate::words;
+
+// SHIM
+pub(crate) fn parse(
+    source: &crate::source::Source,
+    dialect: Dialect,
+    budget: &crate::budget::Budget,
+) -> Result<tree::Block, Vec<Diagnostic>> {
+    let tree = SyntaxTree::parse(source, dialect, budget);
+    if tree.errors.is_empty() { Ok(tree.statements) } else { Err(tree.errors) }
+}
 
 /// The text of the script `name`, as `encoding::decode` gives it, unless it is too large.
 pub(crate) fn decode(name: &str, bytes: Vec<u8>, id: SourceId) -> (String, Option<Diagnostic>) {

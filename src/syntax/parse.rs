@@ -1,124 +1,127 @@
 //! Parses a whole source, statement by statement, and goes on after an error.
 
-use std::ops::Range;
-
-use super::build::Builder;
-use super::grammar::{Failure, Recogniser};
-use super::layout::{Ending, Layout, Outline, Run};
-use super::lexer::{Lexer, TokenKind};
+use super::build::TreeBuilder;
+use super::grammar::{self, GrammarError, STACK_BYTES, SyntaxNode};
+use super::lexer::{TokenKind, tokens};
+use super::split::{Segment, SegmentEnd, Splitter};
 use super::tree::Block;
-use super::{Dialect, explain};
+use super::{Dialect, explain, recovery};
 use crate::budget::Budget;
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::source::Source;
-
-/// A bracket that holds more than this is parsed item by item.
-const RUN_BYTES: usize = 256;
-
-/// Brackets that are never closed make the rest of the text be read again, but not much more than this.
-const REREAD_BYTES: usize = 4 << 20;
-
-/// Room for the deepest legal script in a build without optimisation, whatever thread calls.
-const STACK_BYTES: usize = 6 << 20;
+use crate::span::Span;
 
 /// After this many errors the rest of the text is not read.
 pub(super) const MOST_ERRORS: usize = 20;
 
-/// The statements of `source`, or its errors in order: at least one, and one a statement at most.
-pub(crate) fn parse(source: &Source, dialect: Dialect, budget: &Budget) -> Result<Block, Vec<Diagnostic>> {
-    stacker::maybe_grow(STACK_BYTES, STACK_BYTES, || Parser::new(source, dialect, budget).parse(RUN_BYTES))
+/// Each bracket that is never closed makes the rest of the text be read again. Parsing ends when that adds up
+/// to this much more than the whole text.
+const REREAD_BYTES: usize = 4 << 20;
+
+/// All that a source says: its whole statements, how they are written, and the errors of the broken ones.
+#[derive(Debug, Default)]
+pub(crate) struct SyntaxTree {
+    pub statements: Block,
+    /// The concrete syntax of those statements, in the order of the source. It has a place for what the abstract
+    /// syntax leaves out: parentheses, the spelling of each literal and operator, and the order of a game's rules.
+    pub nodes: Vec<SyntaxNode>,
+    /// From each `#` to the end of its line, in order.
+    pub comments: Vec<Span>,
+    /// In order, and at most one for a statement.
+    pub errors: Vec<Diagnostic>,
 }
 
-pub(super) struct Parser<'a> {
+impl SyntaxTree {
+    /// If the budget runs out, the tree is empty and that is its only error.
+    pub fn parse(source: &Source, dialect: Dialect, budget: &Budget) -> Self {
+        let mut parser = ScriptParser::new(source, dialect, budget);
+        match stacker::maybe_grow(STACK_BYTES, STACK_BYTES, || {
+            parser.statements().and_then(|()| parser.comments())
+        }) {
+            Ok(()) => parser.tree,
+            Err(stop) => Self { errors: vec![stop], ..Self::default() },
+        }
+    }
+}
+
+pub(super) struct ScriptParser<'a> {
     source: &'a Source,
     budget: &'a Budget,
-    recogniser: Recogniser<'a>,
-    builder: Builder<'a>,
-    pub statements: Block,
+    builder: TreeBuilder<'a>,
+    pub tree: SyntaxTree,
 }
 
-impl<'a> Parser<'a> {
+impl<'a> ScriptParser<'a> {
     pub fn new(source: &'a Source, dialect: Dialect, budget: &'a Budget) -> Self {
-        let (recogniser, builder) =
-            (Recogniser::new(&source.text, budget), Builder::new(source, dialect, budget));
-        Self { source, budget, recogniser, builder, statements: Vec::new() }
+        Self {
+            source,
+            budget,
+            builder: TreeBuilder::new(source, dialect, budget),
+            tree: SyntaxTree::default(),
+        }
     }
 
-    pub fn parse(mut self, run_bytes: usize) -> Result<Block, Vec<Diagnostic>> {
+    /// Fails only if the budget runs out.
+    fn statements(&mut self) -> Result<()> {
         let text = &self.source.text;
-        let mut layout = Layout::new(text, 0, run_bytes, self.budget);
-        let mut errors = Vec::new();
-        let mut reread = 0;
-        while let Some(outline) = layout.next_statement().map_err(|stop| vec![stop.into()])? {
-            let Err(error) = self.read(&outline, &layout.runs) else { continue };
+        let mut splitter = Splitter::new(text, 0, self.budget);
+        // An error before the byte `synchronised` may be a consequence of the last one, and is not reported.
+        let (mut synchronised, mut retries, mut reread) = (0, 0, 0);
+        while let Some(segment) = splitter.next_statement()? {
+            let Err(error) = self.statement(&segment) else { continue };
             if error.ends_the_run() || error.is(Code::LimitMemory) {
-                return Err(vec![error]);
+                return Err(error);
             }
-            let resume = resume(text, &outline, &error);
-            errors.push(error);
-            let Some(start) = resume else { break };
-            reread += outline.range.end.saturating_sub(start);
-            if errors.len() == MOST_ERRORS || reread > REREAD_BYTES {
+            let comment_end = recovery::end_of_foreign_comment(text, &error);
+            if segment.range.start >= synchronised {
+                synchronised = comment_end.unwrap_or_else(|| recovery::synchronise(text, &segment, &error));
+                retries = 0;
+                self.tree.errors.push(error);
+            }
+            retries += 1;
+            let swallowed = || {
+                recovery::swallowed_statement(text, &segment, synchronised).filter(|_| retries <= MOST_ERRORS)
+            };
+            let next = comment_end.or_else(swallowed).unwrap_or(synchronised);
+            reread += segment.range.end.saturating_sub(next);
+            if self.tree.errors.len() == MOST_ERRORS || reread > text.len() + REREAD_BYTES {
                 break;
             }
-            layout = Layout::new(text, start, run_bytes, self.budget);
+            splitter = Splitter::new(text, next, self.budget);
         }
-        if errors.is_empty() { Ok(self.statements) } else { Err(errors) }
+        Ok(())
     }
 
-    pub fn read(&mut self, outline: &Outline, runs: &[Run]) -> Result<()> {
+    /// Adds what `segment` holds to the tree, or nothing if it is broken.
+    pub fn statement(&mut self, segment: &Segment) -> Result<()> {
         let source = self.source;
-        match (self.recogniser.statements(outline.range.clone(), runs), &outline.ending) {
-            (Err(Failure::Stopped(stop)), _) => Err(stop.into()),
-            (Err(Failure::OutOfStack { at }), _) => Err(explain::too_deep(source, at..at)),
-            (Err(Failure::Mismatch { at, expected }), ending)
-                if at < outline.range.end || !matches!(ending, Ending::TooDeep(_)) =>
+        let nodes = match (grammar::run(&source.text, segment, self.budget)?, &segment.end) {
+            (Err(GrammarError::OutOfStack { at }), _) => return Err(explain::too_deep(source, at..at)),
+            (Err(GrammarError::Mismatch { at, expected }), end)
+                if at < segment.range.end || !matches!(end, SegmentEnd::TooDeep(_)) =>
             {
-                Err(explain::mismatch(source, outline.range.start, at, &expected))
+                return Err(explain::mismatch(source, segment.range.start, at, &expected));
             }
-            (_, Ending::TooDeep(place)) => Err(explain::too_deep(source, place.clone())),
-            _ => self.builder.script(&mut self.recogniser.nodes, &mut self.statements),
-        }
+            (_, SegmentEnd::TooDeep(place)) => return Err(explain::too_deep(source, place.clone())),
+            (nodes, _) => nodes.unwrap_or_default(),
+        };
+        let (statements, nodes) = self.builder.script(nodes)?;
+        self.budget.grow(&mut self.tree.statements, statements.len())?;
+        self.budget.grow(&mut self.tree.nodes, nodes.len())?;
+        self.tree.statements.extend(statements);
+        self.tree.nodes.extend(nodes);
+        Ok(())
     }
-}
 
-/// Where the grammar first fails in `text`, if it does. Nothing is built or explained.
-pub(super) fn first_mismatch(text: &str) -> Option<usize> {
-    let budget = Budget::default();
-    let (mut layout, mut recogniser) =
-        (Layout::new(text, 0, RUN_BYTES, &budget), Recogniser::new(text, &budget));
-    loop {
-        let outline = layout.next_statement().ok()??;
-        match recogniser.statements(outline.range, &layout.runs) {
-            _ if matches!(outline.ending, Ending::TooDeep(_)) => return None,
-            Ok(()) => {}
-            Err(Failure::Mismatch { at, .. }) => return Some(at),
-            Err(_) => return None,
+    /// The grammar takes comments for space, so they are collected from the tokens.
+    fn comments(&mut self) -> Result<()> {
+        for (step, token) in tokens(&self.source.text).enumerate() {
+            self.budget.check_at(step)?;
+            if token.kind == TokenKind::Comment {
+                self.budget.grow(&mut self.tree.comments, 1)?;
+                self.tree.comments.push(Span::new(self.source.id, token.range));
+            }
         }
+        Ok(())
     }
-}
-
-/// Where the next statement begins after one with an error.
-fn resume(text: &str, outline: &Outline, error: &Diagnostic) -> Option<usize> {
-    let places = || error.0.labels.iter().map(|label| label.span.range());
-    let Range { start, end } = outline.range;
-    if let Some(comment) = places().find(|place| text[place.clone()].starts_with("/*")) {
-        return text[comment.start..].find("*/").map(|length| comment.start + length + 2);
-    }
-    // A `{` on a line of its own belongs to the statement that failed.
-    if outline.ending == Ending::Complete && !text[end..].starts_with('{') {
-        return Some(end);
-    }
-    // The brackets cannot be trusted, so the next statement is told by its first word and by the margin.
-    let from = places().map(|place| place.start).max().unwrap_or(end).max(start);
-    let at_margin = |at: usize| at > start && text[..at].ends_with('\n');
-    let mut starts = Lexer::new(text, from).filter(|token| at_margin(token.range.start));
-    let next = starts.find(|token| match &text[token.range.clone()] {
-        "let" | "show" | "expect" | "test" | "use" | "save" => true,
-        "shells" | "supersix" | "board" | "game" => {
-            Lexer::new(text, token.range.end).next().is_some_and(|name| name.kind == TokenKind::Name)
-        }
-        _ => false,
-    });
-    next.map(|token| token.range.start)
 }

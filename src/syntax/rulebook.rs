@@ -32,7 +32,7 @@ pub(crate) struct VariableRule {
 #[derive(Debug)]
 pub(crate) struct MoveRule {
     pub name: Name,
-    /// Distinct.
+    /// No two have the same name.
     pub binders: Vec<Binder>,
     pub condition: Option<Expr>,
     pub body: Vec<Act>,
@@ -54,7 +54,7 @@ pub(crate) enum Act {
 #[derive(Debug)]
 pub(crate) struct Assignment {
     pub target: Expr,
-    /// That of `+=` or `-=`.
+    /// `Add` for `+=`, `Subtract` for `-=`, and none for `=`.
     pub operator: Option<Operator>,
     pub value: Expr,
 }
@@ -82,7 +82,7 @@ pub(crate) enum Who {
 pub(crate) enum When {
     Always,
     If(Expr),
-    /// Only at the top of a game.
+    /// `if stuck`, in an ending that stands outside any move.
     Stuck,
 }
 

@@ -6,7 +6,7 @@ use pest::Parser;
 
 #[derive(pest_derive::Parser)]
 #[grammar = "../grammar/shorthand.pest"]
-struct Grammar;
+struct ShorthandGrammar;
 
 /// How much text pest is given at once, since it keeps all its matches until it is done.
 const WINDOW_BYTES: usize = 2048;
@@ -35,8 +35,9 @@ pub(crate) fn parse(text: &str, mut each: impl FnMut(Shorthand, Range<usize>)) -
     loop {
         let (start, end) = (done, text.ceil_char_boundary(done + window));
         let mut action_start = start;
-        for token in
-            Grammar::parse(Rule::actions, &text[start..end]).into_iter().flat_map(|pairs| pairs.tokens())
+        for token in ShorthandGrammar::parse(Rule::actions, &text[start..end])
+            .into_iter()
+            .flat_map(|pairs| pairs.tokens())
         {
             match token {
                 pest::Token::Start { pos, .. } => action_start = start + pos.pos(),
@@ -68,7 +69,7 @@ fn action(first: u8, last: u8) -> Shorthand {
 
 /// The first character from the byte `from` on that is not ignored, and its place.
 fn next_character(text: &str, from: usize) -> Option<(char, Range<usize>)> {
-    let at = from + Grammar::parse(Rule::gap, &text[from..]).map_or(0, |gap| gap.as_str().len());
+    let at = from + ShorthandGrammar::parse(Rule::gap, &text[from..]).map_or(0, |gap| gap.as_str().len());
     text[at..].chars().next().map(|character| (character, at..at + character.len_utf8()))
 }
 

@@ -6,7 +6,7 @@ use std::ops::Range;
 use crate::source::Source;
 use crate::span::Span;
 
-pub(super) struct Extent {
+pub(super) struct ScannedText {
     /// In bytes, quotes included. An unclosed text runs to the end of its line.
     pub length: usize,
     pub closed: bool,
@@ -32,16 +32,16 @@ fn escaped(character: char) -> Option<char> {
     }
 }
 
-/// Measures the literal whose opening quote begins `text`.
-pub(super) fn extent(text: &str) -> Extent {
+/// Finds the end of the literal whose opening quote begins `text`.
+pub(super) fn scan(text: &str) -> ScannedText {
     let mut characters = text.char_indices().peekable();
     let closing = closing_quotes(characters.next().map_or('"', |(_, quote)| quote));
     let mut bad_escape = None;
     while let Some((at, character)) = characters.next() {
         if character == '\n' {
-            return Extent { length: at, closed: false, bad_escape };
+            return ScannedText { length: at, closed: false, bad_escape };
         } else if closing.contains(&character) {
-            return Extent { length: at + character.len_utf8(), closed: true, bad_escape };
+            return ScannedText { length: at + character.len_utf8(), closed: true, bad_escape };
         } else if character == '\\'
             && let Some((_, next)) = characters.next_if(|(_, next)| *next != '\n')
             && escaped(next).is_none()
@@ -49,7 +49,7 @@ pub(super) fn extent(text: &str) -> Extent {
             bad_escape.get_or_insert(at..at + 1 + next.len_utf8());
         }
     }
-    Extent { length: text.len(), closed: false, bad_escape }
+    ScannedText { length: text.len(), closed: false, bad_escape }
 }
 
 /// The place of what lies between the quotes.
@@ -77,7 +77,7 @@ pub(super) fn unquote(literal: &str) -> Cow<'_, str> {
 /// If `literal` is anything more than a text in its quotes, such as `("12")`, that is all of it.
 pub(crate) fn span_inside_text(source: &Source, literal: Span, inside: Range<usize>) -> Span {
     let written = source.slice(literal);
-    if !written.starts_with(['"', '“', '”', '„']) || extent(written).length != written.len() {
+    if !written.starts_with(['"', '“', '”', '„']) || scan(written).length != written.len() {
         return literal;
     }
     let interior = interior(written);

@@ -1,4 +1,4 @@
-//! The tree that a script parses to.
+//! The abstract syntax of a script. `SyntaxTree` holds it, with the comments and the concrete syntax beside it.
 //!
 //! Chains of operators, suffixes and `else if`s are flat lists, so the tree is only as deep as the
 //! brackets of the script, and walking or dropping it cannot overflow the stack.
@@ -63,7 +63,7 @@ pub(crate) enum GameKind {
     Shells,
     SuperSix,
     Board,
-    /// `game`
+    /// A game written as rules, with `game`.
     Written,
 }
 
@@ -73,14 +73,14 @@ pub(crate) struct Declaration {
     pub name: Name,
     /// As written; evaluation finds the unknown and the repeated ones.
     pub settings: Vec<(Name, Expr)>,
-    /// Those of a `game`.
+    /// Present for `GameKind::Written`.
     pub rules: Option<Arc<Rulebook>>,
 }
 
 #[derive(Debug)]
 pub(crate) struct Function {
     pub name: Name,
-    /// Distinct.
+    /// No two have the same name.
     pub parameters: Vec<Name>,
     pub body: Expr,
 }
@@ -107,7 +107,7 @@ pub(crate) enum ExprKind {
     Decimal(Box<Decimal>),
     Text(ArcStr),
     Truth(bool),
-    /// `2d6`. Numbers too large for 32 bits are cut to the largest that fits.
+    /// `2d6`. Both numbers are clamped to the range of 32 bits.
     Dice {
         count: u32,
         sides: u32,
@@ -130,7 +130,7 @@ pub(crate) enum ExprKind {
 pub(crate) struct Decimal {
     /// ASCII digits only.
     pub digits: String,
-    /// Cut to the range of 64 bits.
+    /// Clamped to the range of 64 bits.
     pub exponent: i64,
 }
 
@@ -138,39 +138,14 @@ pub(crate) struct Decimal {
 #[derive(Debug)]
 pub(crate) struct Call {
     pub name: Name,
-    pub arguments: CallArguments,
-}
-
-#[derive(Debug)]
-pub(crate) enum CallArguments {
     /// Those with a name come last.
-    Any(Box<[Argument]>),
-    /// One or two small numbers, as in `swap(1, 2)`, of which a script may hold millions.
-    Small(SmallNumber, Option<SmallNumber>),
-}
-
-/// A number in plain digits, and its place counted from the end of the function's name.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct SmallNumber {
-    pub value: u32,
-    pub start: u8,
-    pub end: u8,
+    pub arguments: Box<[Argument]>,
 }
 
 impl Call {
-    /// Gives `read` the arguments, however they are stored.
-    #[inline]
+    // SHIM
     pub fn with_arguments<T>(&self, read: impl FnOnce(&[Argument]) -> T) -> T {
-        let name = self.name.span;
-        let argument = |SmallNumber { value, start, end }| {
-            let span = Span { start: name.end + u32::from(start), end: name.end + u32::from(end), ..name };
-            Argument { name: None, value: Expr { kind: ExprKind::Integer(value.into()), span } }
-        };
-        match &self.arguments {
-            CallArguments::Any(arguments) => read(arguments),
-            CallArguments::Small(only, None) => read(&[argument(*only)]),
-            CallArguments::Small(first, Some(second)) => read(&[argument(*first), argument(*second)]),
-        }
+        read(&self.arguments)
     }
 }
 
@@ -196,7 +171,7 @@ pub(crate) enum Clause {
 
 #[derive(Debug)]
 pub(crate) struct Record {
-    /// Distinct, and shared by every record that this expression makes.
+    /// No two are equal. They are shared by every record that this expression makes.
     pub fields: Arc<[ArcStr]>,
     pub values: Box<[Expr]>,
 }

@@ -12,116 +12,105 @@ use std::sync::Arc;
 
 use arcstr::ArcStr;
 
-use super::grammar::{Node, Rule};
-use super::tree::{Argument, Block, Expr};
-use super::{Dialect, explain};
+use super::Dialect;
+use super::grammar::{Rule, SyntaxNode};
+use super::tree::Block;
 use crate::budget::Budget;
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::Result;
 use crate::source::Source;
 use crate::span::Span;
 
-const REMEMBERED_WORDS: usize = 256;
+const INTERNED_WORDS: usize = 256;
 
-pub(super) struct Builder<'a> {
+pub(super) struct TreeBuilder<'a> {
     source: &'a Source,
     dialect: Dialect,
     budget: &'a Budget,
-    nodes: Vec<Node>,
+    nodes: Vec<SyntaxNode>,
+    /// The index of the first node that has not been read.
     next: usize,
     /// The end of the node whose children are being read.
     end: u32,
     /// The levels of nesting that no bracket shows.
     unbracketed: usize,
-    /// The items and arguments of all open brackets, so that each is allocated once, at its size.
-    items: Vec<Expr>,
-    arguments: Vec<Argument>,
     /// Recent words by their hash, so that a million `swap`s share one allocation.
     words: Vec<ArcStr>,
-    /// Those of the latest record, which the rows of a table share.
+    /// The field names of the latest record, which the rows of a table share.
     fields: Arc<[ArcStr]>,
 }
 
-impl<'a> Builder<'a> {
+impl<'a> TreeBuilder<'a> {
     pub fn new(source: &'a Source, dialect: Dialect, budget: &'a Budget) -> Self {
-        Self {
-            source,
-            dialect,
-            budget,
-            nodes: Vec::new(),
-            next: 0,
-            end: 0,
-            unbracketed: 0,
-            items: Vec::new(),
-            arguments: Vec::new(),
-            words: vec![ArcStr::new(); REMEMBERED_WORDS],
-            fields: Arc::new([]),
-        }
+        let (words, fields) = (vec![ArcStr::new(); INTERNED_WORDS], Arc::default());
+        Self { source, dialect, budget, nodes: Vec::new(), next: 0, end: 0, unbracketed: 0, words, fields }
     }
 
-    /// Adds the top-level statements that `nodes` describe to `statements`.
-    pub fn script(&mut self, nodes: &mut Vec<Node>, statements: &mut Block) -> Result<()> {
-        std::mem::swap(&mut self.nodes, nodes);
-        (self.next, self.end, self.unbracketed) = (0, u32::MAX, 0);
-        self.items.clear();
-        self.arguments.clear();
-        self.statements(statements, true)
+    /// Builds the top-level statements that `nodes` describe, and hands the nodes back.
+    pub fn script(&mut self, nodes: Vec<SyntaxNode>) -> Result<(Block, Vec<SyntaxNode>)> {
+        (self.nodes, self.next, self.end, self.unbracketed) = (nodes, 0, u32::MAX, 0);
+        let statements = self.statements(true)?;
+        Ok((statements, std::mem::take(&mut self.nodes)))
     }
 
     /// The next child of the current node.
-    #[inline]
-    fn peek(&self) -> Option<Node> {
+    fn peek(&self) -> Option<SyntaxNode> {
         self.nodes.get(self.next).copied().filter(|node| node.start < self.end)
     }
 
-    #[inline]
-    fn take_if(&mut self, rule: Rule) -> Option<Node> {
-        let node = self.peek().filter(|node| node.rule == rule)?;
-        self.next += 1;
-        Some(node)
+    fn take_if(&mut self, rule: Rule) -> Option<SyntaxNode> {
+        self.peek().filter(|node| node.rule == rule).map(|_| self.take())
     }
 
-    #[inline]
-    fn take(&mut self) -> Result<Node> {
-        let node = self.peek().ok_or_else(|| self.misfit())?;
+    /// Takes a child that the grammar requires.
+    fn take(&mut self) -> SyntaxNode {
         self.next += 1;
-        Ok(node)
-    }
-
-    fn take_a(&mut self, rule: Rule) -> Result<Node> {
-        self.take_if(rule).ok_or_else(|| self.misfit())
+        self.nodes[self.next - 1]
     }
 
     /// Reads all the children of `node`, which has just been taken.
-    #[inline]
-    fn inside<T>(&mut self, node: Node, read: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+    fn inside<T>(&mut self, node: SyntaxNode, read: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         let outer = std::mem::replace(&mut self.end, node.end);
         let result = read(self)?;
-        if self.peek().is_some() {
-            return Err(self.misfit());
-        }
+        debug_assert!(self.peek().is_none(), "a child of {:?} was not read", node.rule);
         self.end = outer;
         Ok(result)
     }
 
-    /// The next node cannot stand here. The grammar lets that through only in a run of items that it
-    /// took by itself, such as `1` among a thousand parameters.
-    #[cold]
-    fn misfit(&self) -> Diagnostic {
-        let node = self.nodes.get(self.next).or(self.nodes.last());
-        explain::misfit(self.source, node.map(|node| self.span(*node)).unwrap_or_default())
+    /// Takes a child that the grammar requires, and reads its children.
+    fn child<T>(&mut self, read: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        let node = self.take();
+        self.inside(node, read)
     }
 
-    fn span(&self, node: Node) -> Span {
+    /// Calls `read` until the current node has no more children.
+    fn repeat<T>(&mut self, read: impl Fn(&mut Self) -> Result<T>) -> Result<Vec<T>> {
+        let mut all = Vec::new();
+        while self.peek().is_some() {
+            push(self.budget, &mut all, read(self)?)?;
+        }
+        all.shrink_to_fit();
+        Ok(all)
+    }
+
+    /// Reads each remaining child, from its own children.
+    fn each<T>(&mut self, read: impl Fn(&mut Self, SyntaxNode) -> Result<T>) -> Result<Vec<T>> {
+        self.repeat(|this| {
+            let node = this.take();
+            this.inside(node, |this| read(this, node))
+        })
+    }
+
+    fn span(&self, node: SyntaxNode) -> Span {
         Span { source: self.source.id, start: node.start, end: node.end }
     }
 
-    fn written(&self, node: Node) -> &'a str {
+    fn written(&self, node: SyntaxNode) -> &'a str {
         self.source.slice(self.span(node))
     }
 
-    fn share(&mut self, word: &str) -> ArcStr {
+    fn intern(&mut self, word: &str) -> ArcStr {
         let hash = foldhash::fast::FixedState::default().hash_one(word);
-        let slot = &mut self.words[hash as usize % REMEMBERED_WORDS];
+        let slot = &mut self.words[hash as usize % INTERNED_WORDS];
         if *slot != word {
             *slot = word.into();
         }
@@ -130,19 +119,9 @@ impl<'a> Builder<'a> {
 }
 
 /// Adds to a list that may grow as long as the source.
-#[inline]
 fn push<T>(budget: &Budget, list: &mut Vec<T>, item: T) -> Result<()> {
     budget.check_at(list.len())?;
     budget.grow(list, 1)?;
     list.push(item);
     Ok(())
-}
-
-/// Takes the top of `stack`, from `start` on. A huge list is moved instead of copied.
-fn pop_from<T>(stack: &mut Vec<T>, start: usize) -> Box<[T]> {
-    if stack.len() - start < 4096.max(start) {
-        return stack.drain(start..).collect();
-    }
-    let below = stack.drain(..start).collect();
-    std::mem::replace(stack, below).into()
 }

@@ -2,24 +2,24 @@
 
 use std::sync::Arc;
 
-use super::{Builder, push, word};
+use super::{TreeBuilder, push, word};
 use crate::diagnostic::Result;
 use crate::limits;
 use crate::syntax::explain;
-use crate::syntax::grammar::{Node, Rule};
+use crate::syntax::grammar::{Rule, SyntaxNode};
 use crate::syntax::tree::{
     Act, AimRule, Assignment, Declaration, EndingRule, Expr, ExprKind, GameKind, MoveRule, Operator, Role,
     Rulebook, StrategyLine, StrategyRule, VariableRule, When, Who,
 };
 
-impl Builder<'_> {
+impl TreeBuilder<'_> {
     pub(super) fn game(&mut self) -> Result<Declaration> {
-        let name = self.name(Rule::name)?;
+        let name = self.name();
         let (variables, moves, endings, skips, aims, strategies) = Default::default();
         let mut book = Rulebook { name: name.clone(), variables, moves, endings, skips, aims, strategies };
         let mut settings = vec![];
         while self.peek().is_some() {
-            let node = self.take()?;
+            let node = self.take();
             self.budget.check_at(self.next)?;
             self.inside(node, |this| {
                 match node.rule {
@@ -37,7 +37,7 @@ impl Builder<'_> {
                         });
                     }
                     _ => {
-                        let name = this.name(Rule::key)?;
+                        let name = this.name();
                         book.strategies.push(StrategyRule { name, lines: this.each(Self::strategy_line)? });
                     }
                 }
@@ -47,29 +47,18 @@ impl Builder<'_> {
         Ok(Declaration { kind: GameKind::Written, name, settings, rules: Some(Arc::new(book)) })
     }
 
-    /// Reads the remaining children.
-    fn each<T>(&mut self, read: fn(&mut Self, Node) -> Result<T>) -> Result<Vec<T>> {
-        let mut all = vec![];
-        while self.peek().is_some() {
-            let node = self.take()?;
-            let one = self.inside(node, |this| read(this, node))?;
-            push(self.budget, &mut all, one)?;
-        }
-        Ok(all)
-    }
-
     fn variable(&mut self) -> Result<VariableRule> {
-        let role = self.take_a(Rule::role)?;
+        let role = self.take();
         let role = match self.written(role) {
             "param" => Role::Param,
             "shared" => Role::Shared,
             _ => Role::Each,
         };
-        Ok(VariableRule { role, name: self.name(Rule::name)?, value: self.expression()? })
+        Ok(VariableRule { role, name: self.name(), value: self.expression()? })
     }
 
     fn move_rule(&mut self) -> Result<MoveRule> {
-        let (name, mut binders) = (self.name(Rule::key)?, vec![]);
+        let (name, mut binders) = (self.name(), vec![]);
         while let Some(node) = self.take_if(Rule::choice) {
             if binders.len() == limits::NESTING {
                 return Err(explain::too_deep(self.source, self.span(node).range()));
@@ -84,24 +73,22 @@ impl Builder<'_> {
         self.take_if(Rule::guard).map(|node| self.inside(node, Self::expression)).transpose()
     }
 
-    fn strategy_line(&mut self, _: Node) -> Result<StrategyLine> {
-        let name = self.name(Rule::key)?;
+    fn strategy_line(&mut self, _: SyntaxNode) -> Result<StrategyLine> {
+        let name = self.name();
         let arguments =
             self.take_if(Rule::arguments).map(|node| self.inside(node, Self::arguments)).transpose()?;
         Ok(StrategyLine { name, arguments: arguments.unwrap_or_default(), condition: self.guard()? })
     }
 
     fn body(&mut self) -> Result<Vec<Act>> {
-        let node = self.take_a(Rule::body)?;
-        self.inside(node, |this| this.each(Self::act))
+        self.child(|this| this.each(Self::act))
     }
 
-    fn act(&mut self, node: Node) -> Result<Act> {
+    fn act(&mut self, node: SyntaxNode) -> Result<Act> {
         Ok(match node.rule {
-            Rule::let_act => Act::Let(self.name(Rule::name)?, self.expression()?),
+            Rule::let_act => Act::Let(self.name(), self.expression()?),
             Rule::assignment => {
-                let target = self.take_a(Rule::target)?;
-                let (target, sign) = (self.inside(target, Self::expression)?, self.take_a(Rule::assigns)?);
+                let (target, sign) = (self.child(Self::expression)?, self.take());
                 let operator = match self.written(sign) {
                     "=" => None,
                     "+=" => Some(Operator::Add),
@@ -116,10 +103,7 @@ impl Builder<'_> {
                 }
                 Act::If(branches, self.peek().map(|_| self.body()).transpose()?.unwrap_or_default())
             }
-            Rule::for_act => {
-                let choice = self.take_a(Rule::loop_choice)?;
-                Act::For(self.inside(choice, Self::binder)?, self.body()?)
-            }
+            Rule::for_act => Act::For(self.child(Self::binder)?, self.body()?),
             Rule::again_act => Act::Again,
             Rule::pass_act => Act::Pass(self.expression()?),
             _ => Act::End(self.ending(false)?),
@@ -127,7 +111,7 @@ impl Builder<'_> {
     }
 
     fn ending(&mut self, at_the_top: bool) -> Result<EndingRule> {
-        let node = self.take_a(Rule::who)?;
+        let node = self.take();
         let word = self.written(node).split(|letter: char| !letter.is_ascii_lowercase()).next();
         let who = self.inside(node, |this| {
             Ok(match word.unwrap_or_default() {

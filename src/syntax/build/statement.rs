@@ -2,41 +2,34 @@
 
 use std::sync::Arc;
 
-use super::{Builder, push};
+use super::{TreeBuilder, push};
 use crate::diagnostic::Result;
-use crate::syntax::grammar::{Node, Rule};
+use crate::syntax::grammar::{Rule, SyntaxNode};
 use crate::syntax::tree::{
     Binder, Block, Declaration, Function, GameKind, Name, Save, Statement, StatementKind,
 };
 use crate::syntax::{Dialect, explain};
 
-impl Builder<'_> {
-    pub(super) fn statements(&mut self, block: &mut Block, top_level: bool) -> Result<()> {
-        while self.peek().is_some() {
-            let node = self.take()?;
-            let kind = self.inside(node, |this| this.statement(node, top_level))?;
-            push(self.budget, block, Statement { kind, span: self.span(node) })?;
-        }
-        Ok(())
+impl TreeBuilder<'_> {
+    pub(super) fn statements(&mut self, top_level: bool) -> Result<Block> {
+        self.each(|this, node| {
+            Ok(Statement { kind: this.statement(node, top_level)?, span: this.span(node) })
+        })
     }
 
-    fn statement(&mut self, node: Node, top_level: bool) -> Result<StatementKind> {
+    fn statement(&mut self, node: SyntaxNode, top_level: bool) -> Result<StatementKind> {
         Ok(match node.rule {
             Rule::let_statement => self.definition()?,
-            Rule::show_statement => {
-                let start = self.items.len();
-                self.push_items()?;
-                StatementKind::Show(super::pop_from(&mut self.items, start).into())
-            }
-            Rule::expect_error => StatementKind::ExpectError(self.quoted()?, self.block()?),
+            Rule::show_statement => StatementKind::Show(self.repeat(Self::expression)?),
+            Rule::expect_error => StatementKind::ExpectError(self.quoted(), self.block()?),
             Rule::expect_statement => StatementKind::Expect(self.expression()?),
-            Rule::test_statement if top_level => StatementKind::Test(self.quoted()?, self.block()?),
+            Rule::test_statement if top_level => StatementKind::Test(self.quoted(), self.block()?),
             Rule::test_statement => {
-                return Err(explain::nested_test(self.span(node).to(self.quoted()?.span)));
+                return Err(explain::nested_test(self.span(node).to(self.quoted().span)));
             }
             Rule::for_statement => StatementKind::For(Box::new(self.binder()?), self.block()?),
             Rule::if_statement => self.branches()?,
-            Rule::use_statement => StatementKind::Use(self.quoted()?),
+            Rule::use_statement => StatementKind::Use(self.quoted()),
             Rule::save_statement => {
                 StatementKind::Save(Box::new(Save { value: self.expression()?, path: self.expression()? }))
             }
@@ -46,20 +39,16 @@ impl Builder<'_> {
                 StatementKind::Bare(self.expression()?)
             }
             Rule::bare_expression => return Err(explain::bare_expression(self.source, self.span(node))),
-            _ => return Err(explain::misfit(self.source, self.span(node))),
+            rule => unreachable!("{rule:?} is no statement"),
         })
     }
 
     fn block(&mut self) -> Result<Block> {
-        let node = self.take_a(Rule::block)?;
-        let mut block = Vec::new();
-        self.inside(node, |this| this.statements(&mut block, false))?;
-        block.shrink_to_fit();
-        Ok(block)
+        self.child(|this| this.statements(false))
     }
 
     fn definition(&mut self) -> Result<StatementKind> {
-        let name = self.name(Rule::name)?;
+        let name = self.name();
         let Some(node) = self.take_if(Rule::parameters) else {
             return Ok(StatementKind::Let(name, self.expression()?));
         };
@@ -68,16 +57,13 @@ impl Builder<'_> {
     }
 
     fn parameters(&mut self) -> Result<Vec<Name>> {
-        let mut parameters = Vec::new();
-        while self.peek().is_some() {
-            push(self.budget, &mut parameters, self.name(Rule::name)?)?;
-        }
+        let parameters = self.repeat(|this| Ok(this.name()))?;
         super::word::check_distinct(parameters.iter(), "parameter")?;
         Ok(parameters)
     }
 
     pub(super) fn binder(&mut self) -> Result<Binder> {
-        Ok(Binder { name: self.name(Rule::name)?, list: self.expression()? })
+        Ok(Binder { name: self.name(), list: self.expression()? })
     }
 
     fn branches(&mut self) -> Result<StatementKind> {
@@ -90,14 +76,13 @@ impl Builder<'_> {
     }
 
     fn declaration(&mut self) -> Result<Declaration> {
-        let kind = self.take_a(Rule::game_kind)?;
+        let kind = self.take();
         let kind = match self.written(kind) {
             "shells" => GameKind::Shells,
             "supersix" => GameKind::SuperSix,
             _ => GameKind::Board,
         };
-        let name = self.name(Rule::name)?;
-        let record = self.take_a(Rule::record)?;
-        Ok(Declaration { kind, name, settings: self.inside(record, Self::fields)?, rules: None })
+        let name = self.name();
+        Ok(Declaration { kind, name, settings: self.child(Self::fields)?, rules: None })
     }
 }

@@ -3,33 +3,33 @@
 use arcstr::ArcStr;
 use unicode_normalization::UnicodeNormalization;
 
-use super::Builder;
+use super::TreeBuilder;
 use crate::diagnostic::Result;
-use crate::syntax::grammar::{Node, Rule};
+use crate::syntax::grammar::SyntaxNode;
 use crate::syntax::tree::{Decimal, ExprKind, Name, Quoted};
 use crate::syntax::{explain, text};
 
-impl Builder<'_> {
+impl TreeBuilder<'_> {
     /// Takes a `name` or a `key`.
-    pub(super) fn name(&mut self, rule: Rule) -> Result<Name> {
-        let node = self.take_a(rule)?;
-        Ok(self.name_of(node))
+    pub(super) fn name(&mut self) -> Name {
+        let node = self.take();
+        self.name_of(node)
     }
 
-    pub(super) fn name_of(&mut self, node: Node) -> Name {
+    pub(super) fn name_of(&mut self, node: SyntaxNode) -> Name {
         let written = self.written(node);
         let text =
-            if written.is_ascii() { self.share(written) } else { self.share(&written.nfc().to_string()) };
+            if written.is_ascii() { self.intern(written) } else { self.intern(&written.nfc().to_string()) };
         Name { text, span: self.span(node) }
     }
 
-    pub(super) fn quoted(&mut self) -> Result<Quoted> {
-        let node = self.take_a(Rule::text)?;
-        Ok(Quoted { text: self.text_of(node), span: self.span(node) })
+    pub(super) fn quoted(&mut self) -> Quoted {
+        let node = self.take();
+        Quoted { text: self.text_of(node), span: self.span(node) }
     }
 
-    pub(super) fn text_of(&mut self, node: Node) -> ArcStr {
-        self.share(&text::unquote(self.written(node)))
+    pub(super) fn text_of(&mut self, node: SyntaxNode) -> ArcStr {
+        self.intern(&text::unquote(self.written(node)))
     }
 }
 
@@ -45,13 +45,11 @@ pub(super) fn check_distinct<'a>(names: impl Iterator<Item = &'a Name>, noun: &s
 }
 
 /// The value of the digits in `written`, or `None` past 64 bits.
-#[inline]
 fn whole(written: &str) -> Option<i64> {
     let mut digits = written.bytes().filter(u8::is_ascii_digit);
     digits.try_fold(0i64, |value, digit| value.checked_mul(10)?.checked_add(i64::from(digit - b'0')))
 }
 
-#[inline]
 pub(super) fn number(written: &str) -> ExprKind {
     let is_plain = written.bytes().all(|byte| byte.is_ascii_digit() || byte == b'_');
     match is_plain.then(|| whole(written)).flatten() {

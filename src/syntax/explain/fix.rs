@@ -2,13 +2,14 @@
 
 use std::ops::Range;
 
+use crate::syntax::grammar::first_mismatch;
 use crate::syntax::lexer::{Lexer, TokenKind};
-use crate::syntax::parse::first_mismatch;
 
 /// How many bytes of a long line are quoted on each side of a change.
 const CONTEXT_BYTES: usize = 40;
 
-/// How much of a statement is parsed again on each side of a change. One that begins earlier is not tried.
+/// How much of a statement is parsed again on each side of a change. In a statement that begins earlier
+/// than that, the change is assumed to work.
 const TRIED_BYTES: usize = 16 << 10;
 
 /// A change that a help may show.
@@ -17,9 +18,9 @@ pub(super) struct Fix {
     pub replacement: String,
 }
 
-/// From the best to the worst.
+/// What a fix achieves, from the best to the worst.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Effect {
+pub(super) enum FixEffect {
     MendsTheLine,
     /// The grammar gets past the change, but fails later in that line.
     GetsFurther,
@@ -31,24 +32,24 @@ impl Fix {
         fixed(text, self.place.clone(), &self.replacement)
     }
 
-    /// On the statement that begins at `start` of `text`.
-    pub fn effect(&self, text: &str, start: usize) -> Effect {
+    /// Applies the fix to the statement that begins at the byte `start` of `text`, and parses it.
+    pub fn effect(&self, text: &str, start: usize) -> FixEffect {
         let before = &text[start.min(self.place.start)..self.place.start];
         let after = &text[self.place.end..text.floor_char_boundary(self.place.end + TRIED_BYTES)];
         if before.len() > TRIED_BYTES || self.replacement.contains('…') {
-            return Effect::MendsTheLine;
+            return FixEffect::MendsTheLine;
         }
         let Some(at) = first_mismatch(&format!("{before}{}{after}", self.replacement)) else {
-            return Effect::MendsTheLine;
+            return FixEffect::MendsTheLine;
         };
         let passed = at.saturating_sub(before.len() + self.replacement.len());
         let line = after.lines().next().unwrap_or_default();
         if at >= before.len() + self.replacement.len() + line.len() {
-            Effect::MendsTheLine
+            FixEffect::MendsTheLine
         } else if passed <= line.len() - line.trim_start().len() {
-            Effect::FailsAtOnce
+            FixEffect::FailsAtOnce
         } else {
-            Effect::GetsFurther
+            FixEffect::GetsFurther
         }
     }
 }

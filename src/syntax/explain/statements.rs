@@ -1,17 +1,15 @@
-//! Statements as other languages write them, and statements that begin with a slip.
+//! Statements as other languages write them, and statements that begin with a mistyped word.
 
 use super::fix::brief;
-use super::scene::{Scene, Word};
+use super::site::{ErrorSite, Lexeme};
 use super::{misplaced, unexpected};
 use crate::diagnostic::Diagnostic;
 use crate::source::Source;
 use crate::span::Span;
 use crate::syntax::grammar::Rule;
+use crate::syntax::keywords::{COMMANDS, CONTROL_FLOW, GAME_KINDS};
 use crate::syntax::lexer::TokenKind;
 use crate::words;
-
-const GAME_KINDS: [&str; 3] = ["shells", "supersix", "board"];
-const FIRST_WORDS: [&str; 9] = ["let", "show", "expect", "test", "for", "if", "else", "use", "save"];
 
 /// Other languages' words, each with ours.
 const SYNONYMS: &[(&[&str], &str)] = &[
@@ -26,8 +24,8 @@ const SYNONYMS: &[(&[&str], &str)] = &[
 
 /// An expression by itself in a file.
 pub(in crate::syntax) fn bare_expression(source: &Source, span: Span) -> Diagnostic {
-    let scene = Scene::new(source, span.range().start, span.range().end, &[]);
-    let head = scene.words_from(span.range().start).next().unwrap_or(scene.head);
+    let site = ErrorSite::new(source, span.range().start, span.range().end, &[]);
+    let head = site.words_from(span.range().start).next().unwrap_or(site.head);
     let written = brief(source.slice(span));
     let help = match head.text {
         "-" | "−" => "to go on with the line above, end that line with the `-`".into(),
@@ -35,42 +33,42 @@ pub(in crate::syntax) fn bare_expression(source: &Source, span: Span) -> Diagnos
             "to print it, write `show {written}`; a call or an index stays on the line of what it follows"
         ),
         "{" => "a `{` stands on the line of what it belongs to, as in `board small {`".into(),
-        _ if head.is_game_kind() && scene.after(head).ends_line() => {
+        _ if head.is_game_kind() && site.after(head).ends_line() => {
             format!("to print it, write `show {written}`; to declare a game, `{written} name {{ … }}`")
         }
         _ => format!("to print it, write `show {written}`"),
     };
     let unused =
         || unexpected("this value is not used").label(span, "a value, not a statement").with_help(help);
-    first_word(&scene, head, false).unwrap_or_else(unused)
+    first_word(&site, head, false).unwrap_or_else(unused)
 }
 
-pub(super) fn foreign_statement(scene: &Scene) -> Option<Diagnostic> {
-    let Scene { found, head, previous, .. } = *scene;
+pub(super) fn foreign_statement(site: &ErrorSite) -> Option<Diagnostic> {
+    let ErrorSite { found, head, previous, .. } = *site;
     // `} elif` and `} Else` fail at that word.
-    if previous.text == "}" && scene.expects(Rule::statement_end) {
-        return first_word(scene, found, true);
+    if previous.text == "}" && site.expects(Rule::statement_end) {
+        return first_word(site, found, true);
     }
-    let is_assigned = matches!(scene.after(head).text, "=" | "+=" | "-=" | ":");
-    if !scene.in_statement() || is_assigned || head.start == found.start {
+    let is_assigned = matches!(site.after(head).text, "=" | "+=" | "-=" | ":");
+    if !site.in_statement() || is_assigned || head.start == found.start {
         return None;
     }
-    first_word(scene, head, previous.start == head.start)
+    first_word(site, head, previous.start == head.start)
 }
 
-/// A word that was meant to begin a statement. It is only taken for a misspelling if it `is_stuck`:
-/// nothing that could follow a name follows it.
-fn first_word(scene: &Scene, word: Word, is_stuck: bool) -> Option<Diagnostic> {
+/// A word that was meant to begin a statement. It is taken for a misspelling only if the grammar
+/// failed just after it, which is `fails_after_head`.
+fn first_word(site: &ErrorSite, word: Lexeme, fails_after_head: bool) -> Option<Diagnostic> {
     if word.kind != TokenKind::Name || word.is_game_kind() || word.text == "game" {
         return None;
     }
-    let (written, lower, next) = (brief(word.text), word.text.to_lowercase(), scene.after(word));
+    let (written, lower, next) = (brief(word.text), word.text.to_lowercase(), site.after(word));
     let error = |message: String, help: String| {
-        Some(unexpected(message).label(scene.span(word.range()), "not a statement").with_help(help))
+        Some(unexpected(message).label(site.span(word.range()), "not a statement").with_help(help))
     };
-    let known = || FIRST_WORDS.into_iter().chain(GAME_KINDS);
+    let known = || COMMANDS.into_iter().chain(CONTROL_FLOW).chain(GAME_KINDS);
     if known().any(|ours| ours == lower) {
-        return Some(scene.replace(
+        return Some(site.replace(
             word.range(),
             &format!("`{lower}` is written in small letters"),
             "has a capital",
@@ -79,7 +77,7 @@ fn first_word(scene: &Scene, word: Word, is_stuck: bool) -> Option<Diagnostic> {
     }
     if let Some((_, ours)) = SYNONYMS.iter().find(|(theirs, _)| theirs.contains(&lower.as_str())) {
         let message = format!("`{written}` is written `{ours}`");
-        return error(message, format!("write {}", translated(scene, word, ours)));
+        return error(message, format!("write {}", translated(site, word, ours)));
     }
     let help = match lower.as_str() {
         "def" | "fn" | "fun" | "func" | "function" | "return" => {
@@ -87,16 +85,16 @@ fn first_word(scene: &Scene, word: Word, is_stuck: bool) -> Option<Diagnostic> {
         }
         "while" | "loop" | "repeat" | "do" => "loops go over a list: `for n in 1..10 { … }`",
         "end" | "endif" | "fi" => "a block stands between `{` and `}`: `if x > 1 { … }`",
-        _ if !is_stuck => return None,
+        _ if !fails_after_head => return None,
         _ => {
             if let Some(ours) = words::nearest(word.text, known()) {
                 return error(
                     format!("no statement begins with `{written}`"),
-                    format!("write {}", scene.fixed(word.range(), ours)),
+                    format!("write {}", site.fixed(word.range(), ours)),
                 );
             }
             let is_declaration =
-                next.text == "{" || next.kind == TokenKind::Name && scene.after(next).text == "{";
+                next.text == "{" || next.kind == TokenKind::Name && site.after(next).text == "{";
             let help = format!(
                 "the kinds are {}, as in `board small {{ last: 10 }}`; a `game` has rules of your own",
                 words::names(GAME_KINDS, "and")
@@ -108,30 +106,30 @@ fn first_word(scene: &Scene, word: Word, is_stuck: bool) -> Option<Diagnostic> {
 }
 
 /// The line with `ours` in place of `word`, and without the parentheses of a call to it.
-fn translated(scene: &Scene, word: Word, ours: &str) -> String {
-    let line = scene.text[word.end()..].lines().next().unwrap_or_default();
+fn translated(site: &ErrorSite, word: Lexeme, ours: &str) -> String {
+    let line = site.text[word.end()..].lines().next().unwrap_or_default();
     let call = line.strip_prefix(".log").unwrap_or(line).trim().trim_end_matches(';');
     match call.strip_prefix('(').and_then(|call| call.strip_suffix(')')) {
         Some(arguments) => format!("`{ours} {}`", brief(arguments)),
-        None => scene.fixed(word.range(), ours),
+        None => site.fixed(word.range(), ours),
     }
 }
 
 /// `x = 1`, `x += 1` and their like.
-pub(super) fn assignment(scene: &Scene) -> Option<Diagnostic> {
-    let Scene { found, head, .. } = *scene;
-    if !scene.in_statement()
+pub(super) fn assignment(site: &ErrorSite) -> Option<Diagnostic> {
+    let ErrorSite { found, head, .. } = *site;
+    if !site.in_statement()
         || head.kind != TokenKind::Name
-        || head.is_game_kind() && scene.after(head).kind == TokenKind::Name
+        || head.is_game_kind() && site.after(head).kind == TokenKind::Name
     {
         return None;
     }
-    let (name, second) = (brief(head.text), scene.after(head));
-    let error = |message: &str, help: String| misplaced(scene, found, message, help);
+    let (name, second) = (brief(head.text), site.after(head));
+    let error = |message: &str, help: String| misplaced(site, found, message, help);
     let with_let = || {
-        scene.fixed(
+        site.fixed(
             head.start..found.end(),
-            &format!("let {} =", brief(scene.text[head.start..found.start].trim_end())),
+            &format!("let {} =", brief(site.text[head.start..found.start].trim_end())),
         )
     };
     match found.text {
@@ -139,14 +137,14 @@ pub(super) fn assignment(scene: &Scene) -> Option<Diagnostic> {
             "a value never changes",
             format!(
                 "make a new one with `let`; for a game, `let other = {name}.with({}: …)`",
-                brief(scene.after(second).text)
+                brief(site.after(second).text)
             ),
         ),
         "=" | ":=" if second.text == "[" => error(
             "a value never changes",
             format!("make a new list, as in `[if k == 1 then … else {name}[k] for k in 1..length({name})]`"),
         ),
-        "=" if !scene.brackets.is_empty() && scene.after(found).text == head.text => error(
+        "=" if !site.brackets.is_empty() && site.after(found).text == head.text => error(
             "a value never changes",
             "build a list in one go, as in `[2 * n for n in 1..6]`, and add one up with `sum`".into(),
         ),
@@ -167,13 +165,11 @@ pub(super) fn assignment(scene: &Scene) -> Option<Diagnostic> {
 }
 
 /// A reserved word that begins no statement, or a statement after `then`.
-pub(super) fn misplaced_word(scene: &Scene) -> Option<Diagnostic> {
-    let Scene { found, head, previous, .. } = *scene;
+pub(super) fn misplaced_word(site: &ErrorSite) -> Option<Diagnostic> {
+    let ErrorSite { found, head, previous, .. } = *site;
     let (message, help) = match found.text {
         "else"
-            if !scene.expects(Rule::then_word)
-                && !scene.wants_more(previous)
-                && !scene.expects(Rule::name) =>
+            if !site.expects(Rule::then_word) && !site.wants_more(previous) && !site.expects(Rule::name) =>
         {
             ("this `else` has no `if`", "write `if a { … } else { … }`, or `if a then b else c` for a value")
         }
@@ -183,5 +179,5 @@ pub(super) fn misplaced_word(scene: &Scene) -> Option<Diagnostic> {
         ),
         _ => return None,
     };
-    misplaced(scene, found, message, help)
+    misplaced(site, found, message, help)
 }

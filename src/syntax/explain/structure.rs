@@ -19,12 +19,6 @@ pub(in crate::syntax) fn too_deep(source: &Source, place: Range<usize>) -> Diagn
         .with_help("give an inner part a name, as in `let inner = …`, and write the name in its place")
 }
 
-pub(in crate::syntax) fn misfit(source: &Source, span: Span) -> Diagnostic {
-    unexpected(format!("`{}` cannot stand here", brief(source.slice(span))))
-        .label(span, "not like its neighbours")
-        .with_help("take it out, or write it like the others in these brackets")
-}
-
 pub(in crate::syntax) fn nested_test(heading: Span) -> Diagnostic {
     unexpected("a `test` cannot stand inside a block").label(heading, "not at the top level").with_help(
         "move it out of the block; a loop goes inside the test, as in `test \"…\" { for … { expect … } }`",
@@ -64,7 +58,7 @@ pub(in crate::syntax) fn chained(
         format!("join two comparisons with `and`: {}", fixed(&source.text, second.range(), &joint))
     } else if earlier == ".." && later == ".." {
         let (before, after) = (&source.text[..second.range().start], &source.text[second.range().end..]);
-        format!("a range has two ends and no step; {}", super::habits::stepped(before, after))
+        format!("a range has two ends and no step; {}", super::idioms::stepped(before, after))
     } else if earlier != "~=" && earlier != ".." && later != ".." {
         format!("a teleporter has two ends, so list each one: `[… {earlier} {middle}, {middle} {later} …]`")
     } else {

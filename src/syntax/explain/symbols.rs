@@ -3,12 +3,12 @@
 use unicode_normalization::UnicodeNormalization;
 
 use super::fix::{brief, spaced};
-use super::scene::{Scene, Word};
+use super::site::{ErrorSite, Lexeme};
 use super::{misplaced, unexpected};
 use crate::diagnostic::Diagnostic;
 use crate::syntax::grammar::Rule;
-use crate::syntax::layout::is_operator;
 use crate::syntax::lexer::TokenKind;
+use crate::syntax::operators::is_operator;
 
 /// Other spellings of our operators, each with ours.
 const OPERATORS: &[(&[&str], &str)] = &[
@@ -29,21 +29,21 @@ const OPERATORS: &[(&[&str], &str)] = &[
     (&["–", "—", "‐", "‑"], "-"),
 ];
 
-pub(super) fn foreign_comment(scene: &Scene) -> Option<Diagnostic> {
-    let Scene { found, head, text, .. } = *scene;
+pub(super) fn foreign_comment(site: &ErrorSite) -> Option<Diagnostic> {
+    let ErrorSite { found, head, text, .. } = *site;
     let message = "a comment begins with `#`";
     if found.text == "//" {
-        let rest: Vec<Word> = scene.words_from(found.end()).take(2).collect();
+        let rest: Vec<Lexeme> = site.words_from(found.end()).take(2).collect();
         let divides = matches!(rest[..], [by, ..] if by.kind == TokenKind::Number)
             && rest.get(1).is_none_or(|word| word.kind != TokenKind::Name);
-        if divides && scene.previous.ends_value() && !scene.line_broke() {
-            return Some(respell(scene, found, "div"));
+        if divides && site.previous.ends_value() && !site.line_broke() {
+            return Some(respell(site, found, "div"));
         }
-        let mut help = format!("write {}", scene.fixed(found.range(), "#"));
-        if scene.previous.ends_value() && !scene.line_broke() {
+        let mut help = format!("write {}", site.fixed(found.range(), "#"));
+        if site.previous.ends_value() && !site.line_broke() {
             help += ", or `div` to divide and round down";
         }
-        return Some(unexpected(message).label(scene.span(found.range()), "not a comment").with_help(help));
+        return Some(unexpected(message).label(site.span(found.range()), "not a comment").with_help(help));
     }
     if found.text == "/*" {
         let rest = text[found.end()..].trim_start_matches('*').trim_start();
@@ -51,39 +51,39 @@ pub(super) fn foreign_comment(scene: &Scene) -> Option<Diagnostic> {
         let comment = brief(line.split_once("*/").map_or(line, |(comment, _)| comment).trim_end());
         let help =
             format!("begin each line of it with `#`, which runs to the end of the line: `# {comment}`");
-        return Some(unexpected(message).label(scene.span(found.range()), "not a comment").with_help(help));
+        return Some(unexpected(message).label(site.span(found.range()), "not a comment").with_help(help));
     }
-    (scene.in_statement() && text[head.start..].starts_with("-- "))
-        .then(|| scene.replace(head.start..head.start + 2, message, "not a comment", "#"))
+    (site.in_statement() && text[head.start..].starts_with("-- "))
+        .then(|| site.replace(head.start..head.start + 2, message, "not a comment", "#"))
 }
 
-pub(super) fn foreign_quotes(scene: &Scene) -> Option<Diagnostic> {
+pub(super) fn foreign_quotes(site: &ErrorSite) -> Option<Diagnostic> {
     const QUOTES: [char; 7] = ['\'', '`', '‘', '’', '‚', '«', '»'];
-    let found = Some(scene.found).filter(|found| found.text.starts_with(QUOTES))?;
-    let line = scene.text[found.end()..].lines().next().unwrap_or_default();
+    let found = Some(site.found).filter(|found| found.text.starts_with(QUOTES))?;
+    let line = site.text[found.end()..].lines().next().unwrap_or_default();
     let (length, closing) = line.char_indices().find(|(_, character)| QUOTES.contains(character))?;
     let place = found.start..found.end() + length + closing.len_utf8();
     let replacement = format!("\"{}\"", brief(&line[..length]).replace('"', "\\\""));
-    Some(scene.replace(place, "a text goes in double quotes", "not a text", &replacement))
+    Some(site.replace(place, "a text goes in double quotes", "not a text", &replacement))
 }
 
-pub(super) fn foreign_operator(scene: &Scene) -> Option<Diagnostic> {
-    let Scene { found, previous, .. } = *scene;
-    let next = scene.after(found);
+pub(super) fn foreign_operator(site: &ErrorSite) -> Option<Diagnostic> {
+    let ErrorSite { found, previous, .. } = *site;
+    let next = site.after(found);
     if previous.text.ends_with('%') && previous.touches(found) && found.begins_value() {
-        return Some(respell(scene, Word { text: "%", start: found.start - 1, ..found }, "mod"));
+        return Some(respell(site, Lexeme { text: "%", start: found.start - 1, ..found }, "mod"));
     }
     if found.text == "%" && previous.kind == TokenKind::Number && !next.begins_value() {
         let message = "a percent sign touches its number";
-        return Some(scene.replace(previous.end()..found.end(), message, "apart from the number", "%"));
+        return Some(site.replace(previous.end()..found.end(), message, "apart from the number", "%"));
     }
-    if scene.expects_value() {
+    if site.expects_value() {
         match found.text {
-            "!" | "¬" => return Some(respell(scene, found, "not")),
-            "+" if !scene.expects(Rule::bare_expression) => {
-                return Some(scene.replace(found.range(), "a value cannot begin with `+`", "not needed", ""));
+            "!" | "¬" => return Some(respell(site, found, "not")),
+            "+" if !site.expects(Rule::bare_expression) => {
+                return Some(site.replace(found.range(), "a value cannot begin with `+`", "not needed", ""));
             }
-            "–" | "—" | "‐" | "‑" => return Some(respell(scene, found, "-")),
+            "–" | "—" | "‐" | "‑" => return Some(respell(site, found, "-")),
             _ => {}
         }
     }
@@ -91,39 +91,38 @@ pub(super) fn foreign_operator(scene: &Scene) -> Option<Diagnostic> {
     let plain: String = found.text.nfkc().take(2).collect();
     if found.kind == TokenKind::Symbol && plain != found.text && plain.len() == 1 {
         let is_raised = "⁰¹²³⁴⁵⁶⁷⁸⁹".contains(found.text);
-        return Some(respell(scene, found, &if is_raised { format!("^{plain}") } else { plain }));
+        return Some(respell(site, found, &if is_raised { format!("^{plain}") } else { plain }));
     }
-    let is_prose =
-        found.kind == TokenKind::Name && scene.in_statement() && scene.head.start == previous.start;
+    let is_prose = found.kind == TokenKind::Name && site.in_statement() && site.head.start == previous.start;
     // The grammar fails in the middle of `**`, where it wants a value.
-    if !previous.ends_value() || scene.line_broke() && !scene.in_commas() || is_prose {
+    if !previous.ends_value() || site.line_broke() && !site.in_commas() || is_prose {
         return None;
     }
     let lower = found.text.to_lowercase();
     if lower != found.text && is_operator(&lower) {
-        return Some(respell(scene, found, &lower));
+        return Some(respell(site, found, &lower));
     }
     let (_, ours) = OPERATORS.iter().find(|(theirs, _)| theirs.contains(&found.text))?;
-    Some(respell(scene, found, ours))
+    Some(respell(site, found, ours))
 }
 
-fn respell(scene: &Scene, theirs: Word, ours: &str) -> Diagnostic {
+fn respell(site: &ErrorSite, theirs: Lexeme, ours: &str) -> Diagnostic {
     let message = match theirs.text {
         "=" => "a comparison is written `==`".into(),
         "%" => "a remainder is written `mod`; `%` is for percentages such as `25%`".into(),
         other => format!("`{other}` is written `{ours}`"),
     };
     let is_word = ours.starts_with(char::is_alphabetic);
-    let replacement = if is_word { spaced(scene.text, &theirs.range(), ours) } else { ours.into() };
-    scene.replace(theirs.range(), &message, &format!("use `{ours}`"), &replacement)
+    let replacement = if is_word { spaced(site.text, &theirs.range(), ours) } else { ours.into() };
+    site.replace(theirs.range(), &message, &format!("use `{ours}`"), &replacement)
 }
 
 /// `a ? b : c`, `b if a else c` and `a not in b`.
-pub(super) fn foreign_phrase(scene: &Scene) -> Option<Diagnostic> {
-    let found = Some(scene.found).filter(|_| scene.follows_value())?;
+pub(super) fn foreign_phrase(site: &ErrorSite) -> Option<Diagnostic> {
+    let found = Some(site.found).filter(|_| site.follows_value())?;
     let (message, help) = match found.text {
         "?" => ("a choice is written with `if`", "write `if condition then a else b`"),
-        "if" if scene.innermost().is_some_and(|bracket| bracket.open.text == "[") => (
+        "if" if site.innermost().is_some_and(|bracket| bracket.open.text == "[") => (
             "this `if` follows a value",
             "to choose, write `if condition then a else b`; to filter, `[x for x in xs if condition]`",
         ),
@@ -131,30 +130,30 @@ pub(super) fn foreign_phrase(scene: &Scene) -> Option<Diagnostic> {
         "for" => {
             ("this `for` follows a value", "to make a list, write `[value for x in xs]`, with one value")
         }
-        "not" if scene.after(found).text == "in" => {
+        "not" if site.after(found).text == "in" => {
             ("`not` goes before the whole comparison", "write `not (item in list)`")
         }
         _ => return None,
     };
-    misplaced(scene, found, message, help)
+    misplaced(site, found, message, help)
 }
 
 /// A comma where only one value may stand.
-pub(super) fn comma(scene: &Scene) -> Option<Diagnostic> {
-    let Scene { found, previous, earlier, .. } = *scene;
+pub(super) fn comma(site: &ErrorSite) -> Option<Diagnostic> {
+    let ErrorSite { found, previous, earlier, .. } = *site;
     let (before, comma, after) = match (found.text, previous.text) {
-        (",", ",") => return Some(scene.replace(found.range(), "two commas in a row", "one too many", "")),
-        (",", _) if previous.ends_value() => (previous, found, scene.after(found)),
+        (",", ",") => return Some(site.replace(found.range(), "two commas in a row", "one too many", "")),
+        (",", _) if previous.ends_value() => (previous, found, site.after(found)),
         // In `( )`, `[ ]` and `{ }` the grammar reads past the comma, which might have been the last.
-        (_, ",") if found.begins_value() && scene.expects(Rule::key) && !scene.in_commas() => {
-            Some((earlier, previous, found)).filter(|_| scene.after(found).text != ":")?
+        (_, ",") if found.begins_value() && site.expects(Rule::key) && !site.in_commas() => {
+            Some((earlier, previous, found)).filter(|_| site.after(found).text != ":")?
         }
         _ => return None,
     };
     let error = |message: &str, help: String| {
-        Some(unexpected(message).label(scene.span(comma.range()), "no comma may stand here").with_help(help))
+        Some(unexpected(message).label(site.span(comma.range()), "no comma may stand here").with_help(help))
     };
-    let bracket = scene.innermost().filter(|_| scene.in_commas());
+    let bracket = site.innermost().filter(|_| site.in_commas());
     if let Some(bracket) = bracket.filter(|bracket| bracket.open.text == "[") {
         if !bracket.lead.ends_value() {
             return error(
@@ -163,15 +162,14 @@ pub(super) fn comma(scene: &Scene) -> Option<Diagnostic> {
             );
         }
         let end = bracket.lead.end();
-        let help =
-            format!("if these are two items, put a comma between them: {}", scene.fixed(end..end, ","));
+        let help = format!("if these are two items, put a comma between them: {}", site.fixed(end..end, ","));
         return error("`[ ]` after a value picks one position", help);
     }
-    let is_number = |word: Word| word.kind == TokenKind::Number;
+    let is_number = |word: Lexeme| word.kind == TokenKind::Number;
     if is_number(before) && is_number(after) && before.touches(comma) && comma.touches(after) {
-        let mut help = format!("write {}", scene.fixed(comma.range(), "."));
+        let mut help = format!("write {}", site.fixed(comma.range(), "."));
         if after.text.len() == 3 && before.text != "0" {
-            help += &format!(", or {} for thousands", scene.fixed(comma.range(), "_"));
+            help += &format!(", or {} for thousands", site.fixed(comma.range(), "_"));
         }
         return error("a number has a decimal point, not a comma", help);
     }
@@ -181,7 +179,7 @@ pub(super) fn comma(scene: &Scene) -> Option<Diagnostic> {
     let example = format!("[… {}, {} …]", brief(before.text), brief(after.text));
     let help = match after.begins_value() {
         true => format!("several values go in a list, in square brackets: `{example}`"),
-        false => format!("write {}", scene.fixed(comma.range(), if after.ends_line() { "" } else { ";" })),
+        false => format!("write {}", site.fixed(comma.range(), if after.ends_line() { "" } else { ";" })),
     };
     error("only one value may stand here", help)
 }

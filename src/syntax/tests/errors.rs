@@ -1,7 +1,8 @@
 //! Which texts fail, where, and how parsing goes on. The wording is pinned under `tests/errors`.
 
 use super::{errors, parsed};
-use crate::syntax::parse::{MOST_ERRORS, first_mismatch};
+use crate::syntax::grammar::first_mismatch;
+use crate::syntax::parse::MOST_ERRORS;
 
 /// The text under the first label of each error.
 fn places(text: &str) -> Vec<&str> {
@@ -94,7 +95,7 @@ fn the_help_inside_a_game_shows_a_line_that_parses() {
 }
 
 #[test]
-fn after_any_slip_a_quoted_line_parses_or_is_said_not_to() {
+fn after_any_mistake_a_quoted_line_parses_or_is_said_not_to() {
     let lines = [
         "let x = max ( 1 , 2 ) + 3",
         "show [ n * n for n in 1 .. 6 if n > 2 ]",
@@ -103,13 +104,14 @@ fn after_any_slip_a_quoted_line_parses_or_is_said_not_to() {
         "expect d6 .mean ~= 3.5 within 0.1",
         "game g { each s = 0 ; move m if s < 3 { s += roll ( d6 ) } ; mover wins if s > 9 }",
     ];
-    let slips = ["", "x", "2", "=", ":", ",", "is", "then", "\"a\"", "not", "%", "to", "in", "!", "=>", "d6"];
+    let mistakes =
+        ["", "x", "2", "=", ":", ",", "is", "then", "\"a\"", "not", "%", "to", "in", "!", "=>", "d6"];
     let mut quoted = 0;
     for words in lines.map(|line| line.split(' ').collect::<Vec<_>>()) {
-        for (at, slip, replaced) in
-            (1..words.len()).flat_map(|at| slips.map(|slip| [0, 1].map(|n| (at, slip, n)))).flatten()
+        for (at, mistake, replaced) in
+            (1..words.len()).flat_map(|at| mistakes.map(|mistake| [0, 1].map(|n| (at, mistake, n)))).flatten()
         {
-            let wrong = [&words[..at], &[slip], &words[at + replaced..]].concat().join(" ");
+            let wrong = [&words[..at], &[mistake], &words[at + replaced..]].concat().join(" ");
             if first_mismatch(&wrong).is_none() {
                 continue;
             }
@@ -161,7 +163,7 @@ fn an_error_is_found_in_the_middle_of_a_long_bracket() {
     let (items, lines) = ("1, ".repeat(1000), "show 1\n".repeat(1000));
     assert_eq!(places(&format!("show [{items} 2 3, {items} 4 5]")), ["3"]);
     assert_eq!(places(&format!("test \"t\" {{\n{lines} show 2 ** 3\n{lines} }}")), ["**"]);
-    assert_eq!(places(&format!("show [{items} x for x in xs, {items}]")), ["for x in xs"]);
+    assert_eq!(places(&format!("show [{items} x for x in xs, {items}]")), ["for"]);
     let names: String = (0..1000).map(|number| format!("p{number}, ")).collect();
     assert_eq!(places(&format!("let f({names} 7, last) = 1")), ["7"]);
     assert_eq!(places(&format!("let f({names} p7, last) = 1")), ["p7"]);

@@ -1,11 +1,14 @@
 //! Very deep and very long scripts. Tests run on threads with a stack of 2 MB.
 
-use std::sync::atomic::Ordering;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use super::{errors, parsed, source};
-use crate::budget::{Budget, MemoryLimit};
+use crate::budget::{Budget, MemoryLimit, Stop};
+use crate::syntax::Dialect;
+use crate::syntax::grammar;
+use crate::syntax::parse::SyntaxTree;
+use crate::syntax::split::Splitter;
 use crate::syntax::tree::{ExprKind, StatementKind};
-use crate::syntax::{Dialect, parse};
 
 /// What opens and what closes one level of an expression.
 const BRACKETS: &[(&str, &str)] = &[
@@ -105,7 +108,10 @@ fn long_chains_are_flat() {
 #[test]
 fn parsing_stops_when_the_budget_is_spent() {
     let code = |text: String, budget: &Budget| {
-        parse(&source(&text), Dialect::File, budget).err().map(|errors| errors[0].code().to_owned())
+        SyntaxTree::parse(&source(&text), Dialect::File, budget)
+            .errors
+            .first()
+            .map(|error| error.code().to_owned())
     };
     let interrupted = Budget::default();
     interrupted.interrupted.store(true, Ordering::Relaxed);
@@ -116,4 +122,17 @@ fn parsing_stops_when_the_budget_is_spent() {
     assert_eq!(code(format!("show [{}]", "1,".repeat(100_000)), &small).as_deref(), Some("limit::memory"));
     assert_eq!(code(format!("show 1{}", "+1".repeat(100_000)), &small).as_deref(), Some("limit::memory"));
     assert_eq!(code(format!("show \"{}\"", "12".repeat(10_000)), &small), None);
+}
+
+#[test]
+fn the_budget_is_checked_while_pest_reads_one_long_statement() {
+    // The first check, before pest starts, finds memory free. Every later one finds none.
+    static CHECKS: AtomicUsize = AtomicUsize::new(0);
+    let in_use = || if CHECKS.fetch_add(1, Ordering::Relaxed) == 0 { 0 } else { usize::MAX };
+    let (unlimited, mut budget) = (Budget::default(), Budget::default());
+    budget.memory = Some(MemoryLimit { bytes: 1 << 30, in_use });
+
+    let text = format!("show [{}]", "1,".repeat(100_000));
+    let segment = Splitter::new(&text, 0, &unlimited).next_statement().unwrap().unwrap();
+    assert_eq!(grammar::run(&text, &segment, &budget).err(), Some(Stop::Memory(1 << 30)));
 }

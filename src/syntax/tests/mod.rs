@@ -4,11 +4,14 @@ mod agreement;
 mod errors;
 mod limits;
 mod reading;
+mod recovery;
 mod shorthand;
+mod spelling;
 mod trees;
 
+use super::Dialect;
+use super::parse::SyntaxTree;
 use super::tree::*;
-use super::{Dialect, parse};
 use crate::budget::Budget;
 use crate::diagnostic::Diagnostic;
 use crate::source::Source;
@@ -18,15 +21,20 @@ fn source(text: &str) -> Source {
     Source::new(SourceId(0), "test", text)
 }
 
+fn parse(text: &str, dialect: Dialect) -> SyntaxTree {
+    SyntaxTree::parse(&source(text), dialect, &Budget::default())
+}
+
 fn parsed(text: &str) -> Block {
-    parse(&source(text), Dialect::Interactive, &Budget::default())
-        .unwrap_or_else(|errors| panic!("{text:.200}: {}", errors[0]))
+    let tree = parse(text, Dialect::Interactive);
+    assert!(tree.errors.is_empty(), "{text:.200}: {}", tree.errors[0]);
+    tree.statements
 }
 
 fn errors(text: &str) -> Vec<Diagnostic> {
-    parse(&source(text), Dialect::File, &Budget::default())
-        .err()
-        .unwrap_or_else(|| panic!("{text:.200} parses"))
+    let errors = parse(text, Dialect::File).errors;
+    assert!(!errors.is_empty(), "{text:.200} parses");
+    errors
 }
 
 /// The tree of `text`, with every grouping in parentheses.
@@ -83,7 +91,7 @@ fn expr(value: &Expr) -> String {
         ExprKind::Truth(truth) => format!("<{truth}>"),
         ExprKind::Dice { count, sides } => format!("<{count}d{sides}>"),
         ExprKind::Name(name) => name.to_string(),
-        ExprKind::Call(call) => call.name.text.to_string() + &call.with_arguments(arguments),
+        ExprKind::Call(call) => call.name.text.to_string() + &arguments(&call.arguments),
         ExprKind::List(items) => format!("[{}]", joined(items, ", ", expr)),
         ExprKind::Comprehension(list) => {
             let clauses = joined(&list.clauses, " ", |clause| match clause {

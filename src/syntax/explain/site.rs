@@ -8,18 +8,19 @@ use crate::diagnostic::Diagnostic;
 use crate::source::Source;
 use crate::span::Span;
 use crate::syntax::grammar::Rule;
-use crate::syntax::layout::is_operator;
+use crate::syntax::keywords::{COMMANDS, GAME_KINDS};
 use crate::syntax::lexer::{Lexer, Token, TokenKind};
+use crate::syntax::operators::is_operator;
 
-/// A token with its text. Where there is none, it is an empty line end.
+/// A token with its text. Before the first and after the last, an empty line end stands in.
 #[derive(Clone, Copy)]
-pub(super) struct Word<'a> {
+pub(super) struct Lexeme<'a> {
     pub kind: TokenKind,
     pub text: &'a str,
     pub start: usize,
 }
 
-impl<'a> Word<'a> {
+impl<'a> Lexeme<'a> {
     fn new(text: &'a str, token: Token) -> Self {
         Self { kind: token.kind, start: token.range.start, text: &text[token.range] }
     }
@@ -36,7 +37,7 @@ impl<'a> Word<'a> {
         self.start..self.end()
     }
 
-    pub fn touches(self, next: Word) -> bool {
+    pub fn touches(self, next: Lexeme) -> bool {
         self.end() == next.start
     }
 
@@ -59,52 +60,52 @@ impl<'a> Word<'a> {
 
     /// Whether it can begin a statement and nothing else.
     pub fn is_command(self) -> bool {
-        matches!(self.text, "let" | "show" | "expect" | "test" | "use" | "save")
+        COMMANDS.contains(&self.text)
     }
 
     pub fn is_game_kind(self) -> bool {
-        matches!(self.text, "shells" | "supersix" | "board")
+        GAME_KINDS.contains(&self.text)
     }
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Bracket<'a> {
-    pub open: Word<'a>,
-    /// What stands before it.
-    pub lead: Word<'a>,
+pub(super) struct OpenBracket<'a> {
+    pub open: Lexeme<'a>,
+    /// The word before the bracket.
+    pub lead: Lexeme<'a>,
     /// The first word of the statement or item that it is in.
-    pub head: Word<'a>,
-    /// Of its line, in bytes.
+    pub head: Lexeme<'a>,
+    /// The indentation of its line, in bytes.
     indent: usize,
 }
 
-pub(super) struct Scene<'a> {
+pub(super) struct ErrorSite<'a> {
     source: &'a Source,
     pub text: &'a str,
     expected: &'a [Rule],
-    /// Where the grammar failed; may be a line end.
-    pub found: Word<'a>,
+    /// The word at which the grammar failed. It may be a line end.
+    pub found: Lexeme<'a>,
     /// The two words before it, passing over line ends and comments.
-    pub previous: Word<'a>,
-    pub earlier: Word<'a>,
+    pub previous: Lexeme<'a>,
+    pub earlier: Lexeme<'a>,
     /// The first word of the innermost statement, field or item.
-    pub head: Word<'a>,
-    /// Those that are open, outermost first.
-    pub brackets: Vec<Bracket<'a>>,
-    /// The first opening bracket whose partner stands further left than its line begins.
-    pub outdented: Option<(Word<'a>, Word<'a>)>,
-    /// Those that the current guess has quoted.
+    pub head: Lexeme<'a>,
+    /// The brackets that are open, outermost first.
+    pub brackets: Vec<OpenBracket<'a>>,
+    /// The first pair of brackets in which the closing one is indented less than the line of the opening one.
+    pub outdented: Option<(Lexeme<'a>, Lexeme<'a>)>,
+    /// The fixes that the current guess has quoted.
     pub fixes: RefCell<Vec<Fix>>,
 }
 
-impl<'a> Scene<'a> {
+impl<'a> ErrorSite<'a> {
     pub fn new(source: &'a Source, start: usize, at: usize, expected: &'a [Rule]) -> Self {
-        let (text, none) = (source.text.as_str(), Word::none(start));
-        let mut scene = Self {
+        let (text, none) = (source.text.as_str(), Lexeme::none(start));
+        let mut site = Self {
             source,
             text,
             expected,
-            found: Word::none(text.len()),
+            found: Lexeme::none(text.len()),
             previous: none,
             earlier: none,
             head: none,
@@ -114,28 +115,28 @@ impl<'a> Scene<'a> {
         };
         let mut line_start = Some(text[..start].rfind('\n').map_or(0, |end| end + 1));
         let mut indent = 0;
-        for word in Lexer::new(text, start).map(|token| Word::new(text, token)) {
+        for word in Lexer::new(text, start).map(|token| Lexeme::new(text, token)) {
             if !word.ends_line() {
                 let new_line = line_start.take().inspect(|line| indent = word.start - line).is_some();
-                if scene.begins_item(word, new_line) {
-                    scene.head = word;
+                if site.begins_item(word, new_line) {
+                    site.head = word;
                 }
                 if word.end() <= at {
-                    scene.pass(word, indent, new_line);
+                    site.pass(word, indent, new_line);
                 }
             } else if word.kind == TokenKind::LineEnd {
                 line_start = Some(word.end());
             }
             // Inside `( )` and `[ ]` a line end is never the fault.
-            if word.end() > at && !(word.ends_line() && scene.in_commas()) {
-                scene.found = word;
+            if word.end() > at && !(word.ends_line() && site.in_commas()) {
+                site.found = word;
                 break;
             }
         }
-        scene
+        site
     }
 
-    fn begins_item(&self, word: Word, new_line: bool) -> bool {
+    fn begins_item(&self, word: Lexeme, new_line: bool) -> bool {
         let previous = self.previous;
         let goes_on = matches!(word.text, "." | "then" | "else" | "{") || self.wants_more(previous);
         matches!(previous.text, "" | "(" | "[" | "{" | ";")
@@ -143,9 +144,9 @@ impl<'a> Scene<'a> {
             || new_line && !goes_on && !self.in_commas()
     }
 
-    fn pass(&mut self, word: Word<'a>, indent: usize, new_line: bool) {
+    fn pass(&mut self, word: Lexeme<'a>, indent: usize, new_line: bool) {
         if word.kind == TokenKind::Open {
-            self.brackets.push(Bracket { open: word, lead: self.previous, head: self.head, indent });
+            self.brackets.push(OpenBracket { open: word, lead: self.previous, head: self.head, indent });
         } else if word.kind == TokenKind::Close
             && let Some(bracket) = self.brackets.pop()
         {
@@ -158,7 +159,7 @@ impl<'a> Scene<'a> {
     }
 
     /// Whether a statement goes on after `word`, even over a line end.
-    pub fn wants_more(&self, word: Word) -> bool {
+    pub fn wants_more(&self, word: Lexeme) -> bool {
         is_operator(word.text) || matches!(word.text, "=" | ":" | "," | "." | "not" | "if" | "then" | "else")
     }
 
@@ -176,21 +177,21 @@ impl<'a> Scene<'a> {
     }
 
     /// The word after `word`, which may be a line end.
-    pub fn after(&self, word: Word) -> Word<'a> {
-        self.words_from(word.end()).next().unwrap_or(Word::none(self.text.len()))
+    pub fn after(&self, word: Lexeme) -> Lexeme<'a> {
+        self.words_from(word.end()).next().unwrap_or(Lexeme::none(self.text.len()))
     }
 
-    pub fn words_from(&self, at: usize) -> impl Iterator<Item = Word<'a>> + use<'a> {
+    pub fn words_from(&self, at: usize) -> impl Iterator<Item = Lexeme<'a>> + use<'a> {
         let text = self.text;
-        Lexer::new(text, at).map(move |token| Word::new(text, token))
+        Lexer::new(text, at).map(move |token| Lexeme::new(text, token))
     }
 
-    /// Whether what was found is not on the line of the word before it.
+    /// Whether a line ends between `previous` and `found`.
     pub fn line_broke(&self) -> bool {
         self.found.ends_line() || self.text[self.previous.end()..self.found.start].contains('\n')
     }
 
-    pub fn innermost(&self) -> Option<Bracket<'a>> {
+    pub fn innermost(&self) -> Option<OpenBracket<'a>> {
         self.brackets.last().copied()
     }
 
@@ -210,10 +211,10 @@ impl<'a> Scene<'a> {
         !self.in_commas() && !self.in_field()
     }
 
-    /// What was found, for a message.
+    /// How a message names `found`.
     pub fn found_name(&self) -> String {
         match self.found {
-            Word { text: "", .. } => "the end of the script".into(),
+            Lexeme { text: "", .. } => "the end of the script".into(),
             word if word.ends_line() => "the end of the line".into(),
             word => format!("`{}`", brief(word.text)),
         }
@@ -252,7 +253,7 @@ impl<'a> Scene<'a> {
         self.expected_here(what)
     }
 
-    /// The same, pointing at what was found even if that is on a later line.
+    /// Like `expected`, but it points at `found` even if that is on a later line.
     pub fn expected_here(&self, what: &str) -> Diagnostic {
         let place = if self.found.ends_line() { self.previous } else { self.found };
         super::unexpected(format!("expected {what}, found {}", self.found_name()))
