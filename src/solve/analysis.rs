@@ -54,10 +54,10 @@ pub(crate) trait Analysis: Send + Sync {
     fn mean(&self, reward: Reward, budget: &Budget) -> Result<Number, Error>;
     fn variance(&self, reward: Reward, budget: &Budget) -> Result<Number, Error>;
 
-    /// A clock that stands before count 0.
+    /// The chance of each total of `reward`, before its first step.
     fn first_passage(&self, reward: Reward, budget: &Budget) -> Result<Box<dyn FirstPassage>, Error>;
 
-    /// An upper bound on the chance of finishing with `count` or less, found without a clock.
+    /// An upper bound on the chance of finishing with `count` or less, found without taking steps.
     fn most_finishing_within(&self, reward: Reward, count: u64, budget: &Budget) -> Result<f64, Error>;
 }
 

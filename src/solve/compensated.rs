@@ -1,12 +1,12 @@
-//! A running sum of floats that keeps the digits of each, however many they are.
+//! Compensated summation: a running sum of floats that keeps the digits of each, however many they are.
 
-use super::linear::floating::double::Double;
+use super::linear::floating::double_double::DoubleDouble;
 use super::linear::floating::finite;
 use crate::number::Number;
 use crate::solve::Error;
 
 #[derive(Clone, Copy, Default)]
-pub(crate) struct CompensatedSum(Double);
+pub(crate) struct CompensatedSum(DoubleDouble);
 
 impl From<f64> for CompensatedSum {
     fn from(first: f64) -> Self {

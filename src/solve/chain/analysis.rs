@@ -1,4 +1,4 @@
-//! The model of any game whose positions can be listed.
+//! The analysis of any game whose positions can be listed.
 
 use std::sync::{Arc, OnceLock};
 
@@ -14,23 +14,23 @@ use crate::solve::analysis::{Analysis, Precision, Support};
 use crate::solve::builder::Explored;
 use crate::solve::linear::{Equations, floating};
 use crate::solve::memo::Memo;
-use crate::solve::transient::{self, FirstPassage};
+use crate::solve::transient::{FirstPassage, first_passage};
 
 type Explore = dyn Fn(&Budget) -> Result<Explored, Error> + Send + Sync;
 
 pub(crate) struct ChainAnalysis {
-    graph: Arc<Graph>,
+    shared: Arc<SharedChain>,
     precision: Precision,
     equations: OnceLock<Box<dyn Equations>>,
 }
 
 /// What does not depend on the precision.
-struct Graph {
+struct SharedChain {
     explore: Box<Explore>,
-    listed: Memo<Listed>,
+    built: Memo<BuiltChain>,
 }
 
-struct Listed {
+struct BuiltChain {
     chain: Arc<Settled>,
     /// The meaning of each end that play can come to.
     possible: Vec<(usize, Option<Ending>)>,
@@ -44,8 +44,8 @@ impl ChainAnalysis {
         explore: impl Fn(&Budget) -> Result<Explored, Error> + Send + Sync + 'static,
         precision: Precision,
     ) -> Self {
-        let graph = Graph { explore: Box::new(explore), listed: Memo::default() };
-        Self { graph: Arc::new(graph), precision, equations: OnceLock::new() }
+        let shared = SharedChain { explore: Box::new(explore), built: Memo::default() };
+        Self { shared: Arc::new(shared), precision, equations: OnceLock::new() }
     }
 
     /// For a chain whose end 1 is a win for the only player.
@@ -57,30 +57,30 @@ impl ChainAnalysis {
         Self::new(move |budget| Ok(Explored { chain: chain(budget)?, endings: endings.into() }), precision)
     }
 
-    /// Another model of the same game. Its positions are listed only once for both.
+    /// Another analysis of the same game. Its positions are listed only once for both.
     pub fn with_precision(&self, precision: Precision) -> Self {
-        Self { graph: self.graph.clone(), precision, equations: OnceLock::new() }
+        Self { shared: self.shared.clone(), precision, equations: OnceLock::new() }
     }
 
-    fn listed(&self, budget: &Budget) -> Result<&Listed, Error> {
-        self.graph.listed.get_or_try(|| {
-            let Explored { chain, endings } = (self.graph.explore)(budget)?;
+    fn built(&self, budget: &Budget) -> Result<&BuiltChain, Error> {
+        self.shared.built.get_or_try(|| {
+            let Explored { chain, endings } = (self.shared.explore)(budget)?;
             let chain = Settled::new(chain, Cut::Doomed, budget)?;
             let possible =
                 endings.into_iter().enumerate().filter(|(end, _)| chain.possible_ends[*end]).collect();
-            Ok(Listed { supports: chain.per_reward(), chain: Arc::new(chain), possible })
+            Ok(BuiltChain { supports: chain.per_reward(), chain: Arc::new(chain), possible })
         })
     }
 
     fn equations(&self, budget: &Budget) -> Result<&dyn Equations, Error> {
-        let chain = &self.listed(budget)?.chain;
+        let chain = &self.built(budget)?.chain;
         Ok(&**self.equations.get_or_init(|| self.precision.equations(chain.clone())))
     }
 }
 
 impl Analysis for ChainAnalysis {
     fn endings(&self, budget: &Budget) -> Result<Vec<(Option<Ending>, Number)>, Error> {
-        let possible = &self.listed(budget)?.possible;
+        let possible = &self.built(budget)?.possible;
         if possible.iter().all(|(_, ending)| *ending == possible[0].1) {
             return Ok(vec![(possible[0].1, self.precision.one())]);
         }
@@ -96,20 +96,20 @@ impl Analysis for ChainAnalysis {
     }
 
     fn may_be_endless(&self, budget: &Budget) -> Result<bool, Error> {
-        Ok(self.listed(budget)?.possible[0].1.is_none())
+        Ok(self.built(budget)?.possible[0].1.is_none())
     }
 
     fn support(&self, reward: Reward, budget: &Budget) -> Result<Option<Support>, Error> {
-        let Listed { chain, supports, .. } = self.listed(budget)?;
+        let BuiltChain { chain, supports, .. } = self.built(budget)?;
         Ok(*supports[reward.index()].get_or_try(|| counts::support(chain, reward, budget))?)
     }
 
     fn possible_counts(&self, reward: Reward, budget: &Budget) -> Result<Vec<u64>, Error> {
-        counts::possible(&self.listed(budget)?.chain, reward, budget)
+        counts::possible(&self.built(budget)?.chain, reward, budget)
     }
 
     fn finish_chance(&self, budget: &Budget) -> Result<Number, Error> {
-        match self.listed(budget)?.possible.as_slice() {
+        match self.built(budget)?.possible.as_slice() {
             [(_, None)] => Ok(self.precision.zero()),
             [(_, None), ..] => self.equations(budget)?.finish_chance(budget),
             _ => Ok(self.precision.one()),
@@ -125,24 +125,22 @@ impl Analysis for ChainAnalysis {
     }
 
     fn first_passage(&self, reward: Reward, budget: &Budget) -> Result<Box<dyn FirstPassage>, Error> {
-        Ok(transient::of_chain(self.listed(budget)?.chain.clone(), reward, self.precision, budget)?)
+        Ok(first_passage::of_chain(self.built(budget)?.chain.clone(), reward, self.precision, budget)?)
     }
 
-    /// Chernoff's bound, P(X ≤ n) ≤ e × E[exp(−X / n)], where the mean is the chance that a fading game finishes.
+    /// Chernoff's bound, P(X ≤ n) ≤ e × E[exp(−X / n)], where the mean is the chance that a discounted game finishes.
     fn most_finishing_within(&self, reward: Reward, count: u64, budget: &Budget) -> Result<f64, Error> {
-        let fading = fading(&self.listed(budget)?.chain, reward, count, budget)?;
-        let equations = floating::equations(Arc::new(Settled::new(fading, Cut::Doomed, budget)?));
-        match equations.finish_chance(budget) {
-            Ok(chance) => Ok((2.72 * chance.to_f64()).min(1.0)),
-            Err(Error::Imprecise(_)) => Ok(1.0),
-            Err(error) => Err(error),
-        }
+        let discounted = discounted(&self.built(budget)?.chain, reward, count, budget)?;
+        let chance =
+            floating::finish_chance(Arc::new(Settled::new(discounted, Cut::Doomed, budget)?), budget)?;
+        // Rounding e up covers the error of the chance.
+        Ok(chance.map_or(1.0, |chance| (2.72 * chance).min(1.0)))
     }
 }
 
 /// The same chain, but play survives an edge that counts `c` with the chance `n / (n + c)`, which is at least
 /// exp(−c / n). A new start finishes at once with a tiny chance, so that the chance of finishing cannot underflow.
-fn fading(chain: &Chain, reward: Reward, n: u64, budget: &Budget) -> Result<Chain, Stop> {
+fn discounted(chain: &Chain, reward: Reward, n: u64, budget: &Budget) -> Result<Chain, Stop> {
     let mut transitions = vec![];
     let mut split = |whole: &Transition, share: RBig| {
         // An edge that counts nothing loses nothing, and its second half is never used.

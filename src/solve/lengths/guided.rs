@@ -1,17 +1,17 @@
 //! Finds the outcomes of exact lengths in floating point. Fractions, which grow with every count, are worked out
 //! only where floats are too close to tell.
 
-use super::history::Moment;
+use super::history::CountChances;
 use super::{LOST_IN_SUM, Lengths, is_over};
 use crate::budget::Budget;
 use crate::number::Number;
 use crate::solve::Error;
 
 /// Floating chances that differ by more than this share of their size differ in truth. It is ten times
-/// the promised bound, and holds for small chances too, since a clock subtracts nothing.
-const DOUBT: f64 = 1e-9;
+/// the promised bound, and holds for small chances too, since transient analysis subtracts nothing.
+const MARGIN: f64 = 1e-9;
 
-/// A smaller chance may have been dropped by a floating clock.
+/// A smaller chance may have been dropped in floating point.
 const LEAST_CHANCE: f64 = 1e-250;
 
 impl Lengths {
@@ -28,7 +28,7 @@ impl Lengths {
         for outcome in rivals {
             let chance = match outcome.to_i64_saturating() {
                 Some(count) => {
-                    self.moment(count as u64, 0.0, budget)?.map_or(Number::ZERO, |it| it.finishing)
+                    self.chances_at(count as u64, 0.0, budget)?.map_or(Number::ZERO, |it| it.finishing)
                 }
                 None => self.endless(budget)?,
             };
@@ -41,23 +41,24 @@ impl Lengths {
 
     /// The floating outcomes that may be the likeliest, ascending.
     fn nearly_likeliest(&self, budget: &Budget) -> Result<Option<Vec<Number>>, Error> {
-        let (endless, finish) = (self.endless(budget)?.to_f64(), self.model.finish_chance(budget)?.to_f64());
+        let (endless, finish) =
+            (self.endless(budget)?.to_f64(), self.analysis.finish_chance(budget)?.to_f64());
         // Unlike the other chances, that of endless play is known only to within a share of 1.
-        let margin = if self.has_infinity(budget)? { DOUBT } else { 0.0 };
+        let margin = if self.has_infinity(budget)? { MARGIN } else { 0.0 };
         let (mut history, mut best, mut rivals) = (self.history(), endless - margin, vec![]);
         if finish < LEAST_CHANCE {
             return Ok(None);
         }
         for count in 0.. {
-            let Moment { finishing, remaining, .. } = history.at(count, budget)?;
-            best = best.max(finishing.to_f64() * (1.0 - DOUBT));
+            let CountChances { finishing, remaining, .. } = history.at(count, budget)?;
+            best = best.max(finishing.to_f64() * (1.0 - MARGIN));
             if finishing.to_f64() >= best {
                 rivals.push((Number::from(count), finishing.to_f64()));
             }
             if remaining.to_f64() < best || remaining.is_zero() {
                 break;
             }
-            history.give_up_if_hopeless(count, finish - best, budget)?;
+            history.check_horizon(count, finish - best, budget)?;
         }
         rivals.extend((margin > 0.0).then_some((Number::INFINITY, endless + margin)));
         Ok(Some(rivals.into_iter().filter(|(_, chance)| *chance >= best).map(|(count, _)| count).collect()))
@@ -66,12 +67,10 @@ impl Lengths {
     /// The first count by which the chance of finishing is `wanted`, or `None` if only fractions can tell.
     pub(super) fn guided_quantile(&self, wanted: f64, budget: &Budget) -> Result<Option<u64>, Error> {
         let Some(floats) = self.floats.as_ref().filter(|_| wanted > LEAST_CHANCE) else { return Ok(None) };
-        let least = wanted * (1.0 - DOUBT);
-        let may_do = |moment: &Moment| moment.finished.to_f64() >= least || is_over(moment, LOST_IN_SUM);
+        let least = wanted * (1.0 - MARGIN);
+        let may_do = |step: &CountChances| step.finished.to_f64() >= least || is_over(step, LOST_IN_SUM);
         let first = unless_imprecise(floats.history().first(may_do, least, budget))?;
-        Ok(first
-            .filter(|moment| moment.finished.to_f64() > wanted * (1.0 + DOUBT))
-            .map(|moment| moment.count))
+        Ok(first.filter(|step| step.finished.to_f64() > wanted * (1.0 + MARGIN)).map(|step| step.count))
     }
 }
 

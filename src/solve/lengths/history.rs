@@ -1,4 +1,4 @@
-//! What a model's clock has said so far, and whether it is worth running on.
+//! The steps of a first passage that have been taken so far, and whether more are worth taking.
 
 use std::sync::Arc;
 
@@ -12,14 +12,14 @@ use crate::solve::transient::LEAST_MASS;
 use crate::solve::transient::{FirstPassage, StepChances};
 use crate::solve::{Error, Limit};
 
-/// No clock runs past this count.
+/// No step is taken past this count.
 pub(super) const HORIZON: u64 = limits::SIZE as u64;
 
 /// The growth of fractions is measured up to this count.
 const SAMPLE: u64 = 256;
 
 /// The chances at one count.
-pub(super) struct Moment {
+pub(super) struct CountChances {
     pub count: u64,
     /// Of finishing with just this count.
     pub finishing: Number,
@@ -29,36 +29,36 @@ pub(super) struct Moment {
     pub remaining: Number,
 }
 
-pub(super) struct History {
-    model: Arc<dyn Analysis>,
+pub(super) struct PassageHistory {
+    analysis: Arc<dyn Analysis>,
     reward: Reward,
     precision: Precision,
-    clock: Option<Box<dyn FirstPassage>>,
-    /// The three chances of each moment. Only one of these is used; floats take half the room of numbers.
+    passage: Option<Box<dyn FirstPassage>>,
+    /// The three chances of each step. Only one of these is used; floats take half the room of numbers.
     floats: Vec<[f64; 3]>,
     fractions: Vec<[Number; 3]>,
     finished: CompensatedSum,
     surely_ends: bool,
-    /// The clock's work up to count 1, 2, 4 and so on.
+    /// The work up to count 1, 2, 4 and so on.
     work: Vec<u64>,
     /// A bound on the chance of finishing before the horizon.
-    most_in_sight: Option<f64>,
+    most_before_horizon: Option<f64>,
 }
 
-impl History {
-    pub fn new(model: Arc<dyn Analysis>, reward: Reward, precision: Precision) -> Self {
-        let (clock, floats, fractions, finished, work, most_in_sight) = Default::default();
+impl PassageHistory {
+    pub fn new(analysis: Arc<dyn Analysis>, reward: Reward, precision: Precision) -> Self {
+        let (passage, floats, fractions, finished, work, most_before_horizon) = Default::default();
         Self {
-            model,
+            analysis,
             reward,
             precision,
-            clock,
+            passage,
             floats,
             fractions,
             finished,
             surely_ends: false,
             work,
-            most_in_sight,
+            most_before_horizon,
         }
     }
 
@@ -66,49 +66,49 @@ impl History {
         (self.floats.len() + self.fractions.len()) as u64
     }
 
-    fn known(&self, count: u64) -> Moment {
+    fn known(&self, count: u64) -> CountChances {
         let [finishing, finished, remaining] = match self.precision {
             Precision::Floating => self.floats[count as usize].map(Number::Approximate),
             Precision::Exact => self.fractions[count as usize].clone(),
         };
-        Moment { count, finishing, finished, remaining }
+        CountChances { count, finishing, finished, remaining }
     }
 
-    /// Runs the clock as far as `count`, if it has not been there yet.
-    pub fn at(&mut self, count: u64, budget: &Budget) -> Result<Moment, Error> {
+    /// Takes the steps up to `count` that have not been taken yet.
+    pub fn at(&mut self, count: u64, budget: &Budget) -> Result<CountChances, Error> {
         if count > HORIZON {
             return Err(self.too_far());
         }
         while self.len() <= count {
             if let Err(error) = self.step(budget) {
-                *self = Self::new(self.model.clone(), self.reward, self.precision);
+                *self = Self::new(self.analysis.clone(), self.reward, self.precision);
                 return Err(error);
             }
         }
         Ok(self.known(count))
     }
 
-    /// The clock's work up to `count`, a power of two that it has passed.
+    /// The work up to `count`, a power of two that it has passed.
     pub fn work_to(&self, count: u64) -> u64 {
         self.work[count.ilog2() as usize]
     }
 
     fn step(&mut self, budget: &Budget) -> Result<(), Error> {
         let count = self.len();
-        let clock = match &mut self.clock {
-            Some(clock) => clock,
+        let passage = match &mut self.passage {
+            Some(passage) => passage,
             None => {
-                self.surely_ends = !self.model.may_be_endless(budget)?;
-                self.clock.insert(self.model.first_passage(self.reward, budget)?)
+                self.surely_ends = !self.analysis.may_be_endless(budget)?;
+                self.passage.insert(self.analysis.first_passage(self.reward, budget)?)
             }
         };
-        let before = clock.work();
-        let StepChances { finishing, remaining } = clock.step(budget)?;
-        if count < 1024 || count.is_multiple_of(1024) || before >> 20 != clock.work() >> 20 {
+        let before = passage.work();
+        let StepChances { finishing, remaining } = passage.step(budget)?;
+        if count < 1024 || count.is_multiple_of(1024) || before >> 20 != passage.work() >> 20 {
             budget.progress(self.reward.transient_task(), count, None)?;
         }
         if count.is_power_of_two() {
-            self.work.push(clock.work());
+            self.work.push(passage.work());
         }
         if self.precision == Precision::Exact {
             let finished = match self.fractions.last() {
@@ -130,41 +130,43 @@ impl History {
         Ok(())
     }
 
-    /// The first moment that is `enough`, as all later ones must be too. It comes before the horizon only if
+    /// The first step that is `enough`, as all later ones must be too. It comes before the horizon only if
     /// the chance of finishing by then is `needed` or more.
     pub fn first(
         &mut self,
-        enough: impl Fn(&Moment) -> bool,
+        enough: impl Fn(&CountChances) -> bool,
         needed: f64,
         budget: &Budget,
-    ) -> Result<Moment, Error> {
+    ) -> Result<CountChances, Error> {
         let (mut low, mut high) = (0, self.len());
         while low < high {
             let middle = low.midpoint(high);
             if enough(&self.known(middle)) { high = middle } else { low = middle + 1 }
         }
         loop {
-            let moment = self.at(low, budget)?;
-            if enough(&moment) {
-                return Ok(moment);
+            let step = self.at(low, budget)?;
+            if enough(&step) {
+                return Ok(step);
             }
-            self.give_up_if_hopeless(low, needed, budget)?;
+            self.check_horizon(low, needed, budget)?;
             low += 1;
         }
     }
 
     /// Now and then, refuses to go on from `count` if less than `needed` will finish before the horizon.
-    pub fn give_up_if_hopeless(&mut self, count: u64, needed: f64, budget: &Budget) -> Result<(), Error> {
+    pub fn check_horizon(&mut self, count: u64, needed: f64, budget: &Budget) -> Result<(), Error> {
         let is_due =
             count.is_power_of_two() && count >= 256 && (count >= 4096 || self.work_to(count) > 100_000_000);
         if !is_due || needed <= 0.0 {
             return Ok(());
         }
-        let most = match self.most_in_sight {
+        let most = match self.most_before_horizon {
             Some(most) => most,
-            None => {
-                *self.most_in_sight.insert(self.model.most_finishing_within(self.reward, HORIZON, budget)?)
-            }
+            None => *self.most_before_horizon.insert(self.analysis.most_finishing_within(
+                self.reward,
+                HORIZON,
+                budget,
+            )?),
         };
         if most < needed || self.projected(count, budget)?.is_some_and(|projected| projected < needed) {
             return Err(self.too_far());
@@ -182,8 +184,8 @@ impl History {
         if !(share_left > 1e-13 && (earlier - rate).abs() < 1e-4 * rate) {
             return Ok(None);
         }
-        let Some(mean) = Error::if_known(self.model.mean(self.reward, budget))? else { return Ok(None) };
-        let finish = self.model.finish_chance(budget)?.to_f64();
+        let Some(mean) = Error::if_known(self.analysis.mean(self.reward, budget))? else { return Ok(None) };
+        let finish = self.analysis.finish_chance(budget)?.to_f64();
         let tail = finish - self.known(count).finished.to_f64();
         Ok((mean.to_f64() * finish > 0.9 * tail / rate).then_some(finish - 0.98 * tail * share_left))
     }
@@ -202,7 +204,7 @@ impl History {
     /// The size of the fractions at `count`, if they go on growing at their early pace.
     pub fn forecast_bytes(&mut self, count: u64, budget: &Budget) -> Result<f64, Error> {
         let sample = SAMPLE.min(count.max(2));
-        let mut bytes = |count: u64| self.at(count, budget).map(|moment| moment.remaining.heap_bytes());
+        let mut bytes = |count: u64| self.at(count, budget).map(|step| step.remaining.heap_bytes());
         Ok(bytes(sample)?.saturating_sub(bytes(sample / 2)?) as f64 / (sample / 2) as f64 * count as f64)
     }
 

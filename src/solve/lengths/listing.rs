@@ -1,7 +1,7 @@
 //! Writes out the chances of a game's lengths, as far as they matter and can be had promptly.
 
 use super::Lengths;
-use super::history::Moment;
+use super::history::CountChances;
 use crate::budget::Budget;
 use crate::number::Number;
 use crate::solve::Error;
@@ -21,7 +21,7 @@ const MOST_WORK: f64 = 1e9;
 const MOST_BYTES: f64 = 4200.0;
 
 /// Chances that add up to 1.
-pub(crate) struct Table {
+pub(crate) struct LengthTable {
     /// Ascending by count, without those of chance 0.
     pub chances: Vec<(u64, Number)>,
     /// The first count that is not listed, and the chance of finishing with that or more.
@@ -32,7 +32,7 @@ pub(crate) struct Table {
 }
 
 /// Exact lengths are listed in floating point if their fractions would be very long, or take too long.
-pub(super) fn of(lengths: &Lengths, budget: &Budget) -> Result<Table, Error> {
+pub(super) fn of(lengths: &Lengths, budget: &Budget) -> Result<LengthTable, Error> {
     let Some(floats) = &lengths.floats else { return in_own_precision(lengths, budget) };
     let rough = Error::if_known(in_own_precision(floats, budget))?;
     let Some(rough) = rough.filter(|rough| !rough.chances.is_empty()) else {
@@ -46,11 +46,11 @@ pub(super) fn of(lengths: &Lengths, budget: &Budget) -> Result<Table, Error> {
     Ok(if exact.chances.is_empty() { rough } else { exact })
 }
 
-fn in_own_precision(lengths: &Lengths, budget: &Budget) -> Result<Table, Error> {
+fn in_own_precision(lengths: &Lengths, budget: &Budget) -> Result<LengthTable, Error> {
     let (mut chances, mut tail) = (vec![], None);
-    if let Some(reach) = lengths.support(budget)? {
-        let last = last_listed(lengths, reach, budget)?;
-        for count in last.iter().flat_map(|last| reach.least..=last.count) {
+    if let Some(support) = lengths.support(budget)? {
+        let last = last_listed(lengths, support, budget)?;
+        for count in last.iter().flat_map(|last| support.least..=last.count) {
             let finishing = lengths.history().at(count, budget)?.finishing;
             if !finishing.is_zero() {
                 budget.grow(&mut chances, 1)?;
@@ -59,43 +59,44 @@ fn in_own_precision(lengths: &Lengths, budget: &Budget) -> Result<Table, Error> 
         }
         let (from, chance) = match last {
             Some(last) => (last.count + 1, lengths.tail(&last, budget)?),
-            None => (reach.least, lengths.model.finish_chance(budget)?),
+            None => (support.least, lengths.analysis.finish_chance(budget)?),
         };
-        if reach.greatest.is_none_or(|greatest| from <= greatest) {
+        if support.greatest.is_none_or(|greatest| from <= greatest) {
             tail = Some((from, lengths.share(&chance, budget)?));
         }
     }
     let endless = lengths.has_infinity(budget)?.then(|| lengths.endless(budget)).transpose()?;
-    Ok(Table { chances, tail, endless, precision: lengths.precision })
+    Ok(LengthTable { chances, tail, endless, precision: lengths.precision })
 }
 
 /// `None` if the game is too long to list. The answer does not depend on what was asked before.
-fn last_listed(lengths: &Lengths, reach: Support, budget: &Budget) -> Result<Option<Moment>, Error> {
-    let (model, reward) = (&lengths.model, lengths.reward);
-    let mean = Error::if_known(model.mean(reward, budget))?.map_or(f64::INFINITY, |mean| mean.to_f64());
+fn last_listed(lengths: &Lengths, support: Support, budget: &Budget) -> Result<Option<CountChances>, Error> {
+    let (analysis, reward) = (&lengths.analysis, lengths.reward);
+    let mean = Error::if_known(analysis.mean(reward, budget))?.map_or(f64::INFINITY, |mean| mean.to_f64());
     if mean > LONG {
         return Ok(None);
     }
-    let variance = Error::if_known(model.variance(reward, budget))?.map_or(0.0, |variance| variance.to_f64());
-    let (bulk, finish) = (mean + 4.0 * variance.sqrt(), model.finish_chance(budget)?.to_f64());
+    let variance =
+        Error::if_known(analysis.variance(reward, budget))?.map_or(0.0, |variance| variance.to_f64());
+    let (bulk, finish) = (mean + 4.0 * variance.sqrt(), analysis.finish_chance(budget)?.to_f64());
     let is_short = bulk <= SHORT && lengths.precision == Precision::Floating;
     if bulk > LONG {
         return Ok(None);
     }
     let mut history = lengths.history();
     for count in 0.. {
-        let moment = history.at(count, budget)?;
-        let left = moment.remaining.to_f64().min(finish - moment.finished.to_f64());
-        let is_cut = reach.greatest.is_none() && left <= CUT * finish;
-        if count >= reach.least && (is_cut || moment.remaining.is_zero()) {
-            return Ok(Some(moment));
+        let step = history.at(count, budget)?;
+        let left = step.remaining.to_f64().min(finish - step.finished.to_f64());
+        let is_cut = support.greatest.is_none() && left <= CUT * finish;
+        if count >= support.least && (is_cut || step.remaining.is_zero()) {
+            return Ok(Some(step));
         }
         if count >= 2 && count.is_power_of_two() {
             let (work, count) = (history.work_to(count) as f64, count as f64);
-            let pace = (work - history.work_to(moment.count / 2) as f64) / (count / 2.0);
+            let pace = (work - history.work_to(step.count / 2) as f64) / (count / 2.0);
             let too_much = work + pace * (bulk - count).max(0.0) > MOST_WORK;
             if (too_much && !(is_short && count < 4.0 * SHORT)) || count > 4.0 * LONG {
-                return Ok((left < 0.01 * finish).then_some(moment));
+                return Ok((left < 0.01 * finish).then_some(step));
             }
         }
     }

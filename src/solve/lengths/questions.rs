@@ -1,8 +1,8 @@
 //! Answers questions about a game's lengths.
 
-use super::history::{HORIZON, Moment};
-use super::listing::Table;
-use super::{LOST_IN_SUM, Lengths, Side, is_over, listing};
+use super::history::{CountChances, HORIZON};
+use super::listing::LengthTable;
+use super::{BoundSide, LOST_IN_SUM, Lengths, is_over, listing};
 use crate::budget::Budget;
 use crate::number::Number;
 use crate::number::TIE;
@@ -15,10 +15,10 @@ impl Lengths {
         if number.is_infinite() {
             return if number.sign().is_gt() { self.endless(budget) } else { Ok(self.precision.zero()) };
         }
-        let least = self.support(budget)?.map_or(0, |reach| reach.least as i64);
+        let least = self.support(budget)?.map_or(0, |support| support.least as i64);
         let count = number.to_i64_saturating().filter(|count| *count >= least);
-        match count.map(|count| self.moment(count as u64, 0.0, budget)).transpose()?.flatten() {
-            Some(moment) => self.share(&moment.finishing, budget),
+        match count.map(|count| self.chances_at(count as u64, 0.0, budget)).transpose()?.flatten() {
+            Some(step) => self.share(&step.finishing, budget),
             None => Ok(self.precision.zero()),
         }
     }
@@ -28,7 +28,7 @@ impl Lengths {
         if bound.is_infinite() {
             return Ok(if bound.sign().is_gt() { self.precision.one() } else { self.precision.zero() });
         }
-        self.share(&self.finishing(Side::UpTo, bound, budget)?, budget)
+        self.share(&self.finishing(BoundSide::UpTo, bound, budget)?, budget)
     }
 
     /// `bound` is whole or infinite.
@@ -37,23 +37,27 @@ impl Lengths {
             return if bound.sign().is_gt() { self.endless(budget) } else { Ok(self.precision.one()) };
         }
         let below = bound.subtract(&Number::ONE)?;
-        self.share(&self.finishing(Side::Past, &below, budget)?.add(&self.endless(budget)?)?, budget)
+        self.share(&self.finishing(BoundSide::Past, &below, budget)?.add(&self.endless(budget)?)?, budget)
     }
 
     pub fn mean(&self, budget: &Budget) -> Result<Number, Error> {
-        if self.has_infinity(budget)? { Ok(Number::INFINITY) } else { self.model.mean(self.reward, budget) }
+        if self.has_infinity(budget)? {
+            Ok(Number::INFINITY)
+        } else {
+            self.analysis.mean(self.reward, budget)
+        }
     }
 
     pub fn variance(&self, budget: &Budget) -> Result<Number, Error> {
         if self.has_infinity(budget)? {
             Ok(Number::INFINITY)
         } else {
-            self.model.variance(self.reward, budget)
+            self.analysis.variance(self.reward, budget)
         }
     }
 
     pub fn min(&self, budget: &Budget) -> Result<Number, Error> {
-        Ok(self.support(budget)?.map_or(Number::INFINITY, |reach| reach.least.into()))
+        Ok(self.support(budget)?.map_or(Number::INFINITY, |support| support.least.into()))
     }
 
     pub fn max(&self, budget: &Budget) -> Result<Number, Error> {
@@ -77,7 +81,7 @@ impl Lengths {
             return self.min(budget);
         }
         if self.has_infinity(budget)? {
-            let finish = self.model.finish_chance(budget)?;
+            let finish = self.analysis.finish_chance(budget)?;
             if finish.total_cmp(&enough).is_lt() {
                 return Ok(Number::INFINITY);
             }
@@ -93,7 +97,7 @@ impl Lengths {
             return Ok(Number::from(count));
         }
         let reached =
-            |moment: &Moment| moment.finished.total_cmp(&enough).is_ge() || is_over(moment, LOST_IN_SUM);
+            |step: &CountChances| step.finished.total_cmp(&enough).is_ge() || is_over(step, LOST_IN_SUM);
         Ok(Number::from(history.first(reached, enough.to_f64(), budget)?.count))
     }
 
@@ -101,7 +105,7 @@ impl Lengths {
     pub fn outcomes(&self, budget: &Budget) -> Result<Option<Vec<Number>>, Error> {
         let counts = match self.support(budget)? {
             None => vec![],
-            Some(Support { greatest: Some(_), .. }) => self.model.possible_counts(self.reward, budget)?,
+            Some(Support { greatest: Some(_), .. }) => self.analysis.possible_counts(self.reward, budget)?,
             Some(_) => return Ok(None),
         };
         let endless = self.has_infinity(budget)?.then_some(Number::INFINITY);
@@ -117,7 +121,7 @@ impl Lengths {
         Ok(Some(self.given_finishing()))
     }
 
-    pub fn table(&self, budget: &Budget) -> Result<Table, Error> {
+    pub fn table(&self, budget: &Budget) -> Result<LengthTable, Error> {
         listing::of(self, budget)
     }
 
@@ -135,13 +139,13 @@ impl Lengths {
             return Ok(mode);
         }
         let (tie, endless) = (self.tie(budget)?, self.endless(budget)?);
-        let (finish, unbeaten) = (self.model.finish_chance(budget)?.to_f64(), endless.subtract(&tie)?);
+        let (finish, unbeaten) = (self.analysis.finish_chance(budget)?.to_f64(), endless.subtract(&tie)?);
         if endless.to_f64() > finish + 2.0 * TIE {
             return Ok(Number::INFINITY);
         }
         let (mut history, mut best, mut last) = (self.history(), self.precision.zero(), least);
         loop {
-            let Moment { finishing, remaining, .. } = history.at(last, budget)?;
+            let CountChances { finishing, remaining, .. } = history.at(last, budget)?;
             if finishing.total_cmp(&best).is_gt() {
                 best = finishing;
             }
@@ -149,7 +153,7 @@ impl Lengths {
                 break;
             }
             if last.is_power_of_two() {
-                history.give_up_if_hopeless(last, finish - best.to_f64().max(endless.to_f64()), budget)?;
+                history.check_horizon(last, finish - best.to_f64().max(endless.to_f64()), budget)?;
             }
             last += 1;
         }
@@ -163,6 +167,6 @@ impl Lengths {
     }
 
     fn longest_finished(&self, budget: &Budget) -> Result<Number, Error> {
-        Ok(self.support(budget)?.and_then(|reach| reach.greatest).map_or(Number::INFINITY, Number::from))
+        Ok(self.support(budget)?.and_then(|support| support.greatest).map_or(Number::INFINITY, Number::from))
     }
 }

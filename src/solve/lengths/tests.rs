@@ -1,4 +1,4 @@
-//! Holds the clock and the searches of the graph to equations, which share no code with them.
+//! Holds transient analysis and the searches of the graph to equations, which share no code with them.
 
 use std::sync::Arc;
 
@@ -15,7 +15,7 @@ use crate::solve::chain::{Chain, Edge, Reward, Target};
 use crate::solve::linear::exact;
 use crate::solve::{ChainAnalysis, Ending};
 
-fn model(chain: &Chain, precision: Precision) -> Arc<dyn Analysis> {
+fn analysis(chain: &Chain, precision: Precision) -> Arc<dyn Analysis> {
     let (chain, endings) = (chain.clone(), [None, Some(Ending::Won(0)), Some(Ending::Won(1))]);
     Arc::new(ChainAnalysis::new(
         move |_| Ok(Explored { chain: chain.clone(), endings: endings.into() }),
@@ -50,7 +50,7 @@ proptest! {
     fn each_count_has_the_chance_that_equations_give(chain in chains(6), by_turns: bool) {
         let (reward, budget) = (if by_turns { Reward::TURNS } else { Reward::ROLLS }, &Budget::default());
         let [exact, floating] = [Precision::Exact, Precision::Floating]
-            .map(|precision| Lengths::new(model(&chain, precision), reward, precision));
+            .map(|precision| Lengths::new(analysis(&chain, precision), reward, precision));
         // No path without a counting cycle is longer.
         let (truth, mut left) = (by_equations(&chain, reward, 19), Number::ONE);
         for (count, chance) in truth.iter().enumerate() {
@@ -69,15 +69,15 @@ proptest! {
         prop_assert_eq!(outcomes, (!beyond).then_some(possible));
 
         let within: f64 = truth.iter().map(Number::to_f64).sum();
-        prop_assert!(floating.model.most_finishing_within(reward, 18, budget).unwrap() >= within - 1e-12);
+        prop_assert!(floating.analysis.most_finishing_within(reward, 18, budget).unwrap() >= within - 1e-12);
     }
 }
 
 /// Two rooms that never meet, one of sixths and one of tenths, whose floats err in opposite directions.
 #[test]
-fn rounding_does_not_add_up_over_a_million_ticks() {
+fn rounding_does_not_add_up_over_a_million_steps() {
     const RARE: u64 = 60_000_000;
-    const TICKS: u64 = 1_000_000;
+    const STEPS: u64 = 1_000_000;
     let room = |first: usize, size: usize| {
         let moves =
             (first..first + size).map(|to| (Target::to_state(to), (RARE - 1) * 30 / size as u64, 1, 1));
@@ -85,9 +85,9 @@ fn rounding_does_not_add_up_over_a_million_ticks() {
     };
     let door = vec![vec![(Target::to_state(1), 1, 0, 0), (Target::to_state(7), 1, 0, 0)]];
     let chain = chain_of(&[door, room(1, 6), room(7, 10)].concat());
-    let lengths = Lengths::new(model(&chain, Precision::Floating), Reward::ROLLS, Precision::Floating);
-    let tail = lengths.at_least(&Number::from(TICKS + 1), &Budget::default()).unwrap().to_f64();
-    let truth = (TICKS as f64 * (-1.0 / RARE as f64).ln_1p()).exp();
+    let lengths = Lengths::new(analysis(&chain, Precision::Floating), Reward::ROLLS, Precision::Floating);
+    let tail = lengths.at_least(&Number::from(STEPS + 1), &Budget::default()).unwrap().to_f64();
+    let truth = (STEPS as f64 * (-1.0 / RARE as f64).ln_1p()).exp();
     assert!((tail - truth).abs() < 1e-12, "{tail} against {truth}");
 }
 
@@ -96,7 +96,8 @@ fn rounding_does_not_add_up_over_a_million_ticks() {
 fn lengths_are_listed_as_far_however_rarely_play_finishes() {
     let first = vec![(Target::to_state(1), 1, 1, 1), (Target::ENDLESS, 99, 1, 1)];
     let later = vec![(Target::to_state(1), 1, 1, 1), (Target::to_end(1), 1, 1, 1)];
-    let model = model(&chain_of(&[first, later]), Precision::Floating);
-    let listing = Lengths::new(model, Reward::ROLLS, Precision::Floating).table(&Budget::default()).unwrap();
+    let analysis = analysis(&chain_of(&[first, later]), Precision::Floating);
+    let listing =
+        Lengths::new(analysis, Reward::ROLLS, Precision::Floating).table(&Budget::default()).unwrap();
     assert_eq!(listing.tail.unwrap().0, 32);
 }

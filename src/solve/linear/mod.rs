@@ -1,11 +1,12 @@
 //! The linear equations of an absorbing chain, and their solvers.
 //!
 //! `floating` solves them to within a proven bound, and `exact` in fractions. `elimination` is the sparse direct
-//! method that both build on.
+//! method that both build on, and `markowitz` the ordering that keeps the factors of either sparse.
 
 pub(super) mod elimination;
 pub(crate) mod exact;
 pub(crate) mod floating;
+mod markowitz;
 
 use super::Error;
 use super::chain::Reward;

@@ -2,38 +2,41 @@
 //!
 //! A player wins in round `k` if the token finishes in its `k`th turn, those before it have not finished in `k`
 //! turns, and those after it have not in `k` − 1. These chances multiply, so no joint position is ever listed.
+//!
+//! `support` finds what is possible. `sum` adds up the rounds for the chances of winning and the moments, and goes on
+//! by `hazard` or `strides` if they are many. `turns` and `rolls` give the chance of each length.
 
-mod amount;
-mod clocks;
-mod matrix;
+mod hazard;
 mod period;
-mod pile;
 mod quadrature;
 mod questions;
-mod reach;
 mod rolls;
-mod runner;
+mod round;
 mod series;
-mod steady;
 mod strides;
 mod sum;
-mod tally;
+mod support;
+mod survival;
+mod totals;
 mod track;
+mod turns;
 
 use std::sync::Arc;
 
-use self::amount::Spread;
-use self::reach::Prospects;
 pub(crate) use self::sum::Method;
-use self::tally::{Tally, imprecise};
+use self::support::Prospects;
+use self::totals::RaceTotals;
 use self::track::Track;
 use super::ChainAnalysis;
-use super::analysis::{Analysis, Precision, Support};
+use super::analysis::{Precision, Support};
+use super::chain::settle::{Cut, Settled};
 use super::chain::{Chain, Reward, Target};
+use super::linear::floating;
 use super::memo::Memo;
+use super::transient::Moments;
 use crate::budget::{Budget, Stop};
 use crate::number::Number;
-use crate::solve::Error;
+use crate::solve::{Error, Imprecision};
 
 /// A joint chain with no more positions than this is solved where the tokens' sum misses its bound.
 const SOLVABLE: f64 = 200_000.0;
@@ -61,17 +64,17 @@ pub(crate) struct Race {
     method: Method,
     track: Memo<Arc<Track>>,
     prospects: Memo<Prospects>,
-    reach_of_rolls: Memo<Support>,
+    support_of_rolls: Memo<Support>,
     finish_chance: Memo<Number>,
-    patience: Memo<f64>,
+    hitting_time: Memo<f64>,
     /// Without and with the extra rolls.
-    tallies: [Memo<Tally>; 2],
+    totals: [Memo<Option<RaceTotals>>; 2],
 }
 
 impl Race {
-    /// The `entrants` come in the order of their turns. Each edge of the `chain` that they can come to is one roll,
-    /// each roll has a chance to end the turn, and that chance is the same wherever a token is trapped.
-    /// `joint` is the model of the whole game, with the same `precision`.
+    /// The `entrants` come in the order of their turns. Each edge of the `chain` that they can come to is one roll: it
+    /// earns 0 or 1 of `Reward::TURNS`, and 1 of any other reward. Each roll has a chance to end the turn, and that
+    /// chance is the same wherever a token is trapped. `joint` is the analysis of the whole game, with the same `precision`.
     pub fn new(
         chain: impl Fn(&Budget) -> Result<Chain, Stop> + Send + Sync + 'static,
         entrants: Vec<Entrant>,
@@ -79,7 +82,7 @@ impl Race {
         precision: Precision,
         method: Method,
     ) -> Self {
-        let (track, prospects, reach_of_rolls, finish_chance, patience, tallies) = Default::default();
+        let (track, prospects, support_of_rolls, finish_chance, hitting_time, totals) = Default::default();
         let chain = Box::new(chain);
         Self {
             chain,
@@ -89,10 +92,10 @@ impl Race {
             method,
             track,
             prospects,
-            reach_of_rolls,
+            support_of_rolls,
             finish_chance,
-            patience,
-            tallies,
+            hitting_time,
+            totals,
         }
     }
 
@@ -109,7 +112,7 @@ impl Race {
 
     /// Whether `reward` counts more than the turns.
     fn counts_extra_rolls(&self, reward: Reward, budget: &Budget) -> Result<bool, Stop> {
-        Ok(reward == Reward::ROLLS && self.track(budget)?.has_extra_rolls)
+        Ok(reward != Reward::TURNS && self.track(budget)?.has_extra_rolls)
     }
 
     fn joint_is_within(&self, positions: f64, budget: &Budget) -> Result<bool, Stop> {
@@ -117,7 +120,7 @@ impl Race {
         Ok(self.method == Method::Cheapest && states.powi(players as i32) * players as f64 <= positions)
     }
 
-    /// The model of the lone token from `start`, for which finishing means coming to one of `targets`.
+    /// The analysis of the lone token from `start`, for which finishing means coming to one of `targets`.
     fn lone(
         &self,
         start: usize,
@@ -131,48 +134,52 @@ impl Race {
     }
 
     /// A bound on the turns for which a token is expected to stay live, from any state; infinite past the floats.
-    fn patience(&self, budget: &Budget) -> Result<f64, Error> {
-        let track = self.track(budget)?.clone();
-        let patience = self.patience.get_or_try(|| {
-            let live = track.graph.lost() as f64;
-            let scattered = ChainAnalysis::of_lone_token(
-                move |budget| track.scattered_chain(budget),
-                Precision::Floating,
-            );
-            let mean = Error::if_known(scattered.mean(Reward::TURNS, budget))?;
-            Ok::<_, Error>(mean.map_or(f64::INFINITY, |mean| live * mean.to_f64()))
+    /// The mean over all live states, times their number, is at least the greatest.
+    fn hitting_time(&self, budget: &Budget) -> Result<f64, Stop> {
+        let track = self.track(budget)?;
+        let bound = self.hitting_time.get_or_try(|| {
+            let scattered = Arc::new(Settled::new(track.scattered_chain(budget)?, Cut::Doomed, budget)?);
+            let mean = floating::mean(scattered, Reward::TURNS, budget)?;
+            Ok(mean.map_or(f64::INFINITY, |mean| track.graph.lost() as f64 * mean))
         });
-        patience.copied()
+        bound.copied()
     }
 
-    fn tally(&self, reward: Reward, budget: &Budget) -> Result<&Tally, Error> {
+    /// `None` if the rounds cannot be added up in floats.
+    fn totals(&self, reward: Reward, budget: &Budget) -> Result<Option<&RaceTotals>, Stop> {
         let (track, with_extra_rolls) = (self.track(budget)?, self.counts_extra_rolls(reward, budget)?);
-        self.tallies[usize::from(with_extra_rolls)].get_or_try(|| {
-            if track.passing < RAREST_PASSING {
-                return Err(imprecise());
-            }
-            let mut tally = Tally::new(track, self.patience(budget)?, !self.may_be_endless(budget)?);
-            let sum = if with_extra_rolls { sum::sum::<Spread> } else { sum::sum::<f64> };
-            sum(track, self.method, &mut tally, budget)?;
-            Ok(tally)
-        })
+        if track.passing < RAREST_PASSING {
+            return Ok(None);
+        }
+        let totals = self.totals[usize::from(with_extra_rolls)].get_or_try(|| {
+            let surely_finishes = !self.prospects(budget)?.may_be_endless();
+            let totals = RaceTotals::new(track, self.hitting_time(budget)?, surely_finishes);
+            let sum = if with_extra_rolls { sum::sum::<Moments> } else { sum::sum::<f64> };
+            sum(track, self.method, totals, budget)
+        });
+        totals.map(Option::as_ref)
     }
 
     /// An answer that takes a sum over all rounds, which has no end and so cannot be made in fractions.
+    /// `from_totals` gives `None` if the totals of `reward` are not accurate enough for it.
     fn summed<T>(
         &self,
-        from_tokens: impl FnOnce() -> Result<T, Error>,
+        reward: Reward,
+        from_totals: impl FnOnce(&RaceTotals) -> Option<T>,
         from_joint: impl FnOnce(&ChainAnalysis) -> Result<T, Error>,
         budget: &Budget,
     ) -> Result<T, Error> {
-        if self.precision == Precision::Exact
-            || (self.track(budget)?.passing < RARE_PASSING && self.joint_is_within(SOLVABLE, budget)?)
-        {
+        if self.precision == Precision::Exact {
             return from_joint(&self.joint);
         }
-        match from_tokens() {
-            Err(Error::Imprecise(_)) if self.joint_is_within(SOLVABLE, budget)? => from_joint(&self.joint),
-            answer => answer,
+        let is_solvable = self.joint_is_within(SOLVABLE, budget)?;
+        if is_solvable && self.track(budget)?.passing < RARE_PASSING {
+            return from_joint(&self.joint);
+        }
+        match self.totals(reward, budget)?.and_then(from_totals) {
+            Some(answer) => Ok(answer),
+            None if is_solvable => from_joint(&self.joint),
+            None => Err(Imprecision::Race.into()),
         }
     }
 }

@@ -2,9 +2,10 @@
 
 use dashu_ratio::RBig;
 
-use super::rolls::Rolls;
-use super::series::Cut;
-use super::{Race, clocks, reach, runner};
+use super::rolls::RollsPassage;
+use super::series::Truncation;
+use super::totals::RaceTotals;
+use super::{Race, support, survival, turns};
 use crate::budget::Budget;
 use crate::number::Number;
 use crate::solve::Error;
@@ -16,6 +17,10 @@ use crate::solve::{ChainAnalysis, Ending};
 /// With no more positions than this, the joint chain follows rolls faster than the tokens' turns and rolls together do.
 const QUICK_TO_FOLLOW: f64 = 5_000.0;
 
+/// The share of the chance of finishing below which a term of a series is dropped. Even 1e25 such terms stay
+/// within the rounding of that chance.
+const NEGLIGIBLE_TERM: f64 = 1e-40;
+
 impl Analysis for Race {
     fn endings(&self, budget: &Budget) -> Result<Vec<(Option<Ending>, Number)>, Error> {
         let prospects = self.prospects(budget)?;
@@ -26,14 +31,13 @@ impl Analysis for Race {
         if let [only] = places[..] {
             return Ok(vec![(ending(only), self.precision.one())]);
         }
-        let from_tokens = || {
-            let tally = self.tally(Reward::TURNS, budget)?;
-            tally.check_chances()?;
+        let from_totals = |totals: &RaceTotals| {
             let chance =
-                |place: Option<usize>| place.map_or(tally.endless, |place| tally.wins[place]).min(1.0);
-            Ok(places.iter().map(|place| (ending(*place), Number::Approximate(chance(*place)))).collect())
+                |place: Option<usize>| place.map_or(totals.endless, |place| totals.wins[place]).min(1.0);
+            let endings = places.iter().map(|place| (ending(*place), Number::Approximate(chance(*place))));
+            totals.has_accurate_chances().then(|| endings.collect())
         };
-        self.summed(from_tokens, |joint| joint.endings(budget), budget)
+        self.summed(Reward::TURNS, from_totals, |joint| joint.endings(budget), budget)
     }
 
     fn may_be_endless(&self, budget: &Budget) -> Result<bool, Error> {
@@ -43,7 +47,7 @@ impl Analysis for Race {
     fn support(&self, reward: Reward, budget: &Budget) -> Result<Option<Support>, Error> {
         match self.prospects(budget)?.turns() {
             Some(turns) if self.counts_extra_rolls(reward, budget)? => Ok(Some(
-                *self.reach_of_rolls.get_or_try(|| reach::rolls(self.track(budget)?, turns, budget))?,
+                *self.support_of_rolls.get_or_try(|| support::rolls(self.track(budget)?, turns, budget))?,
             )),
             turns => Ok(turns),
         }
@@ -55,10 +59,11 @@ impl Analysis for Race {
         };
         let track = self.track(budget)?;
         if !self.counts_extra_rolls(reward, budget)? {
-            return Ok(reach::possible_turns(track, greatest, budget)?);
+            return Ok(support::possible_turns(track, greatest, budget)?);
         }
-        let cut = Cut { limit: greatest as usize + 1, floor: 0.0 };
-        let (mut rolls, mut possible) = (Rolls::<bool>::new(track.clone(), cut, budget)?, vec![]);
+        let truncation = Truncation { limit: greatest as usize + 1, floor: 0.0 };
+        let (mut rolls, mut possible) =
+            (RollsPassage::<bool>::new(track.clone(), truncation, budget)?, vec![]);
         for count in 0..=greatest {
             budget.grow(&mut possible, 1)?;
             possible.extend(rolls.advance(budget)?[0].then_some(count));
@@ -86,32 +91,32 @@ impl Analysis for Race {
     }
 
     fn mean(&self, reward: Reward, budget: &Budget) -> Result<Number, Error> {
-        let from_tokens = || self.tally(reward, budget)?.mean().map(Number::Approximate);
-        self.summed(from_tokens, |joint| joint.mean(reward, budget), budget)
+        let from_totals = |totals: &RaceTotals| totals.mean().map(Number::Approximate);
+        self.summed(reward, from_totals, |joint| joint.mean(reward, budget), budget)
     }
 
     fn variance(&self, reward: Reward, budget: &Budget) -> Result<Number, Error> {
-        let from_tokens = || self.tally(reward, budget)?.variance().map(Number::Approximate);
-        self.summed(from_tokens, |joint| joint.variance(reward, budget), budget)
+        let from_totals = |totals: &RaceTotals| totals.variance().map(Number::Approximate);
+        self.summed(reward, from_totals, |joint| joint.variance(reward, budget), budget)
     }
 
     fn first_passage(&self, reward: Reward, budget: &Budget) -> Result<Box<dyn FirstPassage>, Error> {
         if !self.counts_extra_rolls(reward, budget)? {
-            return Ok(Box::new(self.clock_of_turns(budget)?));
+            return Ok(Box::new(self.passage_of_turns(budget)?));
         }
         if self.joint_is_within(QUICK_TO_FOLLOW, budget)? {
             return self.joint.first_passage(reward, budget);
         }
-        let (track, mut cut) = (self.track(budget)?.clone(), Cut::FIRST);
+        let (track, mut truncation) = (self.track(budget)?.clone(), Truncation::FIRST);
         if self.precision == Precision::Exact {
-            return Ok(Box::new(Rolls::<RBig>::new(track, cut, budget)?));
+            return Ok(Box::new(RollsPassage::<RBig>::new(track, truncation, budget)?));
         }
-        cut.floor = (1e-40 * self.finish_chance(budget)?.to_f64()).max(runner::TINY);
-        // Unless turns are very long, the floor alone keeps the series short.
+        truncation.floor = (NEGLIGIBLE_TERM * self.finish_chance(budget)?.to_f64()).max(survival::TINY);
+        // Unless turns take over ten rolls, the floor alone keeps the series short.
         if track.passing >= 0.1 {
-            cut.limit = usize::MAX;
+            truncation.limit = usize::MAX;
         }
-        Ok(Box::new(Rolls::<f64>::new(track, cut, budget)?))
+        Ok(Box::new(RollsPassage::<f64>::new(track, truncation, budget)?))
     }
 
     /// The winner's token finishes alone within its share of the turns.
@@ -128,19 +133,19 @@ impl Analysis for Race {
 }
 
 impl Race {
-    fn clock_of_turns(&self, budget: &Budget) -> Result<clocks::Turns, Error> {
-        let (track, mut clocks) = (self.track(budget)?, vec![]);
+    fn passage_of_turns(&self, budget: &Budget) -> Result<turns::TurnsPassage, Error> {
+        let (track, mut passages) = (self.track(budget)?, vec![]);
         let (lost, goal) = (track.graph.lost(), track.graph.goal());
         for start in &track.starts {
             let until = |targets: &[usize]| self.lone(*start, targets, self.precision, budget);
-            let clock = |model: ChainAnalysis| model.first_passage(Reward::TURNS, budget);
+            let passage = |lone: ChainAnalysis| lone.first_passage(Reward::TURNS, budget);
             let finishing = until(&[goal])?;
             let losing = match finishing.may_be_endless(budget)? {
-                true => Some([clock(until(&[lost])?)?, clock(until(&[lost, goal])?)?]),
+                true => Some([passage(until(&[lost])?)?, passage(until(&[lost, goal])?)?]),
                 false => None,
             };
-            clocks.push(clocks::Lone { finishing: clock(finishing)?, losing });
+            passages.push(turns::LonePassages { finishing: passage(finishing)?, losing });
         }
-        Ok(clocks::Turns::new(clocks, track.order.clone(), self.precision))
+        Ok(turns::TurnsPassage::new(passages, track.order.clone(), self.precision))
     }
 }

@@ -1,57 +1,58 @@
-//! Amounts by a number of rolls, which multiply as polynomials do.
+//! Generating functions: weights by a number of rolls, which multiply as polynomials do.
 
-use super::amount::Amount;
-use super::pile::total;
+use super::round::RollWeight;
 use crate::budget::{Budget, Stop};
+use crate::solve::transient::total;
 
 /// What is left out of a product.
 #[derive(Clone, Copy)]
-pub(super) struct Cut {
+pub(super) struct Truncation {
     /// Terms for this many rolls or more.
     pub limit: usize,
     /// Terms at either end that are below this, in floating point.
     pub floor: f64,
 }
 
-impl Cut {
+impl Truncation {
+    /// Enough for a short race; the limit doubles as it is needed.
     pub const FIRST: Self = Self { limit: 16, floor: 0.0 };
 }
 
 #[derive(Clone)]
 pub(super) struct Series<A> {
-    /// The rolls of the first of the amounts.
+    /// The rolls of the first of the weights.
     first: usize,
-    amounts: Vec<A>,
+    weights: Vec<A>,
 }
 
-impl<A: Amount> Series<A> {
+impl<A: RollWeight> Series<A> {
     /// With no terms; the first to be pushed is for `first` rolls.
     pub fn starting(first: usize) -> Self {
-        Self { first, amounts: vec![] }
+        Self { first, weights: vec![] }
     }
 
-    pub fn push(&mut self, amount: A) {
-        if self.is_empty() && amount.is_zero() {
+    pub fn push(&mut self, weight: A) {
+        if self.is_empty() && weight.is_zero() {
             self.first += 1;
         } else {
-            self.amounts.push(amount);
+            self.weights.push(weight);
         }
     }
 
     pub fn is_empty(&self) -> bool {
-        self.amounts.is_empty()
+        self.weights.is_empty()
     }
 
     pub fn terms(&self) -> impl Iterator<Item = (usize, &A)> {
-        (self.first..).zip(&self.amounts)
+        (self.first..).zip(&self.weights)
     }
 
     pub fn len(&self) -> usize {
-        self.amounts.len()
+        self.weights.len()
     }
 
     fn end(&self) -> usize {
-        self.first + self.amounts.len()
+        self.first + self.weights.len()
     }
 
     pub fn add(&mut self, other: &Self) {
@@ -59,55 +60,55 @@ impl<A: Amount> Series<A> {
             self.clone_from(other);
         } else if !other.is_empty() {
             let (first, end) = (self.first.min(other.first), self.end().max(other.end()));
-            self.amounts.splice(0..0, vec![A::zero(); self.first - first]);
-            self.amounts.resize(end - first, A::zero());
+            self.weights.splice(0..0, vec![A::ZERO; self.first - first]);
+            self.weights.resize(end - first, A::ZERO);
             self.first = first;
-            other.terms().for_each(|(rolls, amount)| self.amounts[rolls - first].add(amount));
+            other.terms().for_each(|(rolls, weight)| self.weights[rolls - first].add(weight));
         }
     }
 
-    pub fn times(&self, other: &Self, cut: Cut, budget: &Budget) -> Result<Self, Stop> {
+    pub fn times(&self, other: &Self, truncation: Truncation, budget: &Budget) -> Result<Self, Stop> {
         if self.is_empty() || other.is_empty() {
             return Ok(Self::starting(0));
         }
         let first = self.first + other.first;
-        let length = (self.end() + other.end() - 1).min(cut.limit).saturating_sub(first);
-        let mut amounts = budget.filled(A::zero(), length)?;
-        for (shift, factor) in other.amounts.iter().enumerate().take(length) {
+        let length = (self.end() + other.end() - 1).min(truncation.limit).saturating_sub(first);
+        let mut weights = budget.filled(A::ZERO, length)?;
+        for (shift, factor) in other.weights.iter().enumerate().take(length) {
             if shift % 16 == 15 {
                 budget.check()?;
             }
             if !factor.is_zero() {
-                amounts[shift..]
+                weights[shift..]
                     .iter_mut()
-                    .zip(&self.amounts)
+                    .zip(&self.weights)
                     .for_each(|(sum, term)| sum.add(&term.times(factor)));
             }
         }
-        let is_kept = |amount: &A| !amount.is_below(cut.floor);
-        amounts.truncate(amounts.iter().rposition(is_kept).map_or(0, |last| last + 1));
-        let skipped = amounts.iter().position(is_kept).unwrap_or(0);
-        amounts.drain(..skipped);
-        Ok(Self { first: first + skipped, amounts })
+        let is_kept = |weight: &A| !weight.is_below(truncation.floor);
+        weights.truncate(weights.iter().rposition(is_kept).map_or(0, |last| last + 1));
+        let skipped = weights.iter().position(is_kept).unwrap_or(0);
+        weights.drain(..skipped);
+        Ok(Self { first: first + skipped, weights })
     }
 }
 
 /// The series of some tokens that have not finished, in two parts.
-pub(super) struct Split<A> {
+pub(super) struct UnfinishedSeries<A> {
     /// All of them are lost.
     lost: Series<A>,
     /// At least one is live.
     pub live: Series<A>,
 }
 
-impl<A: Amount> Split<A> {
+impl<A: RollWeight> UnfinishedSeries<A> {
     pub fn starting(first: usize) -> Self {
         Self { lost: Series::starting(first), live: Series::starting(first) }
     }
 
     /// That of no tokens.
     pub fn one() -> Self {
-        Self { lost: Series { first: 0, amounts: vec![A::one()] }, live: Series::starting(0) }
+        Self { lost: Series { first: 0, weights: vec![A::ONE] }, live: Series::starting(0) }
     }
 
     /// Appends the term of one token that is spread over `held`.
@@ -134,9 +135,9 @@ impl<A: Amount> Split<A> {
         self.live.add(&other.live);
     }
 
-    pub fn times(&self, other: &Self, cut: Cut, budget: &Budget) -> Result<Self, Stop> {
-        let mut live = self.live.times(&other.either(), cut, budget)?;
-        live.add(&self.lost.times(&other.live, cut, budget)?);
-        Ok(Self { lost: self.lost.times(&other.lost, cut, budget)?, live })
+    pub fn times(&self, other: &Self, truncation: Truncation, budget: &Budget) -> Result<Self, Stop> {
+        let mut live = self.live.times(&other.either(), truncation, budget)?;
+        live.add(&self.lost.times(&other.live, truncation, budget)?);
+        Ok(Self { lost: self.lost.times(&other.lost, truncation, budget)?, live })
     }
 }

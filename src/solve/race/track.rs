@@ -1,21 +1,21 @@
 //! The states that the tokens of a race can come to, in the form that all its methods share.
 
-use dashu_ratio::RBig;
-
-use super::amount::Amount;
+use super::round::RollWeight;
 use crate::budget::{Budget, Stop};
 use crate::solve::chain::components::{self, UNREACHED};
 use crate::solve::chain::{Chain, Edge, Reward, Target, Transition};
+use crate::solve::semiring::{Scalar, Semiring};
+use crate::solve::transient::{SparseVector, WeightedEdge};
 
 /// A graph in which each state's extra rolls come before its rolls that end the turn. Its last two states are
 /// `lost`, which stands for every trap, and `goal`; the others are live.
-pub(super) struct Graph {
+pub(super) struct TurnGraph {
     /// Two for each state, and one more.
     first: Vec<u32>,
     edges: Vec<Edge>,
 }
 
-/// The state that an edge of `Graph` leads to.
+/// The state that an edge of `TurnGraph` leads to.
 #[inline]
 pub(super) fn head(edge: &Edge) -> usize {
     edge.to.state().unwrap_or_default()
@@ -25,7 +25,25 @@ pub(super) fn edge(to: usize, transition: usize) -> Edge {
     Edge { to: Target::to_state(to), transition: transition as u32 }
 }
 
-impl Graph {
+/// `edges` for `transient::step`, with the weight of each transition from `table`, and no reward.
+#[inline]
+pub(super) fn weighted<'a, W>(
+    edges: &'a [Edge],
+    table: &'a [W],
+) -> impl Iterator<Item = WeightedEdge<'a, W>> {
+    edges.iter().map(|edge| WeightedEdge {
+        to: head(edge),
+        reward: 0,
+        weight: &table[edge.transition as usize],
+    })
+}
+
+/// Removes the weight of `goal`, which is the last state.
+pub(super) fn take_goal<W: Semiring>(held: &mut SparseVector<W>, goal: usize) -> W {
+    held.pop_if(|(at, _)| *at == goal).map_or(W::ZERO, |(_, weight)| weight)
+}
+
+impl TurnGraph {
     pub fn new() -> Self {
         Self { first: vec![0], edges: vec![] }
     }
@@ -82,6 +100,16 @@ impl Graph {
         self.all(state).iter().enumerate().map(move |(index, edge)| (head(edge), index >= extra))
     }
 
+    /// The edges of `state` for `transient::step`, whose reward is 1 if they end the turn.
+    pub fn weighted<'a, W>(
+        &'a self,
+        state: usize,
+        table: &'a [W],
+    ) -> impl Iterator<Item = WeightedEdge<'a, W>> {
+        let ending = weighted(self.ending(state), table).map(|edge| WeightedEdge { reward: 1, ..edge });
+        weighted(self.extra(state), table).chain(ending)
+    }
+
     /// The number that `state` has in `reversed`, and the other way round.
     #[inline]
     pub fn mirror(&self, state: usize) -> usize {
@@ -118,7 +146,7 @@ impl Graph {
 }
 
 pub(super) struct Track {
-    pub graph: Graph,
+    pub graph: TurnGraph,
     transitions: Vec<Transition>,
     /// Where each token starts. Players who start alike share one.
     pub starts: Vec<usize>,
@@ -148,8 +176,8 @@ impl Track {
         let mut renumbered = budget.filled(live.len() as u32, chain.states())?;
         live.iter().enumerate().for_each(|(new, old)| renumbered[*old] = new as u32);
 
-        let chances: Vec<f64> = chain.transitions.iter().map(|each| f64::of(&each.chance, false)).collect();
-        let (mut graph, mut passing, mut has_extra_rolls) = (Graph::new(), 1f64, false);
+        let chances: Vec<f64> = chain.transitions.iter().map(|each| f64::of(&each.chance)).collect();
+        let (mut graph, mut passing, mut has_extra_rolls) = (TurnGraph::new(), 1f64, false);
         budget.grow(&mut graph.edges, chain.edges.len())?;
         budget.grow(&mut graph.first, 2 * live.len() + 4)?;
         for (step, edges) in live.iter().chain(&trap).map(|state| chain.edges_of(*state)).enumerate() {
@@ -190,9 +218,12 @@ impl Track {
         self.order.len()
     }
 
-    /// The amount of each transition.
-    pub fn amounts<A: Amount>(&self) -> Vec<A> {
-        self.transitions.iter().map(|each| A::of(&each.chance, each.reward(Reward::TURNS) == 0)).collect()
+    /// The weight of each transition.
+    pub fn weights<A: RollWeight>(&self) -> Vec<A> {
+        self.transitions
+            .iter()
+            .map(|each| A::of_roll(&each.chance, each.reward(Reward::TURNS) == 0))
+            .collect()
     }
 
     /// A lone token that is put on any live state with equal chances, and finishes once it is not live.
@@ -215,11 +246,8 @@ impl Track {
             graph.first.iter().step_by(2).take(graph.lost() + 1).copied().collect();
         // Into `lost`, an extra roll is made to end the turn, as one soon will.
         let ending = transitions.len() as u32;
-        transitions.extend(
-            self.transitions
-                .iter()
-                .map(|each| Transition { chance: each.chance.clone(), rewards: [1, 1].into() }),
-        );
+        transitions.extend_from_within(..);
+        transitions[ending as usize..].iter_mut().for_each(|each| each.rewards[Reward::TURNS.index()] = 1);
         edges.extend(graph.between(0, 2 * graph.lost()).iter().map(|old| match head(old) {
             to if to < graph.lost() => *old,
             to => Edge { to: end_of(to), transition: ending + old.transition },
@@ -228,7 +256,8 @@ impl Track {
             edges.push(Edge { to: end_of(state), transition: transitions.len() as u32 });
             first_edge.push(edges.len() as u32);
         }
-        transitions.push(Transition { chance: RBig::ONE, rewards: [0, 0].into() });
-        Ok(Chain { start, first_edge, edges, transitions, ends: 2 })
+        let mut chain = Chain { start, first_edge, edges, transitions, ends: 2 };
+        chain.transitions.push(chain.certain(0));
+        Ok(chain)
     }
 }

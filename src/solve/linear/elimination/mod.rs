@@ -1,31 +1,31 @@
-//! Sparse elimination that never subtracts, in the form of Grassmann, Taksar and Heyman (1985).
+//! GTH elimination (Grassmann, Taksar and Heyman, 1985): a sparse LU factorisation that never subtracts.
 //!
 //! Of a set of states, `P` holds the chances of moving within it, and the rest of each row leaks out.
 //! A pivot is the sum of the chances of leaving its state, not 1 less that of staying, so no digits cancel.
 //! From every state some leak must be in reach.
 
-mod order;
 mod row;
 
-pub(crate) use row::Row;
+pub(crate) use row::WorkRow;
 
+use super::markowitz::Markowitz;
 use crate::budget::{Budget, Stop};
 use crate::solve::semiring::Scalar;
 
-/// The factors of `I - P`. One value may factor many sets in turn, and keeps its memory, but is spoilt by a `Stop`.
-pub(crate) struct Factors<T> {
+/// The factors of `I - P`. One value may factor many sets in turn, and keeps its memory, but is unusable after a `Stop`.
+pub(crate) struct LuFactors<T> {
     /// Row by row: the entries before the diagonal, then those after it, which are divided by the pivot.
     entries: Vec<(u32, T)>,
-    rows: Vec<Factored<T>>,
+    rows: Vec<FactoredRow<T>>,
     /// The states in the order of elimination; empty if it is their own.
     order: Vec<u32>,
-    row: Row<T>,
+    row: WorkRow<T>,
     /// How many products all factoring has taken so far.
     pub work: u64,
     next_check: u64,
 }
 
-struct Factored<T> {
+struct FactoredRow<T> {
     /// Where in `entries` it begins, passes the diagonal and ends.
     bounds: [usize; 3],
     inverse_pivot: T,
@@ -33,18 +33,18 @@ struct Factored<T> {
     leak: T,
 }
 
-/// In the states' own order, how many products an entry of `P` may cost on average.
+/// In the states' own order, how many products an entry of `P` may cost on average: that of a few sweeps over it.
 const NARROW: u64 = 16;
 
-impl<T: Scalar> Default for Factors<T> {
+impl<T: Scalar> Default for LuFactors<T> {
     fn default() -> Self {
-        Self { entries: vec![], rows: vec![], order: vec![], row: Row::new(), work: 0, next_check: 0 }
+        Self { entries: vec![], rows: vec![], order: vec![], row: WorkRow::new(), work: 0, next_check: 0 }
     }
 }
 
-impl<T: Scalar> Factors<T> {
-    /// Factors `size` states, whatever it takes. `fill` gives the moves of a state, and may be asked again.
-    pub fn new(size: usize, fill: impl FnMut(usize, &mut Row<T>), budget: &Budget) -> Result<Self, Stop> {
+impl<T: Scalar> LuFactors<T> {
+    /// LuFactors `size` states, whatever it takes. `fill` gives the moves of a state, and may be asked again.
+    pub fn new(size: usize, fill: impl FnMut(usize, &mut WorkRow<T>), budget: &Budget) -> Result<Self, Stop> {
         let mut factors = Self::default();
         factors.factor(size, fill, u64::MAX, budget)?;
         Ok(factors)
@@ -54,7 +54,7 @@ impl<T: Scalar> Factors<T> {
     pub fn factor(
         &mut self,
         size: usize,
-        mut fill: impl FnMut(usize, &mut Row<T>),
+        mut fill: impl FnMut(usize, &mut WorkRow<T>),
         most_work: u64,
         budget: &Budget,
     ) -> Result<bool, Stop> {
@@ -70,7 +70,7 @@ impl<T: Scalar> Factors<T> {
             targets.extend(std::iter::from_fn(|| self.row.take_earliest()).map(|(place, _)| place));
             targets
         };
-        let Some(order) = order::sparse(size, targets, most_work, budget)? else { return Ok(false) };
+        let Some(order) = sparse_order(size, targets, most_work, budget)? else { return Ok(false) };
         self.row.places = budget.filled(0, size)?;
         (0..).zip(&order).for_each(|(place, state)| self.row.places[*state as usize] = place);
         self.order = order;
@@ -81,11 +81,12 @@ impl<T: Scalar> Factors<T> {
     pub fn factor_narrow(
         &mut self,
         size: usize,
-        fill: impl FnMut(usize, &mut Row<T>),
+        fill: impl FnMut(usize, &mut WorkRow<T>),
         budget: &Budget,
     ) -> Result<bool, Stop> {
         self.order.clear();
         self.row.places.clear();
+        // The allowance lets a few full rows pass, and keeps a try that fails below a millisecond.
         self.eliminate(size, fill, (1000 + 4 * size as u64).min(200_000), budget)
     }
 
@@ -93,7 +94,7 @@ impl<T: Scalar> Factors<T> {
     fn eliminate(
         &mut self,
         size: usize,
-        mut fill: impl FnMut(usize, &mut Row<T>),
+        mut fill: impl FnMut(usize, &mut WorkRow<T>),
         allowance: u64,
         budget: &Budget,
     ) -> Result<bool, Stop> {
@@ -111,7 +112,7 @@ impl<T: Scalar> Factors<T> {
             most_work = most_work.saturating_add(NARROW * row.entries() as u64);
             let first = entries.len();
             while let Some((place, chance)) = row.take_earliest() {
-                let Factored { bounds: [_, middle, end], leak, .. } = &rows[place as usize];
+                let FactoredRow { bounds: [_, middle, end], leak, .. } = &rows[place as usize];
                 for (to, onward) in &entries[*middle..*end] {
                     row.entry(*to).add_product(&chance, onward);
                 }
@@ -136,7 +137,7 @@ impl<T: Scalar> Factors<T> {
             entries[middle..].iter_mut().for_each(|(_, chance)| *chance = chance.times(&inverse_pivot));
             let leak = row.leaked.times(&inverse_pivot);
             budget.grow(rows, 1)?;
-            rows.push(Factored { bounds: [first, middle, entries.len()], inverse_pivot, leak });
+            rows.push(FactoredRow { bounds: [first, middle, entries.len()], inverse_pivot, leak });
         }
         Ok(true)
     }
@@ -149,13 +150,13 @@ impl<T: Scalar> Factors<T> {
                 entries.iter().for_each(|(to, chance)| sum.add_product(chance, &values[*to as usize]));
                 sum
             };
-            for (at, Factored { bounds: [first, middle, _], inverse_pivot, .. }) in
+            for (at, FactoredRow { bounds: [first, middle, _], inverse_pivot, .. }) in
                 self.rows.iter().enumerate()
             {
                 values[at] =
                     gather(values, at, pace.over(&self.entries[*first..*middle])?).times(inverse_pivot);
             }
-            for (at, Factored { bounds: [_, middle, end], .. }) in self.rows.iter().enumerate().rev() {
+            for (at, FactoredRow { bounds: [_, middle, end], .. }) in self.rows.iter().enumerate().rev() {
                 values[at] = gather(values, at, pace.over(&self.entries[*middle..*end])?);
             }
             Ok(())
@@ -169,10 +170,10 @@ impl<T: Scalar> Factors<T> {
                 let value = values[at].clone();
                 entries.iter().for_each(|(to, chance)| values[*to as usize].add_product(chance, &value));
             };
-            for (at, Factored { bounds: [_, middle, end], .. }) in self.rows.iter().enumerate() {
+            for (at, FactoredRow { bounds: [_, middle, end], .. }) in self.rows.iter().enumerate() {
                 scatter(values, at, pace.over(&self.entries[*middle..*end])?);
             }
-            for (at, Factored { bounds: [first, middle, _], inverse_pivot, .. }) in
+            for (at, FactoredRow { bounds: [first, middle, _], inverse_pivot, .. }) in
                 self.rows.iter().enumerate().rev()
             {
                 values[at] = values[at].times(inverse_pivot);
@@ -198,6 +199,32 @@ impl<T: Scalar> Factors<T> {
         self.order.iter().zip(ordered).for_each(|(state, value)| values[*state as usize] = value);
         Ok(())
     }
+}
+
+/// The order of Markowitz, or `None` if elimination in it would take more than about `most_work` products.
+fn sparse_order(
+    size: usize,
+    targets_of: impl FnMut(usize) -> Vec<u32>,
+    most_work: u64,
+    budget: &Budget,
+) -> Result<Option<Vec<u32>>, Stop> {
+    let mut ordering = Markowitz::new(size, targets_of, "ordering positions", budget)?;
+    let mut order = Vec::with_capacity(size);
+    while let Some((state, cost)) = ordering.cheapest() {
+        // What is left will cost at least about as much as a band of this state's width.
+        let (left, width) = (ordering.left as u64, cost.isqrt());
+        if ordering.work.saturating_add(cost.saturating_mul(left - width.min(left) * 2 / 3)) > most_work {
+            return Ok(None);
+        }
+        // The rest is so nearly dense that its order hardly matters.
+        if 2 * width > left {
+            order.extend((0..size as u32).filter(|state| ordering.is_left(*state)));
+            break;
+        }
+        ordering.eliminate(state)?;
+        order.push(state);
+    }
+    Ok(Some(order))
 }
 
 /// Looks at the budget as often as the cost of a product calls for.

@@ -4,7 +4,7 @@ use crate::budget::{Budget, Stop};
 use crate::solve::semiring::Scalar;
 
 /// Takes the chances of leaving one state. Targets may repeat, and the state itself is ignored.
-pub(crate) struct Row<T> {
+pub(crate) struct WorkRow<T> {
     /// The place of this row in the order of elimination.
     at: u32,
     /// The place of each state in that order; empty if it is their own.
@@ -18,7 +18,7 @@ pub(crate) struct Row<T> {
     pub(super) leaked: T,
 }
 
-impl<T: Scalar> Row<T> {
+impl<T: Scalar> WorkRow<T> {
     /// A move to another of the states that are solved together.
     #[inline]
     pub fn to(&mut self, state: usize, chance: &T) {

@@ -4,7 +4,7 @@ use dashu_ratio::RBig;
 use proptest::collection::vec;
 use proptest::prelude::*;
 
-use super::{Factors, Row};
+use super::{LuFactors, WorkRow};
 use crate::budget::Budget;
 
 /// Each state moves evenly to its targets and to the state before it; the first leaks instead.
@@ -13,7 +13,7 @@ fn moves(targets: &[Vec<usize>], state: usize) -> (Vec<Option<usize>>, RBig) {
     (listed.chain([state.checked_sub(1)]).collect(), RBig::ONE / RBig::from(targets[state].len() + 1))
 }
 
-fn fill(targets: &[Vec<usize>]) -> impl Fn(usize, &mut Row<RBig>) {
+fn fill(targets: &[Vec<usize>]) -> impl Fn(usize, &mut WorkRow<RBig>) {
     move |state, row| {
         let (moves, chance) = moves(targets, state);
         for to in moves {
@@ -25,7 +25,7 @@ fn fill(targets: &[Vec<usize>]) -> impl Fn(usize, &mut Row<RBig>) {
     }
 }
 
-fn assert_solves(targets: &[Vec<usize>], factors: &Factors<RBig>) {
+fn assert_solves(targets: &[Vec<usize>], factors: &LuFactors<RBig>) {
     let given: Vec<RBig> = (0..targets.len()).map(|state| RBig::from(state % 3)).collect();
     let (mut backward, mut forward) = (given.clone(), given.clone());
     factors.solve_backward(&mut backward, &Budget::default()).unwrap();
@@ -49,14 +49,14 @@ fn star(size: usize) -> Vec<Vec<usize>> {
 #[test]
 fn a_bad_order_is_replaced() {
     let targets = star(200);
-    let factors = Factors::new(200, fill(&targets), &Budget::default()).unwrap();
+    let factors = LuFactors::new(200, fill(&targets), &Budget::default()).unwrap();
     assert!(factors.entries.len() < 5 * 200);
     assert_solves(&targets, &factors);
 }
 
 #[test]
 fn too_much_work_is_refused_and_spoils_nothing() {
-    let (targets, budget, mut factors) = (star(200), Budget::default(), Factors::default());
+    let (targets, budget, mut factors) = (star(200), Budget::default(), LuFactors::default());
     assert!(!factors.factor(200, fill(&targets), 10, &budget).unwrap());
     assert!(factors.factor(200, fill(&targets), 10_000, &budget).unwrap());
     assert_solves(&targets, &factors);
@@ -69,6 +69,6 @@ proptest! {
 
     #[test]
     fn the_solutions_satisfy_their_equations(targets in vec(vec(0usize..1000, 0..5), 1..70)) {
-        assert_solves(&targets, &Factors::new(targets.len(), fill(&targets), &Budget::default()).unwrap());
+        assert_solves(&targets, &LuFactors::new(targets.len(), fill(&targets), &Budget::default()).unwrap());
     }
 }

@@ -1,199 +1,125 @@
-//! Eliminates the unknowns of one component modulo a prime, always the one that can cause the least fill.
+//! Eliminates the unknowns of one component modulo a prime, in the order of Markowitz.
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
 use std::mem::take;
 use std::ops::Range;
-
-use foldhash::HashMap;
 
 use super::prime::Prime;
 use super::solver::{check_time, seconds_of_lifting};
 use crate::budget::{Budget, Stop};
 use crate::solve::Error;
+use crate::solve::linear::markowitz::{Markowitz, Neighbours};
+use crate::solve::meter::Meter;
 
 /// What an entry of the factors takes while they are made.
 const BYTES_PER_ENTRY: usize = 32;
 
-/// What a product takes, with its look-up in a row.
+/// A generous figure for one product, with finding its place in the factors.
 const SECONDS_PER_PRODUCT: f64 = 1e-8;
-
-const PRODUCTS_PER_CHECK: usize = 1 << 16;
 
 /// After this many products, and whenever they have doubled, the fill that is still to come is estimated.
 const FIRST_FORECAST: usize = 1 << 20;
 
-/// An unknown with its row of L and its row of U.
+/// Unknowns with their multipliers.
+type Terms = Vec<(u32, i64)>;
+
+/// An unknown with the inverse of its pivot and its row of L.
 pub(super) struct Pivot {
     pub unknown: u32,
     pub inverse: i64,
-    pub earlier: Vec<(u32, i64)>,
-    /// Already divided by the pivot.
-    pub later: Vec<(u32, i64)>,
-}
-
-#[derive(Clone, Default)]
-struct Row {
-    diagonal: i64,
     /// The terms of unknowns that are eliminated, or that belong to earlier blocks.
-    earlier: Vec<(u32, i64)>,
-    /// The other terms, by their unknown's place in the block. Hashed, so that a row of a million terms is no slower.
-    open: HashMap<u32, i64>,
-    /// The rows that have or had a term of this one's unknown, and how many of them are left.
-    users: Vec<u32>,
-    users_left: usize,
-    eliminated: bool,
+    pub lower: Terms,
 }
 
-impl Row {
-    /// Markowitz's count.
-    fn cost(&self) -> usize {
-        self.open.len() * self.users_left
-    }
-}
-
-pub(super) struct Block {
+/// Unknowns are known by their place in the block.
+pub(super) struct BlockElimination<'a, R> {
     prime: Prime,
-    first: u32,
-    rows: Vec<Row>,
-    left: usize,
-    /// Holds each row that is left at its cost or below.
-    queue: BinaryHeap<Reverse<(usize, u32)>>,
+    unknowns: Range<u32>,
+    row: R,
+    ordering: Markowitz<'a>,
+    /// For each row that is left, the eliminated unknowns that it has a term of, in their order.
+    lower: Vec<Vec<u32>>,
+    /// For each row that is eliminated, its row of U, divided by the pivot.
+    upper: Vec<Terms>,
+    /// The row in hand. Zero between rows.
+    dense: Vec<i64>,
+    /// How many products all eliminations so far call for, and how many at the next forecast.
     products: usize,
-    next_check: usize,
     next_forecast: usize,
+    meter: Meter<'a>,
 }
 
-impl Block {
+impl<'a, T: Iterator<Item = (u32, i64)>, R: Fn(u32) -> (i64, T)> BlockElimination<'a, R> {
     /// `row` gives a row's diagonal, and its terms of other unknowns.
-    pub fn new<T: Iterator<Item = (u32, i64)>>(
-        unknowns: Range<u32>,
-        row: impl Fn(u32) -> (i64, T),
-        prime: Prime,
-        budget: &Budget,
-    ) -> Result<Self, Stop> {
-        budget.check()?;
-        let mut block = Self {
-            prime,
-            first: unknowns.start,
-            rows: budget.filled(Row::default(), unknowns.len())?,
-            left: unknowns.len(),
-            queue: BinaryHeap::new(),
+    pub fn new(unknowns: Range<u32>, row: R, prime: Prime, budget: &'a Budget) -> Result<Self, Stop> {
+        let (first, size) = (unknowns.start, unknowns.len());
+        let within = |(other, _)| unknowns.contains(&other).then(|| other - first);
+        let targets_of = |place| row(first + place as u32).1.filter_map(within);
+        Ok(Self {
+            ordering: Markowitz::new(size, targets_of, "eliminating positions", budget)?,
+            lower: budget.filled(vec![], size)?,
+            upper: budget.filled(vec![], size)?,
+            dense: budget.filled(0, size)?,
             products: 0,
-            next_check: PRODUCTS_PER_CHECK,
-            next_forecast: FIRST_FORECAST,
-        };
-        for (place, unknown) in unknowns.clone().enumerate() {
-            budget.check_at(place)?;
-            let terms;
-            (block.rows[place].diagonal, terms) = row(unknown);
-            for (other, weight) in terms {
-                if unknowns.contains(&other) {
-                    block.add(place as u32, other - unknowns.start, weight.into());
-                } else {
-                    block.rows[place].earlier.push((other, weight));
-                }
-            }
-        }
-        block.queue = block.rows.iter().zip(0..).map(|(row, place)| Reverse((row.cost(), place))).collect();
-        Ok(block)
-    }
-
-    #[inline]
-    fn add(&mut self, place: u32, other: u32, amount: i128) {
-        let row = &mut self.rows[place as usize];
-        if place == other {
-            row.diagonal = self.prime.reduce(i128::from(row.diagonal) - amount);
-        } else if let Some(weight) = row.open.get_mut(&other) {
-            *weight = self.prime.reduce(i128::from(*weight) + amount);
-        } else {
-            row.open.insert(other, self.prime.reduce(amount));
-            self.rows[other as usize].users.push(place);
-            self.rows[other as usize].users_left += 1;
-        }
-    }
-
-    fn cheapest(&mut self) -> u32 {
-        loop {
-            let Reverse((queued, place)) = self.queue.pop().expect("a row is left");
-            match &self.rows[place as usize] {
-                row if row.eliminated => {}
-                row if row.cost() <= queued => return place,
-                row => self.queue.push(Reverse((row.cost(), place))),
-            }
-        }
+            next_forecast: FIRST_FORECAST.max(8 * size),
+            meter: Meter::new(0, budget),
+            prime,
+            unknowns,
+            row,
+        })
     }
 
     /// `None` if the pivot is a multiple of the prime. The denominator is forecast to have so many `bits`.
-    pub fn eliminate_next(&mut self, bits: f64, budget: &Budget) -> Result<Option<Pivot>, Error> {
-        let place = self.cheapest();
-        let Row { diagonal, earlier, open, mut users, .. } = take(&mut self.rows[place as usize]);
-        self.rows[place as usize].eliminated = true;
-        self.left -= 1;
-        let Some(inverse) = self.prime.inverse(diagonal) else { return Ok(None) };
-        let mut later: Vec<_> =
-            open.into_iter().map(|(it, weight)| (it, self.prime.times(weight, inverse))).collect();
-        later.sort_unstable();
-        users.retain(|user| !self.rows[*user as usize].eliminated);
-        let neighbours = users.iter().copied().chain(later.iter().map(|term| term.0));
-        let costs: Vec<_> = neighbours.map(|it| (self.rows[it as usize].cost(), it)).collect();
-        later.iter().for_each(|term| self.rows[term.0 as usize].users_left -= 1);
-        for user in users {
-            let row = &mut self.rows[user as usize];
-            let weight = row.open.remove(&place).expect("a user has the term");
-            row.earlier.push((self.first + place, weight));
-            for &(other, multiplier) in &later {
-                self.add(user, other, i128::from(weight) * i128::from(multiplier));
-            }
-            self.count(later.len() + 1, budget)?;
-        }
-        for (before, neighbour) in costs {
-            let cost = self.rows[neighbour as usize].cost();
-            if cost < before {
-                self.queue.push(Reverse((cost, neighbour)));
+    pub fn eliminate_next(&mut self, bits: f64) -> Result<Option<Pivot>, Error> {
+        let (place, _) = self.ordering.cheapest().expect("a row is left");
+        let Neighbours { mut targets, sources } = self.ordering.eliminate(place)?;
+        sources.iter().for_each(|source| self.lower[*source as usize].push(place));
+        self.products += sources.len() * (targets.len() + 1);
+        self.check_forecast(bits)?;
+
+        let (prime, first, dense) = (self.prime, self.unknowns.start, &mut self.dense[..]);
+        let ((diagonal, terms), mut lower) = ((self.row)(first + place), vec![]);
+        for (other, weight) in terms {
+            if self.unknowns.contains(&other) {
+                let sum = &mut dense[(other - first) as usize];
+                *sum = prime.reduce(i128::from(*sum) + i128::from(weight));
+            } else {
+                lower.push((other, weight));
             }
         }
-        if self.products >= self.next_forecast.max(8 * self.rows.len()) {
-            self.next_forecast = 2 * self.products;
-            let width = self.width(budget)? as f64;
-            let eliminating = width.powi(3) / 3.0 * SECONDS_PER_PRODUCT;
-            check_time(eliminating + seconds_of_lifting(width * width, bits), budget)?;
-            // Memory is refused only if half the width would be too much.
-            budget.reserve((width * width / 4.0) as usize * BYTES_PER_ENTRY)?;
+        for via in take(&mut self.lower[place as usize]) {
+            let (weight, onward) = (take(&mut dense[via as usize]), &self.upper[via as usize]);
+            for &(other, multiplier) in onward {
+                let sum = &mut dense[other as usize];
+                *sum = prime.reduce(i128::from(*sum) + i128::from(weight) * i128::from(multiplier));
+            }
+            lower.push((first + via, weight));
+            self.meter.spend(onward.len() as u64 + 1)?;
         }
-        later.iter_mut().for_each(|term| term.0 += self.first);
-        Ok(Some(Pivot { unknown: self.first + place, inverse, earlier, later }))
+        let pivot = prime.reduce(i128::from(diagonal) - i128::from(take(&mut dense[place as usize])));
+        let Some(inverse) = prime.inverse(pivot) else { return Ok(None) };
+        targets.sort_unstable();
+        let divided = |other: u32| (other, prime.times(take(&mut dense[other as usize]), inverse));
+        self.upper[place as usize] = targets.into_iter().map(divided).collect();
+        Ok(Some(Pivot { unknown: first + place, inverse, lower }))
     }
 
-    fn count(&mut self, products: usize, budget: &Budget) -> Result<(), Stop> {
-        self.products += products;
-        if self.products >= self.next_check {
-            self.next_check = self.products + PRODUCTS_PER_CHECK;
-            let size = self.rows.len() as u64;
-            budget.progress("eliminating positions", size - self.left as u64, Some(size))?;
-        }
-        Ok(())
+    /// The row of U of `unknown`, once all are eliminated.
+    pub fn take_upper(&mut self, unknown: u32) -> impl Iterator<Item = (u32, i64)> {
+        let first = self.unknowns.start;
+        let terms = take(&mut self.upper[(unknown - first) as usize]);
+        terms.into_iter().map(move |(place, multiplier)| (first + place, multiplier))
     }
 
-    /// Estimates the side of the dense matrix that elimination will end with, as the widest level of a
-    /// breadth-first search. Hubs are passed over: they make levels wide, but cost only a row each.
-    fn width(&self, budget: &Budget) -> Result<usize, Stop> {
-        let mean_length = self.rows.iter().map(|row| row.open.len()).sum::<usize>() / self.left.max(1);
-        let mut closed: Vec<bool> =
-            self.rows.iter().map(|row| row.eliminated || row.open.len() > 16 * (mean_length + 1)).collect();
-        let (mut widest, mut seen) = (0, 0);
-        for root in 0..self.rows.len() {
-            let mut level = if std::mem::replace(&mut closed[root], true) { continue } else { vec![root] };
-            while !level.is_empty() {
-                widest = widest.max(level.len());
-                for place in take(&mut level) {
-                    seen += 1;
-                    budget.check_at(seen)?;
-                    let others = self.rows[place].open.keys().map(|other| *other as usize);
-                    level.extend(others.filter(|other| !std::mem::replace(&mut closed[*other], true)));
-                }
-            }
+    /// Refuses to go on if the dense matrix that elimination will end with needs too much time or memory.
+    fn check_forecast(&mut self, bits: f64) -> Result<(), Error> {
+        if self.products < self.next_forecast {
+            return Ok(());
         }
-        Ok(widest)
+        self.next_forecast = 2 * self.products;
+        let (width, budget) = (self.ordering.dense_width()? as f64, self.meter.budget);
+        let eliminating = width.powi(3) / 3.0 * SECONDS_PER_PRODUCT;
+        check_time(eliminating + seconds_of_lifting(width * width, bits), budget)?;
+        // The width is a guess, so memory is refused only if half of it would be too much.
+        Ok(budget.reserve((width * width / 4.0) as usize * BYTES_PER_ENTRY)?)
     }
 }

@@ -1,4 +1,4 @@
-//! Big numbers to and from digits whose base is a prime, lowest first, by halving.
+//! Radix conversion by divide and conquer: big numbers to and from digits whose base is a prime, lowest first.
 
 use dashu_base::{BitTest, DivRem};
 use dashu_int::{IBig, UBig};
@@ -28,7 +28,7 @@ impl Radix {
         UBig::from(self.prime.value as u64).pow(exponent).into()
     }
 
-    /// Where to cut `count` digits, and the worth of the first digit above the cut.
+    /// Where to cut `count` digits, and the place value of the first digit above the cut.
     fn cut(&mut self, count: usize) -> (usize, &IBig) {
         let level = (count - 1).ilog2() as usize;
         while self.squares.len() <= level {
@@ -81,8 +81,8 @@ impl Radix {
             *digit = number.try_into().expect("one digit is less than the prime");
             return;
         }
-        let (at, worth) = self.cut(digits.len());
-        let (high, low) = number.div_rem(worth);
+        let (at, place_value) = self.cut(digits.len());
+        let (high, low) = number.div_rem(place_value);
         self.split_into(low, &mut digits[..at]);
         self.split_into(high, &mut digits[at..]);
     }

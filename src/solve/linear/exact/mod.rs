@@ -1,17 +1,17 @@
-//! Solves a chain in true fractions. `docs/methods.md` explains how.
+//! Solves a chain in fractions, by Dixon's p-adic lifting and rational reconstruction. `docs/methods.md` explains how.
 
 mod block;
 mod digits;
+mod dixon;
 mod factors;
-mod lift;
 mod prime;
 mod questions;
-mod reconstruct;
+mod rational;
+mod reconstruction;
 mod solver;
 mod system;
 #[cfg(test)]
 mod tests;
-mod tiny;
 
 use std::sync::Arc;
 
@@ -19,8 +19,9 @@ use dashu_base::BitTest;
 use dashu_int::{IBig, UBig};
 use dashu_ratio::RBig;
 
-use self::solver::Solver;
-use self::system::{Weights, check_sized, common_multiple};
+use self::solver::ExactSolver;
+pub(crate) use self::system::common_multiple;
+use self::system::{IntegerChain, check_sized};
 use super::Equations;
 use crate::budget::{Budget, Stop};
 use crate::solve::Error;
@@ -53,29 +54,29 @@ impl Fractions {
 }
 
 pub(crate) fn equations(chain: Arc<Settled>) -> Box<dyn Equations> {
-    Box::new(questions::Exact::new(chain))
+    Box::new(questions::ExactEquations::new(chain))
 }
 
-/// For play from each state, the mean of the value of its end plus what is `counted` on the way.
+/// For play from each state, the mean of the value of its end plus the `reward` earned on the way.
 /// There is a value for every end, the endless one included.
 pub(crate) fn values(
     chain: &Settled,
     end_values: &[RBig],
-    counted: Option<Reward>,
+    reward: Option<Reward>,
     budget: &Budget,
 ) -> Result<Fractions, Error> {
-    let weights = Weights::new(chain, budget)?;
+    let weights = IntegerChain::new(chain, budget)?;
     let Fractions { numerators: values, denominator: scale } = Fractions::of(end_values, budget)?;
     let earned = |state| {
         let (mut at_ends, mut on_the_way) = (IBig::ZERO, IBig::ZERO);
         for (edge, weight) in weights.edges(state) {
             at_ends += edge.to.end().map_or(IBig::ZERO, |end| weight * &values[end]);
-            on_the_way += weight * counted.map_or(0, |reward| chain.transition(edge).reward(reward));
+            on_the_way += weight * reward.map_or(0, |reward| chain.transition(edge).reward(reward));
         }
         (state, at_ends + on_the_way * &scale)
     };
-    let (solver, states) = (Solver::new(weights.backwards(budget)?, budget)?, 0..chain.states());
-    let mut worth = solver.solve(states.clone().map(earned), states, None, budget)?;
-    worth.denominator *= scale;
-    Ok(worth)
+    let (solver, states) = (ExactSolver::new(weights.backwards(budget)?, budget)?, 0..chain.states());
+    let mut solution = solver.solve(states.clone().map(earned), states, None, budget)?;
+    solution.denominator *= scale;
+    Ok(solution)
 }

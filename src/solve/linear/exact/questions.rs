@@ -7,8 +7,8 @@ use dashu_base::BitTest;
 use dashu_int::{IBig, UBig};
 use dashu_ratio::RBig;
 
-use super::solver::Solver;
-use super::system::{Weights, check_sized};
+use super::solver::ExactSolver;
+use super::system::{IntegerChain, check_sized};
 use super::{Fractions, values};
 use crate::budget::Budget;
 use crate::number::Number;
@@ -18,21 +18,22 @@ use crate::solve::chain::{Edge, Reward, Target};
 use crate::solve::linear::Equations;
 use crate::solve::memo::Memo;
 
-pub(super) struct Exact {
+pub(super) struct ExactEquations {
     chain: Arc<Settled>,
-    forwards: Memo<Solver>,
-    /// The chance of each end, then the mean rolls and turns until any end.
+    forwards: Memo<ExactSolver>,
+    /// The chance of each end, then the mean of each reward until any end.
     summary: Memo<Fractions>,
     /// As `finishing` gives it.
     finishing: Memo<Fractions>,
     /// For each reward.
-    means: [Memo<RBig>; 2],
-    variances: [Memo<RBig>; 2],
+    means: Vec<Memo<RBig>>,
+    variances: Vec<Memo<RBig>>,
 }
 
-impl Exact {
+impl ExactEquations {
     pub fn new(chain: Arc<Settled>) -> Self {
-        let (forwards, summary, finishing, means, variances) = Default::default();
+        let (forwards, summary, finishing) = Default::default();
+        let (means, variances) = (chain.per_reward(), chain.per_reward());
         Self { chain, forwards, summary, finishing, means, variances }
     }
 
@@ -40,16 +41,16 @@ impl Exact {
         self.chain.possible_ends[0]
     }
 
-    /// Some of the unknowns of `Weights::forwards`.
+    /// Some of the unknowns of `IntegerChain::forwards`.
     fn solve_forwards(&self, wanted: Range<usize>, budget: &Budget) -> Result<Fractions, Error> {
-        let factor = || Solver::new(Weights::new(&self.chain, budget)?.forwards(budget)?, budget);
+        let factor = || ExactSolver::new(IntegerChain::new(&self.chain, budget)?.forwards(budget)?, budget);
         let likely = self.summary.get().map(|summary| &summary.denominator);
         self.forwards.get_or_try(factor)?.solve([(self.chain.start, IBig::ONE)], wanted, likely, budget)
     }
 
     fn summary(&self, budget: &Budget) -> Result<&Fractions, Error> {
-        let states = self.chain.states();
-        self.summary.get_or_try(|| self.solve_forwards(states..states + self.chain.ends + 2, budget))
+        let (first, count) = (self.chain.states(), self.chain.ends + self.chain.reward_count());
+        self.summary.get_or_try(|| self.solve_forwards(first..first + count, budget))
     }
 
     /// The chance that play finishes from each state, if it may not.
@@ -77,7 +78,7 @@ impl Exact {
         denominator: &UBig,
         budget: &Budget,
     ) -> Result<RBig, Error> {
-        let (finish, weights) = (self.chance_to_finish(budget)?, Weights::new(&self.chain, budget)?);
+        let (finish, weights) = (self.chance_to_finish(budget)?, IntegerChain::new(&self.chain, budget)?);
         let flows = self.solve_forwards(0..self.chain.states(), budget)?;
         let mut sum = IBig::ZERO;
         for (state, flow) in flows.numerators.iter().enumerate() {
@@ -94,7 +95,7 @@ impl Exact {
     fn mean_count(&self, reward: Reward, budget: &Budget) -> Result<&RBig, Error> {
         self.means[reward.index()].get_or_try(|| {
             if !self.may_be_endless() {
-                return Ok(self.summary(budget)?.get(self.chain.ends + usize::from(reward == Reward::TURNS)));
+                return Ok(self.summary(budget)?.get(self.chain.ends + reward.index()));
             }
             let finishing = self.finishing(budget)?;
             let amount = |edge: Edge| finishing.numerator(edge.to) * self.count(edge, reward);
@@ -108,12 +109,12 @@ impl Exact {
         if !self.may_be_endless() {
             return values(&self.chain, &vec![RBig::ZERO; self.chain.ends], Some(reward), budget);
         }
-        let (weights, states) = (Weights::new(&self.chain, budget)?, 0..self.chain.states());
+        let (weights, states) = (IntegerChain::new(&self.chain, budget)?, 0..self.chain.states());
         let earned = |(edge, weight): (Edge, &IBig)| {
             finishing.numerator(edge.to) * (weight * self.count(edge, reward))
         };
         let right = states.clone().map(|state| (state, weights.edges(state).map(earned).sum()));
-        Solver::new(weights.backwards(budget)?, budget)?.solve(right, states, None, budget)
+        ExactSolver::new(weights.backwards(budget)?, budget)?.solve(right, states, None, budget)
     }
 
     /// The square of a count is the sum, over its steps, of step × (step + 2 × the rest).
@@ -163,7 +164,7 @@ fn in_lowest_terms(
     numerators.enumerate().map(reduce).collect()
 }
 
-impl Equations for Exact {
+impl Equations for ExactEquations {
     fn end_chances(&self, budget: &Budget) -> Result<Vec<Number>, Error> {
         if self.chain.possible_ends.iter().filter(|possible| **possible).count() == 1 {
             return Ok(self
@@ -179,7 +180,7 @@ impl Equations for Exact {
 
     fn visits(&self, budget: &Budget) -> Result<Vec<Number>, Error> {
         let flows = self.solve_forwards(0..self.chain.states(), budget)?;
-        let weights = Weights::new(&self.chain, budget)?;
+        let weights = IntegerChain::new(&self.chain, budget)?;
         let visits =
             flows.numerators.into_iter().enumerate().map(|(state, flow)| flow * weights.total(state));
         in_lowest_terms(visits, &flows.denominator, budget)

@@ -16,21 +16,21 @@ use crate::solve::chain::{Edge, Reward};
 const UNSHARED: f64 = 0.25;
 
 /// The chances of a chain as whole weights: those of a state add up to its total.
-pub(super) struct Weights<'a> {
+pub(super) struct IntegerChain<'a> {
     pub chain: &'a Settled,
     /// Each number once; the fields below are places in it.
-    numbers: Numbers,
+    numbers: NumberTable,
     totals: Vec<u32>,
     of_edges: Vec<u32>,
 }
 
 #[derive(Clone, Default)]
-struct Numbers {
+struct NumberTable {
     list: Vec<IBig>,
     places: HashMap<IBig, u32>,
 }
 
-impl Numbers {
+impl NumberTable {
     fn place(&mut self, number: IBig) -> u32 {
         *self.places.entry(number).or_insert_with_key(|number| {
             self.list.push(number.clone());
@@ -39,9 +39,9 @@ impl Numbers {
     }
 }
 
-impl<'a> Weights<'a> {
+impl<'a> IntegerChain<'a> {
     pub fn new(chain: &'a Settled, budget: &Budget) -> Result<Self, Stop> {
-        let mut numbers = Numbers::default();
+        let mut numbers = NumberTable::default();
         let (mut totals, mut of_edges) = (budget.filled(0, chain.states())?, vec![]);
         budget.grow(&mut of_edges, chain.edges.len())?;
         for (state, place) in totals.iter_mut().enumerate() {
@@ -69,8 +69,8 @@ impl<'a> Weights<'a> {
         self.places(state).map(|(edge, place)| (edge, &self.numbers.list[place as usize]))
     }
 
-    /// Unknown `s` is what state `s` is worth; the right-hand side is what its edges earn, by weight.
-    pub fn backwards(&self, budget: &Budget) -> Result<System, Stop> {
+    /// Unknown `s` is the value of state `s`; the right-hand side is what its edges earn, by weight.
+    pub fn backwards(&self, budget: &Budget) -> Result<IntegerSystem, Stop> {
         let (mut terms, mut first_term) = (vec![], vec![0]);
         budget.grow(&mut terms, self.of_edges.len())?;
         budget.grow(&mut first_term, self.totals.len())?;
@@ -80,7 +80,7 @@ impl<'a> Weights<'a> {
             terms.extend(self.places(state).filter_map(term));
             first_term.push(terms.len());
         }
-        Ok(System {
+        Ok(IntegerSystem {
             numbers: self.numbers.list.clone(),
             diagonal: self.totals.clone(),
             first_term,
@@ -91,14 +91,15 @@ impl<'a> Weights<'a> {
     }
 
     /// With 1 on the right at the start, unknown `s` is the visits to state `s` over its total.
-    /// After the states come the chance of each end, then the mean rolls and the mean turns.
-    pub fn forwards(&self, budget: &Budget) -> Result<System, Stop> {
+    /// After the states come the chance of each end, then the mean of each reward.
+    pub fn forwards(&self, budget: &Budget) -> Result<IntegerSystem, Stop> {
         let (states, mut numbers) = (self.chain.states(), self.numbers.clone());
-        let size = states + self.chain.ends + 2;
+        let first_mean = states + self.chain.ends;
+        let size = first_mean + self.chain.reward_count();
         let row = |edge: Edge| edge.to.end().map(|end| states + end).or(edge.to.state()).unwrap_or_default();
         let mut first_term = budget.filled(0, size + 1)?;
         self.chain.edges.iter().for_each(|edge| first_term[row(*edge)] += 1);
-        first_term[size - 2..size].fill(states);
+        first_term[first_mean..size].fill(states);
         (0..size).for_each(|row| first_term[row + 1] += first_term[row]);
         // Rows are filled from their ends, which leaves `first_term` at their beginnings.
         let mut terms = budget.filled(Term { unknown: 0, weight: 0 }, first_term[size])?;
@@ -109,7 +110,7 @@ impl<'a> Weights<'a> {
                 terms[first_term[row]] = Term { unknown: state as u32, weight };
             };
             self.places(state).for_each(|(edge, weight)| add(row(edge), weight));
-            for (row, reward) in [(size - 2, Reward::ROLLS), (size - 1, Reward::TURNS)] {
+            for (row, reward) in (first_mean..size).zip((0..=u8::MAX).map(Reward)) {
                 let counts =
                     self.edges(state).map(|(edge, it)| it * self.chain.transition(edge).reward(reward));
                 add(row, numbers.place(counts.sum()));
@@ -120,7 +121,7 @@ impl<'a> Weights<'a> {
         let blocks = self.chain.components().rev().chain((states..size).map(|row| row..row + 1));
         let blocks = blocks.map(|rows| rows.start as u32..rows.end as u32).collect();
         let forecast_bits = self.forecast_bits(budget)?;
-        Ok(System { numbers: numbers.list, diagonal, first_term, terms, blocks, forecast_bits })
+        Ok(IntegerSystem { numbers: numbers.list, diagonal, first_term, terms, blocks, forecast_bits })
     }
 
     /// The length of the denominator unless much cancels: the greatest product of determinants along a path of
@@ -162,12 +163,12 @@ impl<'a> Weights<'a> {
 #[derive(Clone, Copy)]
 pub(super) struct Term {
     pub unknown: u32,
-    /// A place in `System::numbers`.
+    /// A place in `IntegerSystem::numbers`.
     pub weight: u32,
 }
 
 /// Row `i` says: its diagonal times unknown `i` is its right-hand side plus its terms, which may name `i` too.
-pub(super) struct System {
+pub(super) struct IntegerSystem {
     /// None is negative.
     pub numbers: Vec<IBig>,
     /// Places in `numbers`.
@@ -179,7 +180,7 @@ pub(super) struct System {
     pub forecast_bits: f64,
 }
 
-impl System {
+impl IntegerSystem {
     pub fn size(&self) -> usize {
         self.diagonal.len()
     }
@@ -190,7 +191,7 @@ impl System {
     }
 }
 
-pub(super) fn common_multiple<'a>(
+pub(crate) fn common_multiple<'a>(
     numbers: impl Iterator<Item = &'a UBig>,
     budget: &Budget,
 ) -> Result<UBig, Stop> {

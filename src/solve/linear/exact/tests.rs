@@ -10,7 +10,7 @@ use crate::number::Number;
 use crate::solve::Error;
 use crate::solve::chain::settle::Cut;
 use crate::solve::chain::{Chain, Edge, Target, Transition};
-use crate::solve::linear::elimination::{Factors, Row};
+use crate::solve::linear::elimination::{LuFactors, WorkRow};
 
 const ENDS: usize = 4;
 
@@ -50,8 +50,8 @@ fn chains() -> impl Strategy<Value = Vec<Vec<Move>>> {
     })
 }
 
-fn eliminated(chain: &Settled) -> Factors<RBig> {
-    let fill = |state, row: &mut Row<RBig>| {
+fn eliminated(chain: &Settled) -> LuFactors<RBig> {
+    let fill = |state, row: &mut WorkRow<RBig>| {
         for edge in chain.edges_of(state) {
             let chance = &chain.transition(*edge).chance;
             match edge.to.state() {
@@ -60,7 +60,7 @@ fn eliminated(chain: &Settled) -> Factors<RBig> {
             }
         }
     };
-    Factors::new(chain.states(), fill, &Budget::default()).unwrap()
+    LuFactors::new(chain.states(), fill, &Budget::default()).unwrap()
 }
 
 /// For the powers 0, 1 and 2 of the count so far: its expected sum over all arrivals at each state, then each end.
@@ -125,7 +125,7 @@ proptest! {
     }
 
     #[test]
-    fn worth_agrees_with_elimination(
+    fn values_agree_with_elimination(
         moves in chains(),
         values in vec((-9i8..9, weights(), weights(), 1usize..12), ENDS),
         reward in proptest::option::of(Just(Reward::ROLLS)),

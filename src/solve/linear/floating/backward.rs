@@ -1,10 +1,11 @@
 //! Refines what is expected from each state on, from the ends towards the start.
 
-use super::double::{Double, Sum, UNIT};
-use super::inverse::Direction;
-use super::refine::{LEAST, Refiner, TINY, apply};
-use super::{Failure, larger};
+use super::correction::Direction;
+use super::double_double::{DoubleDouble, RunningSum, UNIT};
+use super::larger;
+use super::refine::{LEAST, Refiner, TINY};
 use crate::budget::Stop;
+use crate::platform;
 use crate::solve::chain::Edge;
 
 /// The fewest states that are worth a thread of their own.
@@ -12,14 +13,14 @@ const SHARE: usize = 1 << 15;
 
 /// What the residual of each state is measured against.
 #[derive(Clone, Copy)]
-pub(super) enum Scale<'a> {
+pub(super) enum ResidualScale<'a> {
     One,
     /// The state's own value.
     Own,
-    Given(&'a [Double]),
+    Given(&'a [DoubleDouble]),
 }
 
-impl Scale<'_> {
+impl ResidualScale<'_> {
     #[inline]
     fn at(self, state: usize, value: f64) -> f64 {
         match self {
@@ -64,7 +65,7 @@ impl Fit {
 
 /// What a pass over some states found.
 #[derive(Clone, Copy)]
-struct Pass {
+struct ResidualPass {
     fit: Fit,
     /// The largest residual that is too large, or 0.
     worst: f64,
@@ -72,7 +73,7 @@ struct Pass {
     goal: f64,
 }
 
-impl Pass {
+impl ResidualPass {
     const EMPTY: Self = Self { fit: Fit::EMPTY, worst: 0.0, goal: f64::INFINITY };
 
     #[inline]
@@ -85,7 +86,7 @@ impl Pass {
     }
 }
 
-struct Residual {
+struct StateResidual {
     value: f64,
     /// The most that plain floats have added to it, if they were used.
     rounding: f64,
@@ -93,10 +94,10 @@ struct Residual {
 }
 
 /// The equations `x = gain + P x`, and how well they are to be met.
-struct Demand<'a, G> {
+struct BackwardEquations<'a, G> {
     refiner: &'a Refiner<'a>,
     gain: G,
-    scale: Scale<'a>,
+    scale: ResidualScale<'a>,
     tolerance: f64,
 }
 
@@ -112,11 +113,17 @@ fn smaller(a: f64, b: f64) -> f64 {
     if b < a { b } else { a }
 }
 
-impl<G: Fn(usize, &Edge) -> Double + Sync> Demand<'_, G> {
+impl<G: Fn(usize, &Edge) -> DoubleDouble + Sync> BackwardEquations<'_, G> {
     /// As the chances add up to 1, the residual is a mean of differences between values. Where those are small,
     /// plain floats have digits enough.
     #[inline(always)]
-    fn rough(&self, state: usize, edges: &[Edge], own: Double, values: &[Double]) -> Option<Residual> {
+    fn rough(
+        &self,
+        state: usize,
+        edges: &[Edge],
+        own: DoubleDouble,
+        values: &[DoubleDouble],
+    ) -> Option<StateResidual> {
         let [mut gain, mut change, mut sizes] = [0.0; 3];
         for edge in edges {
             let chance = self.refiner.chances[edge.transition as usize].whole.high;
@@ -125,14 +132,15 @@ impl<G: Fn(usize, &Edge) -> Double + Sync> Demand<'_, G> {
             (change, sizes) = (change + step, sizes + step.abs());
         }
         let rounding = (f64::from(edges.len() as u32) + 8.0) * (f64::EPSILON / 2.0) * (gain + sizes);
+        // That leaves three quarters of the tolerance for the residual itself.
         let is_enough = rounding <= self.tolerance / 4.0 * self.scale.at(state, own.high);
-        is_enough.then_some(Residual { value: gain + change, rounding, gain })
+        is_enough.then_some(StateResidual { value: gain + change, rounding, gain })
     }
 
     /// The right side of the state's equation, and roughly its gain.
     #[inline(never)]
-    fn precise(&self, state: usize, edges: &[Edge], values: &[Double]) -> (Sum, f64) {
-        edges.iter().fold((Sum::default(), 0.0), |(sum, gains), edge| {
+    fn precise(&self, state: usize, edges: &[Edge], values: &[DoubleDouble]) -> (RunningSum, f64) {
+        edges.iter().fold((RunningSum::default(), 0.0), |(sum, gains), edge| {
             let (chance, gain) = (&self.refiner.chances[edge.transition as usize], (self.gain)(state, edge));
             let reached = edge.to.state().map_or(gain, |to| gain.plus(values[to]));
             (sum.plus(chance.times(reached)), gains + chance.whole.high * gain.high)
@@ -141,11 +149,13 @@ impl<G: Fn(usize, &Edge) -> Double + Sync> Demand<'_, G> {
 
     /// Gives its value to a state that does not depend on itself.
     #[inline]
-    fn substitute(&self, state: usize, values: &mut [Double]) -> Fit {
+    fn substitute(&self, state: usize, values: &mut [DoubleDouble]) -> Fit {
         let (edges, near) = (self.refiner.chain.edges_of(state), values[state.saturating_sub(1)]);
-        let rough =
-            matches!(self.scale, Scale::One).then(|| self.rough(state, edges, near, values)).flatten();
+        let rough = matches!(self.scale, ResidualScale::One)
+            .then(|| self.rough(state, edges, near, values))
+            .flatten();
         let (value, rounding, gain) = match rough {
+            // Adding it to the value of the state before cancels at most one bit.
             Some(rough) if rough.value > -near.high / 2.0 => {
                 (near.plus(rough.value.into()), rough.rounding, rough.gain)
             }
@@ -159,40 +169,46 @@ impl<G: Fn(usize, &Edge) -> Double + Sync> Demand<'_, G> {
     }
 
     /// Works out the `residuals` of the states from `first` on. Threads cannot change a digit of them.
+    fn parallel_pass(
+        &self,
+        first: usize,
+        values: &[DoubleDouble],
+        residuals: &mut [f64],
+    ) -> Result<ResidualPass, Stop> {
+        let threads = self.refiner.budget.threads;
+        let parts = threads.min(residuals.len() / SHARE);
+        if parts <= 1 {
+            return self.pass(first, values, residuals);
+        }
+        let length = residuals.len().div_ceil(parts);
+        let jobs = (first..).step_by(length).zip(residuals.chunks_mut(length));
+        let passes = platform::parallel_map(threads, jobs, |(first, part)| self.pass(first, values, part));
+        passes.into_iter().try_fold(ResidualPass::EMPTY, |all, pass| Ok(all.with(pass?)))
+    }
+
     fn pass(
         &self,
         first: usize,
-        values: &[Double],
+        values: &[DoubleDouble],
         residuals: &mut [f64],
-        threads: usize,
-    ) -> Result<Pass, Stop> {
-        if threads > 1 && residuals.len() >= 2 * SHARE {
-            let (ours, theirs) = residuals.split_at_mut(residuals.len() / 2);
-            let middle = first + ours.len();
-            let shared = std::thread::scope(|scope| {
-                let work = || self.pass(middle, values, theirs, threads / 2);
-                let other = std::thread::Builder::new().spawn_scoped(scope, work).ok()?;
-                let ours = self.pass(first, values, ours, threads - threads / 2);
-                let theirs = other.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
-                Some(ours.and_then(|ours| Ok(ours.with(theirs?))))
-            });
-            if let Some(pass) = shared {
-                return pass;
-            }
-        }
-        let mut pass = Pass::EMPTY;
+    ) -> Result<ResidualPass, Stop> {
+        let mut pass = ResidualPass::EMPTY;
         for (state, residual) in (first..).zip(residuals) {
             self.refiner.budget.check_at(state)?;
             let (edges, own) = (self.refiner.chain.edges_of(state), values[state]);
-            let Residual { value, rounding, gain } =
+            let StateResidual { value, rounding, gain } =
                 self.rough(state, edges, own, values).unwrap_or_else(|| {
                     let (sum, gain) = self.precise(state, edges, values);
-                    Residual { value: sum.excess_over(own), rounding: 0.0, gain }
+                    StateResidual { value: sum.excess_over(own), rounding: 0.0, gain }
                 });
             let (size, noise, scale) = (value.abs(), noise(edges, own.high), self.scale.at(state, own.high));
             let allowed = self.tolerance * scale + noise;
             let fit = Fit::of_state(size + rounding + noise, own.high, gain, scale);
-            pass = pass.with(Pass { fit, worst: if size > allowed { size } else { 0.0 }, goal: allowed });
+            pass = pass.with(ResidualPass {
+                fit,
+                worst: if size > allowed { size } else { 0.0 },
+                goal: allowed,
+            });
             // The rounding of large values must not drown the residuals of small ones.
             *residual = if size > noise / 8.0 { value } else { 0.0 };
         }
@@ -203,27 +219,28 @@ impl<G: Fn(usize, &Edge) -> Double + Sync> Demand<'_, G> {
 impl Refiner<'_> {
     /// Finds from each state the expected sum of what the edges `gain`, which is 0 or more, until each residual
     /// is within `tolerance` of its scale or lost in rounding. `values` are empty, or a solution to start from.
+    /// `None` if refinement does not converge.
     pub fn backward(
         &self,
-        values: &mut Vec<Double>,
-        gain: impl Fn(usize, &Edge) -> Double + Sync,
-        scale: Scale,
+        values: &mut Vec<DoubleDouble>,
+        gain: impl Fn(usize, &Edge) -> DoubleDouble + Sync,
+        scale: ResidualScale,
         tolerance: f64,
-    ) -> Result<Fit, Failure> {
+    ) -> Result<Option<Fit>, Stop> {
         let (chain, budget, is_fresh) = (self.chain, self.budget, values.is_empty());
         if is_fresh {
-            *values = budget.filled(Double::default(), chain.states())?;
+            *values = budget.filled(DoubleDouble::default(), chain.states())?;
         }
-        let demand = Demand { refiner: self, gain, scale, tolerance };
-        let (mut inverse, mut fit, mut room) = (self.inverse(Direction::Backward), Fit::EMPTY, vec![]);
+        let equations = BackwardEquations { refiner: self, gain, scale, tolerance };
+        let (mut corrector, mut fit, mut room) = (self.corrector(Direction::Backward), Fit::EMPTY, vec![]);
         for states in chain.components() {
             let first = states.start;
             self.report(&states, first)?;
             if self.is_passed_once(&states) {
-                fit = fit.with(demand.substitute(first, values));
+                fit = fit.with(equations.substitute(first, values));
                 continue;
             }
-            if is_fresh && first > 0 && matches!(scale, Scale::One) {
+            if is_fresh && first > 0 && matches!(scale, ResidualScale::One) {
                 // With most of each value already in place, one correction often has digits enough.
                 let near = values[first - 1];
                 values[states.clone()].fill(near);
@@ -232,16 +249,17 @@ impl Refiner<'_> {
                 room = budget.filled(0.0, states.len())?;
             }
             let residuals = &mut room[..states.len()];
-            inverse.turn_to(states.clone());
+            corrector.turn_to(states.clone());
             fit = loop {
-                let pass = demand.pass(first, values, residuals, budget.threads)?;
+                let pass = equations.parallel_pass(first, values, residuals)?;
                 if pass.worst == 0.0 {
                     break fit.with(pass.fit);
                 }
-                inverse.correct(residuals, pass.worst, pass.goal)?;
-                apply(residuals, &mut values[states.clone()])?;
+                if !corrector.correct(&mut values[states.clone()], residuals, pass.worst, pass.goal)? {
+                    return Ok(None);
+                }
             };
         }
-        Ok(fit)
+        Ok(Some(fit))
     }
 }

@@ -1,30 +1,31 @@
 //! Solves a chain in floating point, to within the promised bound or not at all.
 //!
-//! A small chain is eliminated in very wide numbers (`stable`). A large one is solved in plain floats and
-//! checked (`checked`), and is eliminated after all if the check fails. `docs/methods.md` has the reasoning.
+//! A small chain is solved by GTH elimination in software floats (`gth`). A large one is solved by verified iterative
+//! refinement (`verified`), and by elimination after all if that proves no bound. A method that cannot give an answer
+//! declines with `None`. `docs/methods.md` has the reasoning.
 
 mod backward;
-mod checked;
-pub(crate) mod double;
+mod bicgstab;
+mod correction;
+pub(crate) mod double_double;
 mod forward;
-mod inverse;
-mod krylov;
+mod gauss_seidel;
+mod gth;
 mod refine;
 mod small;
-mod soft;
-mod stable;
-mod sweeps;
+mod software_float;
+mod verified;
 
 use std::ops::Range;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use checked::Checked;
+use correction::{InnerMethod, METHODS};
 use dashu_ratio::RBig;
-use inverse::{METHODS, Method};
-use stable::{Flow, Moments, Stable};
+use gth::{GthSolver, RewardSummary};
+use verified::VerifiedSolver;
 
 use super::Equations;
-use super::elimination::Row;
+use super::elimination::WorkRow;
 use crate::budget::{Budget, Stop};
 use crate::number::Number;
 use crate::solve::chain::settle::Settled;
@@ -35,7 +36,8 @@ use crate::solve::{Error, Imprecision};
 /// Half of what is promised. The rest covers the rounding of the bounds themselves, and of the answer.
 pub(crate) const BOUND: f64 = 5e-11;
 
-/// A chain of at most this many edges is eliminated first, if that takes no more than `QUICK` products.
+/// A chain of at most this many edges is eliminated first, if that takes no more than `QUICK` products, which is
+/// some hundredths of a second.
 const SMALL: usize = 20_000;
 const QUICK: u64 = 2_000_000;
 
@@ -43,136 +45,175 @@ const QUICK: u64 = 2_000_000;
 const PATIENT: u64 = 30_000_000_000;
 
 pub(crate) fn equations(chain: Arc<Settled>) -> Box<dyn Equations> {
-    Box::new(Floating::new(chain))
+    Box::new(FloatingEquations::new(chain))
 }
 
-/// For play from each state, the mean of the value of its end plus what is `counted` on the way, to nearly
+/// For play from each state, the mean of the value of its end plus the `reward` earned on the way, to nearly
 /// all the digits of a float, so that moves can be compared by it. No value is below 0.
 pub(crate) fn values(
     chain: Arc<Settled>,
     end_values: &[RBig],
-    counted: Option<Reward>,
+    reward: Option<Reward>,
     budget: &Budget,
 ) -> Result<Vec<f64>, Error> {
-    Floating::new(chain).answer(
+    required(FloatingEquations::new(chain).answer(
         budget,
-        |stable, _| stable.values(end_values, counted),
-        |checked| checked.values(end_values, counted, budget),
-    )
+        |gth, _| gth.values(end_values, reward),
+        |verified| verified.values(end_values, reward, budget),
+    ))
+}
+
+/// As in `Equations`, for a caller that can do without. It may be infinite for want of range.
+pub(crate) fn mean(chain: Arc<Settled>, reward: Reward, budget: &Budget) -> Result<Option<f64>, Stop> {
+    FloatingEquations::new(chain).try_mean(reward, budget)
+}
+
+/// As in `Equations`, for a caller that can do without.
+pub(crate) fn finish_chance(chain: Arc<Settled>, budget: &Budget) -> Result<Option<f64>, Stop> {
+    FloatingEquations::new(chain).try_finish_chance(budget)
+}
+
+/// It is an error if every approach has declined.
+fn required<T>(answer: Result<Option<T>, Stop>) -> Result<T, Error> {
+    answer?.ok_or(Imprecision::Unverified.into())
 }
 
 #[derive(Clone, Copy, Debug)]
-enum Way {
+enum Approach {
     /// With the most products that it may take.
-    Stable(u64),
-    Checked(&'static [Method]),
+    Gth(u64),
+    Verified(&'static [InnerMethod]),
 }
 
-enum Failure {
-    /// This way gives no answer, though another may.
-    Unsolved,
-    Stopped(Stop),
-}
-
-impl From<Stop> for Failure {
-    fn from(stop: Stop) -> Self {
-        Self::Stopped(stop)
-    }
-}
-
-struct Floating {
+struct FloatingEquations {
     chain: Arc<Settled>,
-    /// The ways to try, in order.
-    plan: &'static [Way],
-    known: Mutex<Known>,
+    /// The approaches to try, in order.
+    plan: &'static [Approach],
+    known: Mutex<AnswerCache>,
 }
 
 #[derive(Default)]
-struct Known {
-    checked: Option<Checked>,
-    /// By elimination, for each reward.
-    moments: [Option<Moments>; 2],
+struct AnswerCache {
+    verified: Option<VerifiedSolver>,
     end_chances: Option<Vec<f64>>,
     finish_chance: Option<f64>,
-    means: [Option<f64>; 2],
-    variances: [Option<f64>; 2],
+    /// These three are by reward.
+    summaries: Vec<Option<RewardSummary>>,
+    means: Vec<Option<f64>>,
+    variances: Vec<Option<f64>>,
 }
 
-impl Floating {
+impl FloatingEquations {
     fn new(chain: Arc<Settled>) -> Self {
-        let plan = &[Way::Stable(QUICK), Way::Checked(METHODS), Way::Stable(PATIENT)];
+        let plan = &[Approach::Gth(QUICK), Approach::Verified(METHODS), Approach::Gth(PATIENT)];
         let first = usize::from(chain.edges.len() > SMALL);
-        Self { chain, plan: &plan[first..], known: Mutex::default() }
+        Self::with_plan(chain, &plan[first..])
     }
 
-    fn known(&self) -> MutexGuard<'_, Known> {
+    fn with_plan(chain: Arc<Settled>, plan: &'static [Approach]) -> Self {
+        let (summaries, means, variances) = (chain.per_reward(), chain.per_reward(), chain.per_reward());
+        let known = AnswerCache { summaries, means, variances, ..AnswerCache::default() };
+        Self { chain, plan, known: Mutex::new(known) }
+    }
+
+    fn known(&self) -> MutexGuard<'_, AnswerCache> {
         self.known.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// The answer of the first way that has one.
+    /// The answer of the first approach that has one.
     fn answer<T>(
         &self,
         budget: &Budget,
-        by_elimination: impl Fn(Stable, &mut Known) -> Result<T, Failure>,
-        by_checking: impl Fn(&mut Checked) -> Result<T, Failure>,
-    ) -> Result<T, Error> {
+        by_elimination: impl Fn(GthSolver, &mut AnswerCache) -> Result<Option<T>, Stop>,
+        by_refinement: impl Fn(&mut VerifiedSolver) -> Result<Option<T>, Stop>,
+    ) -> Result<Option<T>, Stop> {
         let known = &mut *self.known();
-        for way in self.plan {
-            let outcome = match (*way, &mut known.checked) {
-                (Way::Stable(most_work), _) => {
-                    by_elimination(Stable::new(&self.chain, most_work, budget)?, known)
+        for approach in self.plan {
+            let answer = match (*approach, &mut known.verified) {
+                (Approach::Gth(most_work), _) => {
+                    by_elimination(GthSolver::new(&self.chain, most_work, budget)?, known)?
                 }
-                (Way::Checked(_), Some(checked)) => by_checking(checked),
-                (Way::Checked(methods), none) => {
-                    by_checking(none.insert(Checked::new(self.chain.clone(), methods, budget)?))
+                (Approach::Verified(_), Some(verified)) => by_refinement(verified)?,
+                (Approach::Verified(methods), none) => {
+                    by_refinement(none.insert(VerifiedSolver::new(self.chain.clone(), methods, budget)?))?
                 }
             };
-            match outcome {
-                Ok(answer) => return Ok(answer),
-                Err(Failure::Stopped(stop)) => return Err(stop.into()),
-                Err(Failure::Unsolved) => {}
+            if answer.is_some() {
+                return Ok(answer);
             }
         }
-        Err(Imprecision::Unverified.into())
+        Ok(None)
     }
 
-    /// One number, remembered in its `slot`.
+    /// One number, remembered in its `slot`. Elimination gives a whole summary, from which it is `pick`ed.
     fn moment(
         &self,
         reward: Reward,
         budget: &Budget,
-        slot: impl Fn(&mut Known) -> &mut Option<f64>,
-        pick: impl Fn(Moments) -> Option<f64>,
-        by_checking: impl Fn(&mut Checked) -> Result<f64, Failure>,
-    ) -> Result<f64, Error> {
+        slot: impl Fn(&mut AnswerCache) -> &mut Option<f64>,
+        pick: impl Fn(RewardSummary) -> Option<f64>,
+        by_refinement: impl Fn(&mut VerifiedSolver) -> Result<Option<f64>, Stop>,
+    ) -> Result<Option<f64>, Stop> {
         let remembered = {
             let known = &mut *self.known();
-            slot(known).to_owned().or(known.moments[reward.index()].and_then(&pick))
+            slot(known).to_owned().or(known.summaries[reward.index()].and_then(&pick))
         };
-        if let Some(answer) = remembered {
-            return Ok(answer);
+        if remembered.is_some() {
+            return Ok(remembered);
         }
-        let by_elimination = |stable: Stable, known: &mut Known| {
-            pick(*known.moments[reward.index()].insert(stable.moments(reward)?)).ok_or(Failure::Unsolved)
+        let by_elimination = |gth: GthSolver, known: &mut AnswerCache| {
+            Ok(gth
+                .summary(reward)?
+                .and_then(|summary| pick(*known.summaries[reward.index()].insert(summary))))
         };
-        let answer = self.answer(budget, by_elimination, by_checking)?;
-        Ok(*slot(&mut self.known()).insert(answer))
+        let answer = self.answer(budget, by_elimination, by_refinement)?;
+        *slot(&mut self.known()) = answer;
+        Ok(answer)
+    }
+
+    fn try_finish_chance(&self, budget: &Budget) -> Result<Option<f64>, Stop> {
+        match self.chain.possible_ends[..] {
+            [false, ..] => return Ok(Some(1.0)),
+            [_, ref others @ ..] if !others.contains(&true) => return Ok(Some(0.0)),
+            _ => {}
+        }
+        // The summary of any reward holds it.
+        let chance = self.moment(
+            Reward(0),
+            budget,
+            |known| &mut known.finish_chance,
+            |summary| Some(summary.finish_chance),
+            |verified| verified.finish_chance(budget),
+        )?;
+        Ok(chance.map(|chance| chance.min(1.0)))
+    }
+
+    fn try_mean(&self, reward: Reward, budget: &Budget) -> Result<Option<f64>, Stop> {
+        self.moment(
+            reward,
+            budget,
+            |known| &mut known.means[reward.index()],
+            |summary| Some(summary.mean),
+            |verified| verified.mean(reward, budget),
+        )
+    }
+
+    fn has_one_end(&self) -> bool {
+        self.chain.possible_ends.iter().filter(|possible| **possible).count() == 1
     }
 }
 
-impl Equations for Floating {
+impl Equations for FloatingEquations {
     fn end_chances(&self, budget: &Budget) -> Result<Vec<Number>, Error> {
         let remembered = self.known().end_chances.clone();
-        let chances = match remembered.ok_or(&self.chain.possible_ends) {
-            Ok(chances) => chances,
-            Err(possible) if possible.iter().filter(|possible| **possible).count() == 1 => {
-                possible.iter().copied().map(f64::from).collect()
-            }
-            Err(_) => self.answer(
+        let chances = match remembered {
+            Some(chances) => chances,
+            None if self.has_one_end() => self.chain.possible_ends.iter().copied().map(f64::from).collect(),
+            None => required(self.answer(
                 budget,
-                |stable, _| stable.flow().map(|Flow { end_chances, .. }| end_chances),
-                |checked| checked.end_chances(budget),
-            )?,
+                |gth, _| Ok(gth.occupancy()?.map(|occupancy| occupancy.end_chances)),
+                |verified| verified.end_chances(budget),
+            ))?,
         };
         let numbers = as_chances(&chances);
         self.known().end_chances = Some(chances);
@@ -180,58 +221,43 @@ impl Equations for Floating {
     }
 
     fn fine_end_chances(&self, budget: &Budget) -> Result<(Vec<Number>, f64), Error> {
-        if self.chain.possible_ends.iter().filter(|possible| **possible).count() == 1 {
+        if self.has_one_end() {
             return Ok((self.end_chances(budget)?, 0.0));
         }
-        let (chances, error) = self.answer(
+        let (chances, error) = required(self.answer(
             budget,
-            |stable, _| Ok((stable.flow()?.end_chances, 0.0)),
-            |checked| checked.fine_end_chances(budget),
-        )?;
+            |gth, _| Ok(gth.occupancy()?.map(|occupancy| (occupancy.end_chances, 0.0))),
+            |verified| verified.fine_end_chances(budget),
+        ))?;
         Ok((as_chances(&chances), error))
     }
 
     fn visits(&self, budget: &Budget) -> Result<Vec<Number>, Error> {
-        let visits =
-            self.answer(budget, |stable, _| Ok(stable.flow()?.visits), |checked| checked.visits(budget))?;
+        let visits = required(self.answer(
+            budget,
+            |gth, _| Ok(gth.occupancy()?.map(|occupancy| occupancy.visits)),
+            |verified| verified.visits(budget),
+        ))?;
         budget.reserve(visits.len() * size_of::<Number>())?;
         visits.into_iter().map(finite).collect()
     }
 
     fn finish_chance(&self, budget: &Budget) -> Result<Number, Error> {
-        match self.chain.possible_ends[..] {
-            [false, ..] => return Ok(Number::Approximate(1.0)),
-            [_, ref others @ ..] if !others.contains(&true) => return Ok(Number::Approximate(0.0)),
-            _ => {}
-        }
-        let chance = self.moment(
-            Reward::ROLLS,
-            budget,
-            |known| &mut known.finish_chance,
-            |moments| Some(moments.finish_chance),
-            |checked| checked.finish_chance(budget),
-        )?;
-        Ok(Number::Approximate(chance.min(1.0)))
+        required(self.try_finish_chance(budget)).map(Number::Approximate)
     }
 
     fn mean(&self, reward: Reward, budget: &Budget) -> Result<Number, Error> {
-        finite(self.moment(
-            reward,
-            budget,
-            |known| &mut known.means[reward.index()],
-            |moments| Some(moments.mean),
-            |checked| checked.mean(reward, budget),
-        )?)
+        finite(required(self.try_mean(reward, budget))?)
     }
 
     fn variance(&self, reward: Reward, budget: &Budget) -> Result<Number, Error> {
-        finite(self.moment(
+        finite(required(self.moment(
             reward,
             budget,
             |known| &mut known.variances[reward.index()],
-            |moments| moments.variance,
-            |checked| checked.variance(reward, budget),
-        )?)
+            |summary| summary.variance,
+            |verified| verified.variance(reward, budget),
+        ))?)
     }
 }
 
@@ -256,7 +282,7 @@ fn moves<'a, T: Scalar>(
     chain: &'a Chain,
     states: &Range<usize>,
     chances: &'a [T],
-) -> impl Fn(usize, &mut Row<T>) + use<'a, T> {
+) -> impl Fn(usize, &mut WorkRow<T>) + use<'a, T> {
     let first = states.start;
     move |state, row| {
         for edge in chain.edges_of(first + state) {

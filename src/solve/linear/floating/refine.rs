@@ -1,10 +1,9 @@
-//! Iterative refinement: rough corrections, component by component, until the residual in 32 digits is small.
+//! Mixed-precision iterative refinement: corrections in floats, until the residual in double-doubles is small.
 
 use std::ops::Range;
 
-use super::Failure;
-use super::double::{Double, Factor};
-use super::inverse::{Direction, Inverse, Method};
+use super::correction::{Corrector, Direction, InnerMethod};
+use super::double_double::Multiplier;
 use crate::budget::{Budget, Stop};
 use crate::solve::chain::Target;
 use crate::solve::chain::settle::Settled;
@@ -18,21 +17,9 @@ pub(super) const LEAST: f64 = 1e-250;
 pub(super) struct Refiner<'a> {
     pub chain: &'a Settled,
     /// Of each transition.
-    pub chances: &'a [Factor],
-    pub methods: &'a [Method],
+    pub chances: &'a [Multiplier],
+    pub methods: &'a [InnerMethod],
     pub budget: &'a Budget,
-}
-
-/// Values are kept from going below 0, which the bounds on rounding rely on.
-pub(super) fn apply(corrections: &[f64], values: &mut [Double]) -> Result<(), Failure> {
-    for (value, correction) in values.iter_mut().zip(corrections) {
-        let sum = value.plus((*correction).into());
-        if sum.high.is_nan() || sum.high > LEAST.recip() {
-            return Err(Failure::Unsolved);
-        }
-        *value = if sum.high < 0.0 { Double::default() } else { sum };
-    }
-    Ok(())
 }
 
 /// Empties `items`, and makes room for `count`.
@@ -42,9 +29,9 @@ pub(super) fn reuse<T>(items: &mut Vec<T>, count: usize, budget: &Budget) -> Res
 }
 
 impl<'a> Refiner<'a> {
-    pub fn inverse(&self, direction: Direction) -> Inverse<'a> {
+    pub fn corrector(&self, direction: Direction) -> Corrector<'a> {
         let chances = self.chances.iter().map(|chance| chance.whole.high).collect();
-        Inverse::new(self.chain, chances, direction, self.methods, self.budget)
+        Corrector::new(self.chain, chances, direction, self.methods, self.budget)
     }
 
     /// Reports progress every few thousand states.

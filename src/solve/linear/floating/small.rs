@@ -1,4 +1,4 @@
-//! The same elimination as in `eliminate`, in floats, for components so small that a word lists a row's entries.
+//! GTH elimination in floats, for components so small that the bits of one word list the entries of a row.
 
 use std::ops::Range;
 
@@ -6,7 +6,7 @@ use crate::solve::chain::Chain;
 
 pub(super) const MOST: usize = 64;
 
-pub(super) struct Small {
+pub(super) struct SmallFactors {
     /// The lower and the upper factor, the latter divided by the pivots. The diagonal holds their inverses.
     matrix: Box<[[f64; MOST]; MOST]>,
     /// For each row, the entries before the diagonal and those after it.
@@ -23,7 +23,7 @@ fn ones(mut bits: u64) -> impl Iterator<Item = usize> {
     })
 }
 
-impl Small {
+impl SmallFactors {
     pub fn new() -> Self {
         Self { matrix: Box::new([[0.0; MOST]; MOST]), before: [0; MOST], after: [0; MOST] }
     }

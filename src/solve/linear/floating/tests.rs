@@ -4,19 +4,22 @@ use dashu_base::Abs;
 use proptest::collection::vec;
 use proptest::prelude::*;
 
-use super::double::{Double, UNIT};
-use super::soft::Soft;
+use super::double_double::{DoubleDouble, UNIT};
+use super::software_float::SoftFloat;
 use super::*;
 use crate::solve::Error;
 use crate::solve::chain::settle::Cut;
 use crate::solve::chain::{Edge, Target, Transition, Transitions};
-use crate::solve::linear::elimination::Factors;
+use crate::solve::linear::elimination::LuFactors;
 use crate::solve::semiring::Semiring;
 
-const ELIMINATING: [&[Way]; 3] =
-    [&[Way::Stable(PATIENT)], &[Way::Checked(&[Method::Sparse])], &[Way::Checked(METHODS)]];
-const ITERATING: [&[Way]; 2] =
-    [&[Way::Checked(&[Method::Krylov(1)])], &[Way::Checked(&[Method::Krylov(16)])]];
+const ELIMINATING: [&[Approach]; 3] = [
+    &[Approach::Gth(PATIENT)],
+    &[Approach::Verified(&[InnerMethod::Sparse])],
+    &[Approach::Verified(METHODS)],
+];
+const ITERATING: [&[Approach]; 2] =
+    [&[Approach::Verified(&[InnerMethod::BiCgStab(1)])], &[Approach::Verified(&[InnerMethod::BiCgStab(16)])]];
 
 /// A move: its target, weight, rolls and turns. The three targets after the states are the ends.
 type Move = (usize, u64, u32, u32);
@@ -48,8 +51,8 @@ fn even_rows() -> impl Strategy<Value = Vec<Vec<Move>>> {
     (1usize..80).prop_flat_map(|size| vec(vec((0..size + 3, Just(1), 0u32..3, 0u32..2), 3), size))
 }
 
-fn forced(chain: &Arc<Settled>, plan: &'static [Way]) -> Floating {
-    Floating { chain: chain.clone(), plan, known: Mutex::default() }
+fn forced(chain: &Arc<Settled>, plan: &'static [Approach]) -> FloatingEquations {
+    FloatingEquations::with_plan(chain.clone(), plan)
 }
 
 /// The end chances and the visits; then, if play can finish, its chance and each reward's mean and variance.
@@ -69,7 +72,7 @@ fn answers(equations: &dyn Equations, can_finish: bool) -> Vec<Result<Vec<Number
 fn truths(chain: &Settled) -> Vec<Vec<RBig>> {
     let (budget, states) = (&Budget::default(), 0..chain.states());
     let chances = table(chain, RBig::clone, budget).unwrap();
-    let factors = Factors::new(chain.states(), moves(chain, &states, &chances), budget).unwrap();
+    let factors = LuFactors::new(chain.states(), moves(chain, &states, &chances), budget).unwrap();
     let solved = |gain: &dyn Fn(usize, &Edge) -> RBig| {
         let weighted = |state, edge: &Edge| gain(state, edge) * &chances[edge.transition as usize];
         let gains = states.clone().map(|state| {
@@ -105,7 +108,7 @@ fn truths(chain: &Settled) -> Vec<Vec<RBig>> {
 }
 
 /// Says how many answers were refused. Those that are given must be within the promised bound.
-fn refusals(chain: &Arc<Settled>, truths: &[Vec<RBig>], plan: &'static [Way]) -> usize {
+fn refusals(chain: &Arc<Settled>, truths: &[Vec<RBig>], plan: &'static [Approach]) -> usize {
     let answers = answers(&forced(chain, plan), truths.len() > 2);
     for (index, (answer, truth)) in answers.iter().zip(truths).enumerate() {
         for (answer, truth) in answer.iter().flatten().zip(truth) {
@@ -127,7 +130,7 @@ fn ladder(rungs: usize, fall: usize) -> Arc<Settled> {
 #[test]
 fn a_game_of_1e450_rolls_has_a_winner_but_no_mean() {
     let (equations, budget) =
-        (forced(&ladder(150, 0), &[Way::Checked(METHODS), Way::Stable(PATIENT)]), &Budget::default());
+        (forced(&ladder(150, 0), &[Approach::Verified(METHODS), Approach::Gth(PATIENT)]), &Budget::default());
     let chances: Vec<f64> = equations.end_chances(budget).unwrap().iter().map(Number::to_f64).collect();
     assert_eq!(chances, [0.0, 0.25, 0.75]);
     assert!(matches!(equations.mean(Reward::ROLLS, budget), Err(Error::Imprecise(_))));
@@ -135,8 +138,10 @@ fn a_game_of_1e450_rolls_has_a_winner_but_no_mean() {
 
 #[test]
 fn a_game_that_ends_once_in_1e600_has_a_length_when_it_does() {
-    let (equations, budget) =
-        (forced(&ladder(200, 201), &[Way::Checked(METHODS), Way::Stable(PATIENT)]), &Budget::default());
+    let (equations, budget) = (
+        forced(&ladder(200, 201), &[Approach::Verified(METHODS), Approach::Gth(PATIENT)]),
+        &Budget::default(),
+    );
     assert_eq!(equations.mean(Reward::ROLLS, budget).unwrap().to_f64(), 201.0);
     assert_eq!(equations.variance(Reward::ROLLS, budget).unwrap().to_f64(), 0.0);
 }
@@ -185,7 +190,7 @@ proptest! {
     fn no_way_is_wrong_on_a_stiff_chain(rows in rows((0u32..60).prop_map(|power| 1 << power))) {
         let chain = chain_of(&rows);
         let truths = truths(&chain);
-        prop_assert_eq!(refusals(&chain, &truths, &[Way::Checked(METHODS), Way::Stable(PATIENT)]), 0);
+        prop_assert_eq!(refusals(&chain, &truths, &[Approach::Verified(METHODS), Approach::Gth(PATIENT)]), 0);
         for plan in ELIMINATING.into_iter().chain(ITERATING) {
             refusals(&chain, &truths, plan);
         }
@@ -195,13 +200,13 @@ proptest! {
     fn wide_numbers_keep_their_digits(parts in [1u64.., 1u64.., 1u64.., 1u64..], shift in 0usize..140) {
         let [a, b, c, d] = parts.map(RBig::from);
         let (x, y) = (a / b, c / d / RBig::from(2).pow(shift as _));
-        let (soft, double) = ([&x, &y].map(Soft::of), [&x, &y].map(Double::of));
+        let (soft, double) = ([&x, &y].map(SoftFloat::of), [&x, &y].map(DoubleDouble::of));
         for (truth, soft, double) in [
             (&x + &y, soft[0].plus(&soft[1]), double[0].plus(double[1])),
             (&x * &y, soft[0].times(&soft[1]), double[0].times(double[1])),
             (&x / &y, soft[0].times(&soft[1].inverse()), double[0].over(double[1])),
         ] {
-            let (size, rounded) = (truth.to_f64().value(), Soft::of(&truth));
+            let (size, rounded) = (truth.to_f64().value(), SoftFloat::of(&truth));
             prop_assert!(soft.less(&rounded).plus(&rounded.less(&soft)).to_f64() <= size * 0.5f64.powi(122));
             prop_assert!((soft.to_f64() - size).abs() <= size * f64::EPSILON);
             let parts = [double.high, double.minus(double.high.into()).high].map(|part| RBig::try_from(part).unwrap());

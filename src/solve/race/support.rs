@@ -1,17 +1,19 @@
-//! What is possible in a race, from the graph of the track and none of its chances.
+//! The support of a race: who can win and how long it can take, from the graph of the track and none of its chances.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use dashu_ratio::RBig;
 
-use super::amount::{Amount, Leg, round};
-use super::pile::{Held, Pile, pop_state, total};
-use super::track::{Graph, Track};
+use super::round::{RollWeight, TurnWeights, wins_in_round};
+use super::track::{Track, TurnGraph, take_goal, weighted};
 use crate::budget::{Budget, Stop};
 use crate::solve::analysis::Support;
 use crate::solve::chain::Edge;
 use crate::solve::chain::components;
+use crate::solve::meter::Meter;
+use crate::solve::semiring::Semiring;
+use crate::solve::transient::{SparseAccumulator, SparseVector, step, total};
 
 const UNBOUNDED: u64 = u64::MAX;
 
@@ -21,7 +23,7 @@ struct Prospect {
     first_finish: u64,
     last_finish: u64,
     /// The most turns that it can take without finishing.
-    lingers: u64,
+    longest_survival: u64,
     may_be_lost: bool,
 }
 
@@ -33,13 +35,13 @@ impl Prospects {
         let (graph, reversed) = (&track.graph, track.graph.reversed(budget)?);
         let to_goal = cheapest(track, &reversed, graph.goal(), [0, 1], budget)?;
         let to_lost = cheapest(track, &reversed, graph.lost(), [0, 0], budget)?;
-        let while_live = most_turns(track, Graph::all, graph.lost(), budget)?;
+        let while_live = most_turns(track, TurnGraph::all, graph.lost(), budget)?;
         let of_token = |token: &usize| {
             let may_be_lost = to_lost[*token].0 != UNBOUNDED;
             Prospect {
                 first_finish: to_goal[*token].0,
                 last_finish: while_live[*token].saturating_add(1),
-                lingers: if may_be_lost { UNBOUNDED } else { while_live[*token] },
+                longest_survival: if may_be_lost { UNBOUNDED } else { while_live[*token] },
                 may_be_lost,
             }
         };
@@ -61,7 +63,7 @@ impl Prospects {
 
     /// The turn by which somebody has surely finished.
     fn deadline(&self) -> u64 {
-        self.each(|player| player.lingers.saturating_add(1)).min().unwrap_or(UNBOUNDED)
+        self.each(|player| player.longest_survival.saturating_add(1)).min().unwrap_or(UNBOUNDED)
     }
 
     /// The places of the players who can win.
@@ -83,7 +85,7 @@ impl Prospects {
 /// costs `costs[0]`, and a roll that ends the turn `costs[1]`. This is Dijkstra's method, run backwards.
 fn cheapest(
     track: &Track,
-    reversed: &Graph,
+    reversed: &TurnGraph,
     target: usize,
     costs: [u64; 2],
     budget: &Budget,
@@ -108,7 +110,7 @@ fn cheapest(
 /// For each token, the most turns that it can take along `edges_of` while it keeps to the states below `bound`.
 fn most_turns(
     track: &Track,
-    edges_of: fn(&Graph, usize) -> &[Edge],
+    edges_of: fn(&TurnGraph, usize) -> &[Edge],
     bound: usize,
     budget: &Budget,
 ) -> Result<Vec<u64>, Stop> {
@@ -131,7 +133,7 @@ fn most_turns(
 
 /// Every number of turns with which the race can finish, up to `greatest`.
 pub(super) fn possible_turns(track: &Track, greatest: u64, budget: &Budget) -> Result<Vec<u64>, Stop> {
-    let (mut rounds, mut possible) = (Rounds::new(track, budget)?, vec![]);
+    let (mut rounds, mut possible) = (RoundSupport::new(track, budget)?, vec![]);
     while rounds.turns < greatest {
         budget.grow(&mut possible, track.players())?;
         possible.extend(rounds.play(budget)?.map(|(turn, _)| turn));
@@ -139,12 +141,12 @@ pub(super) fn possible_turns(track: &Track, greatest: u64, budget: &Budget) -> R
     Ok(possible)
 }
 
-/// The reach of the rolls, from that of the `turns`.
+/// The support of the rolls, from that of the `turns`.
 pub(super) fn rolls(track: &Track, turns: Support, budget: &Budget) -> Result<Support, Stop> {
     let (mut least, known) =
         fewest_rolls_if_unhindered(track, budget)?.map_or((UNBOUNDED, false), |n| (n, true));
     let mut greatest = turns.greatest.unwrap_or(UNBOUNDED);
-    let (mut rounds, last_turn) = (Rounds::new(track, budget)?, greatest);
+    let (mut rounds, last_turn) = (RoundSupport::new(track, budget)?, greatest);
     while rounds.turns < last_turn && (greatest != UNBOUNDED || (!known && rounds.turns < least)) {
         for (turn, extra) in rounds.play(budget)? {
             least = least.min(turn + extra.least);
@@ -158,7 +160,7 @@ pub(super) fn rolls(track: &Track, turns: Support, budget: &Budget) -> Result<Su
 fn fewest_rolls_if_unhindered(track: &Track, budget: &Budget) -> Result<Option<u64>, Stop> {
     let (graph, players) = (&track.graph, track.players() as u64);
     let ways = cheapest(track, &graph.reversed(budget)?, graph.goal(), [1, players], budget)?;
-    let idles = most_turns(track, Graph::ending, graph.goal(), budget)?;
+    let idles = most_turns(track, TurnGraph::ending, graph.goal(), budget)?;
     let places = || track.order.iter().zip(0u64..);
     let wins = places().filter(|(token, _)| ways[**token].0 != UNBOUNDED);
     let quickest =
@@ -171,23 +173,21 @@ fn fewest_rolls_if_unhindered(track: &Track, budget: &Budget) -> Result<Option<u
 
 /// The fewest and the most extra rolls with which something can happen.
 #[derive(Clone, Copy, PartialEq)]
-struct Extra {
+struct ExtraRolls {
     least: u64,
     most: u64,
 }
 
-impl Amount for Extra {
-    fn zero() -> Self {
-        Self { least: UNBOUNDED, most: 0 }
-    }
-
-    fn of(_: &RBig, is_extra: bool) -> Self {
+impl RollWeight for ExtraRolls {
+    fn of_roll(_: &RBig, is_extra: bool) -> Self {
         Self { least: is_extra.into(), most: is_extra.into() }
     }
+}
 
-    fn one() -> Self {
-        Self { least: 0, most: 0 }
-    }
+/// The min-plus and the max-plus semiring side by side.
+impl Semiring for ExtraRolls {
+    const ZERO: Self = Self { least: UNBOUNDED, most: 0 };
+    const ONE: Self = Self { least: 0, most: 0 };
 
     fn is_zero(&self) -> bool {
         self.least == UNBOUNDED
@@ -199,62 +199,66 @@ impl Amount for Extra {
 
     fn times(&self, other: &Self) -> Self {
         if self.is_zero() || other.is_zero() {
-            return Self::zero();
+            return Self::ZERO;
         }
         Self { least: self.least + other.least, most: self.most.saturating_add(other.most) }
     }
 }
 
 /// Follows where each token can be, round by round.
-struct Rounds<'a> {
+struct RoundSupport<'a> {
     track: &'a Track,
-    table: Vec<Extra>,
+    table: Vec<ExtraRolls>,
     /// Whether extra rolls can lead from a state back to it.
     is_circling: Vec<bool>,
-    tokens: Vec<Held<Extra>>,
-    piles: [Pile<Extra>; 2],
+    tokens: Vec<SparseVector<ExtraRolls>>,
+    accumulators: [SparseAccumulator<ExtraRolls>; 2],
     turns: u64,
 }
 
-impl<'a> Rounds<'a> {
+impl<'a> RoundSupport<'a> {
     fn new(track: &'a Track, budget: &Budget) -> Result<Self, Stop> {
         let (graph, states) = (&track.graph, track.graph.states());
         let of = components::find(states, 0..states, |state| graph.extra(state), budget)?.component_of;
         let circles = |state| graph.steps(state).any(|(to, ends)| !ends && of[to] == of[state]);
         Ok(Self {
             track,
-            table: track.amounts(),
+            table: track.weights(),
             is_circling: (0..states).map(circles).collect(),
-            tokens: track.starts.iter().map(|start| vec![(*start, Extra::one())]).collect(),
-            piles: [Pile::new(states, budget)?, Pile::new(states, budget)?],
+            tokens: track.starts.iter().map(|start| vec![(*start, ExtraRolls::ONE)]).collect(),
+            accumulators: [SparseAccumulator::new(states, budget)?, SparseAccumulator::new(states, budget)?],
             turns: 0,
         })
     }
 
     /// The turns of the next round in which the race can finish, with the extra rolls of all players.
-    fn play(&mut self, budget: &Budget) -> Result<impl Iterator<Item = (u64, Extra)> + use<>, Stop> {
-        let (graph, [pending, through]) = (&self.track.graph, &mut self.piles);
-        let (mut legs, mut wins) = (vec![], vec![]);
+    fn play(&mut self, budget: &Budget) -> Result<impl Iterator<Item = (u64, ExtraRolls)> + use<>, Stop> {
+        let (graph, [pending, through]) = (&self.track.graph, &mut self.accumulators);
+        let (mut turns, mut wins, mut meter) = (vec![], vec![], Meter::new(0, budget));
         for held in &mut self.tokens {
             budget.check()?;
             let before = total(held);
-            held.iter().for_each(|(state, extra)| pending.add(*state, extra));
-            pending.work_off(budget, |pending, state, mut extra| {
+            held.iter().for_each(|(state, extra)| pending.entry(*state).add(extra));
+            pending.drain(|pending, state, mut extra| {
                 if self.is_circling[state] {
                     extra.most = UNBOUNDED;
                 }
-                let known = *through.at(state);
-                through.add(state, &extra);
-                if *through.at(state) != known {
-                    pending.send(&extra, graph.extra(state), &self.table);
+                let known = *through.get(state);
+                through.entry(state).add(&extra);
+                if *through.get(state) != known {
+                    for edge in weighted(graph.extra(state), &self.table) {
+                        pending.entry(edge.to).add_product(&extra, edge.weight);
+                    }
                 }
+                meter.spend(1 + graph.extra(state).len() as u64)
             })?;
-            through
-                .work_off(budget, |_, state, extra| pending.send(&extra, graph.ending(state), &self.table))?;
-            pending.take(held, budget)?;
-            legs.push(Leg { before, finishing: pop_state(held, graph.goal()), after: total(held) });
+            through.gather(held, budget)?;
+            let ending = |state| weighted(graph.ending(state), &self.table);
+            step(&*held, ending, std::slice::from_mut(pending), &mut meter)?;
+            pending.gather(held, budget)?;
+            turns.push(TurnWeights { before, finishing: take_goal(held, graph.goal()), after: total(held) });
         }
-        round(&self.track.order, &legs, &mut wins);
+        wins_in_round(&self.track.order, &turns, &mut wins);
         let first = self.turns + 1;
         self.turns += wins.len() as u64;
         Ok((first..).zip(wins).filter(|(_, extra)| !extra.is_zero()))

@@ -1,4 +1,4 @@
-//! Finds the small fraction that a residue stands for, by Euclid's algorithm on leading bits.
+//! Rational reconstruction: the small fraction that a residue stands for, by the half-GCD form of Euclid's algorithm.
 
 use std::mem::swap;
 
@@ -13,7 +13,7 @@ const SPARE_BITS: usize = 32;
 /// Leading bits beyond the necessary ones, so that dropping the rest hardly changes the quotients.
 const GUARD_BITS: usize = 8;
 
-/// The numerator's length in bits and the denominator, if there is a convincing fraction. It is only a guess.
+/// The numerator's length in bits and the denominator, if there is a convincing fraction. Lifting verifies it.
 pub(super) fn fraction(residue: IBig, modulus: IBig, budget: &Budget) -> Result<Option<(usize, UBig)>, Stop> {
     let bits = modulus.bit_len();
     let residue = (residue % &modulus).unsigned_abs().into();

@@ -1,62 +1,64 @@
-//! Moves mass along the edges that count nothing, all within one tick.
+//! Moves mass along any number of edges that earn nothing, all within one step.
 
 use std::collections::hash_map::Entry;
+use std::ops::Range;
 
 use foldhash::HashMap;
 
-use super::{Pile, Weights};
+use super::SparseAccumulator;
+use super::arithmetic::StepArithmetic;
 use crate::budget::{Budget, Stop};
 use crate::solve::chain::components;
 use crate::solve::chain::{Chain, Edge, Reward};
-use crate::solve::linear::elimination::{Factors, Row};
+use crate::solve::linear::elimination::{LuFactors, WorkRow};
 use crate::solve::meter::Meter;
 use crate::solve::semiring::{Scalar, Semiring};
 
-/// The free edges between states. States that they join in cycles form a group, and none leads to a later group.
-pub(super) struct FreeMoves<W: Weights> {
+/// The edges between states that earn nothing, with their strongly connected components. None leads to a later one.
+pub(super) struct ZeroRewardClosure<A: StepArithmetic> {
     first_edge: Vec<u32>,
     edges: Vec<Edge>,
     /// The chance of each transition.
-    chances: Vec<W::Mass>,
-    group_of: Vec<u32>,
-    /// The members of group `g` are `members[first_member[g]..first_member[g + 1]]`, ascending.
+    chances: Vec<A::Mass>,
+    component_of: Vec<u32>,
+    /// The members of component `g` are `members[first_member[g]..first_member[g + 1]]`, ascending.
     first_member: Vec<u32>,
     members: Vec<u32>,
-    factors: HashMap<usize, Factors<W::Mass>>,
-    /// One bit for each group that holds mass.
-    waiting: Vec<u64>,
-    scratch: Vec<W::Mass>,
+    factors: HashMap<usize, LuFactors<A::Mass>>,
+    /// One bit for each component that holds mass.
+    pending: Vec<u64>,
+    scratch: Vec<A::Mass>,
 }
 
-impl<W: Weights> FreeMoves<W> {
+impl<A: StepArithmetic> ZeroRewardClosure<A> {
     /// `None` if there are none.
     pub fn new(chain: &Chain, reward: Reward, budget: &Budget) -> Result<Option<Self>, Stop> {
-        let is_free =
+        let earns_nothing =
             |edge: &&Edge| chain.transition(**edge).reward(reward) == 0 && edge.to.state().is_some();
-        if !chain.edges.iter().any(|edge| is_free(&edge)) {
+        if !chain.edges.iter().any(|edge| earns_nothing(&edge)) {
             return Ok(None);
         }
         let (mut first_edge, mut edges) = (budget.filled(0, chain.states() + 1)?, vec![]);
         for state in 0..chain.states() {
             budget.check_at(state)?;
             budget.grow(&mut edges, chain.edges_of(state).len())?;
-            edges.extend(chain.edges_of(state).iter().filter(is_free));
+            edges.extend(chain.edges_of(state).iter().filter(earns_nothing));
             first_edge[state + 1] = edges.len() as u32;
         }
         let edges_of = |state: usize| &edges[first_edge[state] as usize..first_edge[state + 1] as usize];
         let found = components::find(chain.states(), 0..chain.states(), edges_of, budget)?;
         let (mut first_member, mut members) = (vec![0], vec![]);
         budget.grow(&mut members, chain.states())?;
-        for group in found.iter() {
-            members.extend(group);
-            let first = members.len() - group.len();
+        for component in found.iter() {
+            members.extend(component);
+            let first = members.len() - component.len();
             members[first..].sort_unstable();
             first_member.push(members.len() as u32);
         }
         Ok(Some(Self {
-            chances: chain.transitions.iter().map(|transition| W::Mass::of(&transition.chance)).collect(),
-            waiting: vec![0; first_member.len().div_ceil(64)],
-            group_of: found.component_of,
+            chances: chain.transitions.iter().map(|transition| A::Mass::of(&transition.chance)).collect(),
+            pending: vec![0; first_member.len().div_ceil(64)],
+            component_of: found.component_of,
             factors: HashMap::default(),
             scratch: vec![],
             first_edge,
@@ -66,35 +68,35 @@ impl<W: Weights> FreeMoves<W> {
         }))
     }
 
-    /// Turns the mass that enters each state in this tick into all that passes through it.
-    pub fn spread(
+    /// Turns the mass that enters each state in this step into all that passes through it.
+    pub fn apply(
         &mut self,
-        pile: &mut Pile<W::Mass>,
+        masses: &mut SparseAccumulator<A::Mass>,
         chain: &Chain,
         reward: Reward,
         meter: &mut Meter,
     ) -> Result<(), Stop> {
         let (mut lowest, mut word) = (usize::MAX, 0);
-        for state in pile.states().filter(|state| !W::is_nothing(pile.get(*state))) {
-            let group = self.group_of[state] as usize;
-            self.waiting[group / 64] |= 1 << (group % 64);
-            (lowest, word) = (lowest.min(group / 64), word.max(group / 64));
+        for state in masses.states().filter(|state| !A::is_negligible(masses.get(*state))) {
+            let component = self.component_of[state] as usize;
+            self.pending[component / 64] |= 1 << (component % 64);
+            (lowest, word) = (lowest.min(component / 64), word.max(component / 64));
         }
         while word >= lowest {
-            while let Some(bit) = self.waiting[word].checked_ilog2() {
-                self.waiting[word] ^= 1 << bit;
-                let group = 64 * word + bit as usize;
-                self.circulate(group, pile, chain, reward, meter)?;
-                for &state in &self.members[span(&self.first_member, group)] {
-                    let mass = pile.get(state as usize).clone();
+            while let Some(bit) = self.pending[word].checked_ilog2() {
+                self.pending[word] ^= 1 << bit;
+                let component = 64 * word + bit as usize;
+                self.circulate(component, masses, chain, reward, meter)?;
+                for &state in &self.members[span(&self.first_member, component)] {
+                    let mass = masses.get(state as usize).clone();
                     let edges = &self.edges[span(&self.first_edge, state as usize)];
-                    meter.spend((edges.len() as u64 + 1) * W::cost(&mass))?;
+                    meter.spend((edges.len() as u64 + 1) * mass.cost())?;
                     for edge in edges {
-                        let to = edge.to.state().expect("free edges lead to states");
-                        let onward = self.group_of[to] as usize;
-                        if onward != group {
-                            pile.entry(to).add_product(&mass, &self.chances[edge.transition as usize]);
-                            self.waiting[onward / 64] |= 1 << (onward % 64);
+                        let to = edge.to.state().expect("these edges lead to states");
+                        let onward = self.component_of[to] as usize;
+                        if onward != component {
+                            masses.entry(to).add_product(&mass, &self.chances[edge.transition as usize]);
+                            self.pending[onward / 64] |= 1 << (onward % 64);
                             lowest = lowest.min(onward / 64);
                         }
                     }
@@ -106,17 +108,17 @@ impl<W: Weights> FreeMoves<W> {
         Ok(())
     }
 
-    /// Counts the returns of mass that goes round within `group`.
+    /// Adds the returns of mass that goes round within `component`, by elimination.
     #[inline]
     fn circulate(
         &mut self,
-        group: usize,
-        pile: &mut Pile<W::Mass>,
+        component: usize,
+        masses: &mut SparseAccumulator<A::Mass>,
         chain: &Chain,
         reward: Reward,
         meter: &mut Meter,
     ) -> Result<(), Stop> {
-        let (members, chances) = (&self.members[span(&self.first_member, group)], &self.chances);
+        let (members, chances) = (&self.members[span(&self.first_member, component)], &self.chances);
         let within = |edge: &Edge| {
             let to = edge.to.state().filter(|_| chain.transition(*edge).reward(reward) == 0)?;
             members.binary_search(&(to as u32)).ok()
@@ -126,12 +128,12 @@ impl<W: Weights> FreeMoves<W> {
             if self.edges[span(&self.first_edge, state)].iter().any(|edge| edge.to.state() == Some(state)) {
                 let leaving = chain.edges_of(state).iter().filter(|edge| within(edge).is_none());
                 let leak =
-                    leaving.fold(W::Mass::ZERO, |sum, edge| sum.plus(&chances[edge.transition as usize]));
-                *pile.entry(state) = pile.get(state).times(&leak.inverse());
+                    leaving.fold(A::Mass::ZERO, |sum, edge| sum.plus(&chances[edge.transition as usize]));
+                *masses.entry(state) = masses.get(state).times(&leak.inverse());
             }
             return Ok(());
         }
-        let fill = |member: usize, row: &mut Row<W::Mass>| {
+        let fill = |member: usize, row: &mut WorkRow<A::Mass>| {
             for edge in chain.edges_of(members[member] as usize) {
                 let chance = &chances[edge.transition as usize];
                 match within(edge) {
@@ -140,21 +142,21 @@ impl<W: Weights> FreeMoves<W> {
                 }
             }
         };
-        let factors = match self.factors.entry(group) {
+        let factors = match self.factors.entry(component) {
             Entry::Occupied(known) => known.into_mut(),
-            Entry::Vacant(place) => place.insert(Factors::new(members.len(), fill, meter.budget)?),
+            Entry::Vacant(place) => place.insert(LuFactors::new(members.len(), fill, meter.budget)?),
         };
-        self.scratch.extend(members.iter().map(|state| pile.get(*state as usize).clone()));
+        self.scratch.extend(members.iter().map(|state| masses.get(*state as usize).clone()));
         factors.solve_forward(&mut self.scratch, meter.budget)?;
         members
             .iter()
             .zip(self.scratch.drain(..))
-            .for_each(|(state, mass)| *pile.entry(*state as usize) = mass);
+            .for_each(|(state, mass)| *masses.entry(*state as usize) = mass);
         Ok(())
     }
 }
 
 #[inline]
-fn span(firsts: &[u32], index: usize) -> std::ops::Range<usize> {
+fn span(firsts: &[u32], index: usize) -> Range<usize> {
     firsts[index] as usize..firsts[index + 1] as usize
 }

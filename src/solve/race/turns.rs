@@ -1,8 +1,5 @@
-//! The clocks of a race, in floating point or in fractions.
+//! The first-passage time of a race in turns: the least of those of its tokens, in floating point or in fractions.
 
-use dashu_ratio::RBig;
-
-use super::rolls::Rolls;
 use crate::budget::Budget;
 use crate::number::Number;
 use crate::solve::Error;
@@ -27,25 +24,25 @@ impl Standing {
     }
 }
 
-/// Clocks of the turns of a lone token.
-pub(super) struct Lone {
+/// The first passages of a lone token, in turns.
+pub(super) struct LonePassages {
     pub finishing: Box<dyn FirstPassage>,
     /// If it can be lost: for that, and for either way to stop being live.
     pub losing: Option<[Box<dyn FirstPassage>; 2]>,
 }
 
-struct Token {
-    clocks: Lone,
+struct LoneToken {
+    passages: LonePassages,
     finishing: Number,
     standing: Standing,
 }
 
-impl Token {
+impl LoneToken {
     fn take_turn(&mut self, budget: &Budget) -> Result<(), Error> {
         StepChances { finishing: self.finishing, remaining: self.standing.live } =
-            self.clocks.finishing.step(budget)?;
-        // A clock may leave out of `remaining` what is about to be lost, but the other players must see it.
-        if let Some([losing, leaving]) = &mut self.clocks.losing {
+            self.passages.finishing.step(budget)?;
+        // A first passage may leave out of `remaining` what is about to be lost, but the other players must see it.
+        if let Some([losing, leaving]) = &mut self.passages.losing {
             self.standing.lost = self.standing.lost.add(&losing.step(budget)?.finishing)?;
             self.standing.live = leaving.step(budget)?.remaining;
         }
@@ -53,9 +50,9 @@ impl Token {
     }
 }
 
-/// Counts turns, from the clocks of the lone tokens.
-pub(super) struct Turns {
-    tokens: Vec<Token>,
+/// Counts turns, from the first passages of the lone tokens.
+pub(super) struct TurnsPassage {
+    tokens: Vec<LoneToken>,
     order: Vec<usize>,
     /// The players who have had their turn in this round.
     earlier: Standing,
@@ -66,14 +63,14 @@ pub(super) struct Turns {
     products: u64,
 }
 
-impl Turns {
-    pub fn new(clocks: Vec<Lone>, order: Vec<usize>, precision: Precision) -> Self {
+impl TurnsPassage {
+    pub fn new(passages: Vec<LonePassages>, order: Vec<usize>, precision: Precision) -> Self {
         let nobody = Standing { lost: precision.one(), live: precision.zero() };
-        let token = |clocks| {
+        let token = |passages| {
             let standing = Standing { lost: precision.zero(), live: precision.one() };
-            Token { clocks, finishing: precision.zero(), standing }
+            LoneToken { passages, finishing: precision.zero(), standing }
         };
-        let tokens = clocks.into_iter().map(token).collect();
+        let tokens = passages.into_iter().map(token).collect();
         Self { tokens, order, earlier: nobody, later: vec![], precision, has_started: false, products: 0 }
     }
 
@@ -92,7 +89,7 @@ impl Turns {
     }
 }
 
-impl FirstPassage for Turns {
+impl FirstPassage for TurnsPassage {
     fn step(&mut self, budget: &Budget) -> Result<StepChances, Error> {
         if !self.has_started {
             self.has_started = true;
@@ -110,35 +107,12 @@ impl FirstPassage for Turns {
         let finishing =
             self.earlier.unfinished()?.multiply(&mover.finishing)?.multiply(&later.unfinished()?)?;
         self.earlier = self.earlier.beside(&mover.standing)?;
+        // The products of this step, as floating ones; those of fractions grow with their length.
         self.products += 50 + 100 * finishing.heap_bytes() as u64;
         Ok(StepChances { finishing, remaining: self.earlier.beside(&later)?.live })
     }
 
     fn work(&self) -> u64 {
-        self.products + self.tokens.iter().map(|token| token.clocks.finishing.work()).sum::<u64>()
-    }
-}
-
-impl FirstPassage for Rolls<f64> {
-    fn step(&mut self, budget: &Budget) -> Result<StepChances, Error> {
-        let [finishing, remaining] = self.advance(budget)?.map(Number::Approximate);
-        Ok(StepChances { finishing, remaining })
-    }
-
-    fn work(&self) -> u64 {
-        self.products
-    }
-}
-
-impl FirstPassage for Rolls<RBig> {
-    fn step(&mut self, budget: &Budget) -> Result<StepChances, Error> {
-        let [finishing, remaining] = self.advance(budget)?.map(Number::exact);
-        Ok(StepChances { finishing: finishing?, remaining: remaining? })
-    }
-
-    fn work(&self) -> u64 {
-        /// About how many floating products take as long as one of fractions.
-        const SLOWER: u64 = 1000;
-        SLOWER * self.products
+        self.products + self.tokens.iter().map(|token| token.passages.finishing.work()).sum::<u64>()
     }
 }

@@ -1,14 +1,16 @@
-//! Solves the equations of one component roughly, in plain floats, by the cheapest method that makes headway.
+//! The inner solve of iterative refinement: one component in plain floats, by the cheapest method that converges.
 
 use std::ops::Range;
 
-use super::krylov::{Krylov, Problem};
-use super::small::{self, Small};
-use super::sweeps::Sweeps;
-use super::{Failure, moves};
+use super::bicgstab::{BiCgStab, Preconditioned};
+use super::double_double::DoubleDouble;
+use super::gauss_seidel::GaussSeidel;
+use super::moves;
+use super::refine::LEAST;
+use super::small::{self, SmallFactors};
 use crate::budget::{Budget, Stop};
 use crate::solve::chain::Chain;
-use crate::solve::linear::elimination::Factors;
+use crate::solve::linear::elimination::LuFactors;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Direction {
@@ -19,7 +21,7 @@ pub(super) enum Direction {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Method {
+pub(super) enum InnerMethod {
     /// Elimination of a few states.
     Small,
     /// Elimination in the order of the states.
@@ -27,40 +29,49 @@ pub(super) enum Method {
     /// Elimination in an order that keeps the factors sparse.
     Sparse,
     /// With this many sweeps to a product.
-    Krylov(usize),
+    BiCgStab(usize),
 }
 
 /// In the order in which they are tried.
-pub(super) const METHODS: &[Method] =
-    &[Method::Small, Method::Narrow, Method::Krylov(1), Method::Sparse, Method::Krylov(16)];
+pub(super) const METHODS: &[InnerMethod] = &[
+    InnerMethod::Small,
+    InnerMethod::Narrow,
+    InnerMethod::BiCgStab(1),
+    InnerMethod::Sparse,
+    InnerMethod::BiCgStab(16),
+];
 
 /// How many products sparse elimination may take for each edge: about the cost of the method after it.
 const SPARSE_WORK: u64 = 2000;
 
-pub(super) struct Inverse<'a> {
+/// A method is given up after so many corrections in a row that do not halve the residual. One or two may come
+/// of a residual that has moved to other states.
+const MOST_SETBACKS: u32 = 3;
+
+pub(super) struct Corrector<'a> {
     chain: &'a Chain,
     direction: Direction,
-    methods: &'a [Method],
+    methods: &'a [InnerMethod],
     budget: &'a Budget,
     states: Range<usize>,
     /// The methods that are left for this component, and the one in use.
-    untried: &'a [Method],
-    method: Option<Method>,
+    untried: &'a [InnerMethod],
+    method: Option<InnerMethod>,
     /// The least residual so far with that method, and how often it has not been halved since.
     least: f64,
     setbacks: u32,
-    small: Small,
-    factors: Factors<f64>,
-    sweeps: Sweeps,
-    krylov: Krylov,
+    small: SmallFactors,
+    factors: LuFactors<f64>,
+    sweeps: GaussSeidel,
+    bicgstab: BiCgStab,
 }
 
-impl<'a> Inverse<'a> {
+impl<'a> Corrector<'a> {
     pub fn new(
         chain: &'a Chain,
         chances: Vec<f64>,
         direction: Direction,
-        methods: &'a [Method],
+        methods: &'a [InnerMethod],
         budget: &'a Budget,
     ) -> Self {
         Self {
@@ -73,10 +84,10 @@ impl<'a> Inverse<'a> {
             method: None,
             least: f64::INFINITY,
             setbacks: 0,
-            small: Small::new(),
-            factors: Factors::default(),
-            sweeps: Sweeps::new(chances),
-            krylov: Krylov::default(),
+            small: SmallFactors::new(),
+            factors: LuFactors::default(),
+            sweeps: GaussSeidel::new(chances),
+            bicgstab: BiCgStab::default(),
         }
     }
 
@@ -84,68 +95,75 @@ impl<'a> Inverse<'a> {
         (self.states, self.untried, self.method) = (states, self.methods, None);
     }
 
-    /// Turns a `residual`, whose size is `size`, into a correction that should bring that down to `goal`.
-    /// If a method fails the correction is zero, and the next call tries another.
-    pub fn correct(&mut self, residual: &mut [f64], size: f64, goal: f64) -> Result<(), Failure> {
+    /// Corrects `values` so as to bring their `residual`, whose size is `size`, down to `goal`. If a method stalls
+    /// they stay as they are, and the next call tries another. Says `false` if no method is left, or they diverge.
+    pub fn correct(
+        &mut self,
+        values: &mut [DoubleDouble],
+        residual: &mut [f64],
+        size: f64,
+        goal: f64,
+    ) -> Result<bool, Stop> {
         if !size.is_finite() {
-            return Err(Failure::Unsolved);
+            return Ok(false);
         }
         self.setbacks = if size < self.least / 2.0 { 0 } else { self.setbacks + 1 };
         self.least = self.least.min(size);
         let method = match self.method {
-            Some(method) if self.setbacks < 3 => method,
-            // Where elimination makes no headway, floats have too few digits for any method.
-            Some(Method::Small | Method::Narrow | Method::Sparse) => return Err(Failure::Unsolved),
+            Some(method) if self.setbacks < MOST_SETBACKS => Some(method),
+            // Where elimination does not converge, floats have too few digits for any method.
+            Some(InnerMethod::Small | InnerMethod::Narrow | InnerMethod::Sparse) => None,
             _ => self.next_method(size)?,
         };
+        let Some(method) = method else { return Ok(false) };
         match (method, self.direction) {
-            (Method::Krylov(repeats), _) => self.iterate(repeats, residual, size, goal)?,
-            (Method::Small, Direction::Backward) => self.small.solve_backward(residual),
-            (Method::Small, Direction::Forward) => self.small.solve_forward(residual),
+            (InnerMethod::BiCgStab(repeats), _) => self.iterate(repeats, residual, size, goal)?,
+            (InnerMethod::Small, Direction::Backward) => self.small.solve_backward(residual),
+            (InnerMethod::Small, Direction::Forward) => self.small.solve_forward(residual),
             (_, Direction::Backward) => self.factors.solve_backward(residual, self.budget)?,
             (_, Direction::Forward) => self.factors.solve_forward(residual, self.budget)?,
         }
-        Ok(())
+        Ok(add_corrections(residual, values))
     }
 
-    fn next_method(&mut self, size: f64) -> Result<Method, Failure> {
+    fn next_method(&mut self, size: f64) -> Result<Option<InnerMethod>, Stop> {
         let (chain, states, budget) = (self.chain, &self.states, self.budget);
         while let Some(&method) = self.untried.split_off_first() {
             let is_ready = match method {
-                Method::Small if states.len() > small::MOST => false,
-                Method::Small => {
+                InnerMethod::Small if states.len() > small::MOST => false,
+                InnerMethod::Small => {
                     self.small.factor(chain, states, self.sweeps.chances());
                     true
                 }
-                Method::Narrow => self.factors.factor_narrow(
+                InnerMethod::Narrow => self.factors.factor_narrow(
                     states.len(),
                     moves(chain, states, self.sweeps.chances()),
                     budget,
                 )?,
-                Method::Sparse => {
+                InnerMethod::Sparse => {
                     let edges = u64::from(chain.first_edge[states.end] - chain.first_edge[states.start]);
                     let fill = moves(chain, states, self.sweeps.chances());
                     match self.factors.factor(states.len(), fill, SPARSE_WORK * edges, budget) {
-                        // Sweeps may still fit. They come next, and throw the spoilt factors away.
+                        // Sweeps may still fit. They come next, and throw the unfinished factors away.
                         Err(Stop::Memory(_)) if !self.untried.is_empty() => false,
                         outcome => outcome?,
                     }
                 }
-                Method::Krylov(_) => {
-                    self.factors = Factors::default();
+                InnerMethod::BiCgStab(_) => {
+                    self.factors = LuFactors::default();
                     self.sweeps.load(chain, states, self.direction, budget)?;
                     true
                 }
             };
             if is_ready {
                 (self.method, self.least, self.setbacks) = (Some(method), size, 0);
-                return Ok(method);
+                return Ok(Some(method));
             }
         }
-        Err(Failure::Unsolved)
+        Ok(None)
     }
 
-    fn iterate(&mut self, repeats: usize, residual: &mut [f64], size: f64, goal: f64) -> Result<(), Failure> {
+    fn iterate(&mut self, repeats: usize, residual: &mut [f64], size: f64, goal: f64) -> Result<(), Stop> {
         let Self { direction, budget, .. } = *self;
         let rescale = |values: &mut [f64], factor: f64| {
             values.iter_mut().for_each(|value| *value *= factor);
@@ -154,8 +172,9 @@ impl<'a> Inverse<'a> {
             }
         };
         rescale(residual, size.recip());
-        let problem = Problem { sweeps: &mut self.sweeps, repeats, direction, goal: goal / size, budget };
-        if self.krylov.solve(problem, residual)? {
+        let problem =
+            Preconditioned { sweeps: &mut self.sweeps, repeats, direction, goal: goal / size, budget };
+        if self.bicgstab.solve(problem, residual)? {
             rescale(residual, size);
         } else {
             residual.fill(0.0);
@@ -163,4 +182,16 @@ impl<'a> Inverse<'a> {
         }
         Ok(())
     }
+}
+
+/// Says `false` if a value overflows. Values are kept from going below 0, which the bounds on rounding rely on.
+fn add_corrections(corrections: &[f64], values: &mut [DoubleDouble]) -> bool {
+    for (value, correction) in values.iter_mut().zip(corrections) {
+        let sum = value.plus((*correction).into());
+        if sum.high.is_nan() || sum.high > LEAST.recip() {
+            return false;
+        }
+        *value = if sum.high < 0.0 { DoubleDouble::default() } else { sum };
+    }
+    true
 }

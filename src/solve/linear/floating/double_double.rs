@@ -1,5 +1,5 @@
-//! Numbers of 32 digits as the sum of two floats, after Dekker (1971). No fused operation is used, so every
-//! machine gives the same digits.
+//! Double-double arithmetic (Dekker, 1971): numbers of 32 digits as the sum of two floats. No fused operation is
+//! used, so every machine gives the same digits.
 
 use dashu_ratio::RBig;
 
@@ -7,36 +7,36 @@ use dashu_ratio::RBig;
 pub(super) const UNIT: f64 = 1.0 / (1u128 << 100) as f64;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) struct Double {
+pub(crate) struct DoubleDouble {
     pub high: f64,
     low: f64,
 }
 
 /// A number made ready to multiply many others.
 #[derive(Clone, Copy)]
-pub(super) struct Factor {
-    pub whole: Double,
+pub(super) struct Multiplier {
+    pub whole: DoubleDouble,
     halves: [f64; 2],
 }
 
 /// A running sum. After `n` terms it is within (n + 4)² × `UNIT` / 8 of the sum of their sizes.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Sum(Double);
+pub(super) struct RunningSum(DoubleDouble);
 
-impl From<f64> for Double {
+impl From<f64> for DoubleDouble {
     #[inline]
     fn from(high: f64) -> Self {
         Self { high, low: 0.0 }
     }
 }
 
-impl Double {
+impl DoubleDouble {
     pub fn of(ratio: &RBig) -> Self {
         let high = ratio.to_f64().value();
         Self { high, low: RBig::try_from(high).map_or(0.0, |high| (ratio - high).to_f64().value()) }
     }
 
-    /// Exactly `a + b`.
+    /// Exactly `a + b`, by Knuth's TwoSum.
     #[inline]
     fn sum(a: f64, b: f64) -> Self {
         let high = a + b;
@@ -46,7 +46,7 @@ impl Double {
 
     #[inline]
     pub fn plus(self, other: Self) -> Self {
-        Sum(self).plus(other).total()
+        RunningSum(self).plus(other).total()
     }
 
     #[inline]
@@ -56,7 +56,7 @@ impl Double {
 
     #[inline]
     pub fn times(self, other: Self) -> Self {
-        Sum(Factor::new(self).times(other)).total()
+        RunningSum(Multiplier::new(self).times(other)).total()
     }
 
     /// The difference, to nearly the digits of one float.
@@ -71,7 +71,7 @@ impl Double {
     }
 }
 
-/// Two floats of 26 bits each that add up to `float`, so that their products are exact.
+/// Veltkamp's splitting: two floats of 26 bits each that add up to `float`, so that their products are exact.
 #[inline]
 fn split(float: f64) -> [f64; 2] {
     let spread = float * 134_217_729.0;
@@ -79,36 +79,36 @@ fn split(float: f64) -> [f64; 2] {
     [upper, float - upper]
 }
 
-impl Factor {
+impl Multiplier {
     #[inline]
-    pub fn new(whole: Double) -> Self {
+    pub fn new(whole: DoubleDouble) -> Self {
         Self { whole, halves: split(whole.high) }
     }
 
     /// The product, fit to be added: its low part may be a few times too large.
     #[inline]
-    pub fn times(&self, other: Double) -> Double {
+    pub fn times(&self, other: DoubleDouble) -> DoubleDouble {
         let ([a, b], [c, d], high) = (self.halves, split(other.high), self.whole.high * other.high);
         let lost = ((a * c - high) + a * d + b * c) + b * d;
-        Double { high, low: lost + (self.whole.high * other.low + self.whole.low * other.high) }
+        DoubleDouble { high, low: lost + (self.whole.high * other.low + self.whole.low * other.high) }
     }
 }
 
-impl Sum {
+impl RunningSum {
     #[inline]
-    pub fn plus(self, term: Double) -> Self {
-        let Double { high, low } = Double::sum(self.0.high, term.high);
-        Self(Double { high, low: self.0.low + (low + term.low) })
+    pub fn plus(self, term: DoubleDouble) -> Self {
+        let DoubleDouble { high, low } = DoubleDouble::sum(self.0.high, term.high);
+        Self(DoubleDouble { high, low: self.0.low + (low + term.low) })
     }
 
     #[inline]
-    pub fn total(self) -> Double {
-        Double::sum(self.0.high, self.0.low)
+    pub fn total(self) -> DoubleDouble {
+        DoubleDouble::sum(self.0.high, self.0.low)
     }
 
     /// This less `other`, to the digits of one float.
     #[inline]
-    pub fn excess_over(self, other: Double) -> f64 {
-        self.plus(Double { high: -other.high, low: -other.low }).total().high
+    pub fn excess_over(self, other: DoubleDouble) -> f64 {
+        self.plus(DoubleDouble { high: -other.high, low: -other.low }).total().high
     }
 }

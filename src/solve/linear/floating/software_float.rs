@@ -1,4 +1,4 @@
-//! Numbers of 38 digits that are never negative, and whose range no game exhausts.
+//! Software floats of 38 digits that are never negative, and whose range no game exhausts.
 
 use dashu_base::{BitTest, UnsignedAbs};
 use dashu_int::UBig;
@@ -8,13 +8,13 @@ use crate::solve::semiring::{Scalar, Semiring};
 
 /// The mantissa times 2^`exponent`. Every operation is within 2^-124 of its size.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Soft {
+pub(super) struct SoftFloat {
     /// The high and the low half, since a `u128` would be padded. The top bit is set unless this is zero.
     halves: [u64; 2],
     exponent: i64,
 }
 
-impl Soft {
+impl SoftFloat {
     #[inline]
     pub fn new(mantissa: u128, exponent: i64) -> Self {
         if mantissa == 0 {
@@ -50,7 +50,7 @@ impl Soft {
     }
 }
 
-impl Semiring for Soft {
+impl Semiring for SoftFloat {
     const ZERO: Self = Self { halves: [0; 2], exponent: i64::MIN / 4 };
     const ONE: Self = Self { halves: [1 << 63, 0], exponent: -127 };
 
@@ -74,7 +74,7 @@ impl Semiring for Soft {
     }
 }
 
-impl Scalar for Soft {
+impl Scalar for SoftFloat {
     fn of(ratio: &RBig) -> Self {
         let (numerator, denominator) = (ratio.numerator().unsigned_abs(), ratio.denominator());
         let shift = 127 + denominator.bit_len() as i64 - numerator.bit_len() as i64;

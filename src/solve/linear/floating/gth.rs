@@ -1,59 +1,62 @@
-//! Solves a chain by elimination in numbers so wide that neither rounding nor range can spoil the answer.
+//! Solves a chain by GTH elimination in software floats, which are so wide that neither rounding nor range can spoil the answer.
 
 use std::ops::Range;
 
 use dashu_ratio::RBig;
 
-use super::soft::Soft;
-use super::{BOUND, Failure, moves};
+use super::software_float::SoftFloat;
+use super::{BOUND, moves};
 use crate::budget::{Budget, Stop};
 use crate::solve::chain::settle::Settled;
 use crate::solve::chain::{Reward, Target};
-use crate::solve::linear::elimination::Factors;
+use crate::solve::linear::elimination::LuFactors;
 use crate::solve::semiring::{Scalar, Semiring};
 
-pub(super) struct Stable<'a> {
+pub(super) struct GthSolver<'a> {
     chain: &'a Settled,
-    chances: Vec<Soft>,
-    factors: Factors<Soft>,
+    chances: Vec<SoftFloat>,
+    factors: LuFactors<SoftFloat>,
     most_work: u64,
     budget: &'a Budget,
 }
 
 /// Any of these may be infinite or zero for want of range.
 #[derive(Clone, Copy)]
-pub(super) struct Moments {
+pub(super) struct RewardSummary {
     pub finish_chance: f64,
     pub mean: f64,
     /// `None` if too many digits cancel.
     pub variance: Option<f64>,
 }
 
-pub(super) struct Flow {
+/// The expected visits to each state, and the chance of each end.
+pub(super) struct Occupancy {
     pub visits: Vec<f64>,
     pub end_chances: Vec<f64>,
 }
 
-impl<'a> Stable<'a> {
-    /// It gives up rather than make more than about `most_work` products.
+impl<'a> GthSolver<'a> {
+    /// It declines rather than make more than about `most_work` products.
     pub fn new(chain: &'a Settled, most_work: u64, budget: &'a Budget) -> Result<Self, Stop> {
-        let chances = super::table(chain, Soft::of, budget)?;
-        Ok(Self { chain, chances, factors: Factors::default(), most_work, budget })
+        let chances = super::table(chain, SoftFloat::of, budget)?;
+        Ok(Self { chain, chances, factors: LuFactors::default(), most_work, budget })
     }
 
-    fn factor(&mut self, states: &Range<usize>) -> Result<(), Failure> {
-        let fill = moves(self.chain, states, &self.chances);
-        let left = self.most_work.checked_sub(self.factors.work).ok_or(Failure::Unsolved)?;
-        self.factors.factor(states.len(), fill, left, self.budget)?.then_some(()).ok_or(Failure::Unsolved)
+    /// Says `false` if that would take too much work.
+    fn factor(&mut self, states: &Range<usize>) -> Result<bool, Stop> {
+        let Some(left) = self.most_work.checked_sub(self.factors.work) else { return Ok(false) };
+        self.factors.factor(states.len(), moves(self.chain, states, &self.chances), left, self.budget)
     }
 
-    pub fn flow(mut self) -> Result<Flow, Failure> {
+    pub fn occupancy(mut self) -> Result<Option<Occupancy>, Stop> {
         let (chain, budget) = (self.chain, self.budget);
-        let mut visits = budget.filled(Soft::ZERO, chain.states())?;
-        let mut ends = budget.filled(Soft::ZERO, chain.ends)?;
-        visits[chain.start] = Soft::ONE;
+        let mut visits = budget.filled(SoftFloat::ZERO, chain.states())?;
+        let mut ends = budget.filled(SoftFloat::ZERO, chain.ends)?;
+        visits[chain.start] = SoftFloat::ONE;
         for states in chain.components().rev() {
-            self.factor(&states)?;
+            if !self.factor(&states)? {
+                return Ok(None);
+            }
             self.factors.solve_forward(&mut visits[states.clone()], budget)?;
             for state in states.clone() {
                 budget.check_at(state)?;
@@ -68,26 +71,28 @@ impl<'a> Stable<'a> {
                 }
             }
         }
-        let rounded = |values: Vec<Soft>| values.into_iter().map(Soft::to_f64).collect();
-        Ok(Flow { visits: rounded(visits), end_chances: rounded(ends) })
+        let rounded = |values: Vec<SoftFloat>| values.into_iter().map(SoftFloat::to_f64).collect();
+        Ok(Some(Occupancy { visits: rounded(visits), end_chances: rounded(ends) }))
     }
 
-    pub fn values(mut self, end_values: &[RBig], counted: Option<Reward>) -> Result<Vec<f64>, Failure> {
+    pub fn values(mut self, end_values: &[RBig], reward: Option<Reward>) -> Result<Option<Vec<f64>>, Stop> {
         let (chain, budget) = (self.chain, self.budget);
-        let ends: Vec<Soft> = end_values.iter().map(Soft::of).collect();
-        let mut values = budget.filled(Soft::ZERO, chain.states())?;
+        let ends: Vec<SoftFloat> = end_values.iter().map(SoftFloat::of).collect();
+        let mut values = budget.filled(SoftFloat::ZERO, chain.states())?;
         for states in chain.components() {
-            self.factor(&states)?;
-            let mut gains = budget.filled(Soft::ZERO, states.len())?;
+            if !self.factor(&states)? {
+                return Ok(None);
+            }
+            let mut gains = budget.filled(SoftFloat::ZERO, states.len())?;
             for (gain, state) in gains.iter_mut().zip(states.clone()) {
                 budget.check_at(state)?;
                 for edge in chain.edges_of(state) {
-                    let count = counted.map_or(0, |reward| chain.transition(*edge).reward(reward));
+                    let count = reward.map_or(0, |reward| chain.transition(*edge).reward(reward));
                     let after = edge
                         .to
                         .state()
                         .map_or_else(|| ends[edge.to.end().unwrap_or_default()], |to| values[to]);
-                    for earned in [after, Soft::new(count.into(), 0)] {
+                    for earned in [after, SoftFloat::new(count.into(), 0)] {
                         gain.add_product(&self.chances[edge.transition as usize], &earned);
                     }
                 }
@@ -95,27 +100,32 @@ impl<'a> Stable<'a> {
             self.factors.solve_backward(&mut gains, budget)?;
             values[states].copy_from_slice(&gains);
         }
-        let values: Vec<f64> = values.into_iter().map(Soft::to_f64).collect();
-        values.iter().all(|value| value.is_finite()).then_some(values).ok_or(Failure::Unsolved)
+        let values: Vec<f64> = values.into_iter().map(SoftFloat::to_f64).collect();
+        Ok(values.iter().all(|value| value.is_finite()).then_some(values))
     }
 
-    /// From each state, works out the expected count to the powers 0, 1 and 2, taking endless play as 0.
-    pub fn moments(mut self, reward: Reward) -> Result<Moments, Failure> {
+    /// From each state, works out the expected reward to the powers 0, 1 and 2, taking endless play as 0.
+    pub fn summary(mut self, reward: Reward) -> Result<Option<RewardSummary>, Stop> {
         let (chain, budget) = (self.chain, self.budget);
-        let zeros = || budget.filled(Soft::ZERO, chain.states());
+        let zeros = || budget.filled(SoftFloat::ZERO, chain.states());
         let mut powers = [zeros()?, zeros()?, zeros()?];
         for states in chain.components() {
-            self.factor(&states)?;
+            if !self.factor(&states)? {
+                return Ok(None);
+            }
             for power in 0..3 {
                 // The values that are being sought are still zero, so this is what all the others add.
-                let mut gains = budget.filled(Soft::ZERO, states.len())?;
+                let mut gains = budget.filled(SoftFloat::ZERO, states.len())?;
                 for (gain, state) in gains.iter_mut().zip(states.clone()) {
                     budget.check_at(state)?;
                     for edge in chain.edges_of(state).iter().filter(|edge| edge.to != Target::ENDLESS) {
-                        let after = edge.to.state().map_or([Soft::ONE, Soft::ZERO, Soft::ZERO], |to| {
-                            powers.each_ref().map(|values| values[to])
-                        });
-                        let count = Soft::new(chain.transition(*edge).reward(reward).into(), 0);
+                        let after = edge
+                            .to
+                            .state()
+                            .map_or([SoftFloat::ONE, SoftFloat::ZERO, SoftFloat::ZERO], |to| {
+                                powers.each_ref().map(|values| values[to])
+                            });
+                        let count = SoftFloat::new(chain.transition(*edge).reward(reward).into(), 0);
                         gain.add_product(
                             &self.chances[edge.transition as usize],
                             &shifted(after, count, power),
@@ -128,20 +138,22 @@ impl<'a> Stable<'a> {
         }
         let [finishing, first, second] = powers.map(|values| values[chain.start]);
         if finishing.is_zero() {
-            return Ok(Moments { finish_chance: 0.0, mean: 0.0, variance: None });
+            return Ok(Some(RewardSummary { finish_chance: 0.0, mean: 0.0, variance: None }));
         }
         let [mean, square] = [first, second].map(|power| power.times(&finishing.inverse()));
         let variance = square.less(&mean.times(&mean)).to_f64();
+        // Each product and its sum err by 2^-123 at most. The bound allows 512 times that, for the three powers that
+        // share the factors and for the numerator and denominator of each.
         let roundings = self.factors.work + chain.edges.len() as u64;
-        let error = square.times(&Soft::new(roundings.into(), -114)).to_f64();
+        let error = square.times(&SoftFloat::new(roundings.into(), -114)).to_f64();
         let variance =
             (error <= BOUND * variance.max(1.0)).then_some(if variance < error { 0.0 } else { variance });
-        Ok(Moments { finish_chance: finishing.to_f64(), mean: mean.to_f64(), variance })
+        Ok(Some(RewardSummary { finish_chance: finishing.to_f64(), mean: mean.to_f64(), variance }))
     }
 }
 
 /// The expectation of (`count` + X)^`power`, from those of the powers of X.
-fn shifted([zeroth, first, second]: [Soft; 3], count: Soft, power: usize) -> Soft {
+fn shifted([zeroth, first, second]: [SoftFloat; 3], count: SoftFloat, power: usize) -> SoftFloat {
     match power {
         0 => zeroth,
         1 => count.times(&zeroth).plus(&first),

@@ -7,23 +7,24 @@ use dashu_int::IBig;
 use dashu_ratio::RBig;
 
 use super::Fractions;
-use super::system::System;
+use super::system::IntegerSystem;
 use crate::budget::{Budget, Stop};
-use crate::solve::linear::elimination::{Factors, Row};
+use crate::solve::linear::elimination::{LuFactors, WorkRow};
 
 const MOST_ROWS: usize = 16;
 
-/// The lengths of all diagonals together. Beyond them a single greatest common divisor would hold up Ctrl-C.
+/// The lengths of all diagonals together. Below these lifting is as quick, and above them a single greatest common divisor
+/// would hold up Ctrl-C.
 const BITS: Range<usize> = 4096..1 << 20;
 
-pub(super) struct Tiny {
+pub(super) struct RationalElimination {
     diagonal: Vec<IBig>,
-    factors: Factors<RBig>,
+    factors: LuFactors<RBig>,
 }
 
-impl Tiny {
+impl RationalElimination {
     /// `None` if lifting suits the system better.
-    pub fn new(system: &System, budget: &Budget) -> Result<Option<Self>, Stop> {
+    pub fn new(system: &IntegerSystem, budget: &Budget) -> Result<Option<Self>, Stop> {
         if system.size() > MOST_ROWS {
             return Ok(None);
         }
@@ -33,7 +34,7 @@ impl Tiny {
             return Ok(None);
         }
         // Read forwards, a row may leak less than nothing, which does no harm in fractions.
-        let fill = |index: usize, row: &mut Row<RBig>| {
+        let fill = |index: usize, row: &mut WorkRow<RBig>| {
             row.leak(&RBig::ONE);
             for term in system.terms_of(index) {
                 let share = RBig::from_parts_signed(number(term.weight), diagonal[index].clone());
@@ -41,7 +42,7 @@ impl Tiny {
                 row.leak(&-share);
             }
         };
-        let factors = Factors::new(system.size(), fill, budget)?;
+        let factors = LuFactors::new(system.size(), fill, budget)?;
         Ok(Some(Self { diagonal, factors }))
     }
 

@@ -3,16 +3,16 @@
 use super::*;
 
 /// Plays of mean 100 and variance 100 have finished. One that was left out may be taken to last 1000 rolls.
-fn leaving_out(dropped: f64, remaining: f64) -> Tally {
-    Tally {
+fn leaving_out(dropped: f64, remaining: f64) -> RaceTotals {
+    RaceTotals {
         wins: vec![0.5, 0.5],
         endless: 0.0,
-        length: Spread { mass: 1.0, mean: 100.0, variance: 100.0 },
+        length: Moments { mass: 1.0, mean: 100.0, variance: 100.0 },
         origin: 0.0,
         rounds: 400.0,
         dropped,
         remaining,
-        patience: 2.0,
+        hitting_time: 2.0,
         rolls_per_round: 2.0,
         surely_finishes: true,
     }
@@ -20,16 +20,16 @@ fn leaving_out(dropped: f64, remaining: f64) -> Tally {
 
 #[test]
 fn chances_allow_for_what_was_dropped_and_what_remains() {
-    assert!(leaving_out(4e-12, 4e-12).check_chances().is_ok());
-    assert!(leaving_out(6e-12, 6e-12).check_chances().is_err());
+    assert!(leaving_out(4e-12, 4e-12).has_accurate_chances());
+    assert!(!leaving_out(6e-12, 6e-12).has_accurate_chances());
 }
 
 /// Each may be off by 1e-9. Twice the share that is left out counts 1000 times for a mean, and 1000² for a variance.
 #[test]
 fn a_mean_needs_more_than_a_chance_and_a_variance_more_than_a_mean() {
     let given = |each: f64| {
-        let tally = leaving_out(each, each);
-        [tally.mean().ok(), tally.variance().ok()]
+        let totals = leaving_out(each, each);
+        [totals.mean(), totals.variance()]
     };
     assert_eq!(given(3e-13), [None, None]);
     assert_eq!(given(2e-13), [Some(100.0), None]);

@@ -2,13 +2,15 @@
 
 use std::ops::Range;
 
-use super::inverse::Direction;
+use super::correction::Direction;
 use super::refine::reuse;
 use crate::budget::{Budget, Stop};
 use crate::solve::chain::{Chain, Edge};
 
-/// Before this many rows are swept, the distant values that they need are fetched together.
+/// Before this many rows are swept, the distant values that they need are prefetched together.
 const BLOCK: usize = 512;
+
+/// A value this many rows back has probably left the nearest caches.
 const DISTANT: usize = 1 << 14;
 
 /// `x[i]` is `stays[i]` times the sum of `b[i]` and the entries of row `i`, each a chance times another `x`.
@@ -17,7 +19,7 @@ const DISTANT: usize = 1 << 14;
 /// An unknown *lags* if a sweep needs it before it comes to it. Guesses for those fix all the others, so a
 /// sweep takes guesses to better guesses, and the vectors of an iteration are only as long as that.
 #[derive(Default)]
-pub(super) struct Sweeps {
+pub(super) struct GaussSeidel {
     row_ends: Vec<u32>,
     /// For each entry, an index into `x`.
     columns: Vec<u32>,
@@ -35,7 +37,7 @@ pub(super) struct Sweeps {
     x: Vec<f64>,
 }
 
-impl Sweeps {
+impl GaussSeidel {
     pub fn new(chances: Vec<f64>) -> Self {
         Self { chances, ..Self::default() }
     }

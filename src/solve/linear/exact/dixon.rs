@@ -1,18 +1,18 @@
-//! Dixon's lifting: the solution of whole-number equations, one digit at a time, lowest first.
+//! Dixon's p-adic lifting (1982): the solution of whole-number equations, one digit at a time, lowest first.
 
 use dashu_base::{BitTest, DivRemAssign};
 use dashu_int::IBig;
 
-use super::factors::Factors;
+use super::factors::ModularFactors;
 use super::prime::{BITS, Prime};
-use super::system::{System, check_sized};
+use super::system::{IntegerSystem, check_sized};
 use crate::budget::{Budget, Stop};
 use crate::solve::Error;
 
 /// A system with its factors.
-pub(super) struct Lifter {
-    pub system: System,
-    pub factors: Factors,
+pub(super) struct DixonSolver {
+    pub system: IntegerSystem,
+    pub factors: ModularFactors,
     /// The system's numbers, cut off at the greatest that fits.
     short: Vec<i64>,
     /// The rows whose weights add up to 2^61 or more. The residual of any other stays below 2^62 in size.
@@ -34,14 +34,14 @@ impl Residual {
 }
 
 /// A right-hand side, which joins the residual digit by digit and so may be of any size.
-pub(super) enum Feed {
+pub(super) enum RightHandSide {
     /// The rows that are not 0, each with its digits.
     Rows(Vec<(u32, Vec<i64>)>),
     /// An earlier residual times the number with these digits.
     Multiple(Residual, Vec<i64>),
 }
 
-impl Feed {
+impl RightHandSide {
     pub fn digits(&self) -> usize {
         match self {
             Self::Rows(rows) => rows.iter().map(|(_, digits)| digits.len()).max().unwrap_or(0),
@@ -50,10 +50,10 @@ impl Feed {
     }
 }
 
-impl Lifter {
-    /// `None` if every prime is unlucky, which takes pivots of millions of digits.
-    pub fn new(system: System, budget: &Budget) -> Result<Option<Self>, Error> {
-        let factors = Prime::all().find_map(|prime| Factors::new(&system, prime, budget).transpose());
+impl DixonSolver {
+    /// `None` if every prime divides a pivot, which takes pivots of millions of digits.
+    pub fn new(system: IntegerSystem, budget: &Budget) -> Result<Option<Self>, Error> {
+        let factors = Prime::all().find_map(|prime| ModularFactors::new(&system, prime, budget).transpose());
         let Some(factors) = factors.transpose()? else { return Ok(None) };
         let short: Vec<i64> = system.numbers.iter().map(|it| it.try_into().unwrap_or(i64::MAX)).collect();
         let is_wide = |row: &u32| {
@@ -65,20 +65,20 @@ impl Lifter {
         Ok(Some(Self { system, factors, short, wide_rows }))
     }
 
-    pub fn start<'a>(&'a self, feed: &'a Feed, budget: &Budget) -> Result<Lifting<'a>, Stop> {
+    pub fn start<'a>(&'a self, right: &'a RightHandSide, budget: &Budget) -> Result<Lifting<'a>, Stop> {
         let size = self.system.size();
         let (narrow, wide) = (budget.filled(0, size)?, budget.filled(IBig::ZERO, self.wide_rows.len())?);
         let (owed, digits) = (budget.filled(0, size)?, budget.filled(0, size)?);
-        Ok(Lifting { lifter: self, feed, residual: Residual { narrow, wide }, owed, digits, done: 0 })
+        Ok(Lifting { dixon: self, right, residual: Residual { narrow, wide }, owed, digits, done: 0 })
     }
 }
 
-/// Keeps `A × (the digits so far) + prime^done × residual` equal to as much of the feed as has been taken in.
+/// Keeps `A × (the digits so far) + prime^done × residual` equal to as much of the right-hand side as has been taken in.
 pub(super) struct Lifting<'a> {
-    lifter: &'a Lifter,
-    feed: &'a Feed,
+    dixon: &'a DixonSolver,
+    right: &'a RightHandSide,
     pub residual: Residual,
-    /// The residual of each narrow row with a digit of the feed added.
+    /// The residual of each narrow row with a digit of the right-hand side added.
     owed: Vec<i128>,
     digits: Vec<i64>,
     pub done: usize,
@@ -88,18 +88,18 @@ impl Lifting<'_> {
     /// The next digit of every unknown.
     pub fn next_digits(&mut self, budget: &Budget) -> Result<&[i64], Stop> {
         self.take_in(budget)?;
-        self.lifter.factors.solve(&mut self.digits, budget)?;
+        self.dixon.factors.solve(&mut self.digits, budget)?;
         self.carry(budget)?;
         self.done += 1;
         Ok(&self.digits)
     }
 
-    /// Adds a digit of the feed to the residual, and leaves the residues of the sum in `digits`.
+    /// Adds a digit of the right-hand side to the residual, and leaves the residues of the sum in `digits`.
     fn take_in(&mut self, budget: &Budget) -> Result<(), Stop> {
-        let (prime, wide_rows) = (self.lifter.factors.prime, &self.lifter.wide_rows);
+        let (prime, wide_rows) = (self.dixon.factors.prime, &self.dixon.wide_rows);
         let Residual { narrow, wide } = &mut self.residual;
-        match self.feed {
-            Feed::Rows(rows) => {
+        match self.right {
+            RightHandSide::Rows(rows) => {
                 self.owed.iter_mut().zip(narrow).for_each(|(owed, residual)| *owed = (*residual).into());
                 for (row, digit) in
                     rows.iter().filter_map(|(row, digits)| Some((row, *digits.get(self.done)?)))
@@ -110,7 +110,7 @@ impl Lifting<'_> {
                     }
                 }
             }
-            Feed::Multiple(base, digits) => {
+            RightHandSide::Multiple(base, digits) => {
                 let digit = digits.get(self.done).copied().unwrap_or(0);
                 for ((owed, residual), base) in self.owed.iter_mut().zip(narrow).zip(&base.narrow) {
                     *owed = i128::from(*residual) + i128::from(*base) * i128::from(digit);
@@ -129,7 +129,7 @@ impl Lifting<'_> {
     /// Takes what the new digits account for out of the residual, and divides it by the prime. This is done in
     /// whole numbers from the equations themselves, so it checks everything that was done modulo the prime.
     fn carry(&mut self, budget: &Budget) -> Result<(), Stop> {
-        let Lifter { system, factors: Factors { prime, .. }, short, wide_rows } = self.lifter;
+        let DixonSolver { system, factors: ModularFactors { prime, .. }, short, wide_rows } = self.dixon;
         let (digits, mut wide, mut solved) = (&self.digits[..], 0, true);
         for (row, (residual, &diagonal)) in self.residual.narrow.iter_mut().zip(&system.diagonal).enumerate()
         {
