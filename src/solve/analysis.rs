@@ -4,12 +4,12 @@ use std::sync::Arc;
 
 use super::Ending;
 use super::chain::Reward;
-use super::chain::settle::Settled;
+use super::chain::ordered::OrderedChain;
 use super::linear::{Equations, exact, floating};
 use super::transient::FirstPassage;
 use crate::budget::Budget;
 use crate::number::Number;
-use crate::solve::Error;
+use crate::solve::{Error, Imprecision};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Precision {
@@ -27,7 +27,7 @@ impl Precision {
         if self == Self::Exact { Number::ONE } else { Number::Approximate(1.0) }
     }
 
-    pub fn equations(self, chain: Arc<Settled>) -> Box<dyn Equations> {
+    pub fn equations(self, chain: Arc<OrderedChain>) -> Box<dyn Equations> {
         match self {
             Self::Floating => floating::equations(chain),
             Self::Exact => exact::equations(chain),
@@ -50,9 +50,14 @@ pub(crate) trait Analysis: Send + Sync {
     fn possible_counts(&self, reward: Reward, budget: &Budget) -> Result<Vec<u64>, Error>;
 
     /// As in `Equations`.
-    fn finish_chance(&self, budget: &Budget) -> Result<Number, Error>;
+    fn try_finish_chance(&self, budget: &Budget) -> Result<Option<Number>, Error>;
     fn mean(&self, reward: Reward, budget: &Budget) -> Result<Number, Error>;
     fn variance(&self, reward: Reward, budget: &Budget) -> Result<Number, Error>;
+
+    /// For a caller that cannot do without it.
+    fn finish_chance(&self, budget: &Budget) -> Result<Number, Error> {
+        self.try_finish_chance(budget)?.ok_or(Imprecision::Unverified.into())
+    }
 
     /// The chance of each total of `reward`, before its first step.
     fn first_passage(&self, reward: Reward, budget: &Budget) -> Result<Box<dyn FirstPassage>, Error>;

@@ -9,7 +9,7 @@ use crate::budget::Budget;
 use crate::number::Number;
 use crate::solve::Error;
 use crate::solve::analysis::Precision;
-use crate::solve::chain::settle::{Cut, Settled};
+use crate::solve::chain::ordered::{Cut, OrderedChain};
 use crate::solve::compensated::CompensatedSum;
 
 /// Both are indexed by square.
@@ -55,7 +55,8 @@ impl Tally for RBig {
 
 impl Board {
     pub fn visits(&self, precision: Precision, budget: &Budget) -> Result<Visits, Error> {
-        let chain = Arc::new(Settled::new(self.token_chain(self.origin(), budget)?, Cut::Recurrent, budget)?);
+        let chain =
+            Arc::new(OrderedChain::new(self.token_chain(self.origin(), budget)?, Cut::Recurrent, budget)?);
         let stays =
             if chain.start_is_cut { vec![] } else { precision.equations(chain.clone()).visits(budget)? };
         let stays = Arc::into_inner(chain).expect("the equations are gone").former.into_iter().zip(stays);

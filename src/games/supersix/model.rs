@@ -90,8 +90,8 @@ impl Analysis for SuperSixAnalysis {
         self.rotated.possible_counts(reward, budget)
     }
 
-    fn finish_chance(&self, _: &Budget) -> Result<Number, Error> {
-        Ok(self.precision.one())
+    fn try_finish_chance(&self, _: &Budget) -> Result<Option<Number>, Error> {
+        Ok(Some(self.precision.one()))
     }
 
     fn mean(&self, reward: Reward, budget: &Budget) -> Result<Number, Error> {

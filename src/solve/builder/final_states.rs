@@ -9,7 +9,7 @@ use super::state_table::StateTable;
 use crate::budget::Budget;
 use crate::number::Number;
 use crate::solve::analysis::Precision;
-use crate::solve::chain::settle::{Cut, Settled};
+use crate::solve::chain::ordered::{Cut, OrderedChain};
 use crate::solve::{Error, Model, Policy};
 
 pub(crate) struct FinalStates {
@@ -29,7 +29,7 @@ impl FinalStates {
     ) -> Result<Self, Error> {
         let (explored, states) = StateSpace::induced(model, policy, true, budget)?;
         let states = states.expect("the final states were kept");
-        let chain = Arc::new(Settled::new(explored.chain, Cut::Doomed, budget)?);
+        let chain = Arc::new(OrderedChain::new(explored.chain, Cut::Doomed, budget)?);
         let (chances, error) = precision.equations(chain.clone()).fine_end_chances(budget)?;
         let chances = chances.into_iter().zip(&chain.possible_ends);
         Ok(Self {

@@ -4,8 +4,8 @@ use std::sync::{Arc, OnceLock};
 
 use dashu_ratio::RBig;
 
-use super::settle::{Cut, Settled};
-use super::{Chain, Edge, Reward, Target, Transition, counts};
+use super::ordered::{Cut, OrderedChain};
+use super::{Chain, Edge, Reward, Target, Transition, support};
 use crate::budget::{Budget, Stop};
 use crate::number::Number;
 use crate::solve::Ending;
@@ -31,7 +31,7 @@ struct SharedChain {
 }
 
 struct BuiltChain {
-    chain: Arc<Settled>,
+    chain: Arc<OrderedChain>,
     /// The meaning of each end that play can come to.
     possible: Vec<(usize, Option<Ending>)>,
     /// By reward.
@@ -65,7 +65,7 @@ impl ChainAnalysis {
     fn built(&self, budget: &Budget) -> Result<&BuiltChain, Error> {
         self.shared.built.get_or_try(|| {
             let Explored { chain, endings } = (self.shared.explore)(budget)?;
-            let chain = Settled::new(chain, Cut::Doomed, budget)?;
+            let chain = OrderedChain::new(chain, Cut::Doomed, budget)?;
             let possible =
                 endings.into_iter().enumerate().filter(|(end, _)| chain.possible_ends[*end]).collect();
             Ok(BuiltChain { supports: chain.per_reward(), chain: Arc::new(chain), possible })
@@ -101,18 +101,18 @@ impl Analysis for ChainAnalysis {
 
     fn support(&self, reward: Reward, budget: &Budget) -> Result<Option<Support>, Error> {
         let BuiltChain { chain, supports, .. } = self.built(budget)?;
-        Ok(*supports[reward.index()].get_or_try(|| counts::support(chain, reward, budget))?)
+        Ok(*supports[reward.index()].get_or_try(|| support::support(chain, reward, budget))?)
     }
 
     fn possible_counts(&self, reward: Reward, budget: &Budget) -> Result<Vec<u64>, Error> {
-        counts::possible(&self.built(budget)?.chain, reward, budget)
+        support::possible(&self.built(budget)?.chain, reward, budget)
     }
 
-    fn finish_chance(&self, budget: &Budget) -> Result<Number, Error> {
+    fn try_finish_chance(&self, budget: &Budget) -> Result<Option<Number>, Error> {
         match self.built(budget)?.possible.as_slice() {
-            [(_, None)] => Ok(self.precision.zero()),
-            [(_, None), ..] => self.equations(budget)?.finish_chance(budget),
-            _ => Ok(self.precision.one()),
+            [(_, None)] => Ok(Some(self.precision.zero())),
+            [(_, None), ..] => self.equations(budget)?.try_finish_chance(budget),
+            _ => Ok(Some(self.precision.one())),
         }
     }
 
@@ -128,13 +128,12 @@ impl Analysis for ChainAnalysis {
         Ok(first_passage::of_chain(self.built(budget)?.chain.clone(), reward, self.precision, budget)?)
     }
 
-    /// Chernoff's bound, P(X ≤ n) ≤ e × E[exp(−X / n)], where the mean is the chance that a discounted game finishes.
+    /// Chernoff's bound, P(X ≤ n) ≤ e × E[exp(−X / n)]. That mean is the chance that a discounted game finishes.
     fn most_finishing_within(&self, reward: Reward, count: u64, budget: &Budget) -> Result<f64, Error> {
         let discounted = discounted(&self.built(budget)?.chain, reward, count, budget)?;
-        let chance =
-            floating::finish_chance(Arc::new(Settled::new(discounted, Cut::Doomed, budget)?), budget)?;
+        let equations = floating::equations(Arc::new(OrderedChain::new(discounted, Cut::Doomed, budget)?));
         // Rounding e up covers the error of the chance.
-        Ok(chance.map_or(1.0, |chance| (2.72 * chance).min(1.0)))
+        Ok(equations.try_finish_chance(budget)?.map_or(1.0, |chance| (2.72 * chance.to_f64()).min(1.0)))
     }
 }
 

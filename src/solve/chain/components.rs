@@ -20,6 +20,7 @@ impl Components {
     }
 }
 
+/// A frame of the depth-first search.
 struct Visit {
     state: u32,
     next_edge: u32,

@@ -2,10 +2,10 @@
 
 pub(super) mod analysis;
 pub(crate) mod components;
-mod counts;
+pub(crate) mod ordered;
 #[cfg(test)]
 pub(crate) mod samples;
-pub(crate) mod settle;
+mod support;
 mod transitions;
 
 use dashu_ratio::RBig;

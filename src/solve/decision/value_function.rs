@@ -11,7 +11,7 @@ use crate::budget::Budget;
 use crate::number::Number;
 use crate::solve::Error;
 use crate::solve::builder::StateSpace;
-use crate::solve::chain::settle::{Cut, Settled};
+use crate::solve::chain::ordered::{Cut, OrderedChain};
 use crate::solve::chain::{Edge, Reward, Target, Transition};
 use crate::solve::linear::{exact, floating};
 use crate::solve::semiring::Scalar;
@@ -30,7 +30,7 @@ pub(super) trait ValueScalar: Scalar + PartialOrd + for<'a> Sub<&'a Self, Output
 
     /// The value of each state as a multiple of a unit, and that unit.
     fn solve(
-        chain: Settled,
+        chain: OrderedChain,
         ends: &[RBig],
         step_reward: Option<Reward>,
         budget: &Budget,
@@ -45,7 +45,7 @@ impl ValueScalar for f64 {
     }
 
     fn solve(
-        chain: Settled,
+        chain: OrderedChain,
         ends: &[RBig],
         step_reward: Option<Reward>,
         budget: &Budget,
@@ -75,7 +75,7 @@ impl ValueScalar for RBig {
     }
 
     fn solve(
-        chain: Settled,
+        chain: OrderedChain,
         ends: &[RBig],
         step_reward: Option<Reward>,
         budget: &Budget,
@@ -106,7 +106,7 @@ impl<A: ValueScalar> ValueFunction<A> {
         // A state of its own leads to all, so that none is dropped as unreachable.
         let all = (0..chain.states()).map(Target::to_state).chain([Target::ENDLESS]);
         chain.start_evenly_among(all, 0, budget)?;
-        let settled = Settled::new(chain, Cut::Doomed, budget)?;
+        let settled = OrderedChain::new(chain, Cut::Doomed, budget)?;
         let states: Vec<Option<u32>> =
             settled.former.iter().map(|state| former.get(*state as usize).copied()).collect();
         let (solved, unit) = A::solve(settled, &reward.ends, reward.step_reward, budget)?;

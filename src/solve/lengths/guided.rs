@@ -18,7 +18,7 @@ impl Lengths {
     /// `None` if only fractions can tell.
     pub(super) fn guided_mode(&self, budget: &Budget) -> Result<Option<Number>, Error> {
         let Some(floats) = &self.floats else { return Ok(None) };
-        let Some(rivals) = unless_imprecise(floats.nearly_likeliest(budget))?.flatten() else {
+        let Some(rivals) = floats.nearly_likeliest(budget)? else {
             return Ok(None);
         };
         if let [only] = &rivals[..] {
@@ -39,16 +39,14 @@ impl Lengths {
         Ok(mode)
     }
 
-    /// The floating outcomes that may be the likeliest, ascending.
+    /// The floating outcomes that may be the likeliest, ascending; or `None` if floats cannot tell.
     fn nearly_likeliest(&self, budget: &Budget) -> Result<Option<Vec<Number>>, Error> {
-        let (endless, finish) =
-            (self.endless(budget)?.to_f64(), self.analysis.finish_chance(budget)?.to_f64());
+        let finish = self.analysis.try_finish_chance(budget)?.map(|chance| chance.to_f64());
+        let Some(finish) = finish.filter(|finish| *finish >= LEAST_CHANCE) else { return Ok(None) };
         // Unlike the other chances, that of endless play is known only to within a share of 1.
-        let margin = if self.has_infinity(budget)? { MARGIN } else { 0.0 };
+        let (endless, margin) = if self.has_infinity(budget)? { (1.0 - finish, MARGIN) } else { (0.0, 0.0) };
         let (mut history, mut best, mut rivals) = (self.history(), endless - margin, vec![]);
-        if finish < LEAST_CHANCE {
-            return Ok(None);
-        }
+
         for count in 0.. {
             let CountChances { finishing, remaining, .. } = history.at(count, budget)?;
             best = best.max(finishing.to_f64() * (1.0 - MARGIN));
@@ -67,16 +65,12 @@ impl Lengths {
     /// The first count by which the chance of finishing is `wanted`, or `None` if only fractions can tell.
     pub(super) fn guided_quantile(&self, wanted: f64, budget: &Budget) -> Result<Option<u64>, Error> {
         let Some(floats) = self.floats.as_ref().filter(|_| wanted > LEAST_CHANCE) else { return Ok(None) };
+        if floats.analysis.try_finish_chance(budget)?.is_none() {
+            return Ok(None);
+        }
         let least = wanted * (1.0 - MARGIN);
         let may_do = |step: &CountChances| step.finished.to_f64() >= least || is_over(step, LOST_IN_SUM);
-        let first = unless_imprecise(floats.history().first(may_do, least, budget))?;
-        Ok(first.filter(|step| step.finished.to_f64() > wanted * (1.0 + MARGIN)).map(|step| step.count))
-    }
-}
-
-fn unless_imprecise<T>(answer: Result<T, Error>) -> Result<Option<T>, Error> {
-    match answer {
-        Err(Error::Imprecise(_)) => Ok(None),
-        answer => answer.map(Some),
+        let first = floats.history().first(may_do, least, budget)?;
+        Ok((first.finished.to_f64() > wanted * (1.0 + MARGIN)).then_some(first.count))
     }
 }

@@ -155,6 +155,7 @@ impl PassageHistory {
 
     /// Now and then, refuses to go on from `count` if less than `needed` will finish before the horizon.
     pub fn check_horizon(&mut self, count: u64, needed: f64, budget: &Budget) -> Result<(), Error> {
+        // The check costs a linear solve, so it waits until stepping has taken about as long.
         let is_due =
             count.is_power_of_two() && count >= 256 && (count >= 4096 || self.work_to(count) > 100_000_000);
         if !is_due || needed <= 0.0 {
@@ -174,24 +175,27 @@ impl PassageHistory {
         Ok(())
     }
 
-    /// Generously, the chance of finishing before the horizon, if play now ends at a steady rate that
-    /// also accounts for its mean length.
+    /// An overestimate of the chance of finishing before the horizon, if play now ends at a constant hazard that
+    /// also accounts for its mean length. It only decides whether to refuse early, and enters no answer.
     fn projected(&self, count: u64, budget: &Budget) -> Result<Option<f64>, Error> {
         let remaining = |count: u64| self.known(count).remaining.to_f64();
         let rate = |from: u64| (remaining(from) / remaining(2 * from)).ln() / from as f64;
         let (earlier, rate) = (rate(count / 4), rate(count / 2));
         let share_left = (-rate * (HORIZON - count) as f64).exp();
+        // The hazard is constant if it has kept four digits. A smaller share left is within rounding of none.
         if !(share_left > 1e-13 && (earlier - rate).abs() < 1e-4 * rate) {
             return Ok(None);
         }
         let Some(mean) = Error::if_known(self.analysis.mean(self.reward, budget))? else { return Ok(None) };
         let finish = self.analysis.finish_chance(budget)?.to_f64();
         let tail = finish - self.known(count).finished.to_f64();
+        // A mean well below what this hazard implies shows that it rises later. The last 2% allow for its drift.
         Ok((mean.to_f64() * finish > 0.9 * tail / rate).then_some(finish - 0.98 * tail * share_left))
     }
 
     /// Refuses to run to `count` in fractions that grow, at their pace so far, far past the limit on digits.
     pub fn check_digits(&mut self, count: u64, budget: &Budget) -> Result<(), Error> {
+        // The sample is only worth taking if it is a small part of the way.
         if count <= 16 * SAMPLE {
             return Ok(());
         }

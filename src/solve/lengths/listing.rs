@@ -78,6 +78,7 @@ fn last_listed(lengths: &Lengths, support: Support, budget: &Budget) -> Result<O
     }
     let variance =
         Error::if_known(analysis.variance(reward, budget))?.map_or(0.0, |variance| variance.to_f64());
+    // By Cantelli's inequality, at least 16 plays in 17 are over within four standard deviations past the mean.
     let (bulk, finish) = (mean + 4.0 * variance.sqrt(), analysis.finish_chance(budget)?.to_f64());
     let is_short = bulk <= SHORT && lengths.precision == Precision::Floating;
     if bulk > LONG {
@@ -96,6 +97,7 @@ fn last_listed(lengths: &Lengths, support: Support, budget: &Budget) -> Result<O
             let pace = (work - history.work_to(step.count / 2) as f64) / (count / 2.0);
             let too_much = work + pace * (bulk - count).max(0.0) > MOST_WORK;
             if (too_much && !(is_short && count < 4.0 * SHORT)) || count > 4.0 * LONG {
+                // A list that is cut short is still worth showing if it holds 99% of the plays.
                 return Ok((left < 0.01 * finish).then_some(step));
             }
         }

@@ -1,4 +1,4 @@
-//! The distribution of a game's rolls or turns, in which endless play counts as `infinity`.
+//! The distribution of the total of one reward, such as the length of a game. Endless play counts as `infinity`.
 
 mod guided;
 mod history;
@@ -21,7 +21,7 @@ use crate::solve::{Error, Imprecision};
 /// A float this much smaller than another does not change their sum.
 const LOST_IN_SUM: f64 = 1e-17;
 
-/// The share of finishing play that may be overlooked past the horizon.
+/// The share of finishing play that may be overlooked past the horizon: a hundredth of the promised bound.
 const NEGLIGIBLE: f64 = 1e-12;
 
 pub(crate) struct Lengths {
@@ -94,6 +94,7 @@ impl Lengths {
             return Ok(self.precision.one());
         }
         match self.analysis.finish_chance(budget)? {
+            // Masses below 1e-300 are dropped, so shares of this would lack digits.
             Number::Approximate(..1e-280) => Err(Imprecision::RarelyFinishes.into()),
             chance => Ok(chance),
         }
@@ -171,7 +172,7 @@ impl Lengths {
         if self.precision == Precision::Exact || difference.to_f64() > 1e-3 * finish.to_f64() {
             return Ok(difference);
         }
-        // The difference has lost digits, so the tail is added up, unless it is very long.
+        // The difference has lost three digits or more, so the tail is added up, unless it is very long.
         let (mut history, mut sum) = (self.history(), 0.0);
         for count in step.count + 1..=HORIZON.min(8 * step.count + 1000) {
             let later = history.at(count, budget)?;

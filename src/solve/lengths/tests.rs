@@ -9,8 +9,8 @@ use crate::budget::Budget;
 use crate::number::Number;
 use crate::solve::analysis::{Analysis, Precision};
 use crate::solve::builder::Explored;
+use crate::solve::chain::ordered::{Cut, OrderedChain};
 use crate::solve::chain::samples::{chain_of, chains};
-use crate::solve::chain::settle::{Cut, Settled};
 use crate::solve::chain::{Chain, Edge, Reward, Target};
 use crate::solve::linear::exact;
 use crate::solve::{ChainAnalysis, Ending};
@@ -39,7 +39,7 @@ fn by_equations(chain: &Chain, reward: Reward, counts: usize) -> Vec<Number> {
         first_edge.push(edges.len() as u32);
     }
     let counting = Chain { first_edge, edges, ends: counts + 1, ..chain.clone() };
-    let settled = Settled::new(counting, Cut::Doomed, &budget).unwrap();
+    let settled = OrderedChain::new(counting, Cut::Doomed, &budget).unwrap();
     exact::equations(Arc::new(settled)).end_chances(&budget).unwrap().split_off(1)
 }
 

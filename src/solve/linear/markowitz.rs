@@ -1,4 +1,4 @@
-//! The fill-reducing ordering of Markowitz (1957), by symbolic elimination: the graph is eliminated without its numbers.
+//! The fill-reducing ordering of Markowitz (1957), by symbolic elimination: on the graph, without its numbers.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;

@@ -27,8 +27,9 @@ pub(crate) trait Equations: Send + Sync {
     /// How often play is expected to be in each state.
     fn visits(&self, budget: &Budget) -> Result<Vec<Number>, Error>;
 
-    /// The chance that play finishes, accurate relative to its own size as far down as floats go.
-    fn finish_chance(&self, budget: &Budget) -> Result<Number, Error>;
+    /// The chance that play finishes, accurate relative to its own size as far down as floats go. `None` if
+    /// that cannot be proved.
+    fn try_finish_chance(&self, budget: &Budget) -> Result<Option<Number>, Error>;
 
     /// Given that play finishes, which it must be able to.
     fn mean(&self, reward: Reward, budget: &Budget) -> Result<Number, Error>;

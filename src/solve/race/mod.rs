@@ -29,7 +29,7 @@ use self::totals::RaceTotals;
 use self::track::Track;
 use super::ChainAnalysis;
 use super::analysis::{Precision, Support};
-use super::chain::settle::{Cut, Settled};
+use super::chain::ordered::{Cut, OrderedChain};
 use super::chain::{Chain, Reward, Target};
 use super::linear::floating;
 use super::memo::Memo;
@@ -65,15 +65,15 @@ pub(crate) struct Race {
     track: Memo<Arc<Track>>,
     prospects: Memo<Prospects>,
     support_of_rolls: Memo<Support>,
-    finish_chance: Memo<Number>,
+    finish_chance: Memo<Option<Number>>,
     hitting_time: Memo<f64>,
     /// Without and with the extra rolls.
     totals: [Memo<Option<RaceTotals>>; 2],
 }
 
 impl Race {
-    /// The `entrants` come in the order of their turns. Each edge of the `chain` that they can come to is one roll: it
-    /// earns 0 or 1 of `Reward::TURNS`, and 1 of any other reward. Each roll has a chance to end the turn, and that
+    /// The `entrants` come in the order of their turns. Each edge of the `chain` that they can come to is one roll:
+    /// it earns 0 or 1 of `Reward::TURNS`, and 1 of any other reward. Each roll has a chance to end the turn, and that
     /// chance is the same wherever a token is trapped. `joint` is the analysis of the whole game, with the same `precision`.
     pub fn new(
         chain: impl Fn(&Budget) -> Result<Chain, Stop> + Send + Sync + 'static,
@@ -138,7 +138,7 @@ impl Race {
     fn hitting_time(&self, budget: &Budget) -> Result<f64, Stop> {
         let track = self.track(budget)?;
         let bound = self.hitting_time.get_or_try(|| {
-            let scattered = Arc::new(Settled::new(track.scattered_chain(budget)?, Cut::Doomed, budget)?);
+            let scattered = Arc::new(OrderedChain::new(track.scattered_chain(budget)?, Cut::Doomed, budget)?);
             let mean = floating::mean(scattered, Reward::TURNS, budget)?;
             Ok(mean.map_or(f64::INFINITY, |mean| track.graph.lost() as f64 * mean))
         });

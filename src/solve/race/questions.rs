@@ -72,20 +72,22 @@ impl Analysis for Race {
     }
 
     /// Every turn ends, so the race finishes unless each token is lost.
-    fn finish_chance(&self, budget: &Budget) -> Result<Number, Error> {
+    fn try_finish_chance(&self, budget: &Budget) -> Result<Option<Number>, Error> {
         if !self.may_be_endless(budget)? {
-            return Ok(self.precision.one());
+            return Ok(Some(self.precision.one()));
         }
         let track = self.track(budget)?;
         let chance = self.finish_chance.get_or_try(|| {
             let lone = |start: &usize| {
-                self.lone(*start, &[track.graph.goal()], self.precision, budget)?.finish_chance(budget)
+                self.lone(*start, &[track.graph.goal()], self.precision, budget)?.try_finish_chance(budget)
             };
-            let chances = track.starts.iter().map(lone).collect::<Result<Vec<Number>, Error>>()?;
-            track.order.iter().try_fold(self.precision.zero(), |any, token| {
+            let chances = track.starts.iter().map(lone).collect::<Result<Option<Vec<Number>>, Error>>()?;
+            let Some(chances) = chances else { return Ok(None) };
+            let any = track.order.iter().try_fold(self.precision.zero(), |any, token| {
                 budget.check()?;
                 Ok(any.add(&Number::ONE.subtract(&any)?.multiply(&chances[*token])?)?)
-            })
+            });
+            any.map(Some)
         });
         chance.cloned()
     }

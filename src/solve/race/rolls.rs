@@ -1,4 +1,4 @@
-//! The first-passage time of a race in rolls, where a turn may take several: a product of the tokens' generating functions.
+//! The first-passage time of a race in rolls, where a turn may take several, from the tokens' generating functions.
 
 use std::collections::VecDeque;
 use std::sync::Arc;

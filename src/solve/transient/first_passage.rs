@@ -9,7 +9,7 @@ use crate::budget::{Budget, Stop};
 use crate::number::Number;
 use crate::solve::Error;
 use crate::solve::analysis::Precision;
-use crate::solve::chain::settle::Settled;
+use crate::solve::chain::ordered::OrderedChain;
 use crate::solve::chain::{Edge, Reward, Target};
 use crate::solve::meter::Meter;
 use crate::solve::semiring::Semiring;
@@ -31,7 +31,7 @@ pub(crate) struct StepChances {
 }
 
 pub(crate) fn of_chain(
-    chain: Arc<Settled>,
+    chain: Arc<OrderedChain>,
     reward: Reward,
     precision: Precision,
     budget: &Budget,
@@ -43,7 +43,7 @@ pub(crate) fn of_chain(
 }
 
 struct ChainPassage<A: StepArithmetic> {
-    chain: Arc<Settled>,
+    chain: Arc<OrderedChain>,
     reward: Reward,
     /// The reward of each transition.
     earned: Vec<u32>,
@@ -57,7 +57,7 @@ struct ChainPassage<A: StepArithmetic> {
 }
 
 impl<A: StepArithmetic> ChainPassage<A> {
-    fn new(chain: Arc<Settled>, reward: Reward, budget: &Budget) -> Result<Self, Stop> {
+    fn new(chain: Arc<OrderedChain>, reward: Reward, budget: &Budget) -> Result<Self, Stop> {
         let earned: Vec<u32> = chain.transitions.iter().map(|transition| transition.reward(reward)).collect();
         let chances = chain.transitions.iter().map(|transition| &transition.chance);
         let arithmetic = A::new(chances.zip(earned.iter().copied()), budget)?;

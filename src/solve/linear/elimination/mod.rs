@@ -12,7 +12,7 @@ use super::markowitz::Markowitz;
 use crate::budget::{Budget, Stop};
 use crate::solve::semiring::Scalar;
 
-/// The factors of `I - P`. One value may factor many sets in turn, and keeps its memory, but is unusable after a `Stop`.
+/// The factors of `I - P`. One value may factor many sets in turn and keep its memory, but not after a `Stop`.
 pub(crate) struct LuFactors<T> {
     /// Row by row: the entries before the diagonal, then those after it, which are divided by the pivot.
     entries: Vec<(u32, T)>,

@@ -73,7 +73,7 @@ impl DixonSolver {
     }
 }
 
-/// Keeps `A × (the digits so far) + prime^done × residual` equal to as much of the right-hand side as has been taken in.
+/// Keeps `A × (the digits so far) + prime^done × residual` equal to the right-hand side as far as it is taken in.
 pub(super) struct Lifting<'a> {
     dixon: &'a DixonSolver,
     right: &'a RightHandSide,

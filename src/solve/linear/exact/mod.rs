@@ -26,7 +26,7 @@ use super::Equations;
 use crate::budget::{Budget, Stop};
 use crate::solve::Error;
 use crate::solve::chain::Reward;
-use crate::solve::chain::settle::Settled;
+use crate::solve::chain::ordered::OrderedChain;
 
 /// Fractions that share a denominator, and so compare by their numerators. They are not in lowest terms.
 pub(crate) struct Fractions {
@@ -53,14 +53,14 @@ impl Fractions {
     }
 }
 
-pub(crate) fn equations(chain: Arc<Settled>) -> Box<dyn Equations> {
+pub(crate) fn equations(chain: Arc<OrderedChain>) -> Box<dyn Equations> {
     Box::new(questions::ExactEquations::new(chain))
 }
 
 /// For play from each state, the mean of the value of its end plus the `reward` earned on the way.
 /// There is a value for every end, the endless one included.
 pub(crate) fn values(
-    chain: &Settled,
+    chain: &OrderedChain,
     end_values: &[RBig],
     reward: Option<Reward>,
     budget: &Budget,

@@ -13,13 +13,13 @@ use super::{Fractions, values};
 use crate::budget::Budget;
 use crate::number::Number;
 use crate::solve::Error;
-use crate::solve::chain::settle::Settled;
+use crate::solve::chain::ordered::OrderedChain;
 use crate::solve::chain::{Edge, Reward, Target};
 use crate::solve::linear::Equations;
 use crate::solve::memo::Memo;
 
 pub(super) struct ExactEquations {
-    chain: Arc<Settled>,
+    chain: Arc<OrderedChain>,
     forwards: Memo<ExactSolver>,
     /// The chance of each end, then the mean of each reward until any end.
     summary: Memo<Fractions>,
@@ -31,7 +31,7 @@ pub(super) struct ExactEquations {
 }
 
 impl ExactEquations {
-    pub fn new(chain: Arc<Settled>) -> Self {
+    pub fn new(chain: Arc<OrderedChain>) -> Self {
         let (forwards, summary, finishing) = Default::default();
         let (means, variances) = (chain.per_reward(), chain.per_reward());
         Self { chain, forwards, summary, finishing, means, variances }
@@ -186,8 +186,8 @@ impl Equations for ExactEquations {
         in_lowest_terms(visits, &flows.denominator, budget)
     }
 
-    fn finish_chance(&self, budget: &Budget) -> Result<Number, Error> {
-        Ok(Number::exact(self.chance_to_finish(budget)?)?)
+    fn try_finish_chance(&self, budget: &Budget) -> Result<Option<Number>, Error> {
+        Ok(Some(Number::exact(self.chance_to_finish(budget)?)?))
     }
 
     fn mean(&self, reward: Reward, budget: &Budget) -> Result<Number, Error> {

@@ -13,8 +13,8 @@ use crate::solve::linear::elimination::{LuFactors, WorkRow};
 
 const MOST_ROWS: usize = 16;
 
-/// The lengths of all diagonals together. Below these lifting is as quick, and above them a single greatest common divisor
-/// would hold up Ctrl-C.
+/// The lengths of all diagonals together. Below these lifting is as quick, and above them a single greatest
+/// common divisor would hold up Ctrl-C.
 const BITS: Range<usize> = 4096..1 << 20;
 
 pub(super) struct RationalElimination {

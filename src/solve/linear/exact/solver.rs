@@ -128,8 +128,8 @@ impl DixonSolver {
         Ok((kept, lifting.done, lifting.residual))
     }
 
-    /// Lifts until a random linear combination of the unknowns looks like a fraction. Its denominator is that of them all,
-    /// but for a small factor now and then, which the next round finds in a few digits.
+    /// Lifts until a random linear combination of the unknowns looks like a fraction. Its denominator is that
+    /// of them all, but for a small factor now and then, which the next round finds in a few digits.
     fn guess(
         &self,
         right: Residual,

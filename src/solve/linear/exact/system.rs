@@ -9,7 +9,7 @@ use foldhash::fast::FixedState;
 use foldhash::{HashMap, HashSet};
 
 use crate::budget::{Budget, Stop};
-use crate::solve::chain::settle::Settled;
+use crate::solve::chain::ordered::OrderedChain;
 use crate::solve::chain::{Edge, Reward};
 
 /// The part of a determinant that other components do not share. It is 0.26 in Pig and 0.5 in Super Six.
@@ -17,7 +17,7 @@ const UNSHARED: f64 = 0.25;
 
 /// The chances of a chain as whole weights: those of a state add up to its total.
 pub(super) struct IntegerChain<'a> {
-    pub chain: &'a Settled,
+    pub chain: &'a OrderedChain,
     /// Each number once; the fields below are places in it.
     numbers: NumberTable,
     totals: Vec<u32>,
@@ -40,7 +40,7 @@ impl NumberTable {
 }
 
 impl<'a> IntegerChain<'a> {
-    pub fn new(chain: &'a Settled, budget: &Budget) -> Result<Self, Stop> {
+    pub fn new(chain: &'a OrderedChain, budget: &Budget) -> Result<Self, Stop> {
         let mut numbers = NumberTable::default();
         let (mut totals, mut of_edges) = (budget.filled(0, chain.states())?, vec![]);
         budget.grow(&mut of_edges, chain.edges.len())?;

@@ -8,7 +8,7 @@ use super::*;
 use crate::budget::{MemoryLimit, Stop};
 use crate::number::Number;
 use crate::solve::Error;
-use crate::solve::chain::settle::Cut;
+use crate::solve::chain::ordered::Cut;
 use crate::solve::chain::{Chain, Edge, Target, Transition};
 use crate::solve::linear::elimination::{LuFactors, WorkRow};
 
@@ -17,7 +17,7 @@ const ENDS: usize = 4;
 /// Where it leads, its weight, and its rolls.
 type Move = (Target, UBig, u32);
 
-fn settled(states: impl IntoIterator<Item = Vec<Move>>, cut: Cut) -> Arc<Settled> {
+fn ordered(states: impl IntoIterator<Item = Vec<Move>>, cut: Cut) -> Arc<OrderedChain> {
     let mut chain = Chain { start: 0, first_edge: vec![0], edges: vec![], transitions: vec![], ends: ENDS };
     for moves in states {
         let total: UBig = moves.iter().map(|(_, weight, _)| weight).sum();
@@ -28,7 +28,7 @@ fn settled(states: impl IntoIterator<Item = Vec<Move>>, cut: Cut) -> Arc<Settled
         }
         chain.first_edge.push(chain.edges.len() as u32);
     }
-    Arc::new(Settled::new(chain, cut, &Budget::default()).unwrap())
+    Arc::new(OrderedChain::new(chain, cut, &Budget::default()).unwrap())
 }
 
 /// Mostly small; else about as long as a word or longer, or such that a pivot may be one of the first primes.
@@ -50,7 +50,7 @@ fn chains() -> impl Strategy<Value = Vec<Vec<Move>>> {
     })
 }
 
-fn eliminated(chain: &Settled) -> LuFactors<RBig> {
+fn eliminated(chain: &OrderedChain) -> LuFactors<RBig> {
     let fill = |state, row: &mut WorkRow<RBig>| {
         for edge in chain.edges_of(state) {
             let chance = &chain.transition(*edge).chance;
@@ -64,7 +64,7 @@ fn eliminated(chain: &Settled) -> LuFactors<RBig> {
 }
 
 /// For the powers 0, 1 and 2 of the count so far: its expected sum over all arrivals at each state, then each end.
-fn moments(chain: &Settled, reward: Reward) -> Vec<Vec<RBig>> {
+fn moments(chain: &OrderedChain, reward: Reward) -> Vec<Vec<RBig>> {
     let (factors, states, mut moments) = (eliminated(chain), chain.states(), Vec::<Vec<RBig>>::new());
     let edges = || (0..states).flat_map(|state| chain.edges_of(state).iter().map(move |edge| (state, *edge)));
     for power in 0..3 {
@@ -99,7 +99,7 @@ fn ratios(numbers: Result<Vec<Number>, Error>) -> Vec<RBig> {
     numbers.unwrap().into_iter().map(Ok).map(ratio).collect()
 }
 
-fn assert_as_eliminated(chain: &Arc<Settled>) {
+fn assert_as_eliminated(chain: &Arc<OrderedChain>) {
     let (lifted, budget, states) = (equations(chain.clone()), Budget::default(), chain.states());
     for reward in [Reward::ROLLS, Reward::TURNS] {
         let moments = moments(chain, reward);
@@ -107,7 +107,7 @@ fn assert_as_eliminated(chain: &Arc<Settled>) {
             [0, 1, 2].map(|power| moments[power][states + 1..].iter().fold(RBig::ZERO, |sum, it| sum + it));
         assert_eq!(ratios(lifted.visits(&budget)), moments[0][..states]);
         assert_eq!(ratios(lifted.end_chances(&budget)), moments[0][states..]);
-        assert_eq!(ratio(lifted.finish_chance(&budget)), finish);
+        assert_eq!(ratio(lifted.try_finish_chance(&budget).map(Option::unwrap)), finish);
         if !finish.is_zero() {
             let mean = sum / &finish;
             assert_eq!(ratio(lifted.mean(reward, &budget)), mean);
@@ -121,7 +121,7 @@ proptest! {
 
     #[test]
     fn lifting_agrees_with_elimination(moves in chains(), keep_doomed: bool) {
-        assert_as_eliminated(&settled(moves, if keep_doomed { Cut::Recurrent } else { Cut::Doomed }));
+        assert_as_eliminated(&ordered(moves, if keep_doomed { Cut::Recurrent } else { Cut::Doomed }));
     }
 
     #[test]
@@ -130,7 +130,7 @@ proptest! {
         values in vec((-9i8..9, weights(), weights(), 1usize..12), ENDS),
         reward in proptest::option::of(Just(Reward::ROLLS)),
     ) {
-        let chain = settled(moves, Cut::Doomed);
+        let chain = ordered(moves, Cut::Doomed);
         let value = |(sign, above, below, power): (i8, UBig, UBig, _)| {
             RBig::from_parts(above.pow(power) * IBig::from(sign), below.pow(power))
         };
@@ -159,7 +159,7 @@ fn finish(end: usize, weight: impl Into<UBig>) -> Move {
 fn rows_may_be_longer_than_one_lazy_sum() {
     let hub = (1..150).map(|to| step(to, to % 3 + 1)).collect();
     let spokes = (1..150).map(|state| vec![step(0, 2u8), finish(state % ENDS, 1u8)]);
-    assert_as_eliminated(&settled([hub].into_iter().chain(spokes), Cut::Doomed));
+    assert_as_eliminated(&ordered([hub].into_iter().chain(spokes), Cut::Doomed));
 }
 
 #[test]
@@ -170,7 +170,7 @@ fn chances_may_have_thousands_of_digits() {
             let onward = if state + 1 == states { finish(1, 3u8) } else { step(state + 1, 3u8) };
             vec![onward, step(state / 2, UBig::from(7u8).pow(power)), finish(state % ENDS, 2u8)]
         };
-        assert_as_eliminated(&settled((0..states).map(state), Cut::Doomed));
+        assert_as_eliminated(&ordered((0..states).map(state), Cut::Doomed));
     }
 }
 
@@ -178,7 +178,7 @@ fn chances_may_have_thousands_of_digits() {
 #[test]
 fn unlucky_primes_are_passed_over() {
     let product: UBig = Prime::all().take(3).map(|prime| UBig::from(prime.value as u64)).product();
-    let chain = settled([vec![step(0, 1u8), finish(1, product.clone())]], Cut::Doomed);
+    let chain = ordered([vec![step(0, 1u8), finish(1, product.clone())]], Cut::Doomed);
     let mean = ratio(equations(chain).mean(Reward::ROLLS, &Budget::default()));
     assert_eq!(mean, RBig::from_parts((&product + 1u8).into(), product));
 }
@@ -187,14 +187,14 @@ fn unlucky_primes_are_passed_over() {
 #[test]
 fn a_long_game_may_have_a_whole_mean() {
     let state = |run: usize| vec![step(0, 5u8), if run == 499 { finish(1, 1u8) } else { step(run + 1, 1u8) }];
-    let mean = equations(settled((0..500).map(state), Cut::Doomed)).mean(Reward::ROLLS, &Budget::default());
+    let mean = equations(ordered((0..500).map(state), Cut::Doomed)).mean(Reward::ROLLS, &Budget::default());
     assert_eq!(ratio(mean), RBig::from((UBig::from(6u8).pow(501) - 6u8) / 5u8));
 }
 
 /// 4000 steps, each with a chance of 10^-300 of losing.
 fn long_odds(on_losing: impl Fn(usize) -> Move) -> Box<dyn Equations> {
     let state = |state: usize| vec![step(state + 1, UBig::from(10u8).pow(300) - 1u8), on_losing(state)];
-    equations(settled((0..4000).map(state).chain([vec![finish(1, 1u8)]]), Cut::Doomed))
+    equations(ordered((0..4000).map(state).chain([vec![finish(1, 1u8)]]), Cut::Doomed))
 }
 
 #[test]
@@ -218,6 +218,6 @@ fn fill_that_cannot_fit_is_refused() {
     };
     let mut budget = Budget::default();
     budget.memory = Some(MemoryLimit { bytes: 100 << 20, in_use: || 0 });
-    let error = equations(settled((0..STATES).map(state), Cut::Doomed)).mean(Reward::ROLLS, &budget);
+    let error = equations(ordered((0..STATES).map(state), Cut::Doomed)).mean(Reward::ROLLS, &budget);
     assert!(matches!(error, Err(Error::Stopped(Stop::Memory(limit))) if limit == 100 << 20));
 }

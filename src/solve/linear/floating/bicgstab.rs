@@ -1,4 +1,5 @@
-//! BiCGSTAB (van der Vorst, 1992), preconditioned by Gauss-Seidel sweeps. The caller verifies the result by its residual.
+//! BiCGSTAB (van der Vorst, 1992), preconditioned by Gauss-Seidel sweeps.
+//! The caller verifies the result by its residual.
 
 use super::correction::Direction;
 use super::gauss_seidel::GaussSeidel;

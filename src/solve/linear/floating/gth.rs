@@ -1,4 +1,4 @@
-//! Solves a chain by GTH elimination in software floats, which are so wide that neither rounding nor range can spoil the answer.
+//! Solves a chain by GTH elimination in software floats, so wide that neither rounding nor range can spoil it.
 
 use std::ops::Range;
 
@@ -7,13 +7,13 @@ use dashu_ratio::RBig;
 use super::software_float::SoftFloat;
 use super::{BOUND, moves};
 use crate::budget::{Budget, Stop};
-use crate::solve::chain::settle::Settled;
+use crate::solve::chain::ordered::OrderedChain;
 use crate::solve::chain::{Reward, Target};
 use crate::solve::linear::elimination::LuFactors;
 use crate::solve::semiring::{Scalar, Semiring};
 
 pub(super) struct GthSolver<'a> {
-    chain: &'a Settled,
+    chain: &'a OrderedChain,
     chances: Vec<SoftFloat>,
     factors: LuFactors<SoftFloat>,
     most_work: u64,
@@ -37,7 +37,7 @@ pub(super) struct Occupancy {
 
 impl<'a> GthSolver<'a> {
     /// It declines rather than make more than about `most_work` products.
-    pub fn new(chain: &'a Settled, most_work: u64, budget: &'a Budget) -> Result<Self, Stop> {
+    pub fn new(chain: &'a OrderedChain, most_work: u64, budget: &'a Budget) -> Result<Self, Stop> {
         let chances = super::table(chain, SoftFloat::of, budget)?;
         Ok(Self { chain, chances, factors: LuFactors::default(), most_work, budget })
     }

@@ -28,7 +28,7 @@ use super::Equations;
 use super::elimination::WorkRow;
 use crate::budget::{Budget, Stop};
 use crate::number::Number;
-use crate::solve::chain::settle::Settled;
+use crate::solve::chain::ordered::OrderedChain;
 use crate::solve::chain::{Chain, Reward};
 use crate::solve::semiring::Scalar;
 use crate::solve::{Error, Imprecision};
@@ -44,14 +44,14 @@ const QUICK: u64 = 2_000_000;
 /// The most products that elimination may take as a last resort: some minutes' worth.
 const PATIENT: u64 = 30_000_000_000;
 
-pub(crate) fn equations(chain: Arc<Settled>) -> Box<dyn Equations> {
+pub(crate) fn equations(chain: Arc<OrderedChain>) -> Box<dyn Equations> {
     Box::new(FloatingEquations::new(chain))
 }
 
 /// For play from each state, the mean of the value of its end plus the `reward` earned on the way, to nearly
 /// all the digits of a float, so that moves can be compared by it. No value is below 0.
 pub(crate) fn values(
-    chain: Arc<Settled>,
+    chain: Arc<OrderedChain>,
     end_values: &[RBig],
     reward: Option<Reward>,
     budget: &Budget,
@@ -64,13 +64,8 @@ pub(crate) fn values(
 }
 
 /// As in `Equations`, for a caller that can do without. It may be infinite for want of range.
-pub(crate) fn mean(chain: Arc<Settled>, reward: Reward, budget: &Budget) -> Result<Option<f64>, Stop> {
+pub(crate) fn mean(chain: Arc<OrderedChain>, reward: Reward, budget: &Budget) -> Result<Option<f64>, Stop> {
     FloatingEquations::new(chain).try_mean(reward, budget)
-}
-
-/// As in `Equations`, for a caller that can do without.
-pub(crate) fn finish_chance(chain: Arc<Settled>, budget: &Budget) -> Result<Option<f64>, Stop> {
-    FloatingEquations::new(chain).try_finish_chance(budget)
 }
 
 /// It is an error if every approach has declined.
@@ -86,7 +81,7 @@ enum Approach {
 }
 
 struct FloatingEquations {
-    chain: Arc<Settled>,
+    chain: Arc<OrderedChain>,
     /// The approaches to try, in order.
     plan: &'static [Approach],
     known: Mutex<AnswerCache>,
@@ -104,13 +99,13 @@ struct AnswerCache {
 }
 
 impl FloatingEquations {
-    fn new(chain: Arc<Settled>) -> Self {
+    fn new(chain: Arc<OrderedChain>) -> Self {
         let plan = &[Approach::Gth(QUICK), Approach::Verified(METHODS), Approach::Gth(PATIENT)];
         let first = usize::from(chain.edges.len() > SMALL);
         Self::with_plan(chain, &plan[first..])
     }
 
-    fn with_plan(chain: Arc<Settled>, plan: &'static [Approach]) -> Self {
+    fn with_plan(chain: Arc<OrderedChain>, plan: &'static [Approach]) -> Self {
         let (summaries, means, variances) = (chain.per_reward(), chain.per_reward(), chain.per_reward());
         let known = AnswerCache { summaries, means, variances, ..AnswerCache::default() };
         Self { chain, plan, known: Mutex::new(known) }
@@ -171,23 +166,6 @@ impl FloatingEquations {
         Ok(answer)
     }
 
-    fn try_finish_chance(&self, budget: &Budget) -> Result<Option<f64>, Stop> {
-        match self.chain.possible_ends[..] {
-            [false, ..] => return Ok(Some(1.0)),
-            [_, ref others @ ..] if !others.contains(&true) => return Ok(Some(0.0)),
-            _ => {}
-        }
-        // The summary of any reward holds it.
-        let chance = self.moment(
-            Reward(0),
-            budget,
-            |known| &mut known.finish_chance,
-            |summary| Some(summary.finish_chance),
-            |verified| verified.finish_chance(budget),
-        )?;
-        Ok(chance.map(|chance| chance.min(1.0)))
-    }
-
     fn try_mean(&self, reward: Reward, budget: &Budget) -> Result<Option<f64>, Stop> {
         self.moment(
             reward,
@@ -242,8 +220,21 @@ impl Equations for FloatingEquations {
         visits.into_iter().map(finite).collect()
     }
 
-    fn finish_chance(&self, budget: &Budget) -> Result<Number, Error> {
-        required(self.try_finish_chance(budget)).map(Number::Approximate)
+    fn try_finish_chance(&self, budget: &Budget) -> Result<Option<Number>, Error> {
+        match self.chain.possible_ends[..] {
+            [false, ..] => return Ok(Some(Number::Approximate(1.0))),
+            [_, ref others @ ..] if !others.contains(&true) => return Ok(Some(Number::Approximate(0.0))),
+            _ => {}
+        }
+        // The summary of any reward holds it.
+        let chance = self.moment(
+            Reward(0),
+            budget,
+            |known| &mut known.finish_chance,
+            |summary| Some(summary.finish_chance),
+            |verified| verified.finish_chance(budget),
+        )?;
+        Ok(chance.map(|chance| Number::Approximate(chance.min(1.0))))
     }
 
     fn mean(&self, reward: Reward, budget: &Budget) -> Result<Number, Error> {

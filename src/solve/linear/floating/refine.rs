@@ -6,7 +6,7 @@ use super::correction::{Corrector, Direction, InnerMethod};
 use super::double_double::Multiplier;
 use crate::budget::{Budget, Stop};
 use crate::solve::chain::Target;
-use crate::solve::chain::settle::Settled;
+use crate::solve::chain::ordered::OrderedChain;
 
 /// More than underflow can take from any sum.
 pub(super) const TINY: f64 = 1e-290;
@@ -15,7 +15,7 @@ pub(super) const TINY: f64 = 1e-290;
 pub(super) const LEAST: f64 = 1e-250;
 
 pub(super) struct Refiner<'a> {
-    pub chain: &'a Settled,
+    pub chain: &'a OrderedChain,
     /// Of each transition.
     pub chances: &'a [Multiplier],
     pub methods: &'a [InnerMethod],

@@ -8,9 +8,10 @@ use super::double_double::{DoubleDouble, UNIT};
 use super::software_float::SoftFloat;
 use super::*;
 use crate::solve::Error;
-use crate::solve::chain::settle::Cut;
+use crate::solve::chain::ordered::Cut;
 use crate::solve::chain::{Edge, Target, Transition, Transitions};
 use crate::solve::linear::elimination::LuFactors;
+use crate::solve::linear::exact;
 use crate::solve::semiring::Semiring;
 
 const ELIMINATING: [&[Approach]; 3] = [
@@ -24,7 +25,7 @@ const ITERATING: [&[Approach]; 2] =
 /// A move: its target, weight, rolls and turns. The three targets after the states are the ends.
 type Move = (usize, u64, u32, u32);
 
-fn chain_of(rows: &[Vec<Move>]) -> Arc<Settled> {
+fn chain_of(rows: &[Vec<Move>]) -> Arc<OrderedChain> {
     let (mut first_edge, mut edges, mut transitions) = (vec![0], vec![], Transitions::default());
     for row in rows {
         let total: u64 = row.iter().map(|(_, weight, ..)| weight).sum();
@@ -38,7 +39,7 @@ fn chain_of(rows: &[Vec<Move>]) -> Arc<Settled> {
         first_edge.push(edges.len() as u32);
     }
     let chain = Chain { start: 0, first_edge, edges, transitions: transitions.list, ends: 3 };
-    Arc::new(Settled::new(chain, Cut::Doomed, &Budget::default()).unwrap())
+    Arc::new(OrderedChain::new(chain, Cut::Doomed, &Budget::default()).unwrap())
 }
 
 fn rows(weights: impl Strategy<Value = u64> + Clone) -> impl Strategy<Value = Vec<Vec<Move>>> {
@@ -51,7 +52,7 @@ fn even_rows() -> impl Strategy<Value = Vec<Vec<Move>>> {
     (1usize..80).prop_flat_map(|size| vec(vec((0..size + 3, Just(1), 0u32..3, 0u32..2), 3), size))
 }
 
-fn forced(chain: &Arc<Settled>, plan: &'static [Approach]) -> FloatingEquations {
+fn forced(chain: &Arc<OrderedChain>, plan: &'static [Approach]) -> FloatingEquations {
     FloatingEquations::with_plan(chain.clone(), plan)
 }
 
@@ -62,14 +63,16 @@ fn answers(equations: &dyn Equations, can_finish: bool) -> Vec<Result<Vec<Number
     if can_finish {
         let moments = [Reward::ROLLS, Reward::TURNS]
             .map(|of| [equations.mean(of, budget), equations.variance(of, budget)]);
-        let numbers = [equations.finish_chance(budget)].into_iter().chain(moments.into_iter().flatten());
+        let numbers = [equations.try_finish_chance(budget).and_then(|chance| required(Ok(chance)))]
+            .into_iter()
+            .chain(moments.into_iter().flatten());
         answers.extend(numbers.map(|number| Ok(vec![number?])));
     }
     answers
 }
 
 /// The same in fractions, with the whole chain factored at once and the variance taken step by step.
-fn truths(chain: &Settled) -> Vec<Vec<RBig>> {
+fn truths(chain: &OrderedChain) -> Vec<Vec<RBig>> {
     let (budget, states) = (&Budget::default(), 0..chain.states());
     let chances = table(chain, RBig::clone, budget).unwrap();
     let factors = LuFactors::new(chain.states(), moves(chain, &states, &chances), budget).unwrap();
@@ -108,7 +111,7 @@ fn truths(chain: &Settled) -> Vec<Vec<RBig>> {
 }
 
 /// Says how many answers were refused. Those that are given must be within the promised bound.
-fn refusals(chain: &Arc<Settled>, truths: &[Vec<RBig>], plan: &'static [Approach]) -> usize {
+fn refusals(chain: &Arc<OrderedChain>, truths: &[Vec<RBig>], plan: &'static [Approach]) -> usize {
     let answers = answers(&forced(chain, plan), truths.len() > 2);
     for (index, (answer, truth)) in answers.iter().zip(truths).enumerate() {
         for (answer, truth) in answer.iter().flatten().zip(truth) {
@@ -121,7 +124,7 @@ fn refusals(chain: &Arc<Settled>, truths: &[Vec<RBig>], plan: &'static [Approach
 }
 
 /// From each rung play climbs with a chance of 1 in 1000, and else goes to `fall`. The top leads to ends 1 and 2.
-fn ladder(rungs: usize, fall: usize) -> Arc<Settled> {
+fn ladder(rungs: usize, fall: usize) -> Arc<OrderedChain> {
     let climb = |rung| vec![(rung + 1, 1, 1, 1), (fall, 999, 1, 1)];
     let top = vec![(rungs + 2, 1, 1, 1), (rungs + 3, 3, 1, 1)];
     chain_of(&(0..rungs).map(climb).chain([top]).collect::<Vec<_>>())
@@ -151,6 +154,33 @@ fn small_chances_keep_their_digits_under_elimination() {
     for plan in ELIMINATING {
         let chances = forced(&ladder(60, 61), plan).end_chances(&Budget::default()).unwrap();
         assert!((chances[1].to_f64() / 0.25e-180 - 1.0).abs() < 1e-12);
+    }
+}
+
+/// The number of tries for a chance of 1/4 has the mean 4 and the variance 12. Each earns 1, 0 and 5 of three rewards.
+#[test]
+fn any_number_of_rewards_is_solved() {
+    let quarters =
+        |count: u8| Transition { chance: RBig::from(count) / RBig::from(4), rewards: [1, 0, 5][..].into() };
+    let edges =
+        vec![Edge { to: Target::to_state(0), transition: 0 }, Edge { to: Target::to_end(1), transition: 1 }];
+    let chain = Chain {
+        start: 0,
+        first_edge: vec![0, 2],
+        edges,
+        transitions: vec![quarters(3), quarters(1)],
+        ends: 2,
+    };
+    let budget = &Budget::default();
+    let chain = Arc::new(OrderedChain::new(chain, Cut::Doomed, budget).unwrap());
+    let floating = ELIMINATING.map(|plan| Box::new(forced(&chain, plan)) as Box<dyn Equations>);
+    for equations in floating.into_iter().chain([exact::equations(chain.clone())]) {
+        for (reward, mean, variance) in [(Reward(0), 4.0, 12.0), (Reward(2), 20.0, 300.0)] {
+            assert!((equations.mean(reward, budget).unwrap().to_f64() - mean).abs() < 1e-10 * mean);
+            assert!(
+                (equations.variance(reward, budget).unwrap().to_f64() - variance).abs() < 1e-10 * variance
+            );
+        }
     }
 }
 

@@ -13,7 +13,7 @@ use super::correction::InnerMethod;
 use super::double_double::{DoubleDouble, Multiplier, UNIT};
 use super::refine::Refiner;
 use crate::budget::{Budget, Stop};
-use crate::solve::chain::settle::Settled;
+use crate::solve::chain::ordered::OrderedChain;
 use crate::solve::chain::{Edge, Reward, Target};
 
 /// A residual that most often proves enough for a mean.
@@ -35,7 +35,7 @@ pub(super) struct VerifiedSolver {
 
 /// The chain, with what it takes to condition it on finishing.
 struct ConditionedChain {
-    chain: Arc<Settled>,
+    chain: Arc<OrderedChain>,
     chances: Vec<Multiplier>,
     methods: &'static [InnerMethod],
     may_be_endless: bool,
@@ -124,7 +124,11 @@ fn rounded(values: &[DoubleDouble]) -> Vec<f64> {
 
 /// Each answer is `None` if its bound cannot be proved. Every test of a bound fails on a NaN too.
 impl VerifiedSolver {
-    pub fn new(chain: Arc<Settled>, methods: &'static [InnerMethod], budget: &Budget) -> Result<Self, Stop> {
+    pub fn new(
+        chain: Arc<OrderedChain>,
+        methods: &'static [InnerMethod],
+        budget: &Budget,
+    ) -> Result<Self, Stop> {
         let chances = super::table(&chain, |chance| Multiplier::new(DoubleDouble::of(chance)), budget)?;
         let (may_be_endless, counts) = (chain.possible_ends[0], chain.per_reward());
         let system = ConditionedChain { chain, chances, methods, may_be_endless, finishing: None };

@@ -1,4 +1,4 @@
-//! Puts a chain into the form that the solvers need, using its graph and none of its numbers.
+//! Makes a chain absorbing and puts its components in topological order, from its graph and none of its numbers.
 
 use std::ops::{Deref, Range};
 
@@ -9,7 +9,7 @@ use crate::budget::{Budget, Stop};
 /// A chain in which every state can be reached from the start and can reach an end, so that its equations
 /// have one solution. Its states are numbered component by component, and no edge leads to a later component.
 /// Within one their former order is reversed, so that where play mostly moves on, edges mostly lead back.
-pub(crate) struct Settled {
+pub(crate) struct OrderedChain {
     chain: Chain,
     /// Where each strongly connected component begins, and where the last one ends.
     bounds: Vec<u32>,
@@ -29,7 +29,7 @@ pub(crate) enum Cut {
     Recurrent,
 }
 
-impl Settled {
+impl OrderedChain {
     /// If the start itself is cut, one state stays in its place, and leads straight to the endless end.
     pub fn new(chain: Chain, cut: Cut, budget: &Budget) -> Result<Self, Stop> {
         let found = components::find(chain.states(), [chain.start], |state| chain.edges_of(state), budget)?;
@@ -65,10 +65,10 @@ impl Settled {
             (former, bounds) = (vec![chain.start as u32], vec![0, 1]);
         }
         let start_is_cut = start.is_none();
-        let mut settled = Self { chain, bounds, former, start_is_cut, possible_ends: vec![] };
-        settled.chain.start = start.unwrap_or(0);
-        settled.renumber(&renumbered, budget)?;
-        Ok(settled)
+        let mut ordered = Self { chain, bounds, former, start_is_cut, possible_ends: vec![] };
+        ordered.chain.start = start.unwrap_or(0);
+        ordered.renumber(&renumbered, budget)?;
+        Ok(ordered)
     }
 
     /// Rewrites the edges where they lie, last state first, and then turns them round. Edges that are still needed
@@ -122,7 +122,7 @@ impl Settled {
     }
 }
 
-impl Deref for Settled {
+impl Deref for OrderedChain {
     type Target = Chain;
 
     fn deref(&self) -> &Chain {

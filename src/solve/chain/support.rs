@@ -1,30 +1,35 @@
-//! The counts with which play can finish, from the graph of a chain and none of its chances.
+//! The support of a first-passage time: the totals of a reward with which play can finish,
+//! from the graph of a chain and none of its chances.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use foldhash::HashMap;
 
-use super::settle::Settled;
+use super::ordered::OrderedChain;
 use super::{Reward, Target};
 use crate::budget::{Budget, Stop};
 use crate::solve::analysis::Support;
 use crate::solve::{Error, Limit};
 
 /// Each edge of `state` after which play can still finish, with its count.
-fn onward(chain: &Settled, state: usize, reward: Reward) -> impl Iterator<Item = (Target, u64)> {
+fn onward(chain: &OrderedChain, state: usize, reward: Reward) -> impl Iterator<Item = (Target, u64)> {
     let edges = chain.edges_of(state).iter().filter(|edge| edge.to != Target::ENDLESS);
     edges.map(move |edge| (edge.to, chain.transition(*edge).reward(reward).into()))
 }
 
 /// `None` if play cannot finish.
-pub(super) fn support(chain: &Settled, reward: Reward, budget: &Budget) -> Result<Option<Support>, Stop> {
+pub(super) fn support(
+    chain: &OrderedChain,
+    reward: Reward,
+    budget: &Budget,
+) -> Result<Option<Support>, Stop> {
     let Some(least) = least(chain, reward, budget)? else { return Ok(None) };
     Ok(Some(Support { least, greatest: greatest(chain, reward, budget)? }))
 }
 
 /// By Dijkstra's method.
-fn least(chain: &Settled, reward: Reward, budget: &Budget) -> Result<Option<u64>, Stop> {
+fn least(chain: &OrderedChain, reward: Reward, budget: &Budget) -> Result<Option<u64>, Stop> {
     let mut nearest = budget.filled(u64::MAX, chain.states())?;
     let mut queue = BinaryHeap::from([Reverse((0, Target::to_state(chain.start)))]);
     let mut steps = 0;
@@ -48,8 +53,8 @@ fn least(chain: &Settled, reward: Reward, budget: &Budget) -> Result<Option<u64>
     Ok(None)
 }
 
-/// There is none just if an edge within a component counts.
-fn greatest(chain: &Settled, reward: Reward, budget: &Budget) -> Result<Option<u64>, Stop> {
+/// The longest path. There is none exactly if an edge within a component earns something.
+fn greatest(chain: &OrderedChain, reward: Reward, budget: &Budget) -> Result<Option<u64>, Stop> {
     let mut longest = budget.filled(0, chain.states())?;
     for members in chain.components() {
         let mut most = 0;
@@ -71,7 +76,7 @@ fn greatest(chain: &Settled, reward: Reward, budget: &Budget) -> Result<Option<u
 type Runs = Vec<(u64, u64)>;
 
 /// Ascending. There must be a greatest, so that all states of a component are reached with the same counts.
-pub(super) fn possible(chain: &Settled, reward: Reward, budget: &Budget) -> Result<Vec<u64>, Error> {
+pub(super) fn possible(chain: &OrderedChain, reward: Reward, budget: &Budget) -> Result<Vec<u64>, Error> {
     let mut arriving: HashMap<usize, Runs> = HashMap::from_iter([(chain.start, vec![(0, 0)])]);
     let mut finishing = Runs::new();
     for members in chain.components().rev() {
