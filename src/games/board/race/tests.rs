@@ -63,18 +63,18 @@ proptest! {
     }
 
     #[test]
-    fn clocks_match_the_joint_chain(board in races()) {
+    fn first_passages_match_the_joint_chain(board in races()) {
         let (budget, truth) = (&Budget::default(), joint(&board, Precision::Exact));
         for precision in [Precision::Floating, Precision::Exact] {
             let race = race(&board, Method::Rounds, precision);
             assert_close(&race.finish_chance(budget).unwrap(), &truth.finish_chance(budget).unwrap());
             for reward in REWARDS {
-                let mut clocks = [&*race, &truth].map(|model| model.first_passage(reward, budget).unwrap());
+                let mut passages = [&*race, &truth].map(|model| model.first_passage(reward, budget).unwrap());
                 let (mut finished, mut earlier) = (0.0, 1.0);
                 for _ in 0..=20 {
-                    let [found, truth] = clocks.each_mut().map(|clock| clock.step(budget).unwrap());
+                    let [found, truth] = passages.each_mut().map(|passage| passage.step(budget).unwrap());
                     assert_close(&found.finishing, &truth.finishing);
-                    // The joint clock sees one count sooner that play is lost.
+                    // The joint passage sees one count sooner that play is lost.
                     let bounds = truth.remaining.to_f64() - 1e-12..=earlier + 1e-12;
                     prop_assert!(bounds.contains(&found.remaining.to_f64()));
                     if !race.may_be_endless(budget).unwrap() {
@@ -98,9 +98,9 @@ proptest! {
         let race = race(&board, Method::Rounds, Precision::Exact);
         prop_assert_eq!(race.may_be_endless(budget).unwrap(), truth.may_be_endless(budget).unwrap());
         for reward in REWARDS {
-            let reach = truth.support(reward, budget).unwrap();
-            prop_assert_eq!(race.support(reward, budget).unwrap(), reach);
-            if reach.is_some_and(|reach| reach.greatest.is_some()) {
+            let support = truth.support(reward, budget).unwrap();
+            prop_assert_eq!(race.support(reward, budget).unwrap(), support);
+            if support.is_some_and(|support| support.greatest.is_some()) {
                 let [found, truth] = [&*race, &truth].map(|model| model.possible_counts(reward, budget).unwrap());
                 prop_assert_eq!(found, truth);
             }
@@ -131,11 +131,11 @@ fn rounding_does_not_add_up_over_a_million_turns_with_rolls_again() {
             starts: vec![0; players],
             first: 0,
         });
-        let mut clock =
+        let mut passage =
             race(&board, Method::Cheapest, Precision::Floating).first_passage(Reward::TURNS, budget).unwrap();
-        let tick = (0..=TURNS).map(|_| clock.step(budget).unwrap()).last().unwrap();
+        let step = (0..=TURNS).map(|_| passage.step(budget).unwrap()).last().unwrap();
         // Left to add up, the rounding of the chances would come to about 1e-10.
-        for (found, truth) in [(tick.finishing, win), (tick.remaining, 1.0 - win)] {
+        for (found, truth) in [(step.finishing, win), (step.remaining, 1.0 - win)] {
             let error = found.to_f64() / (still_playing * truth) - 1.0;
             assert!(error.abs() < 1e-12, "{players} players are off by {error:e}");
         }

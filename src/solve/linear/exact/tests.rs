@@ -210,7 +210,7 @@ fn long_chances_that_cancel_are_not_refused() {
 }
 
 #[test]
-fn fill_that_cannot_fit_is_refused() {
+fn fill_that_takes_too_long_or_cannot_fit_is_refused() {
     const STATES: usize = 30_000;
     let state = |state: usize| {
         let far = [3, 7, 101, 1009].map(|factor| step((state * factor + factor / 2) % STATES, 1u8));
@@ -218,6 +218,9 @@ fn fill_that_cannot_fit_is_refused() {
     };
     let mut budget = Budget::default();
     budget.memory = Some(MemoryLimit { bytes: 100 << 20, in_use: || 0 });
-    let error = equations(ordered((0..STATES).map(state), Cut::Doomed)).mean(Reward::ROLLS, &budget);
+    let chain = ordered((0..STATES).map(state), Cut::Doomed);
+    assert!(matches!(equations(chain.clone()).mean(Reward::ROLLS, &budget), Err(Error::TooSlow(..))));
+    budget.start_clock(Some(std::time::Duration::from_secs(1 << 30)));
+    let error = equations(chain).mean(Reward::ROLLS, &budget);
     assert!(matches!(error, Err(Error::Stopped(Stop::Memory(limit))) if limit == 100 << 20));
 }
