@@ -21,6 +21,7 @@ mod platform;
 mod report;
 #[allow(dead_code, unused_imports)] // SHIM: until completion and the rule compiler use all of it.
 mod resolve;
+mod rules;
 mod session;
 mod solve;
 mod source;

@@ -1,8 +1,27 @@
 //! The kinds of game, with their functions and queries, as the session hands them to the evaluator.
 
 use crate::eval::builtins::Builtins;
+use crate::eval::declaration::EVERY_GAME;
 use crate::eval::library::Library;
-use crate::eval::{GAME_GROUPS, GAME_KINDS};
+use crate::games::{board, shells, supersix, turns};
+use crate::rules;
 
-pub(crate) static LIBRARY: Library =
-    Library { kinds: GAME_KINDS, builtins: Builtins { functions: &[], groups: GAME_GROUPS } };
+pub(crate) static LIBRARY: Library = Library {
+    kinds: &[&shells::KIND, &supersix::KIND, &board::KIND, &rules::KIND],
+    builtins: Builtins {
+        functions: &[shells::FUNCTIONS, supersix::FUNCTIONS],
+        groups: &[
+            &EVERY_GAME,
+            &shells::QUERIES,
+            &turns::QUERIES,
+            &board::QUERIES,
+            &rules::QUERIES,
+            &turns::play::QUERIES,
+            &supersix::PLAY_QUERIES,
+            &board::PLAY_QUERIES,
+            &rules::PLAY_QUERIES,
+            &turns::simulation::QUERIES,
+            &rules::SIMULATION_QUERIES,
+        ],
+    },
+};

@@ -6,10 +6,10 @@ use arcstr::ArcStr;
 use smallvec::SmallVec;
 
 use super::builtins::{self, Builtin, Builtins, Call, Run};
+use super::declaration::Declared;
 use super::evaluator::{CallFrame, Evaluator, Mode};
 use super::expression::splits_thousands;
 use super::failure::{Evaluated, Failure, MapError, NoValue, place, this_is};
-use super::games;
 use super::hints::foreign;
 use super::scope::{Binding, Closure, Scope};
 use crate::diagnostic::{Code, Diagnostic, Result};
@@ -105,7 +105,7 @@ impl Evaluator<'_> {
     ) -> Evaluated {
         let (receiver_span, receiver) = receiver.unzip();
         if let (Run::With, Some(game)) = (&builtin.run, &receiver) {
-            return Ok(self.with(game, arguments, span)?);
+            return self.with(game, arguments, span);
         }
         let signature = Signature { name, parameters: builtin.parameters, label: |name| name };
         let (mut values, mut exprs) = (Slots::new(), Slots::new());
@@ -115,7 +115,7 @@ impl Evaluator<'_> {
         }
         self.bind(&signature, arguments, span, &mut values, &mut exprs)?;
         if let (Run::Read, [Some(file)], [Some(written)]) = (&builtin.run, &values[..], &exprs[..]) {
-            return Ok(self.read(file, written.span)?);
+            return self.read(file, written.span);
         }
         let arguments = Arguments { function: builtin.name, values: &values, budget: self.budget() };
         let call = Call { arguments, exprs: &exprs, span, context: self.context };
@@ -219,7 +219,7 @@ impl Builtins {
                 "this name hides the built-in function; rename the value".into()
             }
             Value::List(_) => format!("take an item with square brackets: `{}[1]`", name.text),
-            _ if value.as_object::<games::Declared>().is_some() => {
+            _ if value.as_object::<Declared>().is_some() => {
                 format!("change its settings with `{}.with(…)`", name.text)
             }
             _ => format!("to multiply, write `{} * (…)`", name.text),

@@ -17,7 +17,7 @@ use crate::diagnostic::{Diagnostic, Result};
 use crate::host::Host;
 use crate::report::Shown;
 use crate::resolve::{Resolution, Symbol};
-use crate::syntax::tree::{Declaration, StatementKind};
+use crate::syntax::tree::Declaration;
 use crate::value::Value;
 
 /// One run of one script.
@@ -48,19 +48,19 @@ pub(crate) enum Mode {
 
 /// What the evaluator asks about a declaration, of whichever kind of game it is.
 pub(super) trait Declarations {
-    /// `statement` is that of the declaration.
-    fn declare(
-        &self,
-        evaluator: &mut Evaluator,
-        declaration: &Declaration,
-        statement: &StatementKind,
-    ) -> Evaluated;
+    fn declare(&self, evaluator: &mut Evaluator, declaration: &Declaration) -> Evaluated;
 
     /// Up to `most` unknown, repeated and missing settings, found without evaluating any.
     fn setting_errors(&self, declaration: &Declaration, most: usize) -> Vec<Diagnostic>;
 
     /// Whether the unknown name `word` in the value of `setting` is most likely a text without its quotes.
     fn takes_the_word(&self, setting: &str, word: &str, resembles_a_name: bool) -> bool;
+
+    /// The nouns of the kinds that can be saved as a picture.
+    fn with_pictures(&self) -> Vec<&'static str>;
+
+    /// The nouns of the kinds that have a spreadsheet of their own.
+    fn with_workbooks(&self) -> Vec<&'static str>;
 }
 
 /// The call in progress.

@@ -108,7 +108,6 @@ impl From<Fault> for Diagnostic {
             FaultKind::Size => Code::LimitSize,
             FaultKind::Nesting => Code::LimitNesting,
             FaultKind::Precision => Code::SolvePrecision,
-            FaultKind::Skipped => Code::Skipped,
             FaultKind::UnknownQuery => Code::UnknownQuery,
             FaultKind::Arguments => Code::Arguments,
             FaultKind::NoEquilibrium => Code::SolveNoEquilibrium,

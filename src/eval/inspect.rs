@@ -1,7 +1,7 @@
 //! Tells the REPL about a session's values, for completion and `:help`.
 
 use super::context::Context;
-use super::games::Declared;
+use super::declaration::Declared;
 use super::library::Library;
 pub(super) use super::members::names as queries; // SHIM
 use super::scope::{Binding, Scope};

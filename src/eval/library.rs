@@ -4,13 +4,13 @@ use std::sync::Arc;
 
 use super::builtins::Builtins;
 use super::context::Context;
+use super::declaration::{self, Kind};
 use super::evaluator::{CallFrame, Declarations, Evaluator, Files, Mode};
 use super::failure::Evaluated;
-use super::games::{self, Kind};
 use super::scope::Scope;
 use crate::diagnostic::Diagnostic;
 use crate::host::Host;
-use crate::syntax::tree::{Declaration, StatementKind};
+use crate::syntax::tree::Declaration;
 
 pub(crate) struct Library {
     /// In the order of the manual.
@@ -21,6 +21,13 @@ pub(crate) struct Library {
 impl Library {
     pub fn kind(&self, keyword: &str) -> Option<&'static Kind> {
         self.kinds.iter().copied().find(|kind| kind.keyword == keyword)
+    }
+
+    fn kind_of(&self, declaration: &Declaration) -> &'static Kind {
+        self.kinds
+            .iter()
+            .find(|kind| kind.declared_as == declaration.kind)
+            .expect("each keyword has its kind")
     }
 
     pub fn evaluator<'a>(
@@ -47,20 +54,23 @@ impl Library {
 }
 
 impl Declarations for Library {
-    fn declare(
-        &self,
-        evaluator: &mut Evaluator,
-        declaration: &Declaration,
-        statement: &StatementKind,
-    ) -> Evaluated {
-        Ok(evaluator.declare(declaration, statement)?)
+    fn declare(&self, evaluator: &mut Evaluator, declaration: &Declaration) -> Evaluated {
+        evaluator.declare(self.kind_of(declaration), declaration)
     }
 
     fn setting_errors(&self, declaration: &Declaration, most: usize) -> Vec<Diagnostic> {
-        games::setting_errors(declaration, most)
+        declaration::setting_errors(self.kind_of(declaration), declaration, most)
     }
 
     fn takes_the_word(&self, setting: &str, word: &str, resembles_a_name: bool) -> bool {
-        games::takes_the_word(setting, word, resembles_a_name)
+        self.kinds.iter().any(|kind| kind.takes_the_word(setting, word, resembles_a_name))
+    }
+
+    fn with_pictures(&self) -> Vec<&'static str> {
+        self.kinds.iter().filter(|kind| kind.picture.is_some()).map(|kind| kind.noun).collect()
+    }
+
+    fn with_workbooks(&self) -> Vec<&'static str> {
+        self.kinds.iter().filter(|kind| kind.workbook.is_some()).map(|kind| kind.noun).collect()
     }
 }

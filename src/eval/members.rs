@@ -1,7 +1,7 @@
 //! What may follow the dot after a value: its fields or settings, and its built-in queries.
 
-use super::builtins::{Builtin, DISTRIBUTION, ESTIMATE, Group, TELEPORTER};
-use super::games::{self, Declared, Play, Simulation};
+use super::builtins::{Builtin, DISTRIBUTION, ESTIMATE, TELEPORTER};
+use super::declaration::Declared;
 use crate::budget::Budget;
 use crate::value::{Fault, Number, Value};
 
@@ -13,19 +13,8 @@ pub(crate) fn queries(receiver: &Value) -> impl Iterator<Item = &'static Builtin
         Value::Dice(_) | Value::Distribution(_) => DISTRIBUTION.entries,
         _ => &[],
     };
-    of_the_language.iter().chain(of_object(receiver).iter().flat_map(|group| group.entries))
-}
-
-fn of_object(receiver: &Value) -> &'static [&'static Group] {
-    static SIMULATION: &[&Group] = &[&games::simulation::QUERIES, &games::simulation::GAME_QUERIES];
-    if let Some(simulation) = receiver.as_object::<Simulation>() {
-        return &SIMULATION[..1 + usize::from(simulation.finals.is_some())];
-    }
-    match (receiver.as_object::<Declared>(), receiver.as_object::<Play>()) {
-        (Some(game), _) => game.kind().queries,
-        (_, Some(play)) => play.game().kind().play_queries,
-        _ => &[],
-    }
+    let of_object = receiver.as_queryable().map_or(&[][..], |object| object.queries());
+    of_the_language.iter().chain(of_object.iter().flat_map(|group| group.entries))
 }
 
 /// The field, setting or variable of `value` that is called `name`. These come before the built-in queries.

@@ -6,22 +6,23 @@ pub(crate) mod builtins;
 pub(crate) mod call;
 mod check;
 pub(crate) mod context;
+pub(crate) mod declaration;
 pub(crate) mod evaluator;
 mod expect;
 pub(crate) mod expression;
 pub(crate) mod failure;
-mod games;
 pub(crate) mod hints;
 pub(crate) mod inspect;
 pub(crate) mod library;
 pub(crate) mod members;
 mod names;
+pub(crate) mod object;
 mod originals;
-mod present;
+pub(crate) mod present;
 mod query;
 mod reading;
 pub(crate) mod reference;
-mod rules;
+pub(crate) mod rules;
 mod save;
 pub(crate) mod scope;
 mod statement;
@@ -34,20 +35,4 @@ pub(crate) use save::extensions as saved_extensions;
 pub(crate) use statement::TestListener;
 
 // SHIM: import these from the files that define them.
-use {crate::limits::with_stack, context::Context, evaluator::Evaluator, scope::Scope};
-
-// SHIM: these go to src/library.rs with the games.
-pub(crate) static GAME_KINDS: &[&games::Kind] = games::KINDS;
-pub(crate) static GAME_GROUPS: &[&builtins::Group] = &[
-    &games::EVERY_GAME,
-    &games::shells::QUERIES,
-    &games::turns::QUERIES,
-    &games::board::QUERIES,
-    &games::written::QUERIES,
-    &games::play::QUERIES,
-    &games::supersix::PLAY_QUERIES,
-    &games::board::PLAY_QUERIES,
-    &games::written::PLAY_QUERIES,
-    &games::simulation::QUERIES,
-    &games::simulation::GAME_QUERIES,
-];
+use {crate::limits::with_stack, evaluator::Evaluator, scope::Scope};

@@ -37,11 +37,6 @@ impl Evaluator<'_> {
             .collect()
     }
 
-    // SHIM
-    pub(super) fn capture(&self, _: &StatementKind) -> HashMap<ArcStr, Binding> {
-        self.globals_in(&self.resolution)
-    }
-
     fn unknown_name(&self, unknown: &UnknownName, statement: &StatementKind) -> Diagnostic {
         let name = words::excerpt(&unknown.name);
         let known = self.scope.visible().rev().take(MOST_COMPARED).map(|(name, _)| name.as_str());

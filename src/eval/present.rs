@@ -2,12 +2,11 @@
 
 use std::sync::Arc;
 
-use super::games::{Declared, Play, Simulation};
-use super::with_stack;
 use crate::budget::Budget;
 use crate::diagnostic::Result;
-use crate::report::{Chart, Item, Length, Page, Summary, Survey, text};
-use crate::value::{Distribution, Fault, Number, Record, Scale, Value, WrittenSize};
+use crate::limits::with_stack;
+use crate::report::{Chart, Item, Length, Summary};
+use crate::value::{Distribution, Fault, Number, Scale, Value, WrittenSize};
 
 /// Refuses values that are together too large to write, and says whether they are plain.
 pub(super) fn measure(values: &[Value], budget: &Budget) -> Result<bool> {
@@ -28,19 +27,15 @@ pub(super) fn item(value: &Value, budget: &Budget) -> Result<Item> {
         Value::Record(record) => {
             Item::Record(record.clone(), record.values().iter().map(inner).collect::<Result<_>>()?)
         }
-        _ => match (value.as_distribution(), value.as_object::<Declared>(), value.as_object::<Play>()) {
-            (Some(distribution), ..) => Item::Distribution(Arc::new(chart(distribution, budget)?)),
-            (_, Some(game), _) => Item::Object(Box::new(settings(game, budget)?)),
-            (.., Some(play)) => Item::Object(Box::new(play.sheet(value, budget)?.page()?)),
-            _ => match value.as_object::<Simulation>() {
-                Some(simulation) => Item::Object(Box::new(survey(simulation, budget)?.page())),
-                None => Item::Plain(value.clone()),
-            },
-        },
+        _ if let Some(distribution) = value.as_distribution() => {
+            Item::Distribution(Arc::new(chart(distribution, budget)?))
+        }
+        _ if let Some(object) = value.as_queryable() => Item::Object(Box::new(object.page(value, budget)?)),
+        _ => Item::Plain(value.clone()),
     })
 }
 
-pub(super) fn chart(distribution: &dyn Distribution, budget: &Budget) -> Result<Chart> {
+pub(crate) fn chart(distribution: &dyn Distribution, budget: &Budget) -> Result<Chart> {
     let listing = distribution.listing(budget)?;
     let is_length = distribution.scale() == Scale::Length;
     let is_measure = is_length || (listing.chances.is_numeric() && distribution.scale() == Scale::Amount);
@@ -69,38 +64,4 @@ fn summarise(distribution: &dyn Distribution, with_median: bool, budget: &Budget
     let sd = Fault::if_known(distribution.sd(budget))?.map(Value::from);
     let figures = [("mean", mean), ("median", median), ("sd", sd)];
     Ok(figures.into_iter().filter_map(|(name, figure)| Some((name, figure?))).collect())
-}
-
-fn survey(simulation: &Simulation, budget: &Budget) -> Result<Survey> {
-    let named = |(name, asked)| Ok((name, Arc::new(chart(asked, budget)?)));
-    let charts = ["winner", "rolls", "turns"]
-        .into_iter()
-        .zip(simulation.distributions())
-        .map(named)
-        .collect::<Result<_>>()?;
-    let Simulation { ref name, setup, unfinished, .. } = *simulation;
-    Ok(Survey {
-        name: name.clone(),
-        games: setup.games,
-        seed: setup.seed,
-        limit: setup.limit,
-        unfinished,
-        charts,
-    })
-}
-
-fn settings(game: &Declared, budget: &Budget) -> Result<Page> {
-    let (names, values): (Vec<_>, Vec<_>) = game.settings(budget)?.into_iter().unzip();
-    let items = values.iter().map(|value| item(value, budget)).collect::<Result<_>>()?;
-    let (tag, settings) = (game.kind().keyword, Record::new(names.into(), values, None)?);
-    let heading = format!("{tag} {}", game.name);
-    Ok(Page {
-        tag,
-        file_entry: Some(("kind", Value::text(tag))),
-        entries: vec![
-            ("name", Item::Plain(Value::text(game.name.clone()))),
-            ("settings", Item::Record(settings.clone(), items)),
-        ],
-        text: Box::new(move |width| text::block(&heading, &settings, width)),
-    })
 }

@@ -1,9 +1,10 @@
 //! Answers what follows a value: `.name`, `.name(…)` and `[position]`.
 
+use super::declaration::Declared;
 use super::evaluator::Evaluator;
 use super::failure::{Evaluated, place, this_is};
+use super::members;
 pub(super) use super::members::own_part; // SHIM
-use super::{games, members};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::span::Span;
 use crate::syntax::tree::{Argument, Name, SuffixKind, Suffixed};
@@ -71,7 +72,7 @@ impl Evaluator<'_> {
             hint
         } else if receiver.as_list().and_then(|list| list.iter().next()).is_some_and(has_query) {
             format!("ask each item: `[x.{query} for x in {written}]`")
-        } else if games::play_would_answer(&receiver, &query) {
+        } else if receiver.as_object::<Declared>().is_some_and(|game| game.has_play_query(&query)) {
             format!("ask one play of it: `{written}.play.{query}`")
         } else if receiver.as_number().is_some() && known.is_empty() && matches!(&*query, "value" | "margin")
         {

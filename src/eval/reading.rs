@@ -5,9 +5,8 @@ use std::sync::Arc;
 
 use arcstr::ArcStr;
 
-use super::Evaluator;
-use super::failure::this_is;
-
+use super::evaluator::{Evaluator, Mode};
+use super::failure::{Evaluated, NoValue, this_is};
 use crate::budget::Budget;
 use crate::data::csv::{self, CsvTable, Literal};
 use crate::diagnostic::{Code, Diagnostic, Result};
@@ -18,7 +17,7 @@ use crate::value::{Fault, List, Number, Record, Value};
 
 impl Evaluator<'_> {
     /// `span` is the argument's, so the path starts from the file that holds the call.
-    pub(super) fn read(&mut self, name: &Value, span: Span) -> Result<Value> {
+    pub(super) fn read(&mut self, name: &Value, span: Span) -> Evaluated {
         let text = name.as_text().cloned().ok_or_else(|| {
             Diagnostic::new(Code::Type, "`read` needs the name of a file as a text")
                 .label(span, this_is(name))
@@ -29,8 +28,8 @@ impl Evaluator<'_> {
         if let Some(table) = self.files.tables.get(&identity) {
             return Ok(table.clone());
         }
-        if self.budget().only_checking && self.files.may_have_saved(&path) {
-            return Err(Diagnostic::skipped());
+        if self.mode == Mode::Check && self.files.may_have_saved(&path) {
+            return Err(NoValue::Unknown);
         }
         let table = self.table_at(&path).map_err(|error| match error.0.labels.is_empty() {
             true => error.label(span, "this file"),

@@ -3,10 +3,10 @@
 use std::io;
 use std::path::{Component, Path};
 
-use super::failure::this_is;
-use super::games::workbook::workbook;
-use super::games::{Declared, Play, Simulation};
-use super::{Context, Evaluator, Script, present};
+use super::context::Script;
+use super::evaluator::{Evaluator, Mode};
+use super::failure::{Evaluated, this_is};
+use super::present;
 use crate::budget::{Budget, Stop};
 use crate::data;
 use crate::diagnostic::{Code, Diagnostic, Result};
@@ -20,13 +20,13 @@ use crate::value::{Distribution, Title, Value};
 use crate::words;
 
 /// Makes the bytes of a file from the value that is written at a span.
-type Format = fn(&Value, Span, &Context) -> Result<Vec<u8>>;
+type Format = fn(&Value, Span, &Evaluator) -> Result<Vec<u8>>;
 
 /// By extension.
 const FORMATS: &[(&str, Format)] = &[
-    ("csv", |value, at, context| csv(value, at, &context.budget)),
-    ("json", |value, at, context| json(value, at, &context.budget)),
-    ("svg", |value, at, context| picture(value, at, &context.budget)),
+    ("csv", |value, at, evaluator| csv(value, at, evaluator.budget())),
+    ("json", |value, _, evaluator| json(value, evaluator.budget())),
+    ("svg", picture),
     ("xlsx", spreadsheet),
 ];
 
@@ -68,23 +68,24 @@ impl Evaluator<'_> {
         rest.iter().try_for_each(|statement| self.statement(statement))
     }
 
-    pub(super) fn save(&mut self, save: &Save) -> Result<()> {
+    pub(super) fn save(&mut self, save: &Save) -> Evaluated<()> {
         // The path comes first, so that a slip in it does not wait for a long calculation.
         let (at, written) = (save.path.span, self.evaluate(&save.path)?);
         let Some(name) = written.as_text() else {
             return Err(Diagnostic::new(Code::Type, format!("a path is a text, not {}", written.kind()))
                 .label(at, this_is(&written))
-                .with_help("write it in quotes, as in `save d6 to \"d6.csv\"`"));
+                .with_help("write it in quotes, as in `save d6 to \"d6.csv\"`")
+                .into());
         };
         check_path(name, at)?;
         let format = format_of(name, at)?;
         self.files.saved.extend(Path::new(name.as_str()).file_name().map(Into::into));
         let value = self.evaluate(&save.value)?;
-        if self.budget().only_checking {
+        if self.mode == Mode::Check {
             return Ok(());
         }
 
-        let bytes = format(&value, save.value.span, self.context).map_err(|e| e.or_at(save.value.span))?;
+        let bytes = format(&value, save.value.span, self).map_err(|e| e.or_at(save.value.span))?;
         self.check_replacing(name, at, &bytes)?;
         self.budget().check()?;
         self.host.write(Path::new(name.as_str()), &bytes).map_err(|error| unwritable(name, at, &error))?;
@@ -99,23 +100,27 @@ fn csv(value: &Value, at: Span, budget: &Budget) -> Result<Vec<u8>> {
     Ok(data::csv::write(&grid, budget)?)
 }
 
-fn json(value: &Value, _: Span, budget: &Budget) -> Result<Vec<u8>> {
+fn json(value: &Value, budget: &Budget) -> Result<Vec<u8>> {
     Ok(data::json::file(&present::item(value, budget)?, budget)?)
 }
 
-fn picture(value: &Value, at: Span, budget: &Budget) -> Result<Vec<u8>> {
-    let picture = match (value.as_list(), value.as_distribution(), value.as_object::<Play>()) {
+fn picture(value: &Value, at: Span, evaluator: &Evaluator) -> Result<Vec<u8>> {
+    let budget = evaluator.budget();
+    let picture = match (value.as_list(), value.as_distribution(), value.as_queryable()) {
         (Some(rows), ..) => svg::table(rows, budget)?,
         (_, Some(distribution), _) => {
             let (name, subject) = chart_names(value, distribution);
             let chart = present::chart(distribution, budget)?;
             Some(svg::distribution(&format!("Distribution of {name}"), &subject, &chart))
         }
-        (.., Some(play)) => Some(play.picture(value, budget)?),
-        _ => value.as_object::<Declared>().map_or(Ok(None), |game| game.picture(budget))?,
+        (.., Some(object)) => object.picture(value, budget)?,
+        _ => None,
     };
-    let holds = "a picture shows a distribution, a table, a board or a play";
-    Ok(picture.ok_or_else(|| misfit(holds, value, at))?.into_bytes())
+    picture.map(String::into_bytes).ok_or_else(|| {
+        let shown =
+            [vec!["a distribution", "a table"], evaluator.declarations.with_pictures(), vec!["a play"]];
+        misfit(&format!("a picture shows {}", words::series(shown.concat(), "or")), value, at)
+    })
 }
 
 /// What a chart is of, as in `rolls in chutes`, and what its outcomes are.
@@ -132,37 +137,43 @@ fn chart_names(value: &Value, distribution: &dyn Distribution) -> (String, Strin
     (format!("{whose}{subject} in {game}"), subject)
 }
 
-fn spreadsheet(value: &Value, at: Span, Context { seed, budget, .. }: &Context) -> Result<Vec<u8>> {
-    if let Some(workbook) = workbook(value, *seed, budget) {
-        return Ok(workbook?);
+fn spreadsheet(value: &Value, at: Span, evaluator: &Evaluator) -> Result<Vec<u8>> {
+    let budget = evaluator.budget();
+    if let Some(object) = value.as_queryable()
+        && let Some(workbook) = object.workbook(value, evaluator.context.seed, budget)?
+    {
+        return Ok(workbook);
     }
-    let holds = "a spreadsheet holds a Super Six game, a table, a distribution or a play";
-    Ok(xlsx::plain(&grid(value, budget)?.ok_or_else(|| misfit(holds, value, at))?, budget)?)
+    let grid = grid(value, budget)?.ok_or_else(|| {
+        let held = [evaluator.declarations.with_workbooks(), vec!["a table", "a distribution", "a play"]];
+        misfit(&format!("a spreadsheet holds {}", words::series(held.concat(), "or")), value, at)
+    })?;
+    Ok(xlsx::plain::sheet(&grid, budget)?)
 }
 
 /// The rows of `value`, if it is a table, a distribution or a play.
 fn grid(value: &Value, budget: &Budget) -> Result<Option<Grid>> {
-    Ok(match (value.as_list(), value.as_distribution(), value.as_object::<Play>()) {
+    Ok(match (value.as_list(), value.as_distribution(), value.as_queryable()) {
         (Some(list), ..) => {
             present::measure(std::slice::from_ref(value), budget)?;
-            if let Some(cell) = list.iter().find_map(|row| game_result_in(&row)) {
+            if let Some(cell) = list.iter().find_map(|row| opaque_value_in(&row)) {
                 return Err(Diagnostic::new(Code::Type, format!("a cell of a table cannot hold {}", cell.kind()))
                     .with_help("ask it for a number, such as `.mean`; or save it by itself, as in `save g.final.score[1] to …`"));
             }
             Grid::of_table(list)
         }
         (_, Some(distribution), _) => Some(Grid::of_distribution(distribution.listing(budget)?)),
-        (.., Some(play)) => Some(Grid::of_play(&play.sheet(value, budget)?, &play.fields_by_seat())),
+        (.., Some(object)) => object.grid(value, budget)?,
         _ => None,
     })
 }
 
 /// In a cell, these would be written as mere names.
-fn game_result_in(row: &Value) -> Option<Value> {
+fn opaque_value_in(row: &Value) -> Option<Value> {
     match row {
-        Value::Record(row) => row.values().iter().find_map(game_result_in),
+        Value::Record(row) => row.values().iter().find_map(opaque_value_in),
         Value::List(items) if items.as_range().is_none() => {
-            items.iter().find_map(|item| game_result_in(&item))
+            items.iter().find_map(|item| opaque_value_in(&item))
         }
         _ => row.is_opaque().then(|| row.clone()),
     }
@@ -179,11 +190,7 @@ fn misfit(holds: &str, value: &Value, at: Span) -> Diagnostic {
         }
         Value::List(_) => "make a table of it, as in `[{ value: x } for x in xs]`",
         Value::Record(_) => "put it in `[ ]` to make a table of one row",
-        _ if value.as_object::<Simulation>().is_some() => "choose one of its distributions, such as `.rolls`",
-        _ if value.as_object::<Declared>().is_some_and(|game| game.kind().keyword == "board") => {
-            "choose what to save of it, such as `.rolls`, `.visits` or `.play`, or draw it as `.svg`"
-        }
-        _ if value.is_opaque() => "choose what to save of it, such as `.rolls` or `.play`",
+        _ if let Some(object) = value.as_queryable() => object.saving_help(),
         _ => "make a table of it, as in `[{ value: x }]`",
     };
     Diagnostic::new(Code::Type, format!("{holds}, not {}", value.kind()))

@@ -97,7 +97,7 @@ impl Evaluator<'_> {
         match &statement.kind {
             StatementKind::Declare(declaration) => {
                 self.resolution = Arc::new(resolution);
-                let game = self.declarations.declare(self, declaration, &statement.kind)?;
+                let game = self.declarations.declare(self, declaration)?;
                 self.define(&declaration.name, Binding::Value(game));
             }
             StatementKind::Let(name, value) => {

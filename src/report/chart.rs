@@ -1,8 +1,9 @@
 //! A distribution as a bar chart in text.
 
-use super::table::{self, Cell};
-use super::{Chart, Length, Summary, survey};
+use super::table::{self, TextCell};
+use super::{Chart, Length, Summary};
 use crate::value::{Estimate, Finite, Listing, Number, Tail, Value, numerals};
+use crate::words;
 
 /// More outcomes than this are put into groups.
 const MOST_BARS: usize = 40;
@@ -13,25 +14,29 @@ const TAIL: f64 = 0.001;
 const LONGEST_BAR: usize = 50;
 
 struct Bar {
-    label: Cell,
+    label: TextCell,
     chance: f64,
     /// The exact chance, if it is short enough to be of use.
     fraction: String,
 }
 
-pub(super) fn text(chart: &Chart, width: usize) -> String {
+pub(crate) fn text(chart: &Chart, width: usize) -> String {
     let Listing { chances, seed, .. } = &chart.listing;
     let source =
-        seed.map(|seed| format!("from {} (seed {seed})", survey::games(chances.total().to_f64() as u64)));
+        seed.map(|seed| format!("from {} (seed {seed})", simulated_games(chances.total().to_f64() as u64)));
     [bar_lines(chart, width), caption_lines(chart, width), Vec::from_iter(source)].concat().join("\n")
 }
 
-pub(super) fn bar_lines(chart: &Chart, width: usize) -> Vec<String> {
+pub(crate) fn simulated_games(count: u64) -> String {
+    words::count(count as usize, "simulated game")
+}
+
+pub(crate) fn bar_lines(chart: &Chart, width: usize) -> Vec<String> {
     let Listing { chances, seed, .. } = &chart.listing;
     draw(bars(&chart.listing), seed.map(|_| chances.total().to_f64()), width)
 }
 
-pub(super) fn caption_lines(chart: &Chart, width: usize) -> Vec<String> {
+pub(crate) fn caption_lines(chart: &Chart, width: usize) -> Vec<String> {
     captions(chart)
         .iter()
         .flat_map(|caption| textwrap::wrap(caption, width.max(20)))
@@ -39,7 +44,7 @@ pub(super) fn caption_lines(chart: &Chart, width: usize) -> Vec<String> {
         .collect()
 }
 
-pub(super) fn captions(chart: &Chart) -> Vec<String> {
+pub(crate) fn captions(chart: &Chart) -> Vec<String> {
     let figures = |summary: &Summary| {
         let figure = |(name, value): &(&str, Value)| format!("{name} {}", rounded(value));
         (!summary.is_empty()).then(|| summary.iter().map(figure).collect::<Vec<_>>().join(", "))
@@ -85,7 +90,7 @@ fn shortest(Length { shortest, unit, .. }: &Length) -> String {
     format!("{shortest} {}", if shortest.as_i64() == Some(1) { unit.trim_end_matches('s') } else { unit })
 }
 
-pub(super) fn rounded(value: &Value) -> String {
+pub(crate) fn rounded(value: &Value) -> String {
     match value {
         Value::Number(Number::Estimate(estimate)) => estimate.to_string(),
         Value::Number(number) if !number.is_whole() || number.heap_bytes() > 80 => {
@@ -110,7 +115,11 @@ fn bars(listing: &Listing) -> Vec<Bar> {
         let fraction =
             short.then(|| chances.chance_at(index).ok()?.to_ratio().map(|ratio| ratio.to_string())).flatten();
         let fraction = fraction.filter(|fraction| fraction.len() <= 15).unwrap_or_default();
-        Bar { label: Cell::of(&chances.list().at(index)), chance: chances.rough_chance_at(index), fraction }
+        Bar {
+            label: TextCell::of(&chances.list().at(index)),
+            chance: chances.rough_chance_at(index),
+            fraction,
+        }
     };
     let mut bars = match &listing.tail {
         _ if finite == 0 => vec![],
@@ -122,7 +131,7 @@ fn bars(listing: &Listing) -> Vec<Bar> {
     if named < count {
         let chance = (named..count).map(|index| chances.rough_chance_at(index)).sum();
         bars.push(Bar {
-            label: Cell::left(&format!("{} others", count - named)),
+            label: TextCell::left(&format!("{} others", count - named)),
             chance,
             fraction: String::new(),
         });
@@ -161,14 +170,14 @@ fn groups(chances: &Finite, count: usize, tail: Option<&Tail>) -> Vec<Bar> {
         };
         let chances = (first..end).map(|index| chances.rough_chance_at(index));
         let chance = chances.chain(tail.map(|tail| tail.chance.to_f64())).sum();
-        bars.push(Bar { label: Cell::right(&label), chance, fraction: String::new() });
+        bars.push(Bar { label: TextCell::right(&label), chance, fraction: String::new() });
         first = end;
     }
     bars
 }
 
 /// The least of 1, 2 or 5 times a power of ten that is at least `least`.
-pub(super) fn round_width(least: f64) -> Option<f64> {
+pub(crate) fn round_width(least: f64) -> Option<f64> {
     let power = 10f64.powf(least.log10().floor());
     [1.0, 2.0, 5.0, 10.0]
         .into_iter()
@@ -191,18 +200,18 @@ fn draw(bars: Vec<Bar>, games: Option<f64>, width: usize) -> Vec<String> {
             }
             None => with_fractions.then_some(bar.fraction),
         };
-        [bar.label, Cell::right(&percent(bar.chance))]
+        [bar.label, TextCell::right(&percent(bar.chance))]
             .into_iter()
-            .chain(aside.as_deref().map(Cell::right))
+            .chain(aside.as_deref().map(TextCell::right))
             .collect()
     };
-    let mut rows: Vec<Vec<Cell>> = bars.into_iter().map(row).collect();
+    let mut rows: Vec<Vec<TextCell>> = bars.into_iter().map(row).collect();
     table::match_fractions(&mut rows);
     let used: usize = (0..rows[0].len()).map(|column| table::column_width(&rows, column) + 2).sum();
     let room = width.saturating_sub(used).clamp(5, LONGEST_BAR);
     for (row, share) in rows.iter_mut().zip(shares) {
         let eighths = (share * 8.0 * room as f64).round() as usize;
-        row.push(Cell::left(
+        row.push(TextCell::left(
             &("█".repeat(eighths / 8) + ["", "▏", "▎", "▍", "▌", "▋", "▊", "▉"][eighths % 8]),
         ));
     }
@@ -210,7 +219,7 @@ fn draw(bars: Vec<Bar>, games: Option<f64>, width: usize) -> Vec<String> {
 }
 
 /// Never rounds a chance to a certainty or to nothing.
-pub(super) fn percent(chance: f64) -> String {
+pub(crate) fn percent(chance: f64) -> String {
     match chance {
         _ if chance < 0.00005 => "<0.01%".into(),
         _ if (0.99995..1.0).contains(&chance) => ">99.99%".into(),

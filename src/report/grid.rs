@@ -1,8 +1,8 @@
-//! Tables, distributions and plays as rows of cells, in the columns that `docs/files.md` promises.
+//! Tables and distributions as rows of cells, in the columns that `docs/files.md` promises.
 
 use arcstr::ArcStr;
 
-use super::{Sheet, table};
+use super::table;
 use crate::budget::Budget;
 use crate::value::{Estimate, Fault, List, Listing, Number, Record, Value};
 
@@ -76,11 +76,11 @@ impl Grid {
             return Some(Self::headings(&[]));
         }
         let model = table::first_row(list)?;
-        let mut shapes = vec![Shape::Single; model.fields().len()];
+        let mut shapes = vec![FieldColumns::Single; model.fields().len()];
         for row in list.iter() {
             for (shape, value) in shapes.iter_mut().zip(fields(&row, &model)) {
                 if matches!(value, Value::Number(Number::Estimate(_))) {
-                    *shape = Shape::WithMargin;
+                    *shape = FieldColumns::WithMargin;
                 }
             }
         }
@@ -112,12 +112,12 @@ impl Grid {
         Self { columns, height, fill: Box::new(fill) }
     }
 
-    /// The log, in which each of the fields `by_seat` becomes a column for each player.
-    pub fn of_play(sheet: &Sheet, by_seat: &[ArcStr]) -> Self {
-        let Some(model) = table::first_row(&sheet.log) else { return Self::headings(&[]) };
-        let shape = |field| if by_seat.contains(field) { Shape::Seats } else { Shape::Single };
+    /// A table in which each of the fields `by_seat` holds a list, and becomes a column for each of the `players`.
+    pub fn with_seats(rows: &List, by_seat: &[ArcStr], players: &[ArcStr]) -> Self {
+        let Some(model) = table::first_row(rows) else { return Self::headings(&[]) };
+        let shape = |field| if by_seat.contains(field) { FieldColumns::Seats } else { FieldColumns::Single };
         let shapes = model.fields().iter().map(shape).collect();
-        Self::of_records(sheet.log.clone(), model, shapes, &sheet.players)
+        Self::of_records(rows.clone(), model, shapes, players)
     }
 
     fn headings(names: &[&str]) -> Self {
@@ -125,27 +125,31 @@ impl Grid {
         Self { columns, height: 0, fill: Box::new(|_, _| Ok(())) }
     }
 
-    fn of_records(list: List, model: Record, shapes: Vec<Shape>, players: &[ArcStr]) -> Self {
+    fn of_records(list: List, model: Record, shapes: Vec<FieldColumns>, players: &[ArcStr]) -> Self {
         let mut columns = vec![];
         for (field, shape) in model.fields().iter().zip(&shapes) {
             match shape {
-                Shape::Single => columns.push(field.clone()),
+                FieldColumns::Single => columns.push(field.clone()),
                 // No field that a script writes has a space in its name, so these clash with none.
-                Shape::WithMargin => columns.extend([field.clone(), arcstr::format!("{field} margin")]),
-                Shape::Seats => columns.extend(players.iter().map(|name| arcstr::format!("{field} {name}"))),
+                FieldColumns::WithMargin => {
+                    columns.extend([field.clone(), arcstr::format!("{field} margin")])
+                }
+                FieldColumns::Seats => {
+                    columns.extend(players.iter().map(|name| arcstr::format!("{field} {name}")))
+                }
             }
         }
         let height = list.len();
         let fill = move |index: usize, cells: &mut Vec<Cell>| {
             for (shape, value) in shapes.iter().zip(fields(&list.at(index), &model)) {
                 match (shape, value) {
-                    (Shape::Seats, Value::List(seats)) => {
+                    (FieldColumns::Seats, Value::List(seats)) => {
                         cells.extend(seats.iter().map(|seat| Cell::of(&seat)))
                     }
-                    (Shape::WithMargin, Value::Number(Number::Estimate(estimate))) => {
+                    (FieldColumns::WithMargin, Value::Number(Number::Estimate(estimate))) => {
                         cells.extend([Cell::float(estimate.value), Cell::float(estimate.margin)])
                     }
-                    (Shape::WithMargin, _) => cells.extend([Cell::of(value), Cell::Empty]),
+                    (FieldColumns::WithMargin, _) => cells.extend([Cell::of(value), Cell::Empty]),
                     _ => cells.push(Cell::of(value)),
                 }
             }
@@ -157,7 +161,7 @@ impl Grid {
 
 /// The columns that one field takes.
 #[derive(Clone, Copy)]
-enum Shape {
+enum FieldColumns {
     Single,
     WithMargin,
     Seats,

@@ -3,10 +3,8 @@
 pub(crate) mod chart;
 pub(crate) mod diagnostic;
 pub(crate) mod grid;
-mod sheet;
-mod survey;
 pub(crate) mod svg;
-mod table;
+pub(crate) mod table;
 pub(crate) mod text;
 pub(crate) mod xlsx;
 
@@ -76,52 +74,6 @@ pub(crate) struct Length {
     pub shortest: Value,
     /// At most one play in a hundred is longer.
     pub rarely_above: Option<Value>,
-}
-
-/// A simulation, written up.
-pub(crate) struct Survey {
-    /// That of the game.
-    pub name: ArcStr,
-    pub games: u64,
-    pub seed: u64,
-    pub limit: u64,
-    /// How many games the limit cut off.
-    pub unfinished: u64,
-    /// By the name of the query.
-    pub charts: Vec<(&'static str, Arc<Chart>)>,
-}
-
-/// One play, written up.
-pub(crate) struct Sheet {
-    pub layout: Layout,
-    pub players: Vec<ArcStr>,
-    /// The answer to each of the play's queries, its `log` aside.
-    pub facts: Vec<(&'static str, Value)>,
-    pub rolls: usize,
-    pub turns: usize,
-    pub log: List,
-    pub result: PlayResult,
-    /// Given if the seed had a part in the play.
-    pub seed: Option<u64>,
-}
-
-pub(crate) enum Layout {
-    /// With the hands and the filled holes at the start.
-    SuperSix {
-        sticks: Value,
-        holes: Value,
-        /// The rolls after which the player chose to stop, ascending.
-        stops: Vec<usize>,
-    },
-    Board,
-    /// That of a `game`.
-    Moves,
-}
-
-pub(crate) enum PlayResult {
-    Won(ArcStr),
-    OutOfDice,
-    Limit(u64),
 }
 
 /// Writes out the characters that would steer a terminal, except for line ends and tabs.

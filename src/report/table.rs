@@ -18,14 +18,14 @@ const CELL: usize = 80;
 /// A longer fraction says less to a reader than its first digits do.
 const FRACTION: usize = 32;
 
-pub(super) struct Cell {
+pub(crate) struct TextCell {
     text: String,
     right: bool,
     /// The value as a fraction, if it is exact, not whole, and short enough.
     fraction: Option<String>,
 }
 
-impl Cell {
+impl TextCell {
     pub fn left(text: &str) -> Self {
         Self {
             text: escape_controls(text).replace('\n', "\\n").replace('\t', "\\t"),
@@ -64,9 +64,9 @@ fn short_fraction(number: &Number) -> Option<String> {
 }
 
 /// Writes `0.625` as `5/8` in a column that has a fraction such as `5/54`.
-pub(super) fn match_fractions(rows: &mut [Vec<Cell>]) {
+pub(crate) fn match_fractions(rows: &mut [Vec<TextCell>]) {
     for column in 0..rows.first().map_or(0, Vec::len) {
-        let is_fraction = |cell: &Cell| cell.fraction.as_ref() == Some(&cell.text);
+        let is_fraction = |cell: &TextCell| cell.fraction.as_ref() == Some(&cell.text);
         if rows.iter().filter_map(|row| row.get(column)).any(is_fraction) {
             for cell in rows.iter_mut().filter_map(|row| row.get_mut(column)) {
                 if let Some(fraction) = cell.fraction.take() {
@@ -90,31 +90,31 @@ fn long_decimal(number: &Number) -> Option<String> {
 }
 
 /// The first row of `list` if it is a table: a list of records with the same fields.
-pub(super) fn first_row(list: &List) -> Option<Record> {
+pub(crate) fn first_row(list: &List) -> Option<Record> {
     let Value::Record(model) = list.iter().next()? else { return None };
     let alike = |item: Value| matches!(item, Value::Record(row) if row.aligned_with(&model).is_some());
     (!model.fields().is_empty() && list.iter().all(alike)).then_some(model)
 }
 
-pub(super) fn of_records(list: &List, model: &Record) -> String {
+pub(crate) fn of_records(list: &List, model: &Record) -> String {
     let headings: Vec<&str> = model.fields().iter().map(|field| field.as_str()).collect();
     with_headings(&headings, list.len(), |index| match list.at(index) {
-        Value::Record(row) => row.aligned_with(model).into_iter().flatten().map(Cell::of).collect(),
+        Value::Record(row) => row.aligned_with(model).into_iter().flatten().map(TextCell::of).collect(),
         _ => vec![],
     })
 }
 
 /// A table of `count` rows, of which only those that are shown are made.
-pub(super) fn with_headings(headings: &[&str], count: usize, row: impl Fn(usize) -> Vec<Cell>) -> String {
+pub(crate) fn with_headings(headings: &[&str], count: usize, row: impl Fn(usize) -> Vec<TextCell>) -> String {
     let skipped = if count > MOST_ROWS { HEAD_ROWS..count - TAIL_ROWS } else { count..count };
-    let mut rows: Vec<Vec<Cell>> = (0..skipped.start).chain(skipped.end..count).map(row).collect();
+    let mut rows: Vec<Vec<TextCell>> = (0..skipped.start).chain(skipped.end..count).map(row).collect();
     match_fractions(&mut rows);
-    let heading = |(column, text): (usize, &&str)| Cell {
+    let heading = |(column, text): (usize, &&str)| TextCell {
         right: rows.iter().any(|row| row.get(column).is_some_and(|cell| cell.right)),
-        ..Cell::left(text)
+        ..TextCell::left(text)
     };
     rows.insert(0, headings.iter().enumerate().map(heading).collect());
-    let rule = |column| Cell::left(&"─".repeat(column_width(&rows, column)));
+    let rule = |column| TextCell::left(&"─".repeat(column_width(&rows, column)));
     rows.insert(1, (0..headings.len()).map(rule).collect());
     let mut lines = aligned(&rows);
     if !skipped.is_empty() {
@@ -123,10 +123,10 @@ pub(super) fn with_headings(headings: &[&str], count: usize, row: impl Fn(usize)
     lines.join("\n")
 }
 
-pub(super) fn aligned(rows: &[Vec<Cell>]) -> Vec<String> {
+pub(crate) fn aligned(rows: &[Vec<TextCell>]) -> Vec<String> {
     let columns = rows.iter().map(Vec::len).max().unwrap_or(0);
     let widths: Vec<usize> = (0..columns).map(|column| column_width(rows, column)).collect();
-    let line = |row: &Vec<Cell>| {
+    let line = |row: &Vec<TextCell>| {
         let padded = row.iter().zip(&widths).map(|(cell, width)| {
             let padding = " ".repeat(width - cell.width());
             if cell.right { padding + &cell.text } else { cell.text.clone() + &padding }
@@ -136,6 +136,6 @@ pub(super) fn aligned(rows: &[Vec<Cell>]) -> Vec<String> {
     rows.iter().map(line).collect()
 }
 
-pub(super) fn column_width(rows: &[Vec<Cell>], column: usize) -> usize {
-    rows.iter().filter_map(|row| row.get(column)).map(Cell::width).max().unwrap_or(0)
+pub(crate) fn column_width(rows: &[Vec<TextCell>], column: usize) -> usize {
+    rows.iter().filter_map(|row| row.get(column)).map(TextCell::width).max().unwrap_or(0)
 }

@@ -1,6 +1,8 @@
 //! The arguments of a built-in, and what it says of one of the wrong kind.
 
-use super::{Arrow, Distribution, Fault, List, Number, Object, Value, advice, operators};
+use std::any::Any;
+
+use super::{Arrow, Distribution, Fault, List, Number, Value, advice, operators};
 use crate::budget::Budget;
 
 /// The arguments of one call in the order of the parameters, a query's receiver first.
@@ -39,7 +41,7 @@ impl Arguments<'_> {
     }
 
     /// The game, play or simulation that a query is asked of.
-    pub fn receiver<T: Object>(&self) -> &T {
+    pub fn receiver<T: Any>(&self) -> &T {
         self.value(0).as_object().expect("a query is found by its receiver")
     }
 

@@ -87,6 +87,12 @@ pub(crate) struct Title {
     pub player: Option<ArcStr>,
 }
 
+impl Title {
+    pub fn of_game(game: &ArcStr) -> Self {
+        Self { game: game.clone(), variable: None, player: None }
+    }
+}
+
 /// The chances of a distribution, written out.
 pub(crate) struct Listing {
     /// With the tail they add up to 1. Endless play is the outcome `infinity`; there may be no other.

@@ -1,6 +1,6 @@
 //! Why a function on values has no answer.
 
-use crate::budget::{Budget, Stop};
+use crate::budget::Stop;
 use crate::number::NumberError;
 use crate::span::Span;
 
@@ -37,8 +37,6 @@ pub(crate) enum FaultKind {
     /// A strategy does not say what to play.
     NoMove,
     Stopped(Stop),
-    /// No error: the script is only being checked.
-    Skipped,
 }
 
 impl Fault {
@@ -62,11 +60,6 @@ impl Fault {
     pub fn too_deep() -> Self {
         Self::new(FaultKind::Nesting, "values cannot lie more than 100 levels deep in other values")
             .with_help("join lists with `+` to keep them flat")
-    }
-
-    /// Comes before solving and other long work that checking a script leaves out.
-    pub fn if_only_checking(budget: &Budget) -> Result<(), Self> {
-        if budget.only_checking { Err(Self::new(FaultKind::Skipped, "")) } else { Ok(()) }
     }
 
     /// `None` in place of any fault but being stopped, or that of a rule.

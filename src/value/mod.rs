@@ -156,10 +156,10 @@ impl Value {
         }
     }
 
-    pub fn as_object<T: Object>(&self) -> Option<&T> {
+    pub fn as_object<T: Any>(&self) -> Option<&T> {
         let Self::Object(object) = self else { return None };
-        let object: &dyn Any = &**object.item;
-        object.downcast_ref()
+        let outer: &dyn Any = &**object.item;
+        outer.downcast_ref().or_else(|| object.item.wrapped()?.downcast_ref())
     }
 }
 

@@ -10,15 +10,8 @@ pub(crate) trait Object: Any + Send + Sync {
     /// With its article: `a play`.
     fn kind(&self) -> &'static str;
 
-    // SHIM
-    fn title(&self) -> String {
-        String::new()
-    }
-
     /// As it stands inside a list or a text.
-    fn write(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "<{}>", self.title())
-    }
+    fn write(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result;
 
     /// Its `$type` in JSON, if it is plain data.
     fn plain_tag(&self) -> Option<&'static str> {
@@ -37,6 +30,11 @@ pub(crate) trait Object: Any + Send + Sync {
 
     /// The values of any kind that are shown with it, and count as lying inside it.
     fn contents(&self) -> Option<&List> {
+        None
+    }
+
+    /// What `Value::as_object` also looks at, if this only wraps another object.
+    fn wrapped(&self) -> Option<&dyn Any> {
         None
     }
 }

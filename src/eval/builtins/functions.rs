@@ -3,8 +3,6 @@
 use std::cmp::Ordering;
 
 use super::row::{Builtin, Group, ResultKind, Run};
-use crate::eval::games::{shells, supersix};
-use crate::games::shells::Action;
 use crate::value::functions;
 use crate::value::{Number, Value};
 
@@ -134,41 +132,6 @@ pub(super) static FUNCTIONS: &[Builtin] = &[
         summary: "The table in a CSV file, whose path starts from the folder of the script.",
         example: r#"read("board.csv")[1]"#,
         run: Run::Read,
-    },
-    Builtin {
-        name: "swap",
-        parameters: &["a", "b"],
-        summary: "In a shell game: two different shells change places. In shorthand, `13`.",
-        example: "swap(1, 3)",
-        run: Run::Pure(|a| Ok(Value::object(Action::Swap(a.whole(0)?, a.whole(1)?)))),
-    },
-    Builtin {
-        name: "ball",
-        parameters: &["shell"],
-        summary: "In a shell game: the shell is lifted, and the ball is there. In shorthand, `2b`.",
-        example: "street.with(actions: [ball(2)]).ball",
-        run: Run::Pure(|a| Ok(Value::object(Action::Ball(a.whole(0)?)))),
-    },
-    Builtin {
-        name: "empty",
-        parameters: &["shell"],
-        summary: "In a shell game: the shell is lifted, and is empty. In shorthand, `2n`.",
-        example: "street.with(actions: [empty(2)]).candidates",
-        run: Run::Pure(|a| Ok(Value::object(Action::Empty(a.whole(0)?)))),
-    },
-    Builtin {
-        name: "shuffle",
-        parameters: &["shells"],
-        summary: "In a shell game: these shells are mixed out of sight, every order equally likely.",
-        example: "street.with(actions: [ball(1), shuffle([1, 2])]).candidates",
-        run: Run::Pure(shells::shuffle),
-    },
-    Builtin {
-        name: "stop_at",
-        parameters: &["n"],
-        summary: "In boxed Super Six: the strategy that stops once `n` or more holes are filled.",
-        example: r#"evening.with(rules: "boxed", strategy: stop_at(3)).rolls.mean"#,
-        run: Run::Pure(supersix::stop_at),
     },
 ];
 

@@ -32,7 +32,6 @@ pub(crate) enum Run {
     Game(fn(&Call) -> Result<Value, Failure>),
     /// Solves, simulates or plays a game. While a script is only checked, `check` is called instead of `run`: it
     /// checks the arguments, and gives the value only if that is known without solving.
-    #[allow(dead_code)] // SHIM
     Solve {
         run: fn(&Call) -> Result<Value, Failure>,
         check: fn(&Call) -> Result<Option<Value>, Failure>,
@@ -88,12 +87,6 @@ pub(crate) fn usage<'a>(name: &str, parameters: impl Iterator<Item = &'a str>) -
 impl Builtin {
     pub fn effect(&self) -> BuiltinEffect {
         match self.run {
-            _ if self.is_of_a_game(&[
-                "winner", "rolls", "turns", "advice", "policy", "final", "after", "visits",
-            ]) =>
-            {
-                BuiltinEffect::Game
-            } // SHIM
             Run::Constant(_) | Run::Pure(_) | Run::Typed(..) | Run::Statistic { .. } => BuiltinEffect::Pure,
             Run::Game(_) | Run::Solve { .. } | Run::With => BuiltinEffect::Game,
             Run::Read => BuiltinEffect::ReadsFile,
@@ -103,21 +96,14 @@ impl Builtin {
     /// `None` if the kind of its result depends on the arguments.
     pub fn result(&self) -> Option<ResultKind> {
         match self.run {
-            _ if self.is_of_a_game(&["step"]) => Some(ResultKind::Whole), // SHIM
             Run::Typed(kind, _) => Some(kind),
             _ => None,
         }
     }
 
-    // SHIM: until the rows of the games say it themselves.
-    fn is_of_a_game(&self, names: &[&str]) -> bool {
-        names.contains(&self.name) && !self.example.contains(".play(") && !self.example.contains(".simulate(")
-    }
-
     /// Calls it, if it is pure.
     pub fn apply(&self, arguments: &Arguments) -> Option<Result<Value, Fault>> {
         match self.run {
-            _ if self.effect() != BuiltinEffect::Pure => None, // SHIM
             Run::Constant(constant) => Some(Ok(constant())),
             Run::Pure(run) | Run::Typed(_, run) | Run::Statistic { run, .. } => Some(run(arguments)),
             Run::Game(_) | Run::Solve { .. } | Run::With | Run::Read => None,

@@ -7,8 +7,8 @@ pub(crate) mod foreign;
 mod tests;
 
 use super::builtins::DISTRIBUTION;
+use super::declaration::Declared;
 use super::evaluator::Evaluator;
-use super::games::Declared;
 use super::scope::Binding;
 use super::{members, save};
 use crate::span::Span;
@@ -200,7 +200,7 @@ impl Evaluator<'_> {
         }
         let (game, variable) = written.split_once('.').filter(|_| is_statistic)?;
         let Some(Binding::Value(value)) = self.scope.get(game) else { return None };
-        let seat = if value.as_object::<Declared>()?.variable(variable)?.each { "[1]" } else { "" };
+        let seat = if value.as_object::<Declared>()?.is_each(variable)? { "[1]" } else { "" };
         Some(format!(
             "`{written}` is the starting value; for the end, ask `{game}.final.{variable}{seat}.{ours}`"
         ))

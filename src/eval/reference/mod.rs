@@ -1,7 +1,7 @@
 //! Describes the built-ins and the settings from their tables, for `:help` and completion.
 
 use super::builtins::Builtin;
-use super::games::{Kind, Setting};
+use super::declaration::{Kind, Setting};
 use super::library::Library;
 use crate::diagnostic::Code;
 

@@ -8,7 +8,7 @@ use crate::budget::Budget;
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::eval::builtins::{self, Builtin, Run};
 use crate::eval::call::{arrange, not_a_function, too_deep};
-use crate::eval::games::Declared;
+use crate::eval::declaration::Declared;
 use crate::eval::hints::foreign;
 use crate::eval::scope::{Binding, Closure};
 use crate::eval::{inspect, query};

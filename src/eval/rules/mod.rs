@@ -30,7 +30,7 @@ use crate::syntax::tree::{Name, Rulebook};
 use crate::value::{Fault, Value};
 
 /// All that compiled rules depend on.
-pub(super) struct Design<'a> {
+pub(crate) struct Design<'a> {
     pub book: &'a Rulebook,
     /// What the names that the rules take from outside meant where the game was declared.
     pub outer: &'a HashMap<ArcStr, Binding>,
@@ -67,7 +67,7 @@ struct Local {
     assignable: bool,
 }
 
-pub(super) fn compile(design: &Design, budget: &Budget) -> Result<Program> {
+pub(crate) fn compile(design: &Design, budget: &Budget) -> Result<Program> {
     let (variables, width) = start::lay_out(design);
     let (mut boxed, mut temporaries) = (HashSet::default(), 0);
     loop {

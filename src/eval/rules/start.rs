@@ -5,27 +5,19 @@ use foldhash::HashMap;
 
 use super::Design;
 use crate::diagnostic::{Code, Diagnostic, Result};
+use crate::eval::declaration::Replacement;
 use crate::eval::failure::{place, this_is};
 use crate::eval::scope::Binding;
 use crate::eval::{Evaluator, Scope};
 use crate::games::rules::{Variable, shape};
 use crate::limits;
-use crate::span::Span;
 use crate::syntax::tree::{Name, Role, Rulebook, VariableRule};
 use crate::value::{Fault, List, Record, Value};
 use crate::words;
 
-/// A parameter or a starting value that `with` has replaced.
-#[derive(Clone)]
-pub(in crate::eval) struct Replacement {
-    pub name: Name,
-    pub value: Value,
-    pub span: Span,
-}
-
 impl Evaluator<'_> {
     /// The value of each parameter and variable of `book`; for an `each` variable, a list in seat order.
-    pub(in crate::eval) fn starting_values(
+    pub(crate) fn starting_values(
         &mut self,
         book: &Rulebook,
         outer: &HashMap<ArcStr, Binding>,

@@ -1,10 +1,14 @@
 //! What large boards cost: work can be stopped, and hopeless work is not begun.
 
+use std::sync::Arc;
+
 use super::*;
 use crate::budget::Budget;
 use crate::solve::Error;
+use crate::solve::Model;
 use crate::solve::builder::explore;
 use crate::testing::spent_after;
+use crate::value::Dice;
 
 fn plain(last: Square, sides: i64, players: usize) -> Board {
     let budget = &Budget::default();

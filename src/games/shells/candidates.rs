@@ -1,6 +1,6 @@
 //! The shells under which the ball may be, kept up in constant time for each swap or lift.
 
-use super::Action;
+use super::action::ShellAction;
 use crate::budget::{Budget, Stop};
 
 pub(crate) struct Candidates {
@@ -27,20 +27,20 @@ impl Candidates {
     }
 
     /// Says whether `action` changed anything. Every action reads the same backwards in time.
-    pub fn apply(&mut self, action: &Action) -> bool {
+    pub fn apply(&mut self, action: &ShellAction) -> bool {
         let size = self.size;
         match *action {
-            Action::Swap(a, b) => {
+            ShellAction::Swap(a, b) => {
                 self.marks.swap(a as usize, b as usize);
                 return self.has(a) != self.has(b);
             }
-            Action::Ball(shell) => {
+            ShellAction::Ball(shell) => {
                 let possible = self.has(shell);
                 (self.current, self.size) = (self.current + 1, 0);
                 self.set(shell, possible);
             }
-            Action::Empty(shell) => self.set(shell, false),
-            Action::Shuffle(ref shells) => {
+            ShellAction::Empty(shell) => self.set(shell, false),
+            ShellAction::Shuffle(ref shells) => {
                 if shells.iter().any(|shell| self.has(*shell)) {
                     shells.iter().for_each(|shell| self.set(*shell, true));
                 }
@@ -50,11 +50,11 @@ impl Candidates {
     }
 
     /// The same as `iter`, from what it gave `before` the latest `action`, without a look at every shell.
-    pub fn updated(&self, before: impl Iterator<Item = i64>, action: &Action) -> Vec<i64> {
+    pub fn updated(&self, before: impl Iterator<Item = i64>, action: &ShellAction) -> Vec<i64> {
         let named = match action {
-            Action::Swap(a, b) => &[*a, *b],
-            Action::Shuffle(shells) => &shells[..],
-            Action::Ball(_) | Action::Empty(_) => &[],
+            ShellAction::Swap(a, b) => &[*a, *b],
+            ShellAction::Shuffle(shells) => &shells[..],
+            ShellAction::Ball(_) | ShellAction::Empty(_) => &[],
         };
         let mut shells: Vec<i64> =
             before.chain(named.iter().copied()).filter(|shell| self.has(*shell)).collect();

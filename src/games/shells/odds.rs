@@ -1,6 +1,7 @@
 //! The exact chances of where the ball ends and where it began.
 
-use super::{Action, Shells, work};
+use super::action::ShellAction;
+use super::deduction::{Shells, work};
 use crate::budget::Budget;
 use crate::solve::meter::Meter;
 use crate::value::{Fault, Finite, Number, Value};
@@ -20,7 +21,7 @@ impl Shells {
 
     fn follow<'a>(
         &self,
-        actions: impl Iterator<Item = &'a Action>,
+        actions: impl Iterator<Item = &'a ShellAction>,
         budget: &Budget,
     ) -> Result<Finite, Fault> {
         let mut weights = budget.filled(Number::ONE, self.count)?;
@@ -29,14 +30,14 @@ impl Shells {
         for action in actions {
             meter.spend(work(action))?;
             match *action {
-                Action::Swap(a, b) => weights.swap(at(a), at(b)),
-                Action::Ball(shell) => {
+                ShellAction::Swap(a, b) => weights.swap(at(a), at(b)),
+                ShellAction::Ball(shell) => {
                     weights.fill(Number::ZERO);
                     weights[at(shell)] = Number::ONE;
                 }
-                Action::Empty(shell) => weights[at(shell)] = Number::ZERO,
-                Action::Shuffle(ref shells) if shells.is_empty() => {}
-                Action::Shuffle(ref shells) => {
+                ShellAction::Empty(shell) => weights[at(shell)] = Number::ZERO,
+                ShellAction::Shuffle(ref shells) if shells.is_empty() => {}
+                ShellAction::Shuffle(ref shells) => {
                     let sum =
                         shells.iter().try_fold(Number::ZERO, |sum, shell| sum.add(&weights[at(*shell)]))?;
                     let share = sum.divide(&Number::Int(shells.len() as i64))?;
@@ -52,39 +53,39 @@ impl Shells {
 }
 
 /// What lies beyond a sighting of the ball changes no chance.
-fn is_sighting(action: &Action) -> bool {
-    matches!(action, Action::Ball(_))
+fn is_sighting(action: &ShellAction) -> bool {
+    matches!(action, ShellAction::Ball(_))
 }
 
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;
 
-    use super::super::ShellsError;
+    use super::super::deduction::ShellsError;
     use super::*;
     use crate::value::Distribution;
 
     const COUNT: i64 = 4;
 
-    fn actions() -> impl Strategy<Value = Vec<Action>> {
+    fn actions() -> impl Strategy<Value = Vec<ShellAction>> {
         let shells = |sizes| prop::sample::subsequence(Vec::from_iter(1..=COUNT), sizes);
         let action = prop_oneof![
-            4 => shells(2..=2).prop_map(|pair| Action::Swap(pair[0], pair[1])),
-            1 => (1..=COUNT).prop_map(Action::Ball),
-            3 => (1..=COUNT).prop_map(Action::Empty),
-            2 => shells(2..=4).prop_map(|shells| Action::Shuffle(shells.into())),
+            4 => shells(2..=2).prop_map(|pair| ShellAction::Swap(pair[0], pair[1])),
+            1 => (1..=COUNT).prop_map(ShellAction::Ball),
+            3 => (1..=COUNT).prop_map(ShellAction::Empty),
+            2 => shells(2..=4).prop_map(|shells| ShellAction::Shuffle(shells.into())),
         ];
         prop::collection::vec(action, 0..9)
     }
 
     /// Every way that the ball may have gone: where it began, where it is, and the chance of that way.
-    fn ways(actions: &[Action]) -> Vec<(i64, i64, f64)> {
+    fn ways(actions: &[ShellAction]) -> Vec<(i64, i64, f64)> {
         actions.iter().fold((1..=COUNT).map(|shell| (shell, shell, 1.0)).collect(), |ways: Vec<_>, action| {
             let onward = |(began, at, chance): (i64, i64, f64)| match action {
-                Action::Swap(a, b) if [*a, *b].contains(&at) => vec![(began, a + b - at, chance)],
-                Action::Ball(shell) if *shell != at => vec![],
-                Action::Empty(shell) if *shell == at => vec![],
-                Action::Shuffle(to) if to.contains(&at) => {
+                ShellAction::Swap(a, b) if [*a, *b].contains(&at) => vec![(began, a + b - at, chance)],
+                ShellAction::Ball(shell) if *shell != at => vec![],
+                ShellAction::Empty(shell) if *shell == at => vec![],
+                ShellAction::Shuffle(to) if to.contains(&at) => {
                     to.iter().map(|at| (began, *at, chance / to.len() as f64)).collect()
                 }
                 _ => vec![(began, at, chance)],
@@ -95,7 +96,7 @@ mod tests {
 
     #[test]
     fn a_few_long_shuffles_can_be_stopped() {
-        let shuffles = vec![Action::Shuffle((1..=20_000).collect()); 20];
+        let shuffles = vec![ShellAction::Shuffle((1..=20_000).collect()); 20];
         assert!(Shells::new(20_000, shuffles.clone(), &crate::testing::spent_after(10)).is_err());
         let shells = Shells::new(20_000, shuffles, &Budget::default()).unwrap();
         assert!(shells.odds(&crate::testing::spent_after(20)).is_err());
@@ -106,7 +107,7 @@ mod tests {
 
         #[test]
         fn updating_the_candidates_agrees_with_listing_them(actions in actions()) {
-            let mut candidates = crate::games::shells::Candidates::all(COUNT as usize, &Budget::default()).unwrap();
+            let mut candidates = crate::games::shells::candidates::Candidates::all(COUNT as usize, &Budget::default()).unwrap();
             for action in &actions {
                 let before: Vec<i64> = candidates.iter().collect();
                 candidates.apply(action);
@@ -129,7 +130,7 @@ mod tests {
                 },
                 Err(ShellsError::Contradiction { action, causes }) => {
                     prop_assert!(!ways(&actions[..action]).is_empty());
-                    let named: Vec<Action> = causes.iter().rev().chain([&action]).map(|at| actions[*at].clone()).collect();
+                    let named: Vec<ShellAction> = causes.iter().rev().chain([&action]).map(|at| actions[*at].clone()).collect();
                     prop_assert!(all.is_empty() && ways(&named).is_empty());
                 }
                 Err(other) => prop_assert!(false, "{other:?}"),

@@ -1,142 +1,101 @@
-//! Answers each question about the simple rules in the cheapest way: by reasoning, by layers, or from a chain.
+//! The simple rules, as a model for the engine.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
 
-use super::layers::{self, Tally};
-use super::{HANDS, SuperSix};
-use crate::budget::Budget;
-use crate::number::Number;
-use crate::solve::Error;
-use crate::solve::analysis::{Analysis, Precision, Support};
-use crate::solve::builder::explore;
-use crate::solve::chain::Reward;
-use crate::solve::memo::Memo;
-use crate::solve::transient::FirstPassage;
-use crate::solve::{Action, ChainAnalysis, Ending, Halt, MOVER, Next, Sampler};
+use super::kernel;
+use crate::solve::simulate::kernel::BatchKernel;
+use crate::solve::{Action, Ending, Halt, MOVER, Model, Next, Sampler};
+use crate::value::Dice;
 
-/// A game with fewer positions is solved at once as a chain, and to more digits.
-const SMALL: f64 = 1000.0;
+/// The holes that hold a stick. The sixth lets it through.
+pub(crate) const HOLES: usize = 5;
 
-pub(crate) struct SuperSixAnalysis {
-    game: Arc<SuperSix>,
-    precision: Precision,
-    can_repeat: bool,
-    /// `None` unless the odds and means come from the layers.
-    tally: Option<Memo<Tally>>,
-    seated: ChainAnalysis,
-    /// Whether `seated` has been solved in fractions, which gives the means too.
-    has_fractions: AtomicBool,
-    /// Knows the length of play, but not who wins.
-    rotated: ChainAnalysis,
+/// Where a position keeps the filled holes, one bit each, and the first of the hands.
+pub(super) const LID: usize = 1;
+pub(super) const HANDS: usize = 2;
+
+pub(crate) struct SuperSix {
+    /// Each player's sticks at the start.
+    pub hands: Vec<i64>,
+    /// Bit `h - 1` is set if hole `h` is filled at the start.
+    pub lid: u8,
+    pub first: usize,
+    /// A `d6`.
+    pub die: Arc<Dice>,
 }
 
-impl SuperSixAnalysis {
-    pub fn new(game: Arc<SuperSix>, precision: Precision) -> Self {
-        let (seated, rotated) = (game.clone(), Rotated(game.clone()));
-        let can_repeat = game.surely_can_repeat();
-        // Play that cannot repeat comes to few of the positions in its layers, however many those are.
-        let by_layers = precision == Precision::Floating && can_repeat && game.most_positions() >= SMALL;
-        Self {
-            game,
-            precision,
-            can_repeat,
-            tally: by_layers.then(Memo::default),
-            seated: ChainAnalysis::new(move |budget| explore(&*seated, budget), precision),
-            has_fractions: AtomicBool::new(false),
-            rotated: ChainAnalysis::new(move |budget| explore(&rotated, budget), precision),
-        }
-    }
-
-    fn tally(&self, budget: &Budget) -> Result<Option<&Tally>, Error> {
-        Ok(self
-            .tally
-            .as_ref()
-            .map(|tally| tally.get_or_try(|| layers::solve(&self.game, budget)))
-            .transpose()?)
-    }
+/// What a roll did with a stick.
+pub(super) enum Roll {
+    Placed,
+    Dropped,
+    Took,
+    /// It was the last one of this seat.
+    Won(usize),
 }
 
-impl Analysis for SuperSixAnalysis {
-    fn endings(&self, budget: &Budget) -> Result<Vec<(Option<Ending>, Number)>, Error> {
-        let Some(tally) = self.tally(budget)? else {
-            let endings = self.seated.endings(budget)?;
-            self.has_fractions.store(self.precision == Precision::Exact, Ordering::Relaxed);
-            return Ok(endings);
-        };
-        // Since play can repeat, everyone may get a turn, and then roll only sixes.
-        let ending =
-            |(seat, chance): (usize, &f64)| (Some(Ending::Won(seat)), Number::Approximate(chance.min(1.0)));
-        Ok(tally.wins.iter().enumerate().map(ending).collect())
+impl SuperSix {
+    #[inline]
+    pub fn roll(&self, position: &mut [i64], sampler: &mut dyn Sampler) -> Result<Roll, Halt> {
+        let (mover, face) = (position[MOVER] as usize, sampler.roll((&*self.die).into())?);
+        let hole = if face < HOLES { 1 << face } else { 0 };
+        let took = position[LID] & hole != 0;
+        position[HANDS + mover] += if took { 1 } else { -1 };
+        position[LID] ^= hole;
+        Ok(match (position[HANDS + mover], hole) {
+            (0, _) => Roll::Won(mover),
+            (_, 0) => Roll::Dropped,
+            _ if took => Roll::Took,
+            _ => Roll::Placed,
+        })
     }
 
-    /// From any position, sixes end the game.
-    fn may_be_endless(&self, _: &Budget) -> Result<bool, Error> {
-        Ok(false)
+    #[inline]
+    pub fn pass(&self, position: &mut [i64]) -> Next {
+        position[MOVER] =
+            if position[MOVER] as usize + 1 == self.hands.len() { 0 } else { position[MOVER] + 1 };
+        Next::NewTurn
     }
 
-    fn support(&self, reward: Reward, budget: &Budget) -> Result<Option<Support>, Error> {
-        if !self.can_repeat {
-            return self.rotated.support(reward, budget);
-        }
-        let least = match reward {
-            Reward::ROLLS => self.game.fewest_rolls(),
-            _ => 1,
-        };
-        Ok(Some(Support { least, greatest: None }))
+    pub fn kernel(&self) -> Option<Box<dyn BatchKernel + '_>> {
+        Some(Box::new(kernel::Simulator::new(self)?))
     }
 
-    fn possible_counts(&self, reward: Reward, budget: &Budget) -> Result<Vec<u64>, Error> {
-        self.rotated.possible_counts(reward, budget)
+    pub fn hands_in(position: &[i64]) -> &[i64] {
+        &position[HANDS..]
     }
 
-    fn try_finish_chance(&self, _: &Budget) -> Result<Option<Number>, Error> {
-        Ok(Some(self.precision.one()))
+    /// The filled holes, ascending.
+    pub fn holes_in(position: &[i64]) -> impl Iterator<Item = i64> {
+        (1..=HOLES as i64).filter(|hole| position[LID] >> (hole - 1) & 1 == 1)
     }
 
-    fn mean(&self, reward: Reward, budget: &Budget) -> Result<Number, Error> {
-        let Some(tally) = self.tally(budget)? else {
-            let chain = if self.has_fractions.load(Ordering::Relaxed) { &self.seated } else { &self.rotated };
-            return chain.mean(reward, budget);
-        };
-        Ok(Number::Approximate(match reward {
-            Reward::ROLLS => tally.rolls,
-            _ => tally.turns,
-        }))
-    }
-
-    fn variance(&self, reward: Reward, budget: &Budget) -> Result<Number, Error> {
-        self.rotated.variance(reward, budget)
-    }
-
-    fn first_passage(&self, reward: Reward, budget: &Budget) -> Result<Box<dyn FirstPassage>, Error> {
-        self.rotated.first_passage(reward, budget)
-    }
-
-    fn most_finishing_within(&self, reward: Reward, count: u64, budget: &Budget) -> Result<f64, Error> {
-        self.rotated.most_finishing_within(reward, count, budget)
+    /// The sticks that have dropped since the start.
+    pub fn cylinder_in(&self, position: &[i64]) -> i64 {
+        let from_hands: i64 =
+            self.hands.iter().zip(Self::hands_in(position)).map(|(then, now)| then - now).sum();
+        from_hands + i64::from(self.lid.count_ones()) - i64::from(position[LID].count_ones())
     }
 }
 
-/// The game with the table turned so that the mover always has the first seat, and so always wins.
-struct Rotated(Arc<SuperSix>);
-
-impl crate::solve::Model for Rotated {
+impl Model for SuperSix {
     fn start(&self) -> (Vec<i64>, Option<Ending>) {
-        self.0.start()
+        ([self.first as i64, self.lid.into()].into_iter().chain(self.hands.iter().copied()).collect(), None)
     }
 
-    fn step(&self, position: &mut [i64], action: Action, sampler: &mut dyn Sampler) -> Result<Next, Halt> {
-        self.0.step(position, action, sampler)
+    fn step(&self, position: &mut [i64], _: Action, sampler: &mut dyn Sampler) -> Result<Next, Halt> {
+        Ok(match self.roll(position, sampler)? {
+            Roll::Won(seat) => Next::Over(Ending::Won(seat)),
+            Roll::Dropped => Next::SameTurn,
+            Roll::Placed | Roll::Took => self.pass(position),
+        })
     }
 
+    /// Only the number of filled holes matters.
     fn canonicalize(&self, position: &mut [i64]) {
-        self.0.canonicalize(position);
-        let mover = std::mem::take(&mut position[MOVER]);
-        position[HANDS..].rotate_left(mover as usize);
+        position[LID] = (1 << position[LID].count_ones()) - 1;
     }
 
     fn fewest_states(&self) -> f64 {
-        self.0.fewest_states() / self.0.hands.len() as f64
+        self.fewest_positions()
     }
 }

@@ -1,4 +1,4 @@
-//! A distribution that does no work until it is asked, and none at all while a script is only checked.
+//! A distribution that does no work until it is asked.
 
 use std::sync::Arc;
 
@@ -14,7 +14,7 @@ pub(crate) struct Deferred(Arc<Shared>);
 struct Shared {
     subject: &'static str,
     /// Every fault passes through this, to be given a help.
-    advise: fn(Fault) -> Fault,
+    add_help: fn(Fault) -> Fault,
     make: Box<Make>,
     made: Memo<Arc<dyn Distribution>>,
     finished: Memo<Arc<dyn Distribution>>,
@@ -23,11 +23,11 @@ struct Shared {
 impl Deferred {
     pub fn new(
         subject: &'static str,
-        advise: fn(Fault) -> Fault,
+        add_help: fn(Fault) -> Fault,
         make: impl Fn(&Budget) -> Result<Arc<dyn Distribution>, Fault> + Send + Sync + 'static,
     ) -> Self {
         let (made, finished) = Default::default();
-        Self(Arc::new(Shared { subject, advise, make: Box::new(make), made, finished }))
+        Self(Arc::new(Shared { subject, add_help, make: Box::new(make), made, finished }))
     }
 
     fn ask<T>(
@@ -35,14 +35,17 @@ impl Deferred {
         budget: &Budget,
         question: impl FnOnce(&Arc<dyn Distribution>) -> Result<T, Fault>,
     ) -> Result<T, Fault> {
-        Fault::if_only_checking(budget)?;
-        self.0.made.get_or_try(|| (self.0.make)(budget)).and_then(question).map_err(self.0.advise)
+        self.0.made.get_or_try(|| (self.0.make)(budget)).and_then(question).map_err(self.0.add_help)
     }
 }
 
 impl Distribution for Deferred {
     fn subject(&self) -> &str {
         self.0.subject
+    }
+
+    fn is_deferred(&self) -> bool {
+        true
     }
 
     fn chance(&self, outcome: &Value, budget: &Budget) -> Result<Number, Fault> {
@@ -90,14 +93,11 @@ impl Distribution for Deferred {
     }
 
     fn finished(&self, budget: &Budget) -> Result<Option<Arc<dyn Distribution>>, Fault> {
-        if budget.only_checking {
-            return Ok(None);
-        }
         let finished = self.0.finished.get_or_try(|| {
             self.ask(budget, |made| Ok(made.finished(budget)?.unwrap_or_else(|| made.clone())))
         })?;
         let finished = finished.clone();
-        Ok(Some(Arc::new(Self::new(self.0.subject, self.0.advise, move |_| Ok(finished.clone())))))
+        Ok(Some(Arc::new(Self::new(self.0.subject, self.0.add_help, move |_| Ok(finished.clone())))))
     }
 
     fn listing(&self, budget: &Budget) -> Result<Listing, Fault> {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::Doubt;
+use super::MomentCheck;
 use crate::budget::Budget;
 use crate::solve::analysis::{Analysis, Precision};
 use crate::solve::{Error, Imprecision};
@@ -11,15 +11,15 @@ use crate::value::{Distribution, Fault, Finite, List, Listing, Number, OpenEnded
 /// The outcome that stands for endless play.
 pub(crate) const UNFINISHED: &str = "unfinished";
 
-pub(crate) struct Finals {
+pub(crate) struct FinalDistribution {
     subject: &'static str,
     outcomes: OpenEnded,
     model: Arc<dyn Analysis>,
     precision: Precision,
-    doubt: Option<Doubt>,
+    moment_check: Option<MomentCheck>,
 }
 
-impl Finals {
+impl FinalDistribution {
     /// `outcomes` are the possible ones of finished play, distinct and with the numbers first, ascending.
     /// Each has its chance, as has `endless` play if it is possible.
     pub fn new(
@@ -35,16 +35,16 @@ impl Finals {
         let (outcomes, weights) = all.unzip();
         let listed = Finite::new(subject, List::new(outcomes)?, Some(weights), precision.one());
         let outcomes = OpenEnded::new(listed, unfinished, may_be_endless)?;
-        Ok(Self { subject, outcomes, model, precision, doubt: None })
+        Ok(Self { subject, outcomes, model, precision, moment_check: None })
     }
 
     /// Numbers with floating chances need this.
-    pub fn with_doubt(self, doubt: Option<Doubt>) -> Self {
-        Self { doubt, ..self }
+    pub fn with_moment_check(self, moment_check: Option<MomentCheck>) -> Self {
+        Self { moment_check, ..self }
     }
 }
 
-impl Distribution for Finals {
+impl Distribution for FinalDistribution {
     fn subject(&self) -> &str {
         self.subject
     }
@@ -66,7 +66,9 @@ impl Distribution for Finals {
             return Ok(Number::INFINITY);
         }
         let chances = self.outcomes.ordered();
-        self.doubt.as_ref().map_or_else(|| chances.mean(budget), |doubt| doubt.mean(chances, budget))
+        self.moment_check
+            .as_ref()
+            .map_or_else(|| chances.mean(budget), |moment_check| moment_check.mean(chances, budget))
     }
 
     fn variance(&self, budget: &Budget) -> Result<Number, Fault> {
@@ -74,7 +76,9 @@ impl Distribution for Finals {
             return self.mean(budget);
         }
         let chances = self.outcomes.ordered();
-        self.doubt.as_ref().map_or_else(|| chances.variance(budget), |doubt| doubt.variance(chances, budget))
+        self.moment_check
+            .as_ref()
+            .map_or_else(|| chances.variance(budget), |moment_check| moment_check.variance(chances, budget))
     }
 
     fn min(&self, budget: &Budget) -> Result<Value, Fault> {
@@ -101,7 +105,7 @@ impl Distribution for Finals {
         if !self.outcomes.may_be_endless() {
             return Ok(None);
         }
-        let mut doubt = None;
+        let mut moment_check = None;
         let outcomes = match self.outcomes.finished().collect::<Vec<_>>().as_slice() {
             [] => return Err(Error::NeverFinishes.into()),
             [(only, _)] => vec![(only.clone(), self.precision.one())],
@@ -113,7 +117,8 @@ impl Distribution for Finals {
                     if promised < 1e-280 || (total.to_f64() - promised).abs() > 1e-10 * promised {
                         return Err(Error::from(Imprecision::RarelyFinishes).into());
                     }
-                    doubt = self.doubt.as_ref().map(|doubt| doubt.given_finishing(promised));
+                    moment_check =
+                        self.moment_check.as_ref().map(|moment_check| moment_check.given_finishing(promised));
                 }
                 let given =
                     |(outcome, chance): &(Value, Number)| Ok((outcome.clone(), chance.divide(&total)?));
@@ -121,7 +126,8 @@ impl Distribution for Finals {
             }
         };
         Ok(Some(Arc::new(
-            Self::new(self.subject, outcomes, None, self.model.clone(), self.precision)?.with_doubt(doubt),
+            Self::new(self.subject, outcomes, None, self.model.clone(), self.precision)?
+                .with_moment_check(moment_check),
         )))
     }
 
@@ -149,7 +155,7 @@ mod tests {
         let budget = &Budget::default();
         let eighths = |count: u8| Number::exact(RBig::from(count) / RBig::from(8)).unwrap();
         let outcomes = vec![(2i64.into(), eighths(3)), (10i64.into(), eighths(1))];
-        let pot = Finals::new("pot", outcomes, Some(eighths(4)), model, Precision::Exact).unwrap();
+        let pot = FinalDistribution::new("pot", outcomes, Some(eighths(4)), model, Precision::Exact).unwrap();
         assert_eq!(Value::from(pot.outcomes(budget).unwrap()).to_string(), r#"[2, 10, "unfinished"]"#);
         assert_eq!(pot.max(budget).unwrap().to_string(), r#""unfinished""#);
         assert_eq!(pot.at_most(&Number::Int(99), budget).unwrap().to_string(), "0.5");

@@ -1,13 +1,42 @@
-//! What all games played in turns share: the engine's answers as values, and its errors in words.
+//! What all games played in turns share. Such a game gives `InTurns` a `Solver` and a `TurnGame`.
+//!
+//! | Files | Job |
+//! |---|---|
+//! | `game`, `seats`, `queries` | The two traits, the players, and the table of queries. |
+//! | `solved`, `winner`, `lengths`, `final_distribution`, `moment_check`, `deferred` | The engine's answers as distributions. |
+//! | `choices`, `advice`, `solution_cache` | Games in which the players choose, and best play in them. |
+//! | `play`, `replay`, `sheet`, `picture` | One game, and how it is shown. |
+//! | `simulation` | Many games. |
+//! | `errors` | The engine's errors in words. |
 
+mod advice;
+mod choices;
 mod deferred;
-mod doubt;
 mod errors;
 mod final_distribution;
+mod game;
 mod lengths;
+mod moment_check;
+pub(crate) mod picture;
+pub(crate) mod play;
+mod queries;
 pub(crate) mod replay;
+pub(crate) mod seats;
+mod sheet;
+pub(crate) mod simulation;
+mod solution_cache;
+mod solved;
+mod winner;
 
+pub(crate) use choices::{Choices, Chooser};
 pub(crate) use deferred::Deferred;
-pub(crate) use doubt::Doubt;
-pub(crate) use errors::{SIMULATE_INSTEAD, suggest, suggest_simulating, suggest_simulating_without_best};
-pub(crate) use final_distribution::{Finals, UNFINISHED};
+pub(crate) use errors::{SIMULATE_INSTEAD, suggest};
+pub(crate) use final_distribution::{FinalDistribution, UNFINISHED};
+pub(crate) use game::{InTurns, Solver, TurnGame};
+pub(crate) use moment_check::MomentCheck;
+pub(crate) use play::Play;
+pub(crate) use queries::QUERIES;
+pub(crate) use seats::Seats;
+pub(crate) use sheet::ScoreSheet;
+pub(crate) use solution_cache::SolutionCache;
+pub(crate) use solved::titled;

@@ -37,6 +37,12 @@ pub(crate) struct Step<'a> {
     pub turn: usize,
 }
 
+/// Gives the text of a move in a position: `hold`, or `take(1)`.
+pub(crate) type MoveNames<'a> = dyn Fn(Action, &[i64]) -> Result<Value, Error> + 'a;
+
+/// Hears of each move of a play.
+pub(crate) type Watch<'a> = dyn FnMut(Step, &MoveNames) -> Result<(), Fault> + 'a;
+
 /// Why a play could not be made as it was asked for.
 pub(crate) enum Unplayable {
     /// The given result at `index` is none of the `faces` of `dice`, or no list of `count` of them.
@@ -235,4 +241,15 @@ impl Sampler for PlaySampler<'_> {
         self.drew = true;
         Ok(self.choices.index(count))
     }
+}
+
+/// Plays a game in which nobody has a choice.
+pub(crate) fn play_without_choices(
+    model: &dyn Model,
+    setup: &PlaySetup,
+    budget: &Budget,
+    watch: &mut Watch,
+) -> Result<Result<Played, Unplayable>, Fault> {
+    let mut watch = |step: Step| watch(step, &|_, _| Ok(Value::text("roll")));
+    Ok(play(model, &Policy::default(), setup, budget, &mut watch)?)
 }

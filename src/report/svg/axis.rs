@@ -4,17 +4,17 @@ use super::canvas::{Canvas, FONT, GREY, Spot, fit, widest};
 use crate::report::chart::round_width;
 
 /// Whether a scale can hold `number` without overflow.
-pub(super) fn is_drawable(number: f64) -> bool {
+pub(crate) fn is_drawable(number: f64) -> bool {
     number.abs() < 1e300
 }
 
 /// The least and the greatest of the `numbers` that can be drawn.
-pub(super) fn extremes(numbers: impl Iterator<Item = f64>) -> Option<(f64, f64)> {
+pub(crate) fn extremes(numbers: impl Iterator<Item = f64>) -> Option<(f64, f64)> {
     let drawable = numbers.filter(|number| is_drawable(*number));
     drawable.map(|number| (number, number)).reduce(|all, one| (all.0.min(one.0), all.1.max(one.1)))
 }
 
-pub(super) struct Axis {
+pub(crate) struct Axis {
     pub low: f64,
     pub high: f64,
     pub ticks: Vec<(f64, String)>,
@@ -93,7 +93,7 @@ fn numeral(number: f64, step: f64, size: f64) -> String {
     }
 }
 
-pub(super) struct Frame<'a> {
+pub(crate) struct PlotArea<'a> {
     pub left: f64,
     pub right: f64,
     pub top: f64,
@@ -102,7 +102,7 @@ pub(super) struct Frame<'a> {
     pub up: &'a Axis,
 }
 
-impl Frame<'_> {
+impl PlotArea<'_> {
     pub fn spot(&self, x: f64, y: f64) -> Spot {
         (
             self.left + (self.right - self.left) * self.across.share(x),

@@ -4,22 +4,22 @@ use unicode_width::UnicodeWidthChar;
 
 use crate::report::escape_controls;
 
-pub(super) const WIDTH: f64 = 800.0;
-pub(super) const MARGIN: f64 = 24.0;
-pub(super) const FONT: f64 = 13.0;
+pub(crate) const WIDTH: f64 = 800.0;
+pub(crate) const MARGIN: f64 = 24.0;
+pub(crate) const FONT: f64 = 13.0;
 
-pub(super) const INK: &str = "#1a1a1a";
-pub(super) const GREY: &str = "#595959";
+pub(crate) const INK: &str = "#1a1a1a";
+pub(crate) const GREY: &str = "#595959";
 // From the palette of Okabe and Ito, whose colours stay apart for colour-blind readers.
-pub(super) const BLUE: &str = "#0072b2";
-pub(super) const SKY: &str = "#56b4e9";
-pub(super) const VERMILION: &str = "#d55e00";
-pub(super) const COLOURS: [&str; 7] = [BLUE, VERMILION, "#009e73", INK, "#cc79a7", "#e69f00", SKY];
+pub(crate) const BLUE: &str = "#0072b2";
+pub(crate) const SKY: &str = "#56b4e9";
+pub(crate) const VERMILION: &str = "#d55e00";
+pub(crate) const COLOURS: [&str; 7] = [BLUE, VERMILION, "#009e73", INK, "#cc79a7", "#e69f00", SKY];
 
-pub(super) type Spot = (f64, f64);
+pub(crate) type Spot = (f64, f64);
 
 /// A picture that grows downwards.
-pub(super) struct Canvas {
+pub(crate) struct Canvas {
     pub width: f64,
     /// Where the free room begins.
     pub bottom: f64,
@@ -97,7 +97,7 @@ fn escape(text: &str) -> String {
 }
 
 /// A generous guess, since the reader's program picks the font.
-pub(super) fn text_width(text: &str, size: f64) -> f64 {
+pub(crate) fn text_width(text: &str, size: f64) -> f64 {
     let ems = |character: char| match character {
         'i' | 'j' | 'l' | 't' | 'f' | 'r' | ' ' | '.' | ',' | ':' => 0.36,
         'm' | 'w' | 'M' | 'W' | '%' | '@' | '…' => 0.98,
@@ -108,7 +108,7 @@ pub(super) fn text_width(text: &str, size: f64) -> f64 {
 }
 
 /// Cuts out the middle of a text that is too wide, since long names often differ only at the end.
-pub(super) fn fit(text: &str, room: f64, size: f64) -> String {
+pub(crate) fn fit(text: &str, room: f64, size: f64) -> String {
     const MOST_KEPT: usize = 100;
     if text.len() <= 8 * MOST_KEPT && text_width(&visible(text), size) <= room {
         return visible(text);
@@ -122,6 +122,6 @@ pub(super) fn fit(text: &str, room: f64, size: f64) -> String {
     cuts.find(|cut| text_width(cut, size) <= room).unwrap_or_default()
 }
 
-pub(super) fn widest<'a>(texts: impl IntoIterator<Item = &'a String>) -> f64 {
+pub(crate) fn widest<'a>(texts: impl IntoIterator<Item = &'a String>) -> f64 {
     texts.into_iter().map(|text| text_width(text, FONT)).fold(0.0, f64::max)
 }

@@ -2,11 +2,10 @@
 
 use std::ops::Range;
 
-use super::axis::{Axis, Frame, is_drawable};
+use super::axis::{Axis, PlotArea, is_drawable};
 use super::canvas::{Canvas, FONT, GREY, INK, MARGIN, SKY, VERMILION, WIDTH, fit, widest};
 use crate::report::Chart;
-use crate::report::chart::{captions, percent, round_width, rounded};
-use crate::report::survey;
+use crate::report::chart::{captions, percent, round_width, rounded, simulated_games};
 use crate::value::{Estimate, Listing, Number, Value};
 
 const MOST_BARS: usize = 40;
@@ -32,7 +31,7 @@ pub(crate) fn distribution(title: &str, subject: &str, chart: &Chart) -> String 
         None => draw_bars(&mut canvas, subject, &chart.listing),
     }
     if let Some(seed) = chart.listing.seed {
-        let games = survey::games(chart.listing.chances.total().to_f64() as u64);
+        let games = simulated_games(chart.listing.chances.total().to_f64() as u64);
         canvas.note(&format!("Estimated from {games} (seed {seed}). The thin lines are the margins."));
     }
     canvas.finish()
@@ -101,7 +100,8 @@ impl Columns {
         let tops = columns.iter().map(|(_, chance)| (chance + margin(listing, *chance)).min(1.0));
         let up = Axis::of_chances(tops.fold(0.0, f64::max));
         let (left, top) = (52.0 + up.label_width(), canvas.bottom + 48.0);
-        let frame = Frame { left, right: WIDTH - 44.0, top, bottom: top + 290.0, across: &across, up: &up };
+        let frame =
+            PlotArea { left, right: WIDTH - 44.0, top, bottom: top + 290.0, across: &across, up: &up };
         let per_group = if self.grouped {
             format!(", in groups of {}", rounded_width(self.width))
         } else {
@@ -169,7 +169,7 @@ fn bulk(listing: &Listing) -> Range<usize> {
 }
 
 /// The mean and the median, each with its label on a row of its own so that neither hides the other.
-fn mark_middles(canvas: &mut Canvas, frame: &Frame, chart: &Chart) {
+fn mark_middles(canvas: &mut Canvas, frame: &PlotArea, chart: &Chart) {
     let summary = chart.length.as_ref().map_or(&chart.summary, |length| &length.summary);
     let some_are_endless = chart.listing.finite_count() < chart.listing.chances.numeric_count();
     let among = if chart.length.is_some() && some_are_endless { " of finished games" } else { "" };
@@ -223,7 +223,7 @@ fn draw_bars(canvas: &mut Canvas, subject: &str, listing: &Listing) {
     let (left, top) = (56.0 + widest(&names), canvas.bottom + 16.0);
     let bottom = top + (ROW * names.len() as f64).max(70.0);
     let right = WIDTH - MARGIN - if listing.seed.is_some() { 116.0 } else { 60.0 };
-    let frame = Frame { left, right, top, bottom, across: &across, up: &up };
+    let frame = PlotArea { left, right, top, bottom, across: &across, up: &up };
     frame.draw(canvas, "chance", subject);
     canvas.line((left, top), (left, bottom), &format!(r#"stroke="{GREY}""#));
     for (row, (name, chance)) in names.iter().zip(chances).enumerate() {

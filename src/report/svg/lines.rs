@@ -1,11 +1,11 @@
 //! Line charts, in panels one below the other.
 
-use super::axis::{Axis, Frame, extremes, is_drawable};
+use super::axis::{Axis, PlotArea, extremes, is_drawable};
 use super::canvas::{COLOURS, Canvas, FONT, INK, MARGIN, Spot, WIDTH, fit, widest};
 use crate::value::{Number, Value};
 
-pub(super) const MOST_LINES: usize = 12;
-pub(super) const MOST_PANELS: usize = 6;
+pub(crate) const MOST_LINES: usize = 12;
+pub(crate) const MOST_PANELS: usize = 6;
 
 /// A line of more points gets no dots.
 const MOST_DOTS: usize = 50;
@@ -13,7 +13,7 @@ const DASHES: [&str; 5] = ["none", "8 4", "2 3", "10 3 2 3", "5 6"];
 const LABEL_HEIGHT: f64 = 16.0;
 
 #[derive(Clone, Copy)]
-pub(super) struct Point {
+pub(crate) struct Point {
     pub x: f64,
     /// Not a number where the line has a gap.
     pub y: f64,
@@ -27,16 +27,16 @@ impl Point {
     }
 }
 
-pub(super) struct Line {
+pub(crate) struct Series {
     pub name: String,
     /// From left to right.
     pub points: Vec<Point>,
 }
 
 /// Lines that share a scale.
-pub(super) struct Panel {
+pub(crate) struct Panel {
     pub label: String,
-    pub lines: Vec<Line>,
+    pub lines: Vec<Series>,
 }
 
 impl Panel {
@@ -60,7 +60,7 @@ fn is_off_scale(point: &Point) -> bool {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Stroke {
+pub(crate) enum Stroke {
     /// Straight from point to point, with a dot on each.
     Dotted,
     Straight,
@@ -70,7 +70,7 @@ pub(super) enum Stroke {
     Columns,
 }
 
-pub(super) fn draw(canvas: &mut Canvas, across: &Axis, label: &str, panels: &[Panel], stroke: Stroke) {
+pub(crate) fn draw(canvas: &mut Canvas, across: &Axis, label: &str, panels: &[Panel], stroke: Stroke) {
     let axes: Vec<Axis> = panels.iter().map(|panel| panel.axis(stroke)).collect();
     let names = |panel: &Panel| panel.lines.iter().map(|line| fit(&line.name, 170.0, FONT)).collect();
     let names: Vec<Vec<String>> = panels.iter().map(names).collect();
@@ -79,7 +79,7 @@ pub(super) fn draw(canvas: &mut Canvas, across: &Axis, label: &str, panels: &[Pa
     let height = if panels.len() == 1 { 310.0 } else { 200.0 };
     for ((panel, up), names) in panels.iter().zip(&axes).zip(&names) {
         let top = canvas.bottom + 20.0;
-        let frame = Frame { left, right, top, bottom: top + height, across, up };
+        let frame = PlotArea { left, right, top, bottom: top + height, across, up };
         frame.draw(canvas, label, &panel.label);
         if stroke == Stroke::Columns {
             draw_columns(canvas, &frame, panel, names);
@@ -116,7 +116,7 @@ fn pen(index: usize) -> String {
     )
 }
 
-fn draw_line(canvas: &mut Canvas, frame: &Frame, line: &Line, index: usize, stroke: Stroke) {
+fn draw_line(canvas: &mut Canvas, frame: &PlotArea, line: &Series, index: usize, stroke: Stroke) {
     let spot = |point: &Point| frame.spot(point.x, point.y);
     let fill = format!(r#"fill="{}""#, colour(index));
     let (mut path, mut last) = (String::new(), None::<Spot>);
@@ -154,7 +154,7 @@ fn draw_triangle(canvas: &mut Canvas, (x, y): Spot, point: &Point, fill: &str) {
 }
 
 /// The columns of one place stand side by side, in the order in which the legend lists them.
-fn draw_columns(canvas: &mut Canvas, frame: &Frame, panel: &Panel, names: &[String]) {
+fn draw_columns(canvas: &mut Canvas, frame: &PlotArea, panel: &Panel, names: &[String]) {
     let count = panel.lines.len() as f64;
     let room = (frame.right - frame.left) / (frame.across.high - frame.across.low);
     let breadth = (0.8 * room / count).min(70.0);
@@ -198,8 +198,8 @@ fn thinned(points: &[Point], pixel: impl Fn(&Point) -> f64) -> Vec<Point> {
 }
 
 /// Each name stands level with the end of its line, or as near as the others allow.
-fn label_lines(canvas: &mut Canvas, frame: &Frame, panel: &Panel, names: &[String]) {
-    let end = |line: &Line| {
+fn label_lines(canvas: &mut Canvas, frame: &PlotArea, panel: &Panel, names: &[String]) {
+    let end = |line: &Series| {
         let last = line.points.iter().rfind(|point| !point.y.is_nan());
         last.map_or(frame.bottom, |point| frame.spot(point.x, point.y).1)
     };

@@ -1,14 +1,10 @@
 //! Pictures as SVG files that need nothing else.
 
-mod axis;
-mod board;
-mod canvas;
+pub(crate) mod axis;
+pub(crate) mod canvas;
 mod distribution;
-mod lines;
-mod play;
-mod sweep;
+pub(crate) mod lines;
+mod table;
 
-pub(crate) use board::{BoardMap, board, check_board_size};
 pub(crate) use distribution::distribution;
-pub(crate) use play::play;
-pub(crate) use sweep::table;
+pub(crate) use table::table;

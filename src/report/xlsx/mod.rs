@@ -1,36 +1,34 @@
-//! Spreadsheet files: the Super Six workbook, and any table as a plain sheet.
+//! Spreadsheet files: any table as a plain sheet, and what a game needs to write a workbook of its own.
 
-mod about;
-mod formulas;
-mod look;
-mod package;
-mod places;
-mod plain;
-mod rolls;
-mod workbook;
+pub(crate) mod package;
+pub(crate) mod plain;
 
 use rust_xlsxwriter::XlsxError;
+use rust_xlsxwriter::utility::column_number_to_name;
 
-pub(crate) use self::plain::plain;
-pub(crate) use self::workbook::{Position, Record, workbook};
 use crate::budget::Stop;
 use crate::value::{Fault, FaultKind};
 use crate::words;
 
 /// What a sheet holds.
-const MOST_ROWS: usize = 1_048_576;
-const MOST_COLUMNS: usize = 16_384;
+pub(crate) const MOST_ROWS: usize = 1_048_576;
+pub(crate) const MOST_COLUMNS: usize = 16_384;
 /// What a cell holds, in UTF-16 units.
 const LONGEST_TEXT: usize = 32_767;
 
-/// Lets `?` take the errors of the libraries too.
-struct Trouble(Fault);
+pub(crate) const DARK: u32 = 0x1F3A5F;
+pub(crate) const WHITE: u32 = 0xFFFFFF;
+/// The code of that paper size.
+pub(crate) const A4: u8 = 9;
 
-type Written<T = ()> = Result<T, Trouble>;
+/// A fault that `?` also makes of the errors of the libraries.
+pub(crate) struct XlsxFault(pub Fault);
 
-macro_rules! troubles {
+pub(crate) type XlsxResult<T = ()> = Result<T, XlsxFault>;
+
+macro_rules! from_library_errors {
     ($($error:ty),*) => {$(
-        impl From<$error> for Trouble {
+        impl From<$error> for XlsxFault {
             fn from(error: $error) -> Self {
                 Self(Fault::new(FaultKind::Size, format!("this does not fit into a spreadsheet: {error}")))
             }
@@ -38,28 +36,37 @@ macro_rules! troubles {
     )*};
 }
 
-troubles!(XlsxError, zip::result::ZipError, std::io::Error);
+from_library_errors!(XlsxError, zip::result::ZipError, std::io::Error);
 
-impl From<Fault> for Trouble {
+impl From<Fault> for XlsxFault {
     fn from(fault: Fault) -> Self {
         Self(fault)
     }
 }
 
-impl From<Stop> for Trouble {
+impl From<Stop> for XlsxFault {
     fn from(stop: Stop) -> Self {
         Self(stop.into())
     }
 }
 
-fn too_large(message: String, help: &str) -> Fault {
+pub(crate) fn too_large(message: String, help: &str) -> Fault {
     Fault::new(FaultKind::Size, message).with_help(help)
 }
 
-fn check_text(text: &str, help: &str) -> Result<(), Fault> {
+pub(crate) fn check_text(text: &str, help: &str) -> Result<(), Fault> {
     if text.len() <= LONGEST_TEXT || text.encode_utf16().count() <= LONGEST_TEXT {
         return Ok(());
     }
     let excerpt = words::excerpt(text);
     Err(too_large(format!("a cell holds at most {LONGEST_TEXT} characters, and `{excerpt}` has more"), help))
+}
+
+pub(crate) fn letters(column: u16) -> String {
+    column_number_to_name(column)
+}
+
+/// Like `C5`. Rows and columns count from 0.
+pub(crate) fn cell(row: u32, column: u16) -> String {
+    format!("{}{}", letters(column), row + 1)
 }

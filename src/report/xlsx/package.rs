@@ -6,14 +6,14 @@ use rust_xlsxwriter::{DocProperties, ExcelDateTime, Workbook};
 use zip::write::SimpleFileOptions;
 use zip::{DateTime, ZipArchive, ZipWriter};
 
-use super::Written;
+use super::XlsxResult;
 
-pub(super) const PROGRAM: &str = concat!("Croupier ", env!("CARGO_PKG_VERSION"));
+pub(crate) const PROGRAM: &str = concat!("Croupier ", env!("CARGO_PKG_VERSION"));
 
 const FIRST_SHEET: &str = "xl/worksheets/sheet1.xml";
 const QUICK_COMPRESSION: i64 = 2;
 
-pub(super) fn pack(mut book: Workbook) -> Written<Vec<u8>> {
+pub(crate) fn pack(mut book: Workbook) -> XlsxResult<Vec<u8>> {
     // The same script and seed give the same bytes on any day.
     let date = ExcelDateTime::from_ymd(1980, 1, 1)?;
     book.set_properties(&DocProperties::new().set_author(PROGRAM).set_creation_datetime(&date));
@@ -21,10 +21,10 @@ pub(super) fn pack(mut book: Workbook) -> Written<Vec<u8>> {
 }
 
 /// `rewrite` is given the XML of the first sheet, and writes what takes its place.
-pub(super) fn with_first_sheet(
+pub(crate) fn with_first_sheet(
     package: &[u8],
-    mut rewrite: impl FnMut(&str, &mut dyn Write) -> Written,
-) -> Written<Vec<u8>> {
+    mut rewrite: impl FnMut(&str, &mut dyn Write) -> XlsxResult,
+) -> XlsxResult<Vec<u8>> {
     let mut old = ZipArchive::new(Cursor::new(package))?;
     let mut new = ZipWriter::new(Cursor::new(vec![]));
     let first = old.index_for_name(FIRST_SHEET);
@@ -46,12 +46,12 @@ pub(super) fn with_first_sheet(
 }
 
 /// Writes the sheet `xml` with more `rows` below its own, the last of which ends at `last_cell`.
-pub(super) fn add_rows(
+pub(crate) fn add_rows(
     xml: &str,
     last_cell: &str,
     out: &mut dyn Write,
-    rows: impl FnOnce(&mut dyn Write) -> Written,
-) -> Written {
+    rows: impl FnOnce(&mut dyn Write) -> XlsxResult,
+) -> XlsxResult {
     let (head, rest) = xml.split_once("<dimension").expect("a sheet states its size");
     let (_, rest) = rest.split_once("/>").expect("a tag ends");
     let (own_rows, tail) = rest.split_once("</sheetData>").expect("a sheet with headings has data");

@@ -8,9 +8,10 @@ use std::io::{self, Write};
 use rust_xlsxwriter::{Format, Workbook};
 use unicode_width::UnicodeWidthStr;
 
-use super::look::{A4, DARK, WHITE};
-use super::places::{cell, letters};
-use super::{MOST_COLUMNS, MOST_ROWS, Trouble, Written, check_text, package, too_large};
+use super::{
+    A4, DARK, MOST_COLUMNS, MOST_ROWS, WHITE, XlsxFault, XlsxResult, cell, check_text, letters, package,
+    too_large,
+};
 use crate::budget::Budget;
 use crate::report::grid::{Cell, Grid};
 use crate::value::{Fault, Number};
@@ -20,7 +21,7 @@ const USE_CSV: &str = "save it as `.csv`, which has no such limit";
 /// In a larger table the headings alone decide the widths.
 const MOST_MEASURED_CELLS: usize = 100_000;
 
-pub(crate) fn plain(grid: &Grid, budget: &Budget) -> Result<Vec<u8>, Fault> {
+pub(crate) fn sheet(grid: &Grid, budget: &Budget) -> Result<Vec<u8>, Fault> {
     for (has, most, what) in [
         (grid.height, MOST_ROWS - 1, "rows below its headings"),
         (grid.columns.len(), MOST_COLUMNS, "columns"),
@@ -33,10 +34,10 @@ pub(crate) fn plain(grid: &Grid, budget: &Budget) -> Result<Vec<u8>, Fault> {
         }
     }
     grid.columns.iter().try_for_each(|heading| check_text(heading, USE_CSV))?;
-    write(grid, budget).map_err(|trouble| trouble.0)
+    write(grid, budget).map_err(|error| error.0)
 }
 
-fn write(grid: &Grid, budget: &Budget) -> Written<Vec<u8>> {
+fn write(grid: &Grid, budget: &Budget) -> XlsxResult<Vec<u8>> {
     let mut book = Workbook::new();
     let sheet = book.add_worksheet().set_name("Table")?;
     let Some(last_column) = (grid.columns.len() as u16).checked_sub(1) else { return package::pack(book) };
@@ -73,11 +74,11 @@ fn rows(grid: &Grid, out: &mut dyn Write, budget: &Budget) -> Result<(), Fault> 
     let mut number = 1;
     grid.each_row(budget, |cells| {
         number += 1;
-        row(&number.to_string(), &columns, cells, out).map_err(|Trouble(fault)| fault)
+        row(&number.to_string(), &columns, cells, out).map_err(|XlsxFault(fault)| fault)
     })
 }
 
-fn row(number: &str, columns: &[String], cells: &[Cell], out: &mut dyn Write) -> Written {
+fn row(number: &str, columns: &[String], cells: &[Cell], out: &mut dyn Write) -> XlsxResult {
     write!(out, r#"<row r="{number}">"#)?;
     for (column, cell) in columns.iter().zip(cells) {
         write!(out, r#"<c r="{column}{number}""#)?;
@@ -96,7 +97,7 @@ fn row(number: &str, columns: &[String], cells: &[Cell], out: &mut dyn Write) ->
 }
 
 /// The rest of a cell that holds `text`.
-fn text(text: &str, out: &mut dyn Write) -> Written {
+fn text(text: &str, out: &mut dyn Write) -> XlsxResult {
     check_text(text, USE_CSV)?;
     write!(out, r#" t="inlineStr"><is><t xml:space="preserve">"#)?;
     escaped(text, out)?;
@@ -104,7 +105,7 @@ fn text(text: &str, out: &mut dyn Write) -> Written {
 }
 
 /// What XML cannot hold is written like `_x0001_`, and so is an `_` that would be read as the start of that.
-pub(super) fn escaped(text: &str, out: &mut dyn Write) -> io::Result<()> {
+pub(crate) fn escaped(text: &str, out: &mut dyn Write) -> io::Result<()> {
     let mut written = 0;
     for (at, character) in text.char_indices() {
         let escape = match character {

@@ -10,7 +10,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use self::layer::{Arrivals, Layer, Mass, Phase};
 use self::ranks::Ranks;
 pub(super) use self::tally::Tally;
-use super::{HOLES, SuperSix, shape};
+use super::{HOLES, SuperSix, support};
 use crate::budget::{Budget, Stop};
 use crate::games::turns::SIMULATE_INSTEAD;
 use crate::platform;
@@ -79,8 +79,8 @@ fn too_large(sticks: i64) -> Fault {
 
 /// At most how many positions have `sticks` in play.
 fn layer_size(players: usize, sticks: i64) -> f64 {
-    let with_lid = |filled| shape::choose(sticks - filled - 1, players - 1);
-    shape::movers(players) * (0..=HOLES as i64).map(with_lid).sum::<f64>()
+    let with_lid = |filled| support::choose(sticks - filled - 1, players - 1);
+    support::movers(players) * (0..=HOLES as i64).map(with_lid).sum::<f64>()
 }
 
 /// After so many laps of two rounds, the chance that no 6 has fallen is at most `share`.

@@ -1,0 +1,141 @@
+//! Games in which the players choose: a Markov decision process or a stochastic game, and a strategy for each seat.
+
+use std::cmp::Ordering;
+use std::sync::Arc;
+
+use arcstr::ArcStr;
+
+use super::errors::suggest;
+use super::game::Solver;
+use super::replay::{self, MoveNames, PlaySetup, Played, Unplayable, Watch};
+use crate::budget::Budget;
+use crate::solve::analysis::{Analysis, Precision};
+use crate::solve::decision::{BestPlay, SharedSolution};
+use crate::solve::simulate::{SampleCounts, Sampling};
+use crate::solve::{ChainAnalysis, Error, Model, Policy};
+use crate::value::{Fault, Value};
+
+/// The rules of a game with choices.
+pub(crate) trait Choices: Send + Sync {
+    /// Calls `work` once with the model, and puts its error into words.
+    fn with_model(
+        &self,
+        budget: &Budget,
+        work: &mut dyn FnMut(&dyn Model, &MoveNames) -> Result<(), Error>,
+    ) -> Result<(), Fault>;
+
+    fn simulate(&self, policy: &Policy, sampling: Sampling, budget: &Budget) -> Result<SampleCounts, Fault>;
+
+    /// Whether playing it may need best play to be solved first.
+    fn has_best_play(&self) -> bool;
+
+    /// Whether nobody ever has a choice after all, in any position.
+    fn is_without_choices(&self, model: &dyn Model, budget: &Budget) -> Result<bool, Error>;
+
+    /// The position that `advice` is for, unless the game is over at the start.
+    fn advised_position(&self, model: &dyn Model) -> Option<Vec<i64>>;
+
+    /// The fields that describe a position in `policy`.
+    fn position_fields(&self) -> Vec<ArcStr>;
+
+    fn position_values(&self, position: &[i64], budget: &Budget) -> Result<Vec<Value>, Fault>;
+
+    /// The order of the rows of `policy`.
+    fn order(&self, a: &[i64], b: &[i64]) -> Ordering;
+}
+
+/// A game with choices, and what is known of its best play.
+#[derive(Clone)]
+pub(crate) struct Chooser {
+    pub(super) rules: Arc<dyn Choices>,
+    /// By precision.
+    best_play: [Arc<BestPlay>; 2],
+}
+
+impl Chooser {
+    /// `solution` is in floating point, and is shared with the games that differ only in their starting position.
+    pub fn new(rules: Arc<dyn Choices>, solution: Arc<SharedSolution>) -> Self {
+        let best_play =
+            [BestPlay::new(Precision::Floating, solution), BestPlay::new(Precision::Exact, Arc::default())];
+        Self { rules, best_play: best_play.map(Arc::new) }
+    }
+
+    pub(super) fn run<T>(
+        &self,
+        precision: Precision,
+        budget: &Budget,
+        work: impl FnOnce(&dyn Model, &BestPlay, &MoveNames) -> Result<T, Error>,
+    ) -> Result<T, Fault> {
+        let (mut work, mut result) = (Some(work), None);
+        self.rules.with_model(budget, &mut |model, name_of| {
+            let best_play = &self.best_play[precision as usize];
+            result = work.take().map(|work| work(model, best_play, name_of)).transpose()?;
+            Ok(())
+        })?;
+        Ok(result.expect("the work is done unless there is an error"))
+    }
+
+    /// Lets `work` have a policy that solves the game if it must.
+    fn with_policy<T>(&self, precision: Precision, budget: &Budget, work: impl FnOnce(&Policy) -> T) -> T {
+        let solve = || {
+            let solution =
+                self.run(precision, budget, |model, best_play, _| best_play.solution(model, budget));
+            Ok(solution.map_err(suggest_fixed_strategies)?)
+        };
+        work(&Policy::new(&solve))
+    }
+
+    /// Lets `work` play this game by its strategies.
+    pub fn follow<T>(
+        &self,
+        precision: Precision,
+        budget: &Budget,
+        work: impl FnOnce(&dyn Model, &Policy) -> Result<T, Error>,
+    ) -> Result<T, Fault> {
+        self.with_policy(precision, budget, |policy| {
+            self.run(precision, budget, |model, _, _| work(model, policy))
+        })
+    }
+}
+
+impl Solver for Chooser {
+    /// Of the chain that the strategies induce. Each precision has its own ties, and so its own chain.
+    fn analyses(&self, precision: Precision) -> [Arc<dyn Analysis>; 2] {
+        let chooser = self.clone();
+        let explore = move |budget: &Budget| {
+            Ok(chooser.run(precision, budget, |model, best_play, _| best_play.explore(model, budget))?)
+        };
+        let chain = ChainAnalysis::new(explore, precision);
+        [precision, Precision::Floating].map(|precision| Arc::new(chain.with_precision(precision)) as _)
+    }
+
+    fn simulate(&self, sampling: Sampling, budget: &Budget) -> Result<SampleCounts, Fault> {
+        self.with_policy(Precision::Floating, budget, |policy| self.rules.simulate(policy, sampling, budget))
+    }
+
+    fn play(
+        &self,
+        setup: &PlaySetup,
+        may_solve: bool,
+        budget: &Budget,
+        watch: &mut Watch,
+    ) -> Result<Result<Played, Unplayable>, Fault> {
+        let mut play = |policy: &Policy| {
+            self.run(Precision::Floating, budget, |model, _, name_of| {
+                replay::play(model, policy, setup, budget, &mut |step| watch(step, name_of))
+            })
+        };
+        if may_solve { self.with_policy(Precision::Floating, budget, play) } else { play(&Policy::default()) }
+    }
+
+    fn chooser(&self) -> Result<&Chooser, &'static str> {
+        Ok(self)
+    }
+}
+
+fn suggest_fixed_strategies(fault: Fault) -> Fault {
+    suggest(
+        "play without best play, which must be solved first, as with `.with(strategy: \"random\")`",
+        fault,
+    )
+}

@@ -1,0 +1,180 @@
+//! `final`: how the variables of a `game` stand when it ends.
+
+use std::sync::Arc;
+
+use arcstr::ArcStr;
+
+use super::kind::{WrittenGame, written};
+use crate::budget::Budget;
+use crate::eval::builtins::{Builtin, Group, Run};
+use crate::eval::declaration::Declared;
+use crate::games::rules::Program;
+use crate::games::turns::simulation::Simulation;
+use crate::games::turns::{Chooser, Deferred, FinalDistribution, MomentCheck, Solver, UNFINISHED, suggest};
+use crate::solve::analysis::{Analysis, Precision};
+use crate::solve::builder::FinalStates;
+use crate::solve::memo::Memo;
+use crate::solve::simulate::{SampleCounts, Sampling};
+use crate::value::{Distribution, Fault, List, Record, Sampled, Scale, Title, Value, compare};
+
+pub(crate) static QUERIES: Group = Group {
+    title: "Queries of `game`",
+    entries: &[Builtin {
+        name: "final",
+        parameters: &[],
+        summary: "A record with the distribution of each variable when the game ends; for an `each` variable, a list of them in seat order.",
+        example: "greed.final.pot.mean",
+        run: Run::Game(|call| Ok(solved(call.arguments.receiver())?)),
+    }],
+};
+
+pub(crate) static SIMULATION_QUERIES: Group = Group {
+    title: "Queries of a simulation of `game`",
+    entries: &[Builtin {
+        name: "final",
+        parameters: &[],
+        summary: "A record with the distribution of each variable at the end; for an `each` variable, a list of them.",
+        example: "greed.simulate(1000, seed: 1).final.pot.mean",
+        run: Run::Pure(|a| {
+            Ok(a.receiver::<Simulation>().finals.clone().expect("a query is found by its receiver"))
+        }),
+    }],
+};
+
+/// A record of the variables, with `distribution` for each of the program's parts.
+fn record(
+    game: &ArcStr,
+    program: &Program,
+    mut distribution: impl FnMut(usize) -> Result<Arc<dyn Distribution>, Fault>,
+) -> Result<Value, Fault> {
+    let (mut parts, mut values) = (0.., vec![]);
+    for variable in &program.variables {
+        let own = parts.by_ref().take(if variable.each { program.players.len() } else { 1 });
+        let titled = |(seat, part): (usize, usize)| {
+            let player = variable.each.then(|| program.players[seat].clone());
+            let title = Title { game: game.clone(), variable: Some(variable.name.clone()), player };
+            Ok(Value::labelled_distribution(distribution(part)?, Some(title), Scale::Amount))
+        };
+        let own: Vec<Value> = own.enumerate().map(titled).collect::<Result<_, Fault>>()?;
+        values.push(if variable.each { List::new(own)?.into() } else { own[0].clone() });
+    }
+    Ok(Value::Record(Record::new(
+        program.variables.iter().map(|variable| variable.name.clone()).collect(),
+        values,
+        None,
+    )?))
+}
+
+/// Turns the registers of a part into its values, in the order of outcomes.
+fn outcomes<'a, T>(
+    program: &Program,
+    part: usize,
+    entries: impl Iterator<Item = (&'a [i64], T)>,
+    may_be_endless: bool,
+) -> Result<Vec<(Value, T)>, Fault> {
+    let mut entries: Vec<_> = entries.collect();
+    entries.sort_by(|(a, _), (b, _)| program.order(program.parts[part].start, a, b));
+    let mut outcomes = program.values_of_part(part, entries)?;
+    if may_be_endless
+        && outcomes.iter().any(|(outcome, _)| outcome.as_text().is_some_and(|text| text == UNFINISHED))
+    {
+        let message =
+            "this variable can end as `\"unfinished\"`, which here also stands for play that does not end";
+        return Err(Fault::bad_value(message, "give the variable another word"));
+    }
+    if outcomes.first().is_some_and(|(outcome, _)| outcome.as_text().is_some()) {
+        outcomes.sort_by(|(a, _), (b, _)| compare::strict_order(a, b).unwrap_or(std::cmp::Ordering::Equal));
+    }
+    Ok(outcomes)
+}
+
+/// What the variables of one game share.
+struct Ends {
+    chooser: Chooser,
+    program: Arc<Program>,
+    analysis: Arc<dyn Analysis>,
+    add_help: fn(Fault) -> Fault,
+    /// That in which the players choose.
+    precision: Precision,
+    /// With their chances in each precision.
+    positions: [Memo<FinalStates>; 2],
+}
+
+impl Ends {
+    fn of_part(self: &Arc<Self>, part: usize, precision: Precision) -> Deferred {
+        let ends = self.clone();
+        Deferred::new("final", self.add_help, move |budget: &Budget| ends.solve(part, precision, budget))
+    }
+
+    fn solve(
+        self: &Arc<Self>,
+        part: usize,
+        precision: Precision,
+        budget: &Budget,
+    ) -> Result<Arc<dyn Distribution>, Fault> {
+        let positions = self.positions[precision as usize].get_or_try(|| {
+            self.chooser.follow(self.precision, budget, |model, policy| {
+                FinalStates::of(model, policy, precision, budget)
+            })
+        })?;
+        let chances = positions.of_part(self.program.parts[part].clone(), budget)?;
+        let entries = chances.iter().map(|(registers, chance)| (&**registers, chance.clone()));
+        let outcomes = outcomes(&self.program, part, entries, positions.endless().is_some())?;
+        let check = (precision == Precision::Floating)
+            .then(|| MomentCheck::new(positions.error, Arc::new(self.of_part(part, Precision::Exact))));
+        let finals =
+            FinalDistribution::new("final", outcomes, positions.endless(), self.analysis.clone(), precision)?;
+        Ok(Arc::new(finals.with_moment_check(check)))
+    }
+}
+
+fn solved(game: &Declared) -> Result<Value, Fault> {
+    let (WrittenGame { chooser, program, finals, .. }, precision) =
+        (written(game), game.in_turns().precision);
+    let answer = finals[precision as usize].get_or_try(|| {
+        let ends = Arc::new(Ends {
+            chooser: chooser.clone(),
+            program: program.clone(),
+            analysis: game.solved().analysis.clone(),
+            add_help: game.solved().add_help,
+            precision,
+            positions: Default::default(),
+        });
+        record(game.name(), program, |part| Ok(Arc::new(ends.of_part(part, precision))))
+    });
+    answer.cloned()
+}
+
+pub(super) fn sampled(
+    game: &Declared,
+    counts: Option<&SampleCounts>,
+    sampling: Sampling,
+    budget: &Budget,
+) -> Result<Value, Fault> {
+    let WrittenGame { program, chooser, .. } = written(game);
+    record(game.name(), program, |part| {
+        if let Some(counts) = counts.filter(|counts| counts.finals(part).is_some()) {
+            return of_sample(program, part, counts, sampling.seed, budget);
+        }
+        // A simulation drops a variable with very many values, which would fill the memory for a question that may
+        // never come.
+        let (program, chooser) = (program.clone(), chooser.clone());
+        let play_again = move |budget: &Budget| {
+            let counts = chooser.simulate(Sampling { only_part: Some(part), ..sampling }, budget)?;
+            of_sample(&program, part, &counts, sampling.seed, budget)
+        };
+        Ok(Arc::new(Deferred::new("final", |fault| suggest("simulate fewer games", fault), play_again)))
+    })
+}
+
+fn of_sample(
+    program: &Program,
+    part: usize,
+    counts: &SampleCounts,
+    seed: u64,
+    budget: &Budget,
+) -> Result<Arc<dyn Distribution>, Fault> {
+    let values = outcomes(program, part, counts.finals(part).into_iter().flatten(), counts.unfinished > 0)?;
+    let unfinished = (Value::text(UNFINISHED), counts.unfinished);
+    Ok(Arc::new(Sampled::new("final", values.into_iter(), unfinished, seed, budget)?))
+}

@@ -1,0 +1,198 @@
+//! `game` as a kind of game: its settings, and building one from its rules.
+
+use std::sync::Arc;
+
+use arcstr::ArcStr;
+
+use super::finals::{QUERIES, SIMULATION_QUERIES};
+use super::play::PLAY_QUERIES;
+use crate::diagnostic::{Code, Diagnostic, Result};
+use crate::eval::declaration::{
+    Book, Declared, EVERY_GAME, Game, Kind, KindHelps, Replacement, Setting, SettingValue, Settings,
+};
+use crate::eval::evaluator::Evaluator;
+use crate::eval::failure::{Evaluated, MapError};
+use crate::eval::rules::{self, Design};
+use crate::games::rules::{Operand, Program, Rules, shape};
+use crate::games::turns::{self, Chooser, InTurns, Seats, SolutionCache, play, seats, simulation};
+use crate::solve::chain::Reward;
+use crate::solve::memo::Memo;
+use crate::solve::{Measure, Objective, Strategy};
+use crate::syntax::tree::{GameKind, Role, Rulebook};
+use crate::value::{List, Value};
+
+pub(crate) static KIND: Kind = Kind {
+    declared_as: GameKind::Written,
+    keyword: "game",
+    noun: "a game",
+    summary: "Rules of your own: parameters, variables, moves, endings and strategies. Parameters and starting values read back, and `with` replaces them, as if they were settings.",
+    sample: "game greed { shared pot = 0; move add if pot < 9 { pot += roll(d4); nobody wins if pot == 4 }; move keep { mover wins }; maximise pot }",
+    settings: SETTINGS,
+    queries: &[&turns::QUERIES, &QUERIES, &EVERY_GAME],
+    play_queries: &[&play::QUERIES, &PLAY_QUERIES],
+    simulation_queries: &[&simulation::QUERIES, &SIMULATION_QUERIES],
+    build: |settings, evaluator, parent| {
+        build(settings, evaluator, parent).map_error(|error| {
+            match parent.and_then(|it| flattened(it, settings)) {
+                Some(replacement) => explain_flattened(replacement, error),
+                None => error,
+            }
+        })
+    },
+    picture: None,
+    workbook: None,
+    helps: KindHelps {
+        text_settings: &[("players", &[]), ("first", &[]), ("strategy", &[])],
+        ..KindHelps::GENERAL
+    },
+};
+
+static SETTINGS: &[Setting] = &[
+    Setting {
+        name: "players",
+        default: Some("1"),
+        summary: "Distinct names in seat order, or a count.",
+        example: r#"["Ann"]"#,
+        read: seats::read_players,
+    },
+    seats::FIRST,
+    Setting {
+        name: "strategy",
+        default: Some(r#"`"best"`"#),
+        summary: r#"Per player: `"best"`, `"random"`, or the name of one of the game's strategies."#,
+        example: r#""random""#,
+        read: |game, _| Ok(written(game).strategies.clone()),
+    },
+];
+
+pub(super) struct WrittenGame {
+    pub chooser: Chooser,
+    pub program: Arc<Program>,
+    /// The parameters and the starting values, as they read back.
+    values: List,
+    strategies: Value,
+    /// What `final` gives, by precision.
+    pub finals: [Memo<Value>; 2],
+}
+
+impl Game for WrittenGame {
+    fn own_values(&self) -> Option<&List> {
+        Some(&self.values)
+    }
+}
+
+pub(super) fn written(game: &Declared) -> &WrittenGame {
+    game.turn_game()
+}
+
+/// An `each` variable that holds a list for each player in `parent`, and is given one flat list in `settings`.
+fn flattened<'a>(parent: &Declared, settings: &'a Settings) -> Option<&'a Replacement> {
+    let is_nested = |value: &Value| Some(value.as_list()?.iter().next()?.as_list().is_some());
+    settings.book.as_ref()?.replaced.iter().find(|new| {
+        parent.is_each(&new.name.text) == Some(true)
+            && parent.own_value(&new.name.text).and_then(|old| is_nested(&old)) == Some(true)
+            && is_nested(&new.value) == Some(false)
+    })
+}
+
+fn explain_flattened(Replacement { name, value, span }: &Replacement, error: Diagnostic) -> Diagnostic {
+    let is_here = error.0.labels.iter().any(|label| label.span == *span);
+    if !is_here && !error.is(Code::Type) {
+        return error;
+    }
+    let error = if is_here { error } else { error.label(*span, "this gives each player one of its items") };
+    let (name, own) = (&name.text, value.brief());
+    error.with_help(format!(
+        "`{name}` is a list for each player, so give a list of lists in seat order: `{name}: [{own}, …]`"
+    ))
+}
+
+fn build(
+    settings: &Settings,
+    evaluator: &mut Evaluator,
+    parent: Option<&Declared>,
+) -> Evaluated<Arc<dyn Game>> {
+    let Book { rules: book, outer, replaced } = settings.book.as_ref().expect("a `game` has rules");
+    let seats = Seats::new(settings, 1)?;
+    let (players, aim) =
+        (List::new(seats.names.iter().cloned().map(Value::text).collect())?, aim(book, settings, &seats)?);
+    let own = book
+        .strategies
+        .iter()
+        .enumerate()
+        .map(|(index, own)| (own.name.text.as_str(), (Strategy::Own, index)));
+    let known: Vec<_> =
+        [("best", (Strategy::Best, 0)), ("random", (Strategy::Random, 0))].into_iter().chain(own).collect();
+    let chosen =
+        |setting: SettingValue| setting.per_player(players.len(), |strategy| strategy.choice(&known));
+    let strategies = settings.get("strategy").map_or(Ok(vec![known[0].1; players.len()]), chosen)?;
+    let name_of = |strategy| {
+        Value::text(known.iter().find(|(_, known)| known == strategy).map_or("", |(name, _)| name))
+    };
+    let strategy_names = Value::from(List::new(strategies.iter().map(name_of).collect())?);
+
+    let values = evaluator.starting_values(book, outer, replaced, &players)?;
+    let contents = List::new(values.clone())?;
+    let values: Vec<(ArcStr, Value)> =
+        book.variables.iter().map(|rule| rule.name.text.clone()).zip(values).collect();
+    let with_role = |parameter: bool| {
+        book.variables.iter().zip(&values).filter(move |(rule, _)| (rule.role == Role::Param) == parameter)
+    };
+    let parameters: Vec<(ArcStr, Value)> = with_role(true).map(|(_, named)| named.clone()).collect();
+    let starting_values: Vec<Value> = with_role(false).map(|(_, (_, value))| value.clone()).collect();
+
+    let key = [players.into(), strategy_names.clone()]
+        .into_iter()
+        .chain(parameters.iter().map(|(_, value)| value.clone()));
+    let fits = |program: &Arc<Program>| {
+        program
+            .variables
+            .iter()
+            .zip(&starting_values)
+            .all(|(variable, value)| shape::fits(&variable.shape, &Operand::Constant(value.clone())))
+    };
+    let design = Design {
+        book,
+        outer,
+        parameters: &parameters,
+        starting_values: &starting_values,
+        players: &seats.names,
+        strategies: &strategies,
+        aim,
+    };
+    let compile = || rules::compile(&design, evaluator.budget()).map(Arc::new);
+    let (program, solution) =
+        settings.shared::<SolutionCache<Arc<Program>>>().get(key.collect(), fits, compile)?;
+    let rules = Rules {
+        program: program.clone(),
+        starting_values,
+        first: seats.first,
+        is_as_declared: replaced.is_empty(),
+    };
+    let chooser = Chooser::new(Arc::new(rules), solution);
+    let solver = Arc::new(chooser.clone());
+    let game = WrittenGame {
+        chooser,
+        program,
+        values: contents,
+        strategies: strategy_names,
+        finals: Default::default(),
+    };
+    Ok(InTurns::build(seats, solver, game, parent))
+}
+
+fn aim(book: &Rulebook, settings: &Settings, seats: &Seats) -> Result<Objective> {
+    let Some(rule) = book.aims.first() else { return Ok(Objective::Win) };
+    if seats.names.len() > 1 {
+        return Err(Diagnostic::new(Code::SetupInvalid, "only a game for one can aim at a mean")
+            .label(rule.span, "this aims at a mean")
+            .label(settings.required("players").span, "but there are several players")
+            .with_help("let them compete with an ending such as `highest score wins if …`"));
+    }
+    let of = match rule.counter() {
+        Some("rolls") => Measure::Count(Reward::ROLLS),
+        Some(_) => Measure::Count(Reward::TURNS),
+        None => Measure::Score,
+    };
+    Ok(Objective::Mean { of, maximise: rule.maximise })
+}
