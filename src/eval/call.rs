@@ -67,9 +67,7 @@ impl Evaluator<'_> {
             }
             (None, Some(Binding::Function(closure))) => self.call_closure(closure.clone(), call, span),
             (None, Some(Binding::Unknown)) => Err(NoValue::Unknown),
-            (None, None) => call.with_arguments(|arguments| {
-                self.call_builtin(self.builtin(&name.text), name, None, arguments, span)
-            }),
+            (None, None) => self.call_builtin(self.builtin(&name.text), name, None, &call.arguments, span),
         }
     }
 
@@ -78,9 +76,7 @@ impl Evaluator<'_> {
         let signature =
             Signature { name: &call.name, parameters: &function.parameters, label: |name| &name.text };
         let mut values = Slots::new();
-        call.with_arguments(|arguments| {
-            self.bind(&signature, arguments, span, &mut values, &mut Slots::new())
-        })?;
+        self.bind(&signature, &call.arguments, span, &mut values, &mut Slots::new())?;
         if self.frame.depth >= limits::NESTING {
             return Err(too_deep(span).into());
         }

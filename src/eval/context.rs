@@ -10,7 +10,7 @@ use crate::budget::Budget;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::source::{Source, Sources};
 use crate::syntax::tree::Block;
-use crate::syntax::{self, Dialect};
+use crate::syntax::{self, Dialect, SyntaxTree};
 use crate::value::Value;
 
 pub(crate) struct Script {
@@ -46,21 +46,20 @@ impl Context {
     ) -> Result<Script, Vec<Diagnostic>> {
         let (text, fault) = syntax::decode(name, bytes, self.sources.next_id());
         let source = self.sources.add(name.into(), path.map(Path::to_path_buf), text);
-        match fault {
-            Some(fault) => Err(vec![fault]),
-            None => match syntax::parse(&source, dialect, &self.budget) {
-                Ok(statements) => Ok(Script { statements, source }),
-                Err(mut errors)
-                    if name.to_lowercase().ends_with(".csv") && errors[0].code().starts_with("syntax::") =>
-                {
-                    let help = format!(
-                        "a table is no script: bring it into one with `let rows = read({})`",
-                        Value::text(name).brief()
-                    );
-                    Err(vec![errors.swap_remove(0).with_help(help)])
-                }
-                Err(errors) => Err(errors),
-            },
+        if let Some(fault) = fault {
+            return Err(vec![fault]);
+        }
+        let SyntaxTree { statements, mut errors, .. } = SyntaxTree::parse(&source, dialect, &self.budget);
+        match errors.first() {
+            None => Ok(Script { statements, source }),
+            Some(first) if name.to_lowercase().ends_with(".csv") && first.code().starts_with("syntax::") => {
+                let help = format!(
+                    "a table is no script: bring it into one with `let rows = read({})`",
+                    Value::text(name).brief()
+                );
+                Err(vec![errors.swap_remove(0).with_help(help)])
+            }
+            Some(_) => Err(errors),
         }
     }
 }

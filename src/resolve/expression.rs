@@ -95,7 +95,7 @@ impl<'a> Resolver<'a> {
             }
             _ => self.name(&call.name.text, call.name.span),
         }
-        call.with_arguments(|arguments| self.arguments(arguments));
+        self.arguments(&call.arguments);
     }
 
     fn arguments(&mut self, arguments: &[Argument]) {

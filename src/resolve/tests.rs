@@ -4,12 +4,13 @@ use super::*;
 use crate::budget::Budget;
 use crate::source::Sources;
 use crate::span::Span;
-use crate::syntax::{self, Dialect};
+use crate::syntax::{Dialect, SyntaxTree};
 
 /// Each use of a name in `script`, as `name:line->definition`, where a definition is its line or else its kind.
 fn uses(script: &str) -> String {
     let source = Sources::default().add("test".into(), None, script.into());
-    let statements = syntax::parse(&source, Dialect::File, &Budget::default()).unwrap();
+    let SyntaxTree { statements, errors, .. } = SyntaxTree::parse(&source, Dialect::File, &Budget::default());
+    assert!(errors.is_empty(), "{errors:?}");
     let line = |span: Span| 1 + script[..span.range().start].matches('\n').count();
     let mut uses = vec![];
     block(&statements, &mut SymbolTable::default(), &|name| name == "sum", &mut |found, _| {

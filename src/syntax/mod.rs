@@ -19,7 +19,7 @@ mod tests;
 mod text;
 pub(crate) mod tree;
 
-pub(crate) use keywords::RESERVED;
+pub(crate) use keywords::{RESERVED, rule_keywords};
 pub(crate) use lexer::{Token, TokenKind, tokens};
 pub(crate) use parse::SyntaxTree;
 pub(crate) use split::{continues_previous, is_unfinished};
@@ -30,16 +30,6 @@ use crate::encoding;
 use crate::limits;
 use crate::span::SourceId;
 use crate::words;
-
-// SHIM
-pub(crate) fn parse(
-    source: &crate::source::Source,
-    dialect: Dialect,
-    budget: &crate::budget::Budget,
-) -> Result<tree::Block, Vec<Diagnostic>> {
-    let tree = SyntaxTree::parse(source, dialect, budget);
-    if tree.errors.is_empty() { Ok(tree.statements) } else { Err(tree.errors) }
-}
 
 /// The text of the script `name`, as `encoding::decode` gives it, unless it is too large.
 pub(crate) fn decode(name: &str, bytes: Vec<u8>, id: SourceId) -> (String, Option<Diagnostic>) {

@@ -12,11 +12,7 @@ use crate::library::LIBRARY;
 use crate::session::Session;
 use crate::syntax::{self, TokenKind};
 
-/// The words that begin a rule, and the keywords within one.
-const RULES: [&str; 16] = [
-    "param", "shared", "each", "move", "strategy", "skip", "maximise", "minimise", "mover", "next",
-    "previous", "anyone", "everyone", "nobody", "highest", "lowest",
-];
+/// The keywords that stand inside a rule.
 const IN_RULES: [&str; 4] = ["again", "pass", "wins", "stuck"];
 
 /// The texts that may replace `typed[start..]`, as `(start, texts)`.
@@ -113,7 +109,7 @@ fn in_code<'a>(session: &Session, typed: &'a str) -> Offers<'a> {
     }
     if let Some(mut settings) = before.settings(session) {
         if in_game && before.game() == before.open_bracket(end) {
-            settings.extend(RULES.map(|word| format!("{word} ")));
+            settings.extend(syntax::rule_keywords().map(|word| format!("{word} ")));
         }
         return (begun, settings);
     }
@@ -121,10 +117,10 @@ fn in_code<'a>(session: &Session, typed: &'a str) -> Offers<'a> {
         return ("", vec!["  ".into()]);
     }
     let keywords = syntax::RESERVED.iter().copied().chain(LIBRARY.kinds.iter().map(|kind| kind.keyword));
-    let of_rules = before.declared("move").chain(RULES).chain(IN_RULES).filter(|_| in_game);
+    let of_rules = syntax::rule_keywords().chain(IN_RULES).filter(|_| in_game).map(String::from);
     let functions = LIBRARY.builtins.functions().map(|builtin| builtin.name);
     let mut offers = names_and(session, keywords.chain(functions));
-    offers.extend(of_rules.map(String::from).chain(visible::names(&before)));
+    offers.extend(of_rules.chain(before.declared("move").map(String::from)).chain(visible::names(&before)));
     (begun, offers)
 }
 

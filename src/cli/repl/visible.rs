@@ -5,7 +5,7 @@ use crate::budget::Budget;
 use crate::resolve::{self, NameError, SymbolTable};
 use crate::source::Sources;
 use crate::syntax::tree::Block;
-use crate::syntax::{self, Dialect};
+use crate::syntax::{Dialect, SyntaxTree};
 
 /// Stands at the cursor. Since nothing is called that, the resolver tells which names it could have been.
 const PLACEHOLDER: &str = "_at_the_cursor";
@@ -23,18 +23,15 @@ pub(super) fn names(before: &Before) -> Vec<String> {
         let mut furthest = 0;
         for text in endings(before, kept) {
             let source = Sources::default().add("".into(), None, text);
-            match syntax::parse(&source, Dialect::Interactive, &Budget::default()) {
-                Ok(statements) if let Some(names) = at_placeholder(&statements) => return names,
-                Ok(_) => furthest = usize::MAX,
-                Err(errors) => {
-                    furthest = errors[0]
-                        .0
-                        .labels
-                        .iter()
-                        .map(|label| label.span.range().end)
-                        .fold(furthest, usize::max)
-                }
+            let tree = SyntaxTree::parse(&source, Dialect::Interactive, &Budget::default());
+            if let Some(names) = at_placeholder(&tree.statements) {
+                return names;
             }
+            let error = tree
+                .errors
+                .last()
+                .and_then(|error| error.0.labels.iter().map(|label| label.span.range().end).max());
+            furthest = furthest.max(error.unwrap_or(usize::MAX));
         }
         // Nothing after an error can mend it, so the next cut is no later than that.
         let Some(shorter) = kept.checked_sub(1) else { break };
