@@ -22,7 +22,7 @@ const LAYERS: &[(&str, &[&str])] = &[
     ("value", &[]),
     ("solve", &[]),
     ("games", &["value", "solve", "diagnostic", "syntax", "report", "data", "eval"]),
-    ("rules", &["value", "solve", "diagnostic", "syntax", "report", "resolve", "eval", "games"]),
+    ("rules", &["number", "value", "solve", "diagnostic", "syntax", "report", "resolve", "eval", "games"]),
     ("diagnostic", &["source"]),
     ("encoding", &["diagnostic"]),
     ("syntax", &["source", "diagnostic", "encoding"]),

@@ -22,7 +22,6 @@ pub(crate) mod present;
 mod query;
 mod reading;
 pub(crate) mod reference;
-pub(crate) mod rules;
 mod save;
 pub(crate) mod scope;
 mod statement;

@@ -6,7 +6,6 @@
 #[cfg(test)]
 mod agreement;
 pub(crate) mod board;
-pub(crate) mod rules;
 pub(crate) mod shells;
 pub(crate) mod supersix;
 pub(crate) mod turns;

@@ -4,8 +4,8 @@ use std::cmp::Ordering;
 
 use arcstr::ArcStr;
 
+use super::machine::Rules;
 use crate::budget::Budget;
-use crate::games::rules::Rules;
 use crate::games::turns::Choices;
 use crate::games::turns::replay::MoveNames;
 use crate::solve::decision::forced_actions;

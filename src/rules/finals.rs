@@ -5,10 +5,10 @@ use std::sync::Arc;
 use arcstr::ArcStr;
 
 use super::kind::{WrittenGame, written};
+use super::machine::Program;
 use crate::budget::Budget;
 use crate::eval::builtins::{Builtin, Group, Run};
 use crate::eval::declaration::Declared;
-use crate::games::rules::Program;
 use crate::games::turns::simulation::Simulation;
 use crate::games::turns::{Chooser, Deferred, FinalDistribution, MomentCheck, Solver, UNFINISHED, suggest};
 use crate::solve::analysis::{Analysis, Precision};

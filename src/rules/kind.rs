@@ -2,18 +2,18 @@
 
 use std::sync::Arc;
 
-use arcstr::ArcStr;
-
+use super::compile::compile;
 use super::finals::{QUERIES, SIMULATION_QUERIES};
+use super::lower::Instance;
+use super::machine::{Program, Rules};
 use super::play::PLAY_QUERIES;
+use super::start::starting_values;
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::eval::declaration::{
     Book, Declared, EVERY_GAME, Game, Kind, KindHelps, Replacement, Setting, SettingValue, Settings,
 };
 use crate::eval::evaluator::Evaluator;
 use crate::eval::failure::{Evaluated, MapError};
-use crate::eval::rules::{self, Design};
-use crate::games::rules::{Operand, Program, Rules, shape};
 use crate::games::turns::{self, Chooser, InTurns, Seats, SolutionCache, play, seats, simulation};
 use crate::solve::chain::Reward;
 use crate::solve::memo::Memo;
@@ -112,7 +112,8 @@ fn build(
     evaluator: &mut Evaluator,
     parent: Option<&Declared>,
 ) -> Evaluated<Arc<dyn Game>> {
-    let Book { rules: book, outer, replaced } = settings.book.as_ref().expect("a `game` has rules");
+    let declared @ Book { rules: book, outer, resolution, replaced } =
+        settings.book.as_ref().expect("a `game` has rules");
     let seats = Seats::new(settings, 1)?;
     let (players, aim) =
         (List::new(seats.names.iter().cloned().map(Value::text).collect())?, aim(book, settings, &seats)?);
@@ -131,38 +132,27 @@ fn build(
     };
     let strategy_names = Value::from(List::new(strategies.iter().map(name_of).collect())?);
 
-    let values = evaluator.starting_values(book, outer, replaced, &players)?;
-    let contents = List::new(values.clone())?;
-    let values: Vec<(ArcStr, Value)> =
-        book.variables.iter().map(|rule| rule.name.text.clone()).zip(values).collect();
+    let values = starting_values(evaluator, declared, &players)?;
     let with_role = |parameter: bool| {
-        book.variables.iter().zip(&values).filter(move |(rule, _)| (rule.role == Role::Param) == parameter)
+        let named = book.variables.iter().zip(&values);
+        named.filter(move |(rule, _)| (rule.role == Role::Param) == parameter).map(|(_, value)| value.clone())
     };
-    let parameters: Vec<(ArcStr, Value)> = with_role(true).map(|(_, named)| named.clone()).collect();
-    let starting_values: Vec<Value> = with_role(false).map(|(_, (_, value))| value.clone()).collect();
-
-    let key = [players.into(), strategy_names.clone()]
-        .into_iter()
-        .chain(parameters.iter().map(|(_, value)| value.clone()));
-    let fits = |program: &Arc<Program>| {
-        program
-            .variables
-            .iter()
-            .zip(&starting_values)
-            .all(|(variable, value)| shape::fits(&variable.shape, &Operand::Constant(value.clone())))
-    };
-    let design = Design {
+    let starting_values: Vec<Value> = with_role(false).collect();
+    let key = [players.into(), strategy_names.clone()].into_iter().chain(with_role(true));
+    let instance = Instance {
         book,
+        resolution,
         outer,
-        parameters: &parameters,
-        starting_values: &starting_values,
+        values: &values,
         players: &seats.names,
         strategies: &strategies,
         aim,
     };
-    let compile = || rules::compile(&design, evaluator.budget()).map(Arc::new);
-    let (program, solution) =
-        settings.shared::<SolutionCache<Arc<Program>>>().get(key.collect(), fits, compile)?;
+    let (program, solution) = settings.shared::<SolutionCache<Arc<Program>>>().get(
+        key.collect(),
+        |program: &Arc<Program>| program.accepts(&starting_values),
+        || compile(&instance, evaluator).map(Arc::new),
+    )?;
     let rules = Rules {
         program: program.clone(),
         starting_values,
@@ -174,7 +164,7 @@ fn build(
     let game = WrittenGame {
         chooser,
         program,
-        values: contents,
+        values: List::new(values)?,
         strategies: strategy_names,
         finals: Default::default(),
     };

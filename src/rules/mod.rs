@@ -1,9 +1,20 @@
 //! `game` declarations, whose rules a script has written.
+//!
+//! `kind` reads a declaration's settings, and `start` works out its parameters and starting values. `lower` turns
+//! its tree into the typed intermediate form `ir`, and `codegen` turns that into bytecode for the `machine`.
 
 mod choices;
+mod codegen;
+mod compile;
 mod finals;
+mod ir;
 mod kind;
+mod lower;
+mod machine;
 mod play;
+mod start;
+#[cfg(test)]
+mod tests;
 
 pub(crate) use finals::{QUERIES, SIMULATION_QUERIES};
 pub(crate) use kind::KIND;

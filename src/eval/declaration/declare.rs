@@ -24,7 +24,12 @@ impl Evaluator<'_> {
         if let Some(setting) = kind.settings().find(is_missing) {
             return Err(kind.missing_setting(setting, span).into());
         }
-        settings.book = declaration.rules.clone().map(|rules| Book { rules, outer, replaced: vec![] });
+        settings.book = declaration.rules.clone().map(|rules| Book {
+            rules,
+            resolution: self.resolution.clone(),
+            outer,
+            replaced: vec![],
+        });
         self.build(settings, None)
     }
 

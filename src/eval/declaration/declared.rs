@@ -16,6 +16,7 @@ use crate::eval::object::{CHOOSE_A_PART, Queryable, Saved};
 use crate::eval::present;
 use crate::eval::scope::Binding;
 use crate::report::{Item, Page, text};
+use crate::resolve::Resolution;
 use crate::span::Span;
 use crate::syntax::tree::{GameKind, Name, Role, Rulebook};
 use crate::value::{Fault, List, Record, Value};
@@ -121,6 +122,7 @@ pub(crate) struct Settings {
 #[derive(Clone)]
 pub(crate) struct Book {
     pub rules: Arc<Rulebook>,
+    pub resolution: Arc<Resolution>,
     pub outer: Arc<HashMap<ArcStr, Binding>>,
     pub replaced: Vec<Replacement>,
 }

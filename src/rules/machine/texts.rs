@@ -23,7 +23,7 @@ impl Interner {
 
 /// The texts that last as long as the rules: first the constants, then those that play has made.
 #[derive(Default)]
-pub(super) struct Texts {
+pub(crate) struct Texts {
     interner: RwLock<Interner>,
     constants: usize,
 }

@@ -2,12 +2,12 @@
 
 use smallvec::SmallVec;
 
-use super::calculation::Calculation;
-use super::code::{self, Address, Code, Handful, Op};
+use super::code::{self, Address, Bytecode, Handful, Op};
 use super::explain;
 use super::rolls::MadeDice;
 use super::texts::GameTexts;
 use crate::budget::Budget;
+use crate::rules::ir::Calculation;
 use crate::solve::{Action, Actions, Halt, Sampler, copy_state};
 use crate::value::{Fault, List, Value, operators};
 
@@ -29,7 +29,7 @@ pub(super) struct Machine<'a> {
 
 /// What the instructions work with, besides the registers.
 struct Runtime<'a> {
-    code: &'a Code,
+    code: &'a Bytecode,
     budget: &'a Budget,
     made_dice: MadeDice,
     made_texts: GameTexts,
@@ -43,7 +43,7 @@ struct Heap {
 }
 
 impl<'a> Machine<'a> {
-    pub fn new(code: &'a Code, budget: &'a Budget) -> Self {
+    pub fn new(code: &'a Bytecode, budget: &'a Budget) -> Self {
         let runtime =
             Runtime { code, budget, made_dice: MadeDice::default(), made_texts: GameTexts::default() };
         Self { registers: code.registers.clone(), runtime }
@@ -228,5 +228,30 @@ impl Client<'_> {
             unreachable!("only the body of a move is compiled with rolls")
         };
         &mut **sampler
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{Budget, Bytecode, Client, Machine, Op};
+    use crate::testing::spent_after;
+
+    #[test]
+    fn a_long_loop_within_one_move_looks_at_the_budget() {
+        let (count, one, rounds) = (0, 1, 2);
+        let ops = vec![
+            Op::JumpAtMost { a: rounds, b: count, target: 3 },
+            Op::Add { to: count, a: count, b: one },
+            Op::Repeat { target: 0 },
+            Op::Leave { with: count },
+        ];
+        let code = Bytecode {
+            ops,
+            sites: vec![Default::default(); 4],
+            registers: vec![0, 1, 100_000],
+            ..Bytecode::default()
+        };
+        let run = |budget: &Budget| Machine::new(&code, budget).run(0, Client::Nobody).ok();
+        assert_eq!((run(&Budget::default()), run(&spent_after(20))), (Some(100_000), None));
     }
 }

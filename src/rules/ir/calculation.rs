@@ -1,4 +1,4 @@
-//! Arithmetic on registers, whose results must fit in 64 bits.
+//! Arithmetic on whole numbers, whose results must fit in 64 bits.
 
 use crate::value::operators::Arithmetic;
 use crate::value::{Fault, Number, Value};
@@ -16,7 +16,7 @@ pub(crate) enum Calculation {
 
 impl Calculation {
     #[inline]
-    pub(super) fn of(self, a: i64, b: i64) -> Option<i64> {
+    pub fn of(self, a: i64, b: i64) -> Option<i64> {
         match self {
             Self::Min => Some(a.min(b)),
             Self::Max => Some(a.max(b)),
@@ -26,7 +26,7 @@ impl Calculation {
 
     /// Why `of` has no answer.
     #[cold]
-    pub(super) fn fault(self, a: i64, b: i64) -> Fault {
+    pub fn fault(self, a: i64, b: i64) -> Fault {
         let result = self.arithmetic().of_numbers(&Number::Int(a), &Number::Int(b));
         result.map_or_else(Fault::from, |result| overflow(&result.into()))
     }

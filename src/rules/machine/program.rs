@@ -5,16 +5,17 @@ use std::ops::Range;
 
 use arcstr::ArcStr;
 
-use super::code::{Code, Routines};
+use super::code::{Bytecode, Routines};
 use super::operand::{Operand, Register};
 use super::texts::GameTexts;
+use crate::rules::ir::{Atom, ScalarType, Type};
 use crate::solve::{Objective, Strategy};
 use crate::span::Span;
 use crate::value::{Fault, Value};
 
 /// It serves any starting position.
 pub(crate) struct Program {
-    pub code: Code,
+    pub code: Bytecode,
     pub seats: Vec<Routines>,
     pub players: Vec<ArcStr>,
     pub variables: Vec<Variable>,
@@ -37,8 +38,9 @@ pub(crate) struct Variable {
     pub name: ArcStr,
     pub site: Span,
     pub each: bool,
-    /// For an `each` variable, a list in seat order.
-    pub shape: Operand,
+    /// For an `each` variable, that of a list in seat order.
+    pub ty: Type,
+    pub registers: Operand,
 }
 
 impl Program {
@@ -47,12 +49,20 @@ impl Program {
         width as Register
     }
 
-    pub fn values_in(&self, position: &[i64]) -> Result<Vec<Value>, Fault> {
-        self.variables.iter().map(|variable| self.value_of(&variable.shape, position)).collect()
+    /// Whether the variables can start with these values, one for each.
+    pub fn accepts(&self, values: &[Value]) -> bool {
+        self.variables
+            .iter()
+            .zip(values)
+            .all(|(variable, value)| Atom::Constant(value.clone()).has_type(&variable.ty))
     }
 
-    fn value_of(&self, shape: &Operand, position: &[i64]) -> Result<Value, Fault> {
-        self.code.read(shape, position, &[], &GameTexts::default())
+    pub fn values_in(&self, position: &[i64]) -> Result<Vec<Value>, Fault> {
+        self.variables.iter().map(|variable| self.value_of(&variable.registers, position)).collect()
+    }
+
+    fn value_of(&self, registers: &Operand, position: &[i64]) -> Result<Value, Fault> {
+        self.code.read(registers, position, &[], &GameTexts::default())
     }
 
     /// Compares two sets of values of the registers from `first` on.
@@ -72,7 +82,7 @@ impl Program {
         part: usize,
         entries: Vec<(&[i64], T)>,
     ) -> Result<Vec<(Value, T)>, Fault> {
-        let shape = self
+        let operand = self
             .variables
             .iter()
             .flat_map(Variable::parts)
@@ -81,16 +91,34 @@ impl Program {
         let mut position = vec![0; self.width];
         let entry = |(registers, other): (&[i64], T)| {
             position[self.parts[part].clone()].copy_from_slice(registers);
-            Ok((self.value_of(&shape, &position)?, other))
+            Ok((self.value_of(&operand, &position)?, other))
         };
         entries.into_iter().map(entry).collect()
     }
 }
 
 impl Variable {
+    /// The registers of each part of `variables`. They lie side by side after that of the mover.
+    pub fn part_ranges(variables: &[Self]) -> Vec<Range<usize>> {
+        let mut end = 1;
+        let range = |part: Operand| {
+            let start = end;
+            part.each_scalar(&mut |_, _| end += 1);
+            start..end
+        };
+        variables.iter().flat_map(Self::parts).map(range).collect()
+    }
+
+    pub fn text_registers(variables: &[Self]) -> Vec<usize> {
+        let mut found = vec![];
+        let mut note = |ty, register| found.extend((ty == ScalarType::Text).then_some(register as usize));
+        variables.iter().for_each(|variable| variable.registers.each_scalar(&mut note));
+        found
+    }
+
     /// The variable itself if it is shared, and else each seat's.
     pub fn parts(&self) -> Vec<Operand> {
-        match &self.shape {
+        match &self.registers {
             Operand::List(seats) if self.each => seats.to_vec(),
             shared => vec![shared.clone()],
         }

@@ -4,11 +4,12 @@ use std::cell::RefCell;
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::code::{self, Address, RULES_PER_GAME, Routines, leave};
+use super::code::{self, Address, Routines, leave};
 use super::explain::RuleError;
-use super::machine::{Client, Machine};
+use super::interpreter::{Client, Machine};
 use super::program::Program;
 use crate::budget::Budget;
+use crate::rules::ir::RULES_PER_GAME;
 use crate::solve::simulate::{GameSampler, Playout, Stepwise, step_to_the_end};
 use crate::solve::{
     Action, Actions, Ending, Error, Halt, MOVER, Model, Next, Objective, Policy, Sampler, Strategy,
@@ -47,7 +48,7 @@ impl Rules {
         let program = &*self.program;
         let mut start = vec![0; program.width];
         for (variable, value) in program.variables.iter().zip(&self.starting_values) {
-            code::write(&variable.shape, value, &mut start, &mut |text| program.code.texts.number(text));
+            code::write(&variable.registers, value, &mut start, &mut |text| program.code.texts.number(text));
         }
         let mut model = RulesModel::new(program, (start, None), budget);
         model.begin(self.first).and_then(|()| work(&model)).map_err(|error| model.explain(error))

@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use super::{Operand, RulesModel};
+use super::model::RulesModel;
+use super::program::Variable;
 use crate::budget::Stop;
 use crate::games::turns::replay;
 use crate::solve::builder::trace::{TraceStep, Tracer};
@@ -121,17 +122,15 @@ impl RulesModel<'_> {
 
     /// Names the variable that has taken the widest range of values, given that range for each register.
     fn blame_growth(&self, stop: Stop, spreads: &[u64]) -> Fault {
-        fn spread(shape: &Operand, spreads: &[u64]) -> u64 {
-            match shape {
-                Operand::Scalar(_, register) => spreads[*register as usize],
-                _ => (0..shape.length().unwrap_or_default())
-                    .map(|at| spread(&shape.item(at), spreads))
-                    .max()
-                    .unwrap_or_default(),
-            }
-        }
-        let varying = self.program.variables.iter().filter(|variable| spread(&variable.shape, spreads) > 0);
-        let Some(widest) = varying.max_by_key(|variable| spread(&variable.shape, spreads)) else {
+        let spread = |variable: &Variable| {
+            let mut widest = 0;
+            variable
+                .registers
+                .each_scalar(&mut |_, register| widest = widest.max(spreads[register as usize]));
+            widest
+        };
+        let varying = self.program.variables.iter().filter(|variable| spread(variable) > 0);
+        let Some(widest) = varying.max_by_key(|variable| spread(variable)) else {
             return stop.into();
         };
         let help = format!(

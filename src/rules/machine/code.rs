@@ -7,21 +7,19 @@ use std::sync::Arc;
 
 use arcstr::ArcStr;
 
-use super::calculation::Calculation;
-use super::operand::{Kind, Operand, Register};
+use super::operand::{Operand, Register};
 use super::texts::{GameTexts, Texts};
 use crate::budget::Budget;
+use crate::rules::ir::{Calculation, Operation, ScalarType};
 use crate::solve::{Ending, Multinomial};
 use crate::span::Span;
 use crate::value::{Dice, Fault, List, Value, operators};
 
 pub(crate) type Address = u32;
 
-pub(crate) type Operation = Arc<dyn Fn(&[Value], &Budget) -> Result<Value, Fault> + Send + Sync>;
-
 #[derive(Clone, Copy, Debug)]
 #[rustfmt::skip]
-pub(super) enum Op {
+pub(crate) enum Op {
     Copy { to: Register, from: Register },
     Add { to: Register, a: Register, b: Register },
     Subtract { to: Register, a: Register, b: Register },
@@ -81,11 +79,8 @@ pub(super) fn ending(left_with: i64) -> Ending {
     }
 }
 
-/// An `Action` is the number of its rule, plus this times the number of its choice of arguments.
-pub(crate) const RULES_PER_GAME: i64 = 1 << 16;
-
 /// Like dice that are rolled together, as by `roll(d6, count: 5)`.
-pub(super) struct Handful {
+pub(crate) struct Handful {
     pub dice: Arc<Dice>,
     pub several: Multinomial,
 }
@@ -111,25 +106,25 @@ pub(crate) struct Routines {
 }
 
 #[derive(Default)]
-pub(crate) struct Code {
-    pub(super) ops: Vec<Op>,
+pub(crate) struct Bytecode {
+    pub ops: Vec<Op>,
     /// Where in the script each instruction comes from.
-    pub(super) sites: Vec<Span>,
-    pub(super) tables: Vec<Box<[i64]>>,
-    pub(super) dice: Vec<Arc<Dice>>,
-    pub(super) handfuls: Vec<Handful>,
-    pub(super) calls: Vec<(Operation, Box<[Operand]>)>,
-    pub(super) operands: Vec<Operand>,
-    pub(super) faults: Vec<Fault>,
-    pub(super) boxes: usize,
+    pub sites: Vec<Span>,
+    pub tables: Vec<Box<[i64]>>,
+    pub dice: Vec<Arc<Dice>>,
+    pub handfuls: Vec<Handful>,
+    pub calls: Vec<(Operation, Box<[Operand]>)>,
+    pub operands: Vec<Operand>,
+    pub faults: Vec<Fault>,
+    pub boxes: usize,
     /// Every register, with the constants filled in.
-    pub(super) registers: Vec<i64>,
-    pub(super) texts: Texts,
+    pub registers: Vec<i64>,
+    pub texts: Texts,
 }
 
-impl Code {
+impl Bytecode {
     /// How a register holds `value`, if it can.
-    pub(super) fn encode(&self, value: &Value) -> Option<(Kind, i64)> {
+    pub fn encode(&self, value: &Value) -> Option<i64> {
         encode(value, &mut |text| self.texts.number(text))
     }
 
@@ -143,9 +138,9 @@ impl Code {
         let at = |register: &Register| registers[*register as usize];
         Ok(match operand {
             Operand::Constant(value) => value.clone(),
-            Operand::Scalar(Kind::Whole, register) => at(register).into(),
-            Operand::Scalar(Kind::Truth, register) => (at(register) != 0).into(),
-            Operand::Scalar(Kind::Text, register) => Value::text(made.text(at(register), &self.texts)),
+            Operand::Scalar(ScalarType::Whole, register) => at(register).into(),
+            Operand::Scalar(ScalarType::Truth, register) => (at(register) != 0).into(),
+            Operand::Scalar(ScalarType::Text, register) => Value::text(made.text(at(register), &self.texts)),
             Operand::List(items) => List::new(
                 items.iter().map(|item| self.read(item, registers, boxes, made)).collect::<Result<_, _>>()?,
             )?
@@ -158,11 +153,11 @@ impl Code {
     }
 }
 
-fn encode(value: &Value, number_of: &mut dyn FnMut(&ArcStr) -> i64) -> Option<(Kind, i64)> {
+fn encode(value: &Value, number_of: &mut dyn FnMut(&ArcStr) -> i64) -> Option<i64> {
     match value {
-        Value::Truth(truth) => Some((Kind::Truth, (*truth).into())),
-        Value::Text(text) => Some((Kind::Text, number_of(&text.item))),
-        _ => value.as_i64().map(|whole| (Kind::Whole, whole)),
+        Value::Truth(truth) => Some((*truth).into()),
+        Value::Text(text) => Some(number_of(&text.item)),
+        _ => value.as_i64(),
     }
 }
 
@@ -181,7 +176,7 @@ pub(super) fn write(
                 .for_each(|(place, item)| write(place, &item, registers, number_of));
         }
         (Operand::Scalar(_, register), _) => {
-            registers[*register as usize] = encode(value, number_of).map_or(0, |(_, encoded)| encoded);
+            registers[*register as usize] = encode(value, number_of).unwrap_or_default();
         }
         _ => unreachable!("the shape was checked"),
     }

@@ -1,0 +1,46 @@
+//! Compiles rules in two phases: `lower` makes the intermediate form, and `codegen` makes the machine's code of it.
+
+use super::codegen::{Generated, generate};
+use super::ir::Type;
+use super::lower::{Instance, lower};
+use super::machine::{Program, Variable};
+use crate::eval::evaluator::Evaluator;
+use crate::eval::failure::Evaluated;
+use crate::solve::Strategy;
+use crate::syntax::tree::Role;
+
+pub(super) fn compile(instance: &Instance, evaluator: &Evaluator) -> Evaluated<Program> {
+    let book = instance.book;
+    let (rules, types): (Vec<_>, Vec<_>) = (book.variables.iter().zip(instance.values))
+        .filter(|(rule, _)| rule.role != Role::Param)
+        .map(|(rule, value)| (rule, Type::of(value)))
+        .unzip();
+    let seats = lower(instance, &types, evaluator)?;
+    let Generated { code, seats, variables, width } = generate(&types, &seats, evaluator.budget())?;
+    let variables: Vec<Variable> = (rules.into_iter().zip(types).zip(variables))
+        .map(|((rule, ty), registers)| Variable {
+            name: rule.name.text.clone(),
+            site: rule.name.span,
+            each: rule.role == Role::Each,
+            ty,
+            registers,
+        })
+        .collect();
+    let name_of = |(_, index): &(Strategy, usize)| {
+        book.strategies.get(*index).map(|own| (own.name.text.clone(), own.name.span)).unwrap_or_default()
+    };
+    Ok(Program {
+        code,
+        seats,
+        players: instance.players.into(),
+        parts: Variable::part_ranges(&variables),
+        text_registers: Variable::text_registers(&variables),
+        variables,
+        width,
+        strategies: instance.strategies.iter().map(|(strategy, _)| *strategy).collect(),
+        strategy_names: instance.strategies.iter().map(name_of).collect(),
+        has_only_one_move: matches!(&book.moves[..], [only] if only.binders.is_empty() && only.condition.is_none()),
+        aim: instance.aim,
+        site: book.name.span,
+    })
+}

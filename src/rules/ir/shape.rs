@@ -1,0 +1,55 @@
+//! Which values a variable can hold. It keeps the shape of its starting value: the kinds, and the lengths of lists.
+
+use super::calculation::overflow;
+use super::types::ScalarType;
+use crate::value::{Fault, Value};
+use crate::words;
+
+/// How many scalars `value` is made of, if a variable can hold it.
+pub(crate) fn size(value: &Value) -> Result<usize, Fault> {
+    value.extent().walkable()?;
+    match value {
+        Value::List(items) => items.iter().map(|item| size(&item)).sum(),
+        _ if ScalarType::of(value).is_some() => Ok(1),
+        Value::Number(number) if number.is_whole() => Err(overflow(value)),
+        _ => {
+            let help = "a variable holds whole numbers, truths, texts, or lists of those; `round` a fraction, and make anything else a `param`";
+            Err(Fault::wrong_type(format!("a variable cannot hold {}", describe(value)), help))
+        }
+    }
+}
+
+/// Whether `value` has the shape of `model`. `role` names what holds it.
+pub(crate) fn check(model: &Value, value: &Value, role: &str) -> Result<(), Fault> {
+    match (model, value) {
+        (Value::List(models), Value::List(items)) if models.len() == items.len() => models
+            .iter()
+            .zip(items.iter())
+            .try_for_each(|(model, item)| check(&model, &item, &format!("an item of {role}"))),
+        (Value::Number(_), Value::Number(number)) if number.is_whole() => size(value).map(drop),
+        (Value::Truth(_), Value::Truth(_)) | (Value::Text(_), Value::Text(_)) => Ok(()),
+        _ => {
+            let help = match (model, value) {
+                (Value::Number(_), Value::Number(_)) => "divide with `div`, or `round` the result",
+                (Value::Number(_), Value::Dice(_)) => "roll the dice, as in `roll(d6)`",
+                (Value::List(_), Value::List(_)) => {
+                    "start the list at its full length, and mark the items that are not in use"
+                }
+                _ => "a variable keeps the kind of its starting value; use a second one for the other kind",
+            };
+            Err(Fault::wrong_type(
+                format!("{role} holds {}, and cannot change to {}", describe(model), describe(value)),
+                help,
+            ))
+        }
+    }
+}
+
+fn describe(value: &Value) -> String {
+    match value {
+        Value::List(items) => format!("a list of {}", words::count(items.len(), "item")),
+        Value::Number(number) if number.is_whole() => "a whole number".into(),
+        Value::Number(_) => value.brief(),
+        _ => value.kind().into(),
+    }
+}

@@ -1,0 +1,148 @@
+//! Lowers the tree of a `game` to the intermediate form. Every error in a declaration's rules is found here.
+//!
+//! The rules are lowered once for each seat. Parameters, `seat` and the names from outside the game are constants,
+//! functions are inlined, short loops are unrolled, and code that constants rule out is skipped.
+
+mod actions;
+mod builder;
+mod calls;
+mod condition;
+mod expression;
+mod lists;
+mod routines;
+mod seats;
+
+use std::sync::Arc;
+
+use arcstr::ArcStr;
+use foldhash::{HashMap, HashSet};
+
+use builder::{Builder, OpenRegion};
+
+use super::ir::{Atom, Operation, Root, SeatRules, Type};
+use crate::budget::Budget;
+use crate::diagnostic::Diagnostic;
+use crate::eval::builtins::Builtins;
+use crate::eval::evaluator::{Evaluator, Mode};
+use crate::eval::failure::{Evaluated, NoValue};
+use crate::eval::scope::{Binding, Closure};
+use crate::resolve::Resolution;
+use crate::solve::{Objective, Strategy};
+use crate::span::Span;
+use crate::syntax::tree::{Role, Rulebook};
+use crate::value::{Fault, List, Value};
+
+/// A `game` with its settings and parameters filled in: all that its compiled rules depend on.
+pub(super) struct Instance<'a> {
+    pub book: &'a Rulebook,
+    pub resolution: &'a Resolution,
+    /// What the names that the rules take from outside meant where the game was declared.
+    pub outer: &'a HashMap<ArcStr, Binding>,
+    /// The value of each parameter and the starting value of each variable, of which only the type matters.
+    pub values: &'a [Value],
+    pub players: &'a [ArcStr],
+    /// For each seat; a strategy of the game's own comes with its index in the book.
+    pub strategies: &'a [(Strategy, usize)],
+    pub aim: Objective,
+}
+
+struct Lowering<'a> {
+    code: Builder<'a>,
+    instance: &'a Instance<'a>,
+    builtins: &'static Builtins,
+    mode: Mode,
+    /// Each parameter and variable, in the order of their declarations.
+    variables: Vec<Atom>,
+    /// The value of `players`.
+    names: Value,
+    /// The seat from which the rules are seen, from 0.
+    seat: usize,
+    /// What each local stands for, by the place of its declaration. An inlined function has its own.
+    locals: HashMap<Span, Atom>,
+    /// The functions that are being inlined, innermost last.
+    inlined: Vec<Arc<Closure>>,
+    /// How many copies of this point the unrolled loops around it make.
+    copies: usize,
+    /// Counts the loops and filters whose course is known only in play.
+    dynamic_steps: usize,
+    /// The declarations of the locals that the present move assigns.
+    assigned: HashSet<Span>,
+    /// The declarations of the locals that are assigned values of more than one type.
+    widened: HashSet<Span>,
+    /// Whether the script is only checked, and a value in the rules is not known without solving another game.
+    needs_solving: bool,
+}
+
+/// `types` has the type of each `shared` and `each` variable.
+pub(super) fn lower(instance: &Instance, types: &[Type], evaluator: &Evaluator) -> Evaluated<Vec<SeatRules>> {
+    let mut stored =
+        types.iter().enumerate().map(|(index, ty)| Atom::read(Root::Variable(index), ty.clone()));
+    let variables =
+        instance.book.variables.iter().zip(instance.values).map(|(rule, value)| match rule.role {
+            Role::Param => Atom::Constant(value.clone()),
+            Role::Shared | Role::Each => stored.next().expect("each variable has a type"),
+        });
+    let mut lowering = Lowering {
+        code: Builder::new(evaluator.budget()),
+        instance,
+        builtins: evaluator.builtins,
+        mode: evaluator.mode,
+        variables: variables.collect(),
+        names: List::new(instance.players.iter().cloned().map(Value::text).collect())?.into(),
+        seat: 0,
+        locals: HashMap::default(),
+        inlined: vec![],
+        copies: 1,
+        dynamic_steps: 0,
+        assigned: HashSet::default(),
+        needs_solving: false,
+        widened: HashSet::default(),
+    };
+    let seats = (0..instance.players.len()).map(|seat| lowering.in_seat(seat, Lowering::seat_rules));
+    let seats = seats.collect::<Evaluated<_>>()?;
+    if lowering.needs_solving { Err(NoValue::Unknown) } else { Ok(seats) }
+}
+
+impl Lowering<'_> {
+    fn players(&self) -> usize {
+        self.instance.players.len()
+    }
+
+    /// Runs `work` on the builder, for the text at `span`.
+    fn at<T>(&mut self, span: Span, work: impl FnOnce(&mut Builder) -> Result<T, Fault>) -> Evaluated<T> {
+        self.code.site = span;
+        work(&mut self.code).map_err(|fault| Diagnostic::from(fault).label(span, "in this rule").into())
+    }
+
+    fn apply(
+        &mut self,
+        span: Span,
+        operands: Vec<Atom>,
+        operation: impl Fn(&[Value], &Budget) -> Result<Value, Fault> + Send + Sync + 'static,
+    ) -> Evaluated<Atom> {
+        self.at(span, |code| code.apply(Arc::new(operation) as Operation, operands))
+    }
+
+    /// Gives what `work` emits as a region, which is not yet part of the present one.
+    fn nested<T>(&mut self, work: impl FnOnce(&mut Self) -> Evaluated<T>) -> Evaluated<(OpenRegion, T)> {
+        let inner = OpenRegion::new(self.code.is_reachable());
+        let outer = std::mem::replace(&mut self.code.open, inner);
+        let outcome = work(self);
+        Ok((std::mem::replace(&mut self.code.open, outer), outcome?))
+    }
+
+    /// Runs `work` in a region of its own, so that its temporaries end with it.
+    fn scoped(&mut self, work: impl FnOnce(&mut Self) -> Evaluated<()>) -> Evaluated<()> {
+        let (inner, ()) = self.nested(work)?;
+        self.code.scope(inner);
+        Ok(())
+    }
+
+    /// Runs `work` with the rules seen from `seat`.
+    fn in_seat<T>(&mut self, seat: usize, work: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = std::mem::replace(&mut self.seat, seat);
+        let outcome = work(self);
+        self.seat = outer;
+        outcome
+    }
+}

@@ -1,0 +1,16 @@
+//! The register machine that runs compiled rules, and the model that the engine sees of them.
+
+mod code;
+mod explain;
+mod interpreter;
+mod model;
+mod operand;
+mod program;
+mod rolls;
+mod texts;
+
+pub(super) use code::{Address, Bytecode, Handful, Op, Routines, leave};
+pub(super) use model::Rules;
+pub(super) use operand::{Operand, Register};
+pub(super) use program::{Program, Variable};
+pub(super) use rolls::ascending;
