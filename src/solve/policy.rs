@@ -25,9 +25,9 @@ impl<'a> Policy<'a> {
     #[inline]
     pub fn choose(
         &self,
-        model: &dyn Model,
+        model: &(impl Model + ?Sized),
         state: &[i64],
-        sampler: &mut dyn Sampler,
+        sampler: &mut impl Sampler,
     ) -> Result<Option<Action>, Halt> {
         if !model.has_choices() {
             return Ok(Some(0));
@@ -44,7 +44,11 @@ impl<'a> Policy<'a> {
     }
 
     /// The index of the best among the actions of `state`, if this policy knows best play.
-    pub(super) fn best_choice(&self, model: &dyn Model, state: &[i64]) -> Result<Option<usize>, Error> {
+    pub(super) fn best_choice(
+        &self,
+        model: &(impl Model + ?Sized),
+        state: &[i64],
+    ) -> Result<Option<usize>, Error> {
         let Some(solve) = self.solve else { return Ok(None) };
         let solution = self.solution.get_or_init(solve).as_ref().map_err(Error::clone)?;
         Ok(Some(solution.choice_in(model, state)))

@@ -88,14 +88,21 @@ impl<'a> PolicyIteration<'a> {
             return Ok(false);
         };
         // In a very long game, actions that differ by less than the tolerance can still decide it.
-        for tolerance in [self.tolerance, A::NOISE] {
-            self.policy = self.action_values(&optimal, tolerance)?.break_ties(&self.predecessors)?;
-            if tolerance == 0.0 || self.is_near(&optimal[0], &self.functions()?[0]) {
-                self.kept_ties = tolerance == self.tolerance;
-                return Ok(true);
-            }
+        let [tolerant, strict] = [self.tolerance, A::NOISE]
+            .map(|tolerance| self.action_values(&optimal, tolerance)?.break_ties(&self.predecessors));
+        let strict = strict?;
+        self.policy = tolerant?;
+        if self.policy != strict && !self.is_near_optimal(&optimal[0])? {
+            (self.policy, self.kept_ties) = (strict.clone(), false);
         }
-        Ok(false)
+        Ok(self.policy != strict || A::NOISE == 0.0 || self.is_near(&optimal[0], &self.functions()?[0]))
+    }
+
+    /// Two opponents who both give something away may get the optimal values, although each could be exploited.
+    fn is_near_optimal<A: ValueScalar>(&mut self, optimal: &ValueFunction<A>) -> Result<bool, Error> {
+        let is_zero_sum = self.objectives.distinct_coalitions().len() > 1;
+        Ok(self.is_near(optimal, &self.functions()?[0])
+            && (!is_zero_sum || self.nobody_gains_alone::<A>()?))
     }
 
     fn run_general_sum<A: ValueScalar>(&mut self) -> Result<bool, Error> {

@@ -45,14 +45,14 @@ impl Solution {
     }
 
     /// The number of a state that play can come to.
-    pub(super) fn number_of(&self, model: &dyn Model, position: &[i64]) -> usize {
+    pub(super) fn number_of(&self, model: &(impl Model + ?Sized), position: &[i64]) -> usize {
         let mut simple: SmallVec<[i64; 32]> = SmallVec::from_slice(position);
         model.canonicalize(&mut simple);
         self.space.successors.states.find(&simple).expect("every position that play can come to is solved")
     }
 
     /// Which of the enabled actions is best in a state that play can come to.
-    pub fn choice_in(&self, model: &dyn Model, position: &[i64]) -> usize {
+    pub fn choice_in(&self, model: &(impl Model + ?Sized), position: &[i64]) -> usize {
         let state = self.number_of(model, position);
         self.policy[state] as usize - self.space.actions(state).start
     }
