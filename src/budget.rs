@@ -69,8 +69,6 @@ pub(crate) struct Budget {
     /// How many threads may work at once; 0 counts as 1.
     pub threads: usize,
     pub watcher: Option<Arc<dyn Watcher>>,
-    /// Set while a script is only checked, or completed, when nothing may be solved.
-    pub only_checking: bool,
     /// When the clock started, and how long it may run.
     clock: Option<(Instant, Duration)>,
 }

@@ -19,7 +19,6 @@ mod number;
 #[allow(dead_code, unused_imports)] // SHIM: until the engine and the session use it.
 mod platform;
 mod report;
-#[allow(dead_code, unused_imports)] // SHIM: until completion and the rule compiler use all of it.
 mod resolve;
 mod rules;
 mod session;

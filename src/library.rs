@@ -10,6 +10,7 @@ pub(crate) static LIBRARY: Library = Library {
     kinds: &[&shells::KIND, &supersix::KIND, &board::KIND, &rules::KIND],
     builtins: Builtins {
         functions: &[shells::FUNCTIONS, supersix::FUNCTIONS],
+        synonyms: &[shells::SYNONYMS, board::SYNONYMS, turns::SYNONYMS],
         groups: &[
             &EVERY_GAME,
             &shells::QUERIES,

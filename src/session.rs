@@ -10,7 +10,7 @@ use crate::budget::{Budget, MemoryLimit};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::eval::context::Context;
 use crate::eval::scope::Scope;
-use crate::eval::{Script, TestListener, inspect, members};
+use crate::eval::{Script, TestListener, help, members};
 use crate::host::{Host, Silent};
 use crate::library::LIBRARY;
 use crate::platform;
@@ -139,7 +139,7 @@ impl Session {
 
     /// The names in scope, oldest first, each with a short description.
     pub(crate) fn names(&self) -> Vec<(String, String)> {
-        self.scope.visible().map(|(name, binding)| (name.to_string(), inspect::describe(binding))).collect()
+        self.scope.visible().map(|(name, binding)| (name.to_string(), help::describe(binding))).collect()
     }
 
     /// The queries and fields that may follow `receiver.`, if that is quick to find out.
@@ -154,12 +154,12 @@ impl Session {
 
     /// The strategies that the game `receiver` declares.
     pub(crate) fn strategies_of(&self, receiver: &str) -> Vec<String> {
-        self.peek(receiver).map(|value| inspect::strategies(&value)).unwrap_or_default()
+        self.peek(receiver).map(|value| members::strategies(&value)).unwrap_or_default()
     }
 
     /// What `:help name` says, or else why it has nothing to say.
     pub(crate) fn help(&self, name: &str) -> Result<String, String> {
-        inspect::help(name, &self.scope, &self.context, &LIBRARY)
+        help::help(name, &self.scope, &self.context, &LIBRARY)
     }
 
     /// The value of the expression `text`, if it has one and that is quick to find. Changes nothing.

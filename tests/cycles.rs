@@ -9,7 +9,7 @@ use libtest_mimic::{Failed, Trial};
 use crate::layers::files_of;
 use crate::program::ROOT;
 
-const FOLDERS: [&str; 1] = ["resolve"];
+const FOLDERS: [&str; 2] = ["eval", "resolve"];
 
 /// The code of each module, by its path from the top of the crate: `eval::builtins`.
 type Modules = BTreeMap<String, String>;

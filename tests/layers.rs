@@ -31,23 +31,7 @@ const LAYERS: &[(&str, &[&str])] = &[
     ("host", &["report"]),
     ("resolve", &["diagnostic", "syntax"]),
     ("library", &["eval", "games", "rules"]),
-    // SHIM: `library`
-    (
-        "eval",
-        &[
-            "library",
-            "resolve",
-            "source",
-            "diagnostic",
-            "value",
-            "syntax",
-            "games",
-            "solve",
-            "report",
-            "data",
-            "host",
-        ],
-    ),
+    ("eval", &["source", "diagnostic", "number", "value", "syntax", "resolve", "data", "report", "host"]),
     ("session", &["library", "value", "source", "diagnostic", "syntax", "eval", "host"]),
 ];
 

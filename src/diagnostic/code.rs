@@ -6,20 +6,18 @@ macro_rules! codes {
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
         pub(crate) enum Code {
             $($variant,)*
-            /// No error, and never shown: `check` chose not to work out a value.
-            Skipped,
         }
 
         impl Code {
             pub const ALL: &[Code] = &[$(Code::$variant),*];
 
             pub fn name(self) -> &'static str {
-                match self { $(Code::$variant => $name,)* Code::Skipped => "" }
+                match self { $(Code::$variant => $name,)* }
             }
 
             /// When it is raised, in a sentence.
             pub fn summary(self) -> &'static str {
-                match self { $(Code::$variant => $summary,)* Code::Skipped => "" }
+                match self { $(Code::$variant => $summary,)* }
             }
         }
     };

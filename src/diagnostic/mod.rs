@@ -60,10 +60,6 @@ impl Diagnostic {
         Self(Box::new(Details { code, message, labels: vec![], trail: vec![], help: None, sources: vec![] }))
     }
 
-    pub(crate) fn skipped() -> Self {
-        Self::new(Code::Skipped, "")
-    }
-
     pub(crate) fn label(mut self, span: Span, text: impl Into<String>) -> Self {
         self.0.labels.push(Label { span, text: text.into() });
         self

@@ -47,18 +47,15 @@ impl Findings {
 impl Evaluator<'_> {
     pub fn check(mut self, script: &Script) -> Vec<Diagnostic> {
         self.mode = Mode::Check;
-        self.context.budget.only_checking = true; // SHIM
         self.begin_file(script);
         let mut findings = Findings::default();
         self.check_statements(&script.statements, true, &mut findings);
-        self.context.budget.only_checking = false; // SHIM
         findings.errors
     }
 
     /// The value of the expression `text`, if it has one and that is known without solving.
     pub fn peek(mut self, text: &str) -> Option<Value> {
         self.mode = Mode::Check;
-        self.context.budget.only_checking = true; // SHIM
         let script = self.context.parse("", None, text.into(), Dialect::Interactive).ok()?;
         let statement @ StatementKind::Bare(expr) = &script.statements.first()?.kind else { return None };
         let (_, errors) = self.resolve(statement, 1);
@@ -147,5 +144,54 @@ impl Evaluator<'_> {
         }
         self.check_statements(body, reached, findings);
         self.scope.leave(outer);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::Session;
+    use crate::eval::trial::run;
+    use crate::host::Silent;
+    use crate::syntax::Dialect;
+
+    /// Solving it is an error, so checking would tell if it tried.
+    const UNSOLVABLE: &str =
+        "game g { players: 2; shared n = 0; move a { n = 1 div n }; move b { mover wins } }\n";
+
+    fn codes(script: &str) -> Vec<String> {
+        let mut session = Session::new();
+        let script = session.parse("", None, format!("{UNSOLVABLE}{script}").into(), Dialect::File).unwrap();
+        session.check(&script, &mut Silent).iter().map(|error| error.code().into()).collect()
+    }
+
+    #[test]
+    fn what_takes_solving_stays_unknown() {
+        for script in [
+            "show g.rolls.mean",
+            "show g.advice, g.policy",
+            "show g.play.winner",
+            "show g.simulate(10).final.n.mean",
+            "let m = g.turns.median; let f(x) = x + m; show f(1) / 0",
+            "let r = g.rolls; game h { shared x = 0; move m { x = floor(r.chance(x)); mover wins } }; show h.play",
+            "let m = g.rolls.max; game h { move m { mover wins if m > 1 } }; show h.play",
+        ] {
+            let error = run(&format!("{UNSOLVABLE}{script}"), &[]).expect_err(script);
+            assert_eq!(error.code(), "eval::division_by_zero", "{script}");
+            assert_eq!(codes(script), [""; 0], "{script}");
+        }
+    }
+
+    #[test]
+    fn the_arguments_of_such_a_question_are_checked() {
+        for (script, code) in [
+            ("show g.rolls.quantile(2)", "eval::value"),
+            ("show g.rolls.finished.at_most(\"a\")", "eval::type"),
+            ("show g.winner.mean", "eval::type"),
+            ("show g.simulate(10).winner.chance(\"Ann\")", "eval::value"),
+            ("show g.policy(3)", "eval::value"),
+            ("let m = g.rolls.mean; show m, nope", "eval::unknown_name"),
+        ] {
+            assert_eq!(codes(script), [code], "{script}");
+        }
     }
 }

@@ -28,8 +28,6 @@ pub(crate) struct Evaluator<'a> {
     pub builtins: &'static Builtins,
     pub(super) declarations: &'static dyn Declarations,
     pub mode: Mode,
-    /// That of the game or function that is being declared.
-    pub resolution: Arc<Resolution>,
     /// The parameters and the comprehension variables of every call in progress.
     pub(super) locals: Vec<(ArcStr, Value)>,
     pub(super) frame: CallFrame,
@@ -48,7 +46,12 @@ pub(crate) enum Mode {
 
 /// What the evaluator asks about a declaration, of whichever kind of game it is.
 pub(super) trait Declarations {
-    fn declare(&self, evaluator: &mut Evaluator, declaration: &Declaration) -> Evaluated;
+    fn declare(
+        &self,
+        evaluator: &mut Evaluator,
+        declaration: &Declaration,
+        resolution: Resolution,
+    ) -> Evaluated;
 
     /// Up to `most` unknown, repeated and missing settings, found without evaluating any.
     fn setting_errors(&self, declaration: &Declaration, most: usize) -> Vec<Diagnostic>;

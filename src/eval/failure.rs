@@ -18,16 +18,13 @@ pub(crate) enum NoValue {
 
 impl From<Diagnostic> for NoValue {
     fn from(error: Diagnostic) -> Self {
-        match error {
-            _ if error.is(Code::Skipped) => Self::Unknown, // SHIM
-            _ => Self::Error(error),
-        }
+        Self::Error(error)
     }
 }
 
 impl From<Fault> for NoValue {
     fn from(fault: Fault) -> Self {
-        Diagnostic::from(fault).into()
+        Self::Error(fault.into())
     }
 }
 
@@ -55,16 +52,6 @@ impl<T> MapError for Evaluated<T> {
             NoValue::Error(error) => NoValue::Error(change(error)),
             NoValue::Unknown => NoValue::Unknown,
         })
-    }
-}
-
-// SHIM
-impl From<NoValue> for Diagnostic {
-    fn from(reason: NoValue) -> Self {
-        match reason {
-            NoValue::Error(error) => error,
-            NoValue::Unknown => Diagnostic::skipped(),
-        }
     }
 }
 

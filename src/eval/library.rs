@@ -1,7 +1,5 @@
 //! What the evaluator is handed, since it knows no game itself: the kinds of game, and their built-ins.
 
-use std::sync::Arc;
-
 use super::builtins::Builtins;
 use super::context::Context;
 use super::declaration::{self, Kind};
@@ -10,6 +8,7 @@ use super::failure::Evaluated;
 use super::scope::Scope;
 use crate::diagnostic::Diagnostic;
 use crate::host::Host;
+use crate::resolve::Resolution;
 use crate::syntax::tree::Declaration;
 
 pub(crate) struct Library {
@@ -43,7 +42,6 @@ impl Library {
             builtins: &self.builtins,
             declarations: self,
             mode: Mode::Run,
-            resolution: Arc::default(),
             locals: vec![],
             frame: CallFrame::default(),
             files: Files::default(),
@@ -54,12 +52,17 @@ impl Library {
 }
 
 impl Declarations for Library {
-    fn declare(&self, evaluator: &mut Evaluator, declaration: &Declaration) -> Evaluated {
-        evaluator.declare(self.kind_of(declaration), declaration)
+    fn declare(
+        &self,
+        evaluator: &mut Evaluator,
+        declaration: &Declaration,
+        resolution: Resolution,
+    ) -> Evaluated {
+        evaluator.declare(self.kind_of(declaration), declaration, resolution)
     }
 
     fn setting_errors(&self, declaration: &Declaration, most: usize) -> Vec<Diagnostic> {
-        declaration::setting_errors(self.kind_of(declaration), declaration, most)
+        declaration::setting_errors(self.kind_of(declaration), declaration, &self.builtins, most)
     }
 
     fn takes_the_word(&self, setting: &str, word: &str, resembles_a_name: bool) -> bool {

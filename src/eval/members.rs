@@ -1,6 +1,6 @@
 //! What may follow the dot after a value: its fields or settings, and its built-in queries.
 
-use super::builtins::{Builtin, DISTRIBUTION, ESTIMATE, TELEPORTER};
+use super::builtins::{ARROW, Builtin, DISTRIBUTION, ESTIMATE};
 use super::declaration::Declared;
 use crate::budget::Budget;
 use crate::value::{Fault, Number, Value};
@@ -9,7 +9,7 @@ use crate::value::{Fault, Number, Value};
 pub(crate) fn queries(receiver: &Value) -> impl Iterator<Item = &'static Builtin> + use<> {
     let of_the_language = match receiver {
         Value::Number(Number::Estimate(_)) => ESTIMATE.entries,
-        Value::Arrow(_) => TELEPORTER.entries,
+        Value::Arrow(_) => ARROW.entries,
         Value::Dice(_) | Value::Distribution(_) => DISTRIBUTION.entries,
         _ => &[],
     };
@@ -35,4 +35,9 @@ pub(crate) fn names(value: &Value) -> Vec<String> {
 /// The names that `with` takes.
 pub(crate) fn settings(value: &Value) -> Vec<String> {
     value.as_object::<Declared>().map(Declared::setting_names).unwrap_or_default()
+}
+
+/// Those that the rules of a game declare.
+pub(crate) fn strategies(value: &Value) -> Vec<String> {
+    value.as_object::<Declared>().map(Declared::strategy_names).unwrap_or_default()
 }

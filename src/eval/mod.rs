@@ -11,8 +11,8 @@ pub(crate) mod evaluator;
 mod expect;
 pub(crate) mod expression;
 pub(crate) mod failure;
-pub(crate) mod hints;
-pub(crate) mod inspect;
+pub(crate) mod help;
+mod hints;
 pub(crate) mod library;
 pub(crate) mod members;
 mod names;
@@ -21,9 +21,9 @@ mod originals;
 pub(crate) mod present;
 mod query;
 mod reading;
-pub(crate) mod reference;
 mod save;
 pub(crate) mod scope;
+pub(crate) mod signature;
 mod statement;
 #[cfg(test)]
 pub(crate) mod trial;
@@ -32,6 +32,3 @@ mod using;
 pub(crate) use context::Script;
 pub(crate) use save::extensions as saved_extensions;
 pub(crate) use statement::TestListener;
-
-// SHIM: import these from the files that define them.
-use {crate::limits::with_stack, evaluator::Evaluator, scope::Scope};

@@ -29,7 +29,7 @@ impl Evaluator<'_> {
     }
 
     /// What the names that a function or a game takes from outside stand for now.
-    pub fn globals_in(&self, resolution: &Resolution) -> HashMap<ArcStr, Binding> {
+    pub(super) fn globals_in(&self, resolution: &Resolution) -> HashMap<ArcStr, Binding> {
         let definitions = resolution.references.iter().map(|reference| &reference.definition);
         definitions
             .filter(|definition| definition.kind == DefinitionKind::Global)

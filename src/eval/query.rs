@@ -4,7 +4,6 @@ use super::declaration::Declared;
 use super::evaluator::Evaluator;
 use super::failure::{Evaluated, place, this_is};
 use super::members;
-pub(super) use super::members::own_part; // SHIM
 use crate::diagnostic::{Code, Diagnostic};
 use crate::span::Span;
 use crate::syntax::tree::{Argument, Name, SuffixKind, Suffixed};
@@ -40,7 +39,7 @@ impl Evaluator<'_> {
         arguments: Option<&[Argument]>,
         span: Span,
     ) -> Evaluated {
-        let own = own_part(&receiver.1, &name.text, self.budget()).transpose()?;
+        let own = members::own_part(&receiver.1, &name.text, self.budget()).transpose()?;
         match (own, arguments.unwrap_or_default()) {
             (Some(value), []) => Ok(value),
             (Some(_), [first, ..]) => {

@@ -22,7 +22,7 @@ pub(crate) enum Binding {
 /// A function, with what its names meant where it was written.
 pub(crate) struct Closure {
     pub function: Arc<Function>,
-    #[allow(dead_code)] // SHIM
+    /// Of the names in its body.
     pub resolution: Arc<Resolution>,
     pub captured: HashMap<ArcStr, Binding>,
 }

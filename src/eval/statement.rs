@@ -96,8 +96,7 @@ impl Evaluator<'_> {
         self.tick()?;
         match &statement.kind {
             StatementKind::Declare(declaration) => {
-                self.resolution = Arc::new(resolution);
-                let game = self.declarations.declare(self, declaration)?;
+                let game = self.declarations.declare(self, declaration, resolution)?;
                 self.define(&declaration.name, Binding::Value(game));
             }
             StatementKind::Let(name, value) => {

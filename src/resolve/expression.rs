@@ -84,7 +84,7 @@ impl<'a> Resolver<'a> {
     }
 
     pub fn refer(&mut self, span: Span, definition: Definition) {
-        self.found.references.push(Reference { span, definition, is_assigned: false });
+        self.found.references.push(Reference { span, definition });
     }
 
     fn call(&mut self, call: &Call) {

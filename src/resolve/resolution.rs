@@ -18,8 +18,6 @@ pub(crate) struct Resolution {
 pub(crate) struct Reference {
     pub span: Span,
     pub definition: Definition,
-    /// Whether a move assigns to it here, or to one of its items.
-    pub is_assigned: bool,
 }
 
 pub(crate) enum NameError {

@@ -90,14 +90,7 @@ impl RuleResolver<'_, '_> {
                 self.value_of_let(name, value);
                 self.local(name);
             }
-            Act::Assign(assignment) => {
-                let first = self.names.found.references.len();
-                self.names.expr(&assignment.target);
-                if let Some(target) = self.names.found.references.get_mut(first) {
-                    target.is_assigned = true;
-                }
-                self.names.expr(&assignment.value);
-            }
+            Act::Assign(assignment) => self.names.each([&assignment.target, &assignment.value]),
             Act::If(branches, otherwise) => {
                 for (condition, body) in branches {
                     self.names.expr(condition);

@@ -142,13 +142,6 @@ pub(crate) struct Call {
     pub arguments: Box<[Argument]>,
 }
 
-impl Call {
-    // SHIM
-    pub fn with_arguments<T>(&self, read: impl FnOnce(&[Argument]) -> T) -> T {
-        read(&self.arguments)
-    }
-}
-
 #[derive(Debug)]
 pub(crate) struct Argument {
     pub name: Option<Name>,

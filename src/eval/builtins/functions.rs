@@ -135,7 +135,7 @@ pub(super) static FUNCTIONS: &[Builtin] = &[
     },
 ];
 
-pub(in crate::eval) static TELEPORTER: Group = Group {
+pub(in crate::eval) static ARROW: Group = Group {
     title: "Queries of a teleporter",
     entries: &[
         Builtin {

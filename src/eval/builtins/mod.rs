@@ -5,16 +5,19 @@ mod functions;
 mod row;
 
 pub(super) use distributions::DISTRIBUTION;
-pub(super) use functions::{ESTIMATE, TELEPORTER};
-#[allow(unused_imports)] // SHIM
+pub(super) use functions::{ARROW, ESTIMATE};
 pub(crate) use row::{Builtin, BuiltinEffect, Call, Group, ResultKind, Run, bare_parameter, usage};
 
-/// The built-ins of the language, and those that the games add, which are its fields.
+/// All the built-ins. The fields hold those that the games add to the language's own.
 pub(crate) struct Builtins {
     pub functions: &'static [&'static [Builtin]],
     /// The queries, in the order of the manual.
     pub groups: &'static [&'static Group],
+    pub synonyms: &'static [Synonyms],
 }
+
+/// Words that people try for a setting or a query, and its name.
+pub(crate) type Synonyms = &'static [(&'static [&'static str], &'static str)];
 
 impl Builtins {
     /// With the constants.
@@ -28,7 +31,7 @@ impl Builtins {
 
     /// All the queries, in the order of the manual.
     pub fn query_groups(&self) -> impl Iterator<Item = &'static Group> + use<> {
-        [&TELEPORTER, &DISTRIBUTION].into_iter().chain(self.groups.iter().copied()).chain([&ESTIMATE])
+        [&ARROW, &DISTRIBUTION].into_iter().chain(self.groups.iter().copied()).chain([&ESTIMATE])
     }
 
     /// Something that answers the query `name`, as its example writes it.
@@ -37,12 +40,4 @@ impl Builtins {
         let (receiver, _) = query.example.split_once(&format!(".{name}"))?;
         receiver.rsplit(' ').next().filter(|last| !last.contains([')', ']'])).or(Some("…"))
     }
-}
-
-// SHIM
-pub(super) use super::members::queries;
-
-// SHIM
-pub(super) fn function(name: &str) -> Option<&'static Builtin> {
-    crate::library::LIBRARY.builtins.function(name)
 }

@@ -83,7 +83,6 @@ pub(crate) fn usage<'a>(name: &str, parameters: impl Iterator<Item = &'a str>) -
     )
 }
 
-#[allow(dead_code)] // SHIM
 impl Builtin {
     pub fn effect(&self) -> BuiltinEffect {
         match self.run {

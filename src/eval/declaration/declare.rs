@@ -5,18 +5,23 @@ use std::sync::Arc;
 use super::declared::{Book, Declared, Kind, Replacement, Setting, Settings};
 use super::setting_value::Given;
 use crate::diagnostic::{Code, Diagnostic};
+use crate::eval::builtins::Builtins;
 use crate::eval::evaluator::Evaluator;
 use crate::eval::failure::{Evaluated, MapError};
-use crate::eval::hints::foreign;
+use crate::resolve::Resolution;
 use crate::span::Span;
 use crate::syntax::tree::{Argument, Declaration, Expr, GameKind, Name, VariableRule};
 use crate::value::Value;
 use crate::words;
 
 impl Evaluator<'_> {
-    pub(in crate::eval) fn declare(&mut self, kind: &'static Kind, declaration: &Declaration) -> Evaluated {
+    pub(in crate::eval) fn declare(
+        &mut self,
+        kind: &'static Kind,
+        declaration: &Declaration,
+        resolution: Resolution,
+    ) -> Evaluated {
         let Name { text: name, span } = declaration.name.clone();
-        let outer = Arc::new(self.globals_in(&self.resolution));
         let mut settings = Settings { kind, name, given: vec![], book: None, shared: Arc::default() };
         self.give(&mut settings, declaration.settings.iter().map(|(name, value)| (name, value)))?;
         let is_missing =
@@ -26,8 +31,8 @@ impl Evaluator<'_> {
         }
         settings.book = declaration.rules.clone().map(|rules| Book {
             rules,
-            resolution: self.resolution.clone(),
-            outer,
+            outer: Arc::new(self.globals_in(&resolution)),
+            resolution: Arc::new(resolution),
             replaced: vec![],
         });
         self.build(settings, None)
@@ -91,7 +96,11 @@ impl Evaluator<'_> {
                 (None, book) => {
                     return Err(settings
                         .kind
-                        .unknown_setting(name, book.as_ref().map_or(&[], |book| &book.rules.variables))
+                        .unknown_setting(
+                            name,
+                            book.as_ref().map_or(&[], |book| &book.rules.variables),
+                            self.builtins,
+                        )
                         .into());
                 }
             }
@@ -111,6 +120,7 @@ fn repeated_setting(name: &Name, first: Span) -> Diagnostic {
 pub(in crate::eval) fn setting_errors(
     kind: &Kind,
     declaration: &Declaration,
+    builtins: &Builtins,
     most: usize,
 ) -> Vec<Diagnostic> {
     let known = kind.settings().map(|setting| setting.name);
@@ -119,8 +129,8 @@ pub(in crate::eval) fn setting_errors(
         if errors.len() >= most {
             break;
         } else if known.clone().all(|known| known != name.text) {
-            misspelt.extend(words::nearest(&name.text, known.clone()).or(foreign::query(&name.text)));
-            errors.push(kind.unknown_setting(name, &[]));
+            misspelt.extend(words::nearest(&name.text, known.clone()).or(builtins.our_query(&name.text)));
+            errors.push(kind.unknown_setting(name, &[], builtins));
         } else if let Some(first) = given.iter().find(|first| first.text == name.text) {
             errors.push(repeated_setting(name, first.span));
         } else {
@@ -152,9 +162,10 @@ impl Kind {
             .with_help(format!("add it, as in `{name}: {example}`"))
     }
 
-    fn unknown_setting(&self, name: &Name, variables: &[VariableRule]) -> Diagnostic {
-        let ours =
-            foreign::query(&name.text).filter(|ours| self.settings().any(|setting| setting.name == *ours));
+    fn unknown_setting(&self, name: &Name, variables: &[VariableRule], builtins: &Builtins) -> Diagnostic {
+        let ours = builtins
+            .our_query(&name.text)
+            .filter(|ours| self.settings().any(|setting| setting.name == *ours));
         let known = self
             .settings()
             .map(|setting| setting.name)

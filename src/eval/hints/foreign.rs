@@ -1,23 +1,33 @@
 //! What other languages, spreadsheets and rule books call things, and how a script says them.
 
-use crate::eval::builtins::Builtins;
+use crate::eval::builtins::{Builtins, Synonyms};
+
+const STATISTICS: Synonyms = &[
+    (&["average", "avg", "expected", "expectation"], "mean"),
+    (&["std", "stdev", "stddev", "deviation"], "sd"),
+    (&["var"], "variance"),
+    (&["probability", "prob", "p", "odds"], "chance"),
+    (&["percentile"], "quantile"),
+    (&["minimum"], "min"),
+    (&["maximum"], "max"),
+];
 
 /// How to take the greater or the lesser of two dice, by `max` or `min`.
-pub(crate) fn keeping_dice(function: &str) -> String {
+pub(in crate::eval) fn keeping_dice(function: &str) -> String {
     format!(
         "to keep some of the dice, list every throw, with a `for` for each single die; one of two d20 is `die([{function}(a, b) for a in 1..20 for b in 1..20])`"
     )
 }
 
 /// How to ask `distribution` for the chance of any of `outcomes`.
-pub(crate) fn several_outcomes(distribution: &str, outcomes: &str) -> String {
+pub(in crate::eval) fn several_outcomes(distribution: &str, outcomes: &str) -> String {
     format!(
         "for the chance of any of several outcomes, write `sum([{distribution}.chance(x) for x in {outcomes}])`"
     )
 }
 
 /// Our name for a function.
-pub(crate) fn function(name: &str) -> Option<&'static str> {
+pub(in crate::eval) fn function(name: &str) -> Option<&'static str> {
     Some(match &*name.to_lowercase() {
         "len" | "size" | "counta" => "length",
         "all" => "every",
@@ -35,27 +45,8 @@ pub(crate) fn function(name: &str) -> Option<&'static str> {
     })
 }
 
-/// Our name for a query or a setting.
-pub(crate) fn query(name: &str) -> Option<&'static str> {
-    Some(match &*name.to_lowercase() {
-        "average" | "avg" | "expected" | "expectation" => "mean",
-        "std" | "stdev" | "stddev" | "deviation" => "sd",
-        "var" => "variance",
-        "probability" | "prob" | "p" | "odds" => "chance",
-        "percentile" => "quantile",
-        "minimum" => "min",
-        "maximum" => "max",
-        "ladders" | "snakes" | "chutes" | "slides" | "jumps" => "teleporters",
-        "size" | "squares" | "goal" | "end" | "finish" => "last",
-        "names" => "players",
-        "starter" | "starts" => "first",
-        "shells" | "cups" => "count",
-        _ => return None,
-    })
-}
-
 /// How to do what a function or a method called `name` does elsewhere.
-pub(crate) fn recipe(name: &str) -> Option<String> {
+pub(in crate::eval) fn recipe(name: &str) -> Option<String> {
     let help = match &*name.to_lowercase() {
         "print" | "println" => "print with `show`, as in `show 1 + 2`",
         "range" => {
@@ -89,7 +80,7 @@ pub(crate) fn recipe(name: &str) -> Option<String> {
 }
 
 /// For a `name` that nothing has, and that means something else `in_rules` of a `game`.
-pub(crate) fn word(name: &str, in_rules: bool) -> Option<String> {
+pub(in crate::eval) fn word(name: &str, in_rules: bool) -> Option<String> {
     let help = match (name, in_rules) {
         ("roll", true) => {
             "only the body of a `move` can roll; keep the result in a variable if other rules need it"
@@ -122,16 +113,18 @@ pub(crate) fn word(name: &str, in_rules: bool) -> Option<String> {
     Some(help.into())
 }
 
-// SHIM
-pub(crate) fn instead_of_query(query: &str, receiver: &str, known: &[String]) -> Option<String> {
-    crate::library::LIBRARY.builtins.instead_of_query(query, receiver, known)
-}
-
 impl Builtins {
+    /// Our name for a query or a setting.
+    pub(in crate::eval) fn our_query(&self, name: &str) -> Option<&'static str> {
+        let name = name.to_lowercase();
+        let mut synonyms = STATISTICS.iter().chain(self.synonyms.iter().copied().flatten());
+        synonyms.find(|(words, _)| words.contains(&&*name)).map(|(_, ours)| *ours)
+    }
+
     /// For a `query` that the value written as `receiver` lacks. It has those that are `known`.
     pub fn instead_of_query(&self, query: &str, receiver: &str, known: &[String]) -> Option<String> {
         let function = self.function(function(query).unwrap_or(query)).filter(|_| known.is_empty());
-        if let Some(ours) = self::query(query).filter(|ours| known.iter().any(|known| known == ours)) {
+        if let Some(ours) = self.our_query(query).filter(|ours| known.iter().any(|known| known == ours)) {
             Some(format!("did you mean `{ours}`?"))
         } else if let Some(function) = function {
             Some(format!("`{0}` is a function: write `{0}({receiver})`", function.name))

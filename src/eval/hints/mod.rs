@@ -2,7 +2,7 @@
 //!
 //! Each guess is made only after the error, and gives `None` where the general help should stay.
 
-pub(crate) mod foreign;
+pub(super) mod foreign;
 #[cfg(test)]
 mod tests;
 
@@ -176,7 +176,7 @@ impl Evaluator<'_> {
                 .map(|at| written.split_at(at))?;
             return Some(format!("ask the game itself for fractions: `{game}.exact{asked}`"));
         }
-        let ours = foreign::query(query).unwrap_or(query);
+        let ours = self.builtins.our_query(query).unwrap_or(query);
         let is_statistic = DISTRIBUTION.entries.iter().any(|entry| entry.name == ours);
         if let Some(distribution) = receiver.as_distribution() {
             let is_player = distribution.subject() == "winner" && !is_statistic;

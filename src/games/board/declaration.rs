@@ -8,6 +8,7 @@ use super::solver::BoardSolver;
 use super::{Board, Overshoot, Square, picture, teleporters};
 use crate::budget::Budget;
 use crate::diagnostic::Result;
+use crate::eval::builtins::Synonyms;
 use crate::eval::context::Context;
 use crate::eval::declaration::{
     Declared, EVERY_GAME, Game, Kind, KindHelps, Setting, SettingValue, Settings,
@@ -15,6 +16,11 @@ use crate::eval::declaration::{
 use crate::games::turns::{self, InTurns, Seats, play, seats, simulation};
 use crate::syntax::tree::GameKind;
 use crate::value::{Dice, Fault, List, Value, advice, operators};
+
+const JUMPS: &[&str] = &["ladders", "snakes", "chutes", "slides", "jumps"];
+
+pub(crate) const SYNONYMS: Synonyms =
+    &[(JUMPS, "teleporters"), (&["size", "squares", "goal", "end", "finish"], "last")];
 
 const OVERSHOOTS: &[(&str, Overshoot)] =
     &[("clamp", Overshoot::Clamp), ("stay", Overshoot::Stay), ("bounce", Overshoot::Bounce)];
@@ -38,7 +44,7 @@ pub(crate) static KIND: Kind = Kind {
     helps: KindHelps {
         text_settings: &[("overshoot", &["clamp", "stay", "bounce"]), ("players", &[]), ("first", &[])],
         unknown_settings: &[(
-            &["ladders", "snakes", "chutes", "slides", "jumps"],
+            JUMPS,
             "those that go up and those that go down are all in one list: `teleporters: [3 -> 14, 27 -> 8]`",
         )],
         saving: "choose what to save of it, such as `.rolls`, `.visits` or `.play`, or draw it as `.svg`",

@@ -26,7 +26,7 @@ mod tests;
 mod untried;
 mod visits;
 
-pub(crate) use declaration::KIND;
+pub(crate) use declaration::{KIND, SYNONYMS};
 use jumps::{JumpError, Jumps};
 pub(crate) use model::Board;
 use model::{Overshoot, Square};

@@ -7,6 +7,7 @@ use super::action::ShellAction;
 use super::deduction::{Shells, ShellsError};
 use super::queries::QUERIES;
 use crate::diagnostic::{Code, Diagnostic, Result};
+use crate::eval::builtins::Synonyms;
 use crate::eval::context::Context;
 use crate::eval::declaration::{EVERY_GAME, Game, Kind, KindHelps, Setting, SettingValue, Settings};
 use crate::eval::failure::this_is;
@@ -15,6 +16,8 @@ use crate::syntax::shorthand::{self, Shorthand};
 use crate::syntax::tree::GameKind;
 use crate::value::{List, Value};
 use crate::words;
+
+pub(crate) const SYNONYMS: Synonyms = &[(&["shells", "cups"], "count")];
 
 /// The most earlier actions that a contradiction labels.
 const CAUSE_LABELS: usize = 6;

@@ -11,5 +11,5 @@ mod odds;
 mod queries;
 
 pub(crate) use action::FUNCTIONS;
-pub(crate) use declaration::KIND;
+pub(crate) use declaration::{KIND, SYNONYMS};
 pub(crate) use queries::QUERIES;

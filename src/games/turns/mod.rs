@@ -36,7 +36,7 @@ pub(crate) use game::{InTurns, Solver, TurnGame};
 pub(crate) use moment_check::MomentCheck;
 pub(crate) use play::Play;
 pub(crate) use queries::QUERIES;
-pub(crate) use seats::Seats;
+pub(crate) use seats::{SYNONYMS, Seats};
 pub(crate) use sheet::ScoreSheet;
 pub(crate) use solution_cache::SolutionCache;
 pub(crate) use solved::titled;

@@ -7,11 +7,14 @@ use unicode_normalization::UnicodeNormalization;
 use super::final_distribution::UNFINISHED;
 use crate::budget::Budget;
 use crate::diagnostic::{Code, Diagnostic, Result};
+use crate::eval::builtins::Synonyms;
 use crate::eval::declaration::{Declared, Setting, SettingValue, Settings};
 use crate::limits;
 use crate::solve::Ending;
 use crate::value::{Fault, List, Value};
 use crate::words;
+
+pub(crate) const SYNONYMS: Synonyms = &[(&["names"], "players"), (&["starter", "starts"], "first")];
 
 /// The outcomes of `winner` that are no player.
 pub(super) const OTHER_OUTCOMES: [&str; 3] = ["everyone", "nobody", UNFINISHED];

@@ -7,11 +7,12 @@ use super::expression::Meaning;
 use crate::budget::Budget;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::eval::builtins::{Builtin, BuiltinEffect, Builtins, ResultKind};
-use crate::eval::call::{arrange, too_deep};
+use crate::eval::call::too_deep;
 use crate::eval::evaluator::Mode;
 use crate::eval::failure::{Evaluated, MapError};
 use crate::eval::members;
 use crate::eval::scope::Closure;
+use crate::eval::signature::arrange;
 use crate::limits;
 use crate::resolve::RuleWord;
 use crate::rules::ir::{Atom, Calculation, Reduction, ScalarType, Type};
@@ -60,9 +61,7 @@ impl Lowering<'_> {
         span: Span,
     ) -> Evaluated<Atom> {
         let function = closure.function.clone();
-        let parameters: Vec<&str> =
-            function.parameters.iter().map(|parameter| parameter.text.as_str()).collect();
-        let slots = arrange(name, &parameters, arguments, span)?;
+        let slots = function.arrange(name, arguments, span)?;
         let given = self.arguments(arguments)?;
         if self.inlined.len() >= limits::NESTING {
             return Err(too_deep(span).into());
@@ -89,7 +88,7 @@ impl Lowering<'_> {
         if builtin.effect() != BuiltinEffect::Pure {
             return self.at(span, |_| Err(not_for_rules(builtin.name)));
         }
-        let slots = arrange(name, builtin.parameters, arguments, span)?;
+        let slots = builtin.arrange(name, arguments, span)?;
         let given = match (arguments, reduction(builtin.name).filter(|_| receiver.is_none())) {
             ([only], Some((reduction, scalar))) if let ExprKind::Comprehension(list) = &only.value.kind => {
                 let items = self.comprehension(list, builtin.name == "length")?;

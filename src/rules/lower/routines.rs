@@ -3,8 +3,8 @@
 use super::Lowering;
 use super::builder::OpenRegion;
 use crate::diagnostic::{Code, Diagnostic};
-use crate::eval::call::arrange;
 use crate::eval::failure::{Evaluated, MapError};
+use crate::eval::signature::arrange;
 use crate::resolve::DefinitionKind;
 use crate::rules::ir::{
     Atom, Condition, InstructionKind, RULES_PER_GAME, Region, Root, ScalarType, SeatRules, Type,

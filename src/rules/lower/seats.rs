@@ -2,8 +2,8 @@
 
 use super::Lowering;
 use crate::diagnostic::{Code, Diagnostic};
-use crate::eval::call::arrange;
 use crate::eval::failure::{Evaluated, MapError};
+use crate::eval::signature::arrange;
 use crate::resolve::{DefinitionKind, RuleWord};
 use crate::rules::ir::{Atom, ScalarType};
 use crate::span::Span;

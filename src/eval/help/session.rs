@@ -1,18 +1,12 @@
-//! Tells the REPL about a session's values, for completion and `:help`.
+//! Describes the names that a session has defined.
 
-use super::context::Context;
-use super::declaration::Declared;
-use super::library::Library;
-pub(super) use super::members::names as queries; // SHIM
-use super::scope::{Binding, Scope};
-use super::{members, present};
+use crate::eval::context::Context;
+use crate::eval::declaration::Declared;
+use crate::eval::library::Library;
+use crate::eval::scope::{Binding, Scope};
+use crate::eval::{members, present};
 use crate::report::Shown;
-use crate::value::Value;
 use crate::words;
-
-pub(crate) fn strategies(value: &Value) -> Vec<String> {
-    value.as_object::<Declared>().map(Declared::strategy_names).unwrap_or_default()
-}
 
 pub(crate) fn describe(binding: &Binding) -> String {
     match binding {
@@ -54,7 +48,7 @@ fn own_help(name: &str, binding: &Binding, context: &Context) -> String {
             text += &format!("\n{}", Shown { items: vec![item] }.text(80));
         }
         let outline = value.as_object::<Declared>().map(Declared::outline).unwrap_or_default();
-        for (title, names) in outline.into_iter().chain([("strategies", strategies(value))]) {
+        for (title, names) in outline.into_iter().chain([("strategies", members::strategies(value))]) {
             if !names.is_empty() {
                 text += &format!("\nIts {title}: {}", names.join(", "));
             }

@@ -2,7 +2,9 @@
 
 use std::path::Path;
 
-use super::*;
+use crate::diagnostic::Code;
+use crate::eval::builtins::Builtin;
+use crate::eval::declaration::{Kind, Setting};
 use crate::library::LIBRARY;
 use crate::{Host, Session, Shown};
 

@@ -1,17 +1,14 @@
 //! Describes the built-ins and the settings from their tables, for `:help` and completion.
 
-use super::builtins::Builtin;
-use super::declaration::{Kind, Setting};
-use super::library::Library;
+use super::words;
 use crate::diagnostic::Code;
-
-#[cfg(test)]
-mod pages;
-mod words;
+use crate::eval::builtins::Builtin;
+use crate::eval::declaration::{Kind, Setting};
+use crate::eval::library::Library;
 
 impl Library {
     /// The built-ins under their headings, in the order of the manual.
-    fn sections(&self) -> impl Iterator<Item = (&'static str, Vec<&'static Builtin>)> {
+    pub(super) fn sections(&self) -> impl Iterator<Item = (&'static str, Vec<&'static Builtin>)> {
         let queries = self.builtins.query_groups().map(|group| (group.title, group.entries.iter().collect()));
         [("Functions", self.builtins.functions().collect())].into_iter().chain(queries)
     }
