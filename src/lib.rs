@@ -16,7 +16,6 @@ mod host;
 mod library;
 mod limits;
 mod number;
-#[allow(dead_code, unused_imports)] // SHIM: until the engine and the session use it.
 mod platform;
 mod report;
 mod resolve;

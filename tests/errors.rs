@@ -1,4 +1,4 @@
-//! A test for each case in `tests/errors/`, whose form `docs/testing.md` describes.
+//! A test for each case in `tests/errors/`, whose form `docs/contributing.md` describes.
 //!
 //! A case's script must print the recorded error, and all the code that the help shows must stand in mended
 //! scripts that run to their end.
