@@ -59,7 +59,8 @@ pub(super) fn matches(rule: Rule, text: &str) -> bool {
 pub(super) fn run(text: &str, segment: &Segment, budget: &Budget) -> Result<Matched, Stop> {
     let (statement, offset) = (&text[segment.range.clone()], segment.range.start);
     let queue_bytes = segment.matches.next_power_of_two().saturating_mul(BYTES_PER_MATCH);
-    budget.reserve(queue_bytes.saturating_add(segment.matches * size_of::<SyntaxNode>()))?;
+    budget
+        .reserve(queue_bytes.saturating_add(segment.matches * size_of::<SyntaxNode>() + statement.len()))?;
     if statement.len() > LONG_STATEMENT_BYTES {
         let (copy, (sender, receiver)) = (statement.to_owned(), mpsc::channel());
         let worker = thread::Builder::new().stack_size(STACK_BYTES);

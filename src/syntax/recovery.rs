@@ -15,8 +15,8 @@ pub(super) fn end_of_foreign_comment(text: &str, error: &Diagnostic) -> Option<u
 /// Where a new statement begins for certain, so that an error after it is no consequence of this `error`.
 pub(super) fn synchronise(text: &str, broken: &Segment, error: &Diagnostic) -> usize {
     let (start, end) = (broken.range.start, broken.range.end);
-    // A `{` on a line of its own belongs to the broken statement.
-    if broken.end == SegmentEnd::Complete && !text[end..].starts_with('{') {
+    // A `{` on a line of its own belongs to the broken statement, and so does a bracket that closes nothing.
+    if broken.end == SegmentEnd::Complete && !text[end..].starts_with(['{', '}', ')', ']']) {
         return end;
     }
     // The brackets cannot be trusted, so the next statement is told by its first word and by the margin.

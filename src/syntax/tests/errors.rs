@@ -150,6 +150,7 @@ fn each_statement_reports_its_own_error() {
 fn one_mistake_is_one_error() {
     for text in [
         "/* one\n   two ( */\nshow 1",
+        "for n in xs\n}\nshow 1",
         "board b\n{\n  last: 1\n}\nshow 1",
         "test \"t\" {\n  show (1\n  show 2\n}\nshow 1",
         "test \"t\" {\n  show \"a)\n  show 2\n}\nshow 1",
