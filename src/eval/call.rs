@@ -45,7 +45,7 @@ impl Evaluator<'_> {
         }
     }
 
-    pub(super) fn call(&mut self, call: &tree::Call, span: Span) -> Evaluated {
+    pub(super) fn call(&mut self, call: &tree::CallExpr, span: Span) -> Evaluated {
         let name = &call.name;
         match (self.local(&name.text), self.binding(&name.text)) {
             (Some(value), _) | (None, Some(Binding::Value(value))) => {
@@ -57,7 +57,7 @@ impl Evaluator<'_> {
         }
     }
 
-    fn call_closure(&mut self, closure: Arc<Closure>, call: &tree::Call, span: Span) -> Evaluated {
+    fn call_closure(&mut self, closure: Arc<Closure>, call: &tree::CallExpr, span: Span) -> Evaluated {
         let function = closure.function.clone();
         let slots = function.arrange(&call.name, &call.arguments, span)?;
         let mut values = Slots::new();

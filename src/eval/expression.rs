@@ -8,7 +8,9 @@ use crate::budget::Budget;
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::limits::with_stack;
 use crate::span::Span;
-use crate::syntax::tree::{Chain, Clause, Close, Expr, ExprKind, Operator, Power, Prefix, PrefixOperator};
+use crate::syntax::tree::{
+    Clause, Close, Expr, ExprKind, Operator, OperatorChain, Power, Prefix, PrefixOperator,
+};
 use crate::value::operators::{self, Arithmetic};
 use crate::value::{Dice, Fault, List, Number, Placed, Record, Value, advice, compare};
 
@@ -127,7 +129,7 @@ impl Evaluator<'_> {
         Ok(if odd { negated } else { value })
     }
 
-    fn chain(&mut self, chain: &Chain) -> Evaluated {
+    fn chain(&mut self, chain: &OperatorChain) -> Evaluated {
         if let Some((operator @ (Operator::And | Operator::Or), _)) = chain.links.first() {
             let (deciding, role) = if *operator == Operator::Or { (true, "`or`") } else { (false, "`and`") };
             for operand in chain.operands() {
@@ -161,7 +163,7 @@ impl Evaluator<'_> {
     }
 
     /// Joining two at a time would copy the first parts again and again.
-    fn join(&mut self, first: Value, chain: &Chain) -> Evaluated {
+    fn join(&mut self, first: Value, chain: &OperatorChain) -> Evaluated {
         let (mut parts, mut span) = (vec![first], chain.first.span);
         for (_, operand) in &chain.links {
             let part = self.evaluate(operand)?;

@@ -6,7 +6,7 @@ use arcstr::ArcStr;
 use foldhash::HashMap;
 
 use crate::resolve::{Resolution, SymbolTable};
-use crate::syntax::tree::Function;
+use crate::syntax::tree::FunctionDefinition;
 use crate::value::Value;
 
 pub(crate) type Scope = SymbolTable<Binding>;
@@ -21,7 +21,7 @@ pub(crate) enum Binding {
 
 /// A function, with what its names meant where it was written.
 pub(crate) struct Closure {
-    pub function: Arc<Function>,
+    pub function: Arc<FunctionDefinition>,
     /// Of the names in its body.
     pub resolution: Arc<Resolution>,
     pub captured: HashMap<ArcStr, Binding>,

@@ -7,7 +7,7 @@ use super::expression::splits_thousands;
 use super::hints::foreign;
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::span::Span;
-use crate::syntax::tree::{Argument, Function, Name};
+use crate::syntax::tree::{Argument, FunctionDefinition, Name};
 use crate::words;
 
 /// The parameters of something that can be called.
@@ -33,7 +33,7 @@ pub(crate) fn arrange(
     Signature { name, parameters, label: |name| name, example: "" }.arrange(arguments, span)
 }
 
-impl Function {
+impl FunctionDefinition {
     /// For each parameter, the index of its argument. `name` is where the call names it.
     pub(crate) fn arrange(&self, name: &Name, arguments: &[Argument], span: Span) -> Result<Slots<usize>> {
         Signature { name, parameters: &self.parameters, label: |name| &name.text, example: "" }

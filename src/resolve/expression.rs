@@ -7,7 +7,7 @@ use super::resolution::{NameError, Reference, Resolution, UnknownName};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::limits::with_stack;
 use crate::span::Span;
-use crate::syntax::tree::{Argument, Call, Clause, Expr, ExprKind, Name, SuffixKind, Suffixed};
+use crate::syntax::tree::{Argument, CallExpr, Clause, Expr, ExprKind, Name, SuffixKind, Suffixed};
 
 /// Walks one statement. A name is looked for in `visible`, then in `words`, and then `outside`.
 pub(super) struct Resolver<'a> {
@@ -87,7 +87,7 @@ impl<'a> Resolver<'a> {
         self.found.references.push(Reference { span, definition });
     }
 
-    fn call(&mut self, call: &Call) {
+    fn call(&mut self, call: &CallExpr) {
         // A move may keep a result under the name `roll`, and still roll.
         match self.word(&call.name.text) {
             Some(roll) if roll.kind == DefinitionKind::Word(RuleWord::Roll) => {

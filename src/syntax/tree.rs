@@ -37,7 +37,7 @@ pub(crate) struct Statement {
 pub(crate) enum StatementKind {
     Declare(Box<Declaration>),
     Let(Name, Expr),
-    Function(Arc<Function>),
+    Function(Arc<FunctionDefinition>),
     Show(Vec<Expr>),
     /// An expression by itself, which only interactive input may hold.
     Bare(Expr),
@@ -78,7 +78,7 @@ pub(crate) struct Declaration {
 }
 
 #[derive(Debug)]
-pub(crate) struct Function {
+pub(crate) struct FunctionDefinition {
     pub name: Name,
     /// No two have the same name.
     pub parameters: Vec<Name>,
@@ -113,13 +113,13 @@ pub(crate) enum ExprKind {
         sides: u32,
     },
     Name(ArcStr),
-    Call(Box<Call>),
+    Call(Box<CallExpr>),
     List(Box<[Expr]>),
     Comprehension(Box<Comprehension>),
-    Record(Box<Record>),
+    Record(Box<RecordLiteral>),
     If(Box<Conditional>),
     Prefix(Box<Prefix>),
-    Chain(Box<Chain>),
+    Chain(Box<OperatorChain>),
     Power(Box<Power>),
     Close(Box<Close>),
     Suffixed(Box<Suffixed>),
@@ -136,7 +136,7 @@ pub(crate) struct Decimal {
 
 /// `name(arguments)`
 #[derive(Debug)]
-pub(crate) struct Call {
+pub(crate) struct CallExpr {
     pub name: Name,
     /// Those with a name come last.
     pub arguments: Box<[Argument]>,
@@ -163,7 +163,7 @@ pub(crate) enum Clause {
 }
 
 #[derive(Debug)]
-pub(crate) struct Record {
+pub(crate) struct RecordLiteral {
     /// No two are equal. They are shared by every record that this expression makes.
     pub fields: Arc<[ArcStr]>,
     pub values: Box<[Expr]>,
@@ -213,12 +213,12 @@ pub(crate) enum Operator {
 
 /// Operators of one precedence, applied from left to right. Those that do not chain have one link.
 #[derive(Debug)]
-pub(crate) struct Chain {
+pub(crate) struct OperatorChain {
     pub first: Expr,
     pub links: Box<[(Operator, Expr)]>,
 }
 
-impl Chain {
+impl OperatorChain {
     pub fn operands(&self) -> impl Iterator<Item = &Expr> {
         [&self.first].into_iter().chain(self.links.iter().map(|(_, operand)| operand))
     }

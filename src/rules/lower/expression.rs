@@ -14,7 +14,7 @@ use crate::number::{Arithmetic, Number};
 use crate::resolve::{Definition, DefinitionKind, RuleWord};
 use crate::rules::ir::{Atom, Calculation, InstructionKind, Type};
 use crate::span::Span;
-use crate::syntax::tree::{Chain, Conditional, Expr, ExprKind, Operator, Power, PrefixOperator};
+use crate::syntax::tree::{Conditional, Expr, ExprKind, Operator, OperatorChain, Power, PrefixOperator};
 use crate::value::{Dice, Record, Value, operators};
 
 /// Lists of up to this many items are joined without `Rvalue::Apply`.
@@ -116,7 +116,7 @@ impl Lowering<'_> {
         }
     }
 
-    fn chain(&mut self, chain: &Chain) -> Evaluated<Atom> {
+    fn chain(&mut self, chain: &OperatorChain) -> Evaluated<Atom> {
         let mut left = self.value(&chain.first)?;
         for (operator, operand) in &chain.links {
             let right = self.value(operand)?;

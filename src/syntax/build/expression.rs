@@ -8,7 +8,7 @@ use crate::syntax::explain;
 use crate::syntax::grammar::{Rule, SyntaxNode};
 use crate::syntax::operators::{self, Precedence};
 use crate::syntax::tree::{
-    Chain, Close, Conditional, Exponent, Expr, ExprKind, Operator, Power, Prefix, PrefixOperator,
+    Close, Conditional, Exponent, Expr, ExprKind, Operator, OperatorChain, Power, Prefix, PrefixOperator,
 };
 
 #[derive(Clone, Copy)]
@@ -62,7 +62,7 @@ impl TreeBuilder<'_> {
             span = span.to(operand.span);
             push(self.budget, &mut links, (operator, operand))?;
         }
-        Ok(Expr { kind: ExprKind::Chain(Box::new(Chain { first, links: links.into() })), span })
+        Ok(Expr { kind: ExprKind::Chain(Box::new(OperatorChain { first, links: links.into() })), span })
     }
 
     /// A comparison, a teleporter or a range.
@@ -78,7 +78,7 @@ impl TreeBuilder<'_> {
         }
         let kind = match infix.operator {
             Some(operator) => {
-                ExprKind::Chain(Box::new(Chain { first: left, links: Box::new([(operator, right)]) }))
+                ExprKind::Chain(Box::new(OperatorChain { first: left, links: Box::new([(operator, right)]) }))
             }
             None => ExprKind::Close(Box::new(Close { left, right, tolerance })),
         };

@@ -6,7 +6,8 @@ use crate::limits::NESTING;
 use crate::syntax::explain;
 use crate::syntax::grammar::{Rule, SyntaxNode};
 use crate::syntax::tree::{
-    Argument, Call, Clause, Comprehension, Expr, ExprKind, Name, Record, Suffix, SuffixKind, Suffixed,
+    Argument, CallExpr, Clause, Comprehension, Expr, ExprKind, Name, RecordLiteral, Suffix, SuffixKind,
+    Suffixed,
 };
 
 impl TreeBuilder<'_> {
@@ -53,7 +54,7 @@ impl TreeBuilder<'_> {
                     Some(arguments) => {
                         span = span.to(self.span(arguments));
                         let arguments = self.inside(arguments, Self::arguments)?;
-                        ExprKind::Call(Box::new(Call { name, arguments }))
+                        ExprKind::Call(Box::new(CallExpr { name, arguments }))
                     }
                     None => ExprKind::Name(name.text),
                 }
@@ -122,6 +123,6 @@ impl TreeBuilder<'_> {
             self.fields = names.map(|name| name.text.clone()).collect();
         }
         let values = fields.into_iter().map(|(_, value)| value).collect();
-        Ok(ExprKind::Record(Box::new(Record { fields: self.fields.clone(), values })))
+        Ok(ExprKind::Record(Box::new(RecordLiteral { fields: self.fields.clone(), values })))
     }
 }

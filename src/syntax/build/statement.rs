@@ -6,7 +6,7 @@ use super::{TreeBuilder, push};
 use crate::diagnostic::Result;
 use crate::syntax::grammar::{Rule, SyntaxNode};
 use crate::syntax::tree::{
-    Binder, Block, Declaration, Function, GameKind, Name, Save, Statement, StatementKind,
+    Binder, Block, Declaration, FunctionDefinition, GameKind, Name, Save, Statement, StatementKind,
 };
 use crate::syntax::{Dialect, explain};
 
@@ -53,7 +53,11 @@ impl TreeBuilder<'_> {
             return Ok(StatementKind::Let(name, self.expression()?));
         };
         let parameters = self.inside(node, Self::parameters)?;
-        Ok(StatementKind::Function(Arc::new(Function { name, parameters, body: self.expression()? })))
+        Ok(StatementKind::Function(Arc::new(FunctionDefinition {
+            name,
+            parameters,
+            body: self.expression()?,
+        })))
     }
 
     fn parameters(&mut self) -> Result<Vec<Name>> {
