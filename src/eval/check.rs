@@ -15,7 +15,7 @@ use crate::syntax::Dialect;
 use crate::syntax::tree::{Block, Name, Statement, StatementKind};
 use crate::value::Value;
 
-/// One more than is reported, which tells that there are more.
+/// One more than `check` reports, so that it can say when there are more.
 const MOST_ERRORS: usize = limits::CHECK_ERRORS + 1;
 
 #[derive(Default)]

@@ -80,7 +80,7 @@ pub(super) struct CallFrame {
 pub(super) struct Files {
     /// Those that are being read, outermost first.
     pub open: Vec<PathBuf>,
-    /// How many of those were opened by `use`.
+    /// How many of the open files were opened by `use`.
     pub depth: usize,
     /// The names of those that are done, so that none is read twice.
     pub done: HashMap<PathBuf, Rc<[Symbol<Binding>]>>,

@@ -99,7 +99,7 @@ fn failed_comparison(spans: [Span; 2], sides: &[Value; 2], help: Option<String>)
         .with_help(help.unwrap_or("change the game, or the value that you expect of it".into()))
 }
 
-/// With more digits than `show` gives, since the sides may differ only there.
+/// One side of a failed comparison, with more digits than `show` gives, since the sides may differ only there.
 fn side(value: &Value) -> String {
     match value {
         Value::Number(number @ Number::Approximate(_)) => numerals::significant(number, 12),

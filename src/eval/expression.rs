@@ -77,7 +77,7 @@ impl Evaluator<'_> {
         Ok(values)
     }
 
-    /// `role` names what needs the truth.
+    /// Evaluates `expr` to a truth. `role` names the construct that needs one, for the error.
     pub(super) fn condition(&mut self, expr: &Expr, role: &str) -> Evaluated<bool> {
         let value = self.evaluate(expr)?;
         operators::truth(&value, role).map_err(|fault| place(fault, expr.span, &[(expr.span, &value)]).into())
@@ -162,7 +162,7 @@ impl Evaluator<'_> {
         Ok(left)
     }
 
-    /// Joining two at a time would copy the first parts again and again.
+    /// Adds up texts or lists all at once. Joining two at a time would copy the first parts again and again.
     fn join(&mut self, first: Value, chain: &OperatorChain) -> Evaluated {
         let (mut parts, mut span) = (vec![first], chain.first.span);
         for (_, operand) in &chain.links {
@@ -275,7 +275,7 @@ pub(super) fn splits_thousands(before: &Expr, group: &Expr) -> bool {
         && matches!(before.kind, ExprKind::Integer(1..))
 }
 
-/// `[100, 1,000]` must not pass for three items.
+/// Refuses a comma that groups thousands: `[100, 1,000]` must not pass for three items.
 pub(super) fn check_commas(items: &[Expr]) -> Result<()> {
     let Some([before, group]) = items.windows(2).find(|pair| splits_thousands(&pair[0], &pair[1])) else {
         return Ok(());

@@ -16,7 +16,7 @@ use crate::words;
 pub(super) const MOST_COMPARED: usize = 256;
 
 impl Evaluator<'_> {
-    /// With up to `most` errors.
+    /// Resolves the names of `statement` in the present scope, and gives up to `most` errors.
     pub(super) fn resolve(&self, statement: &StatementKind, most: usize) -> (Resolution, Vec<Diagnostic>) {
         let is_builtin = |name: &str| self.builtins.function(name).is_some();
         let mut resolution = resolve::statement(statement, self.scope, &is_builtin, most);

@@ -17,7 +17,7 @@ fn columns_of(table: &Value) -> Vec<ArcStr> {
     }
 }
 
-/// What a heading has in common with the field that `read` makes of it.
+/// The letters and digits of `name` in lower case, which a heading shares with the field that `read` makes of it.
 fn letters(name: &str) -> impl Iterator<Item = char> {
     name.chars().filter(|character| character.is_alphanumeric()).flat_map(char::to_lowercase)
 }
@@ -33,7 +33,7 @@ impl Evaluator<'_> {
         }
     }
 
-    /// A table with all the old columns is taken for an update, and anything else for a slip in the name.
+    /// Refuses to save over a table that has been read, unless all its columns are kept: the name is likely a slip.
     pub(super) fn check_replacing(&mut self, name: &str, at: Span, bytes: &[u8]) -> Result<()> {
         let identity = self.identify_saved(name);
         let Some(old) = identity.and_then(|identity| self.context.originals.columns.get(&identity)) else {

@@ -22,12 +22,12 @@ pub(crate) enum Binding {
 /// A function, with what its names meant where it was written.
 pub(crate) struct Closure {
     pub function: Arc<FunctionDefinition>,
-    /// Of the names in its body.
+    /// What each name in its body refers to.
     pub resolution: Arc<Resolution>,
     pub captured: HashMap<ArcStr, Binding>,
 }
 
-/// Each function may hold the one before it, so a long chain of them is taken apart in a loop.
+/// Each function may hold the one before it, so a long chain is dropped in a loop, which cannot overflow the stack.
 impl Drop for Closure {
     fn drop(&mut self) {
         let mut pending: Vec<Binding> = self.captured.drain().map(|(_, binding)| binding).collect();

@@ -140,7 +140,7 @@ impl<P> Signature<'_, P> {
     }
 }
 
-/// `simulate(10,000)` must not pass for two arguments.
+/// The error for a comma that groups thousands: `simulate(10,000)` must not pass for two arguments.
 #[cold]
 fn thousands(span: Span) -> Diagnostic {
     Diagnostic::new(Code::Arguments, "a comma separates arguments, not thousands")

@@ -72,7 +72,7 @@ impl Evaluator<'_> {
         Ok(())
     }
 
-    /// A used file sees none of the names of its user.
+    /// Runs the definitions of a used file, which see none of the names of its user.
     fn names_of_file(
         &mut self,
         path: &Path,
@@ -97,7 +97,7 @@ impl Evaluator<'_> {
         outcome.map(|()| own.leave(outer).collect())
     }
 
-    /// A file of this kind usually ends in `extension`.
+    /// The error for a file that cannot be read. Files of its kind usually end in `extension`.
     pub(super) fn unreadable(&mut self, path: &Path, extension: &str, error: &io::Error) -> Diagnostic {
         let shown = path.display();
         if error.kind() != io::ErrorKind::NotFound {

@@ -16,7 +16,7 @@ const SURROUNDINGS: [(&str, &str); 3] = [("", ""), ("", " = 0"), ("skip if ", ""
 /// How many times the entry may be cut shorter to make it parse.
 const MOST_CUTS: usize = 32;
 
-/// With the words of the rules, if the cursor is in a `game`.
+/// The names that are visible at the cursor, and the words of the rules if it is in a `game`.
 pub(super) fn names(before: &Before) -> Vec<String> {
     let mut kept = before.tokens.len();
     for _ in 0..MOST_CUTS {

@@ -20,7 +20,7 @@ pub(crate) struct Builtins {
 pub(crate) type Synonyms = &'static [(&'static [&'static str], &'static str)];
 
 impl Builtins {
-    /// With the constants.
+    /// All the functions, and the constants.
     pub fn functions(&self) -> impl Iterator<Item = &'static Builtin> + use<> {
         functions::FUNCTIONS.iter().chain(self.functions.iter().copied().flatten())
     }

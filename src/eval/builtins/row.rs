@@ -28,7 +28,7 @@ pub(crate) enum Run {
         run: Function,
         check: fn(&Arguments) -> Result<Option<Value>, Fault>,
     },
-    /// Asks a game something that takes no solving yet.
+    /// A query of a game that the rules of a `game` may not ask, but that checking a script does answer.
     Game(fn(&Call) -> Result<Value, Failure>),
     /// Solves, simulates or plays a game. While a script is only checked, `check` is called instead of `run`: it
     /// checks the arguments, and gives the value only if that is known without solving.
@@ -75,7 +75,7 @@ pub(crate) fn bare_parameter(written: &str) -> &str {
     written.trim_end_matches(['?', '…'])
 }
 
-/// `round(x, digits)`
+/// How a call is written, as in `round(x, digits)`.
 pub(crate) fn usage<'a>(name: &str, parameters: impl Iterator<Item = &'a str>) -> String {
     format!(
         "{name}({})",

@@ -68,7 +68,7 @@ pub(in crate::eval) fn recipe(name: &str) -> Option<String> {
         "highest" | "keep_highest" | "drop_lowest" | "advantage" => return Some(keeping_dice("max")),
         "lowest" | "keep_lowest" | "drop_highest" | "disadvantage" => return Some(keeping_dice("min")),
         lower => {
-            // `nd6`
+            // A name such as `nd6` is meant as `n` dice.
             let (count, sides) = lower.rsplit_once('d').filter(|(count, _)| count.len() == 1)?;
             let sides: u32 = sides.parse().ok()?;
             return Some(format!(
@@ -79,7 +79,7 @@ pub(in crate::eval) fn recipe(name: &str) -> Option<String> {
     Some(help.into())
 }
 
-/// For a `name` that nothing has, and that means something else `in_rules` of a `game`.
+/// The help for an unknown `name` that people often try. It differs `in_rules` of a `game` and outside them.
 pub(in crate::eval) fn word(name: &str, in_rules: bool) -> Option<String> {
     let help = match (name, in_rules) {
         ("roll", true) => {
@@ -121,7 +121,7 @@ impl Builtins {
         synonyms.find(|(words, _)| words.contains(&&*name)).map(|(_, ours)| *ours)
     }
 
-    /// For a `query` that the value written as `receiver` lacks. It has those that are `known`.
+    /// The help for a `query` that the value written as `receiver` lacks. `known` are the queries that it has.
     pub fn instead_of_query(&self, query: &str, receiver: &str, known: &[String]) -> Option<String> {
         let function = self.function(function(query).unwrap_or(query)).filter(|_| known.is_empty());
         if let Some(ours) = self.our_query(query).filter(|ours| known.iter().any(|known| known == ours)) {

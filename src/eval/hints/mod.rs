@@ -28,7 +28,7 @@ impl Evaluator<'_> {
         words::excerpt(self.context.sources.slice(span))
     }
 
-    /// As it is written, so that a dot or an operator may follow.
+    /// The text at `span`, in parentheses if it needs them before a dot or an operator.
     fn enclosed(&self, span: Span) -> String {
         let (written, mut depth) = (self.written(span), 0);
         let is_loose = written.chars().any(|character| {
@@ -38,7 +38,7 @@ impl Evaluator<'_> {
         if is_loose { format!("({written})") } else { written }
     }
 
-    /// `board.svg`, of which `stem` is the part before the dot.
+    /// For a path without quotes, such as `odds.svg`. `stem` is the part before the dot.
     pub(super) fn unquoted_path(&self, stem: Span) -> Option<String> {
         let after = self.context.sources.get(stem.source).text[stem.range().end..].strip_prefix('.')?;
         let extension = after.split(|character: char| !character.is_alphanumeric()).next()?;
@@ -47,7 +47,7 @@ impl Evaluator<'_> {
             .then(|| format!("a path needs quotes: write `\"{}.{extension}\"`", self.written(stem)))
     }
 
-    /// `d20 >= 15` asks for a chance.
+    /// For a comparison such as `d20 >= 15`, which is meant to ask for a chance.
     pub(super) fn comparison_hint(
         &self,
         operator: Operator,
@@ -86,7 +86,7 @@ impl Evaluator<'_> {
         ))
     }
 
-    /// A `for` over a distribution.
+    /// For a `for` over a distribution.
     pub(super) fn loop_hint(&self, (span, value): (Span, &Value)) -> Option<String> {
         let name = self.enclosed(span);
         match value {
@@ -100,7 +100,7 @@ impl Evaluator<'_> {
         }
     }
 
-    /// A text in the brackets after a record, a distribution or the players' `final` values.
+    /// For a text in the brackets after a record, a distribution or the players' `final` values.
     pub(super) fn index_hint(&self, (span, receiver): (Span, &Value), position: &Value) -> Option<String> {
         let (written, name) = (self.enclosed(span), position.as_text()?);
         match receiver {
@@ -121,7 +121,7 @@ impl Evaluator<'_> {
         }
     }
 
-    /// A table, dice or a list, given to a `function` or to a query of `receiver` that needs something else.
+    /// For a table, dice or a list, given to a `function` or to a query of `receiver` that needs something else.
     pub(super) fn argument_hint(
         &self,
         function: &str,
@@ -141,7 +141,7 @@ impl Evaluator<'_> {
         }
     }
 
-    /// A `query` that distributions have in other languages.
+    /// For a `query` that distributions have in other languages.
     pub(super) fn distribution_hint(&self, (span, receiver): (Span, &Value), query: &str) -> Option<String> {
         let name = receiver.as_distribution().map(|_| self.enclosed(span))?;
         let is_dice = matches!(receiver, Value::Dice(_));
@@ -165,7 +165,7 @@ impl Evaluator<'_> {
         })
     }
 
-    /// A `query` that belongs one step further on, or in `chance`.
+    /// For a `query` that is asked of the wrong value, such as `g.mean`, or is an outcome, such as `g.winner.Ann`.
     pub(super) fn query_hint(&self, (span, receiver): (Span, &Value), query: &str) -> Option<String> {
         let written = self.enclosed(span);
         if query == "exact" && (receiver.as_number().is_some() || matches!(receiver, Value::Distribution(_)))
