@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use arcstr::ArcStr;
 
-use super::machine::Rules;
+use super::machine::CompiledGame;
 use crate::budget::Budget;
 use crate::games::turns::Choices;
 use crate::games::turns::replay::MoveNames;
@@ -13,7 +13,7 @@ use crate::solve::simulate::{SampleCounts, Sampling, simulate};
 use crate::solve::{Error, Model, Policy, Strategy};
 use crate::value::{Fault, Value};
 
-impl Choices for Rules {
+impl Choices for CompiledGame {
     fn with_model(
         &self,
         budget: &Budget,

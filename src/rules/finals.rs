@@ -89,7 +89,7 @@ fn outcomes<'a, T>(
 }
 
 /// What the variables of one game share.
-struct Ends {
+struct FinalPositions {
     chooser: Chooser,
     program: Arc<Program>,
     analysis: Arc<dyn Analysis>,
@@ -100,10 +100,10 @@ struct Ends {
     positions: [Memo<FinalStates>; 2],
 }
 
-impl Ends {
+impl FinalPositions {
     fn of_part(self: &Arc<Self>, part: usize, precision: Precision) -> Deferred {
-        let ends = self.clone();
-        Deferred::new("final", self.add_help, move |budget: &Budget| ends.solve(part, precision, budget))
+        let shared = self.clone();
+        Deferred::new("final", self.add_help, move |budget: &Budget| shared.solve(part, precision, budget))
     }
 
     fn solve(
@@ -132,7 +132,7 @@ fn solved(game: &Declared) -> Result<Value, Fault> {
     let (WrittenGame { chooser, program, finals, .. }, precision) =
         (written(game), game.in_turns().precision);
     let answer = finals[precision as usize].get_or_try(|| {
-        let ends = Arc::new(Ends {
+        let shared = Arc::new(FinalPositions {
             chooser: chooser.clone(),
             program: program.clone(),
             analysis: game.solved().analysis.clone(),
@@ -140,7 +140,7 @@ fn solved(game: &Declared) -> Result<Value, Fault> {
             precision,
             positions: Default::default(),
         });
-        record(game.name(), program, |part| Ok(Arc::new(ends.of_part(part, precision))))
+        record(game.name(), program, |part| Ok(Arc::new(shared.of_part(part, precision))))
     });
     answer.cloned()
 }

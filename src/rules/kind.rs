@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::compile::compile;
 use super::finals::{QUERIES, SIMULATION_QUERIES};
 use super::lower::Instance;
-use super::machine::{Program, Rules};
+use super::machine::{CompiledGame, Program};
 use super::play::PLAY_QUERIES;
 use super::start::starting_values;
 use crate::diagnostic::{Code, Diagnostic, Result};
@@ -153,7 +153,7 @@ fn build(
         |program: &Arc<Program>| program.accepts(&starting_values),
         || compile(&instance, evaluator).map(Arc::new),
     )?;
-    let rules = Rules {
+    let rules = CompiledGame {
         program: program.clone(),
         starting_values,
         first: seats.first,

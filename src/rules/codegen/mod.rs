@@ -58,6 +58,7 @@ pub(super) fn generate(variables: &[Type], seats: &[SeatRules], budget: &Budget)
 
 impl Generator<'_> {
     fn routines(&mut self, rules: &SeatRules, next_seat: usize) -> Result<Routines, Fault> {
+        self.storage.retain(|root, _| matches!(root, Root::Variable(_) | Root::Choice));
         let mut routines = Routines { legal: self.routine(&rules.legal, 0)?, ..Routines::default() };
         for (make, name) in rules.make.iter().zip(&rules.name) {
             routines.make.push(self.asm.begin_routine());

@@ -128,6 +128,8 @@ impl Lowering<'_> {
         let inner = OpenRegion::new(self.code.is_reachable());
         let outer = std::mem::replace(&mut self.code.open, inner);
         let outcome = work(self);
+        // Most regions are tiny, and there may be millions.
+        self.code.open.region.0.shrink_to_fit();
         Ok((std::mem::replace(&mut self.code.open, outer), outcome?))
     }
 

@@ -4,15 +4,15 @@ use smallvec::SmallVec;
 
 use super::code::{self, Address, Bytecode, Handful, Op};
 use super::explain;
-use super::rolls::MadeDice;
+use super::rolls::DiceCache;
 use super::texts::GameTexts;
 use crate::budget::Budget;
 use crate::rules::ir::Calculation;
 use crate::solve::{Action, Actions, Halt, Sampler, copy_state};
 use crate::value::{Fault, List, Value, operators};
 
-/// What a routine works for.
-pub(super) enum Client<'a> {
+/// What the caller of a routine supplies to it, or collects from it.
+pub(super) enum Caller<'a> {
     Rolling(&'a mut dyn Sampler),
     Listing(&'a mut Actions),
     Preferring(&'a [Action]),
@@ -31,7 +31,7 @@ pub(super) struct Machine<'a> {
 struct Runtime<'a> {
     code: &'a Bytecode,
     budget: &'a Budget,
-    made_dice: MadeDice,
+    dice_cache: DiceCache,
     made_texts: GameTexts,
 }
 
@@ -45,7 +45,7 @@ struct Heap {
 impl<'a> Machine<'a> {
     pub fn new(code: &'a Bytecode, budget: &'a Budget) -> Self {
         let runtime =
-            Runtime { code, budget, made_dice: MadeDice::default(), made_texts: GameTexts::default() };
+            Runtime { code, budget, dice_cache: DiceCache::default(), made_texts: GameTexts::default() };
         Self { registers: code.registers.clone(), runtime }
     }
 
@@ -65,14 +65,14 @@ impl<'a> Machine<'a> {
 
     /// Gives what the routine at `entry` leaves with.
     #[inline(always)]
-    pub fn run(&mut self, entry: Address, client: Client) -> Result<i64, Halt> {
-        self.runtime.run(entry, &mut self.registers, client)
+    pub fn run(&mut self, entry: Address, caller: Caller) -> Result<i64, Halt> {
+        self.runtime.run(entry, &mut self.registers, caller)
     }
 }
 
 impl Runtime<'_> {
     #[inline(always)]
-    fn run(&mut self, entry: Address, registers: &mut [i64], mut client: Client) -> Result<i64, Halt> {
+    fn run(&mut self, entry: Address, registers: &mut [i64], mut caller: Caller) -> Result<i64, Halt> {
         let code = self.code;
         let (ops, mut next, mut heap) = (code.ops.as_slice(), entry as usize, None);
         macro_rules! at {
@@ -109,7 +109,7 @@ impl Runtime<'_> {
                 Op::Store { base, offset, from } => at!(i64::from(base) + at!(offset)) = at!(from),
                 Op::Look { to, table, offset } => at!(to) = code.tables[table as usize][at!(offset) as usize],
                 Op::Roll { to, dice, first } => {
-                    match client.sampler().roll((&*code.dice[dice as usize]).into()) {
+                    match caller.sampler().roll((&*code.dice[dice as usize]).into()) {
                         Ok(face) => at!(to) = at!(first) + face as i64,
                         Err(halt) => break halt,
                     }
@@ -120,8 +120,8 @@ impl Runtime<'_> {
                 Op::LeaveUnequal { otherwise, .. } | Op::LeaveLess { otherwise, .. } => {
                     next = otherwise as usize
                 }
-                Op::Offer { chosen } => match &mut client {
-                    Client::Listing(moves) if moves.len() < crate::limits::SIZE => {
+                Op::Offer { chosen } => match &mut caller {
+                    Caller::Listing(moves) if moves.len() < crate::limits::SIZE => {
                         moves.push(at!(chosen) as Action)
                     }
                     _ => {
@@ -133,13 +133,13 @@ impl Runtime<'_> {
                     }
                 },
                 Op::Prefer { chosen } => {
-                    if let Client::Preferring(legal) = &client
+                    if let Caller::Preferring(legal) = &caller
                         && let Some(index) = legal.iter().position(|legal| *legal == at!(chosen) as Action)
                     {
                         return Ok(index as i64);
                     }
                 }
-                _ => match self.run_rare(*op, registers, &mut heap, &mut client) {
+                _ => match self.run_rare(*op, registers, &mut heap, &mut caller) {
                     Ok(()) => next = if let Op::Repeat { target } = *op { target as usize } else { next },
                     Err(halt) => break halt,
                 },
@@ -154,9 +154,9 @@ impl Runtime<'_> {
         op: Op,
         registers: &mut [i64],
         heap: &mut Option<Box<Heap>>,
-        client: &mut Client,
+        caller: &mut Caller,
     ) -> Result<(), Halt> {
-        let Self { code, budget, made_dice, made_texts: made } = self;
+        let Self { code, budget, dice_cache, made_texts: made } = self;
         let Heap { boxes, lists, steps } = heap
             .get_or_insert_with(|| {
                 Box::new(Heap { boxes: vec![false.into(); code.boxes], lists: vec![], steps: 0 })
@@ -177,14 +177,14 @@ impl Runtime<'_> {
             }
             Op::RollHandful { to, handful } => {
                 let Handful { dice, several } = &code.handfuls[handful as usize];
-                let faces = client.sampler().roll_several((&**dice).into(), several, budget)?;
+                let faces = caller.sampler().roll_several((&**dice).into(), several, budget)?;
                 registers[to as usize..]
                     .iter_mut()
                     .zip(faces)
                     .for_each(|(register, face)| *register = face as i64);
             }
             Op::RollBoxed { to, call } => {
-                boxes[to as usize] = made_dice.roll(&operands(call)?, client.sampler(), budget)?
+                boxes[to as usize] = dice_cache.roll(&operands(call)?, caller.sampler(), budget)?
             }
             Op::Apply { to, call } => {
                 boxes[to as usize] = code.calls[call as usize].0(&operands(call)?, budget)?
@@ -202,7 +202,7 @@ impl Runtime<'_> {
             Op::EndList { to } => boxes[to as usize] = List::new(lists.pop().unwrap_or_default())?.into(),
             Op::Fail { fault } => return Err(code.faults[fault as usize].clone().into()),
             Op::Give { operand } => {
-                if let Client::Asking(answer) = client {
+                if let Caller::Asking(answer) = caller {
                     **answer = Some(code.read(&code.operands[operand as usize], registers, boxes, made)?);
                 }
             }
@@ -221,7 +221,7 @@ fn branch(taken: bool, target: Address, next: &mut usize) {
     }
 }
 
-impl Client<'_> {
+impl Caller<'_> {
     #[inline]
     fn sampler(&mut self) -> &mut dyn Sampler {
         let Self::Rolling(sampler) = self else {
@@ -233,7 +233,7 @@ impl Client<'_> {
 
 #[cfg(test)]
 mod tests {
-    use super::{Budget, Bytecode, Client, Machine, Op};
+    use super::{Budget, Bytecode, Caller, Machine, Op};
     use crate::testing::spent_after;
 
     #[test]
@@ -251,7 +251,7 @@ mod tests {
             registers: vec![0, 1, 100_000],
             ..Bytecode::default()
         };
-        let run = |budget: &Budget| Machine::new(&code, budget).run(0, Client::Nobody).ok();
+        let run = |budget: &Budget| Machine::new(&code, budget).run(0, Caller::Nobody).ok();
         assert_eq!((run(&Budget::default()), run(&spent_after(20))), (Some(100_000), None));
     }
 }

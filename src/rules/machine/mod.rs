@@ -10,7 +10,7 @@ mod rolls;
 mod texts;
 
 pub(super) use code::{Address, Bytecode, Handful, Op, Routines, leave};
-pub(super) use model::Rules;
+pub(super) use model::CompiledGame;
 pub(super) use operand::{Operand, Register};
 pub(super) use program::{Program, Variable};
 pub(super) use rolls::ascending;

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::code::{self, Address, Routines, leave};
 use super::explain::RuleError;
-use super::interpreter::{Client, Machine};
+use super::interpreter::{Caller, Machine};
 use super::program::Program;
 use crate::budget::Budget;
 use crate::rules::ir::RULES_PER_GAME;
@@ -21,7 +21,7 @@ use crate::value::{Fault, FaultKind, Number, Value};
 const STUCK: Action = RULES_PER_GAME as Action - 1;
 
 /// A program, and the position in which it starts.
-pub(crate) struct Rules {
+pub(crate) struct CompiledGame {
     pub program: Arc<Program>,
     /// One for each variable.
     pub starting_values: Vec<Value>,
@@ -38,7 +38,7 @@ pub(crate) struct RulesModel<'a> {
     start: (Vec<i64>, Option<Ending>),
 }
 
-impl Rules {
+impl CompiledGame {
     /// Lets `work` use the game. An error in a rule comes back with its position and a way to get there.
     pub fn run<T>(
         &self,
@@ -55,13 +55,13 @@ impl Rules {
     }
 
     /// Whether play in which just these `actions` come up is all that there is to the game. If not, it may have
-    /// choices in positions that this start does not lead to.
+    /// choices in positions that this start does not lead to. A game that is stuck at once has no move to ask about.
     pub fn is_all_of_the_game(&self, actions: impl Iterator<Item = Action>) -> bool {
         let mut is_played = vec![false; self.program.seats[0].make.len()];
         for action in actions.filter(|action| *action != STUCK) {
             is_played[(action % RULES_PER_GAME as Action) as usize] = true;
         }
-        self.is_as_declared && !is_played.contains(&false)
+        !is_played.contains(&true) || self.is_as_declared && !is_played.contains(&false)
     }
 }
 
@@ -102,18 +102,18 @@ impl<'a> RulesModel<'a> {
 
     /// Runs a routine that changes no variable.
     #[inline(always)]
-    fn consult(&self, routine: Address, state: &[i64], client: Client) -> Result<i64, Error> {
+    fn consult(&self, routine: Address, state: &[i64], caller: Caller) -> Result<i64, Error> {
         let outcome = {
             let machine = &mut *self.machine.borrow_mut();
             machine.load(state);
-            machine.run(routine, client)
+            machine.run(routine, caller)
         };
         outcome.map_err(|halt| self.failed(halt, state, None).into_error())
     }
 
     fn ask(&self, routine: Address, state: &[i64]) -> Result<Value, Error> {
         let mut answer = None;
-        self.consult(routine, state, Client::Asking(&mut answer))?;
+        self.consult(routine, state, Caller::Asking(&mut answer))?;
         Ok(answer.expect("this routine gives a value"))
     }
 
@@ -154,7 +154,7 @@ fn make(
         return end_stuck(program, machine, &|| format!("{} has no legal move", program.players[mover]));
     }
     let rule = unpack(program, machine, action);
-    match machine.run(program.seats[mover].make[rule], Client::Rolling(sampler))? {
+    match machine.run(program.seats[mover].make[rule], Caller::Rolling(sampler))? {
         leave::AGAIN => Ok(Next::SameTurn),
         seat @ 0.. => begin_turn(program, machine, seat as usize),
         ending => Ok(Next::Over(code::ending(ending))),
@@ -173,7 +173,7 @@ fn skip_from(program: &Program, machine: &mut Machine, first: usize) -> Result<N
     for seat in (first..program.seats.len()).chain(0..first) {
         machine.registers[MOVER] = seat as i64;
         let skip = program.seats[seat].skip.expect("every seat has the same rules");
-        if machine.run(skip, Client::Nobody)? == 0 {
+        if machine.run(skip, Caller::Nobody)? == 0 {
             return Ok(Next::NewTurn);
         }
     }
@@ -197,7 +197,7 @@ fn end_stuck(program: &Program, machine: &mut Machine, why: &dyn Fn() -> String)
         let fault = Fault::new(FaultKind::Stuck, format!("the game is stuck: {why}"));
         return Err(fault.with_help(help).at(program.site).into());
     };
-    Ok(Next::Over(code::ending(machine.run(ending, Client::Nobody)?)))
+    Ok(Next::Over(code::ending(machine.run(ending, Caller::Nobody)?)))
 }
 
 impl Model for RulesModel<'_> {
@@ -222,7 +222,7 @@ impl Model for RulesModel<'_> {
 
     fn actions(&self, state: &[i64], actions: &mut Actions) -> Result<(), Error> {
         if self.has_choices() {
-            self.consult(self.routines(state).legal, state, Client::Listing(actions))?;
+            self.consult(self.routines(state).legal, state, Caller::Listing(actions))?;
         }
         if actions.is_empty() {
             actions.push(if self.has_choices() { STUCK } else { 0 });
@@ -236,7 +236,7 @@ impl Model for RulesModel<'_> {
 
     fn own_choice(&self, state: &[i64], enabled: &[Action]) -> Result<usize, Error> {
         let strategy = self.routines(state).strategy.expect("this seat has a strategy of its own");
-        usize::try_from(self.consult(strategy, state, Client::Preferring(enabled))?)
+        usize::try_from(self.consult(strategy, state, Caller::Preferring(enabled))?)
             .map_err(|_| self.failed(self.no_move(state, enabled).into(), state, None).into_error())
     }
 

@@ -10,18 +10,18 @@ use crate::rules::ir::{count_to_roll, dice_to_roll};
 use crate::solve::{Halt, Sampler};
 use crate::value::{Dice, Fault, List, Value, compare};
 
-/// About how many bytes of made dice are remembered, and what a face takes with its weight.
-const MADE_DICE_BYTES: usize = 4 << 20;
+/// About how many bytes of dice are remembered, and what a face takes with its weight.
+const CACHE_BYTES: usize = 4 << 20;
 const BYTES_PER_FACE: usize = 64;
 
 /// The latest dice that rules have worked out in play, so that equal ones are one and the same to a sampler.
 #[derive(Default)]
-pub(super) struct MadeDice {
+pub(super) struct DiceCache {
     by_notation: HashMap<String, Arc<Handful>>,
     bytes: usize,
 }
 
-impl MadeDice {
+impl DiceCache {
     fn get(
         &mut self,
         dice: &Arc<Dice>,
@@ -32,7 +32,7 @@ impl MadeDice {
         if let Some(known) = self.by_notation.get(&notation) {
             return Ok(known.clone());
         }
-        if self.bytes > MADE_DICE_BYTES {
+        if self.bytes > CACHE_BYTES {
             *self = Self::default();
         }
         // A range of even faces takes no room, however long it is.
