@@ -252,3 +252,30 @@ impl Serialize for Json<'_, (&Listing, usize)> {
         object.end()
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::value::{List, Record};
+
+    #[test]
+    fn a_file_has_a_line_for_each_row_and_whole_numbers_in_full() {
+        let list = |items: &[Value]| Value::from(List::new(items.into()).unwrap());
+        let row = |cell: Value| Record::rows(["a"])([cell]).unwrap();
+        let [huge, quarter] =
+            [("1", 30), ("25", -2)].map(|(digits, power)| Number::decimal(digits, power).unwrap());
+        let numbers = list(&[huge.into(), quarter.into(), Number::INFINITY.into()]);
+        let table = list(&[row(numbers), row(list(&[row(list(&[]))]))]);
+        let expected = r#"[
+{"a":[1000000000000000000000000000000,0.25,"infinity"]},
+{"a":[
+{"a":[]}
+]}
+]
+"#;
+        assert_eq!(
+            String::from_utf8(file(&Item::Plain(table), &Budget::default()).unwrap()).unwrap(),
+            expected
+        );
+    }
+}

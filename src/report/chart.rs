@@ -106,7 +106,7 @@ pub(crate) fn rounded(value: &Value) -> String {
     }
 }
 
-/// Endless play gets none, since it would dwarf the rest.
+/// Endless play gets no bar, since that would dwarf the rest.
 fn bars(listing: &Listing) -> Vec<Bar> {
     let (chances, finite) = (&listing.chances, listing.finite_count());
     let (count, numeric) = (chances.list().len(), chances.numeric_count());

@@ -10,7 +10,7 @@ use crate::eval::declaration::Declared;
 use crate::games::turns::picture::{Plot, by_player};
 use crate::games::turns::replay::{MoveNames, Step};
 use crate::games::turns::{Play, ScoreSheet, TurnGame};
-use crate::report::svg::lines::{MOST_PANELS, Panel, Point, Series, Stroke};
+use crate::report::svg::lines::{ChartLine, MOST_PANELS, Panel, Point, Stroke};
 use crate::solve::simulate::{SampleCounts, Sampling};
 use crate::value::{Fault, List, Record, Value};
 
@@ -89,7 +89,7 @@ fn variables(game: &Declared, sheet: &ScoreSheet, budget: &Budget) -> Result<Vec
             Value::Number(_) => {
                 budget.reserve(2 * sheet.log.len() * size_of::<Point>())?;
                 let points = sheet.rows().filter_map(|(time, row)| Some(Point::new(time, row.get(name)?)));
-                let line = Series {
+                let line = ChartLine {
                     name: name.to_string(),
                     points: start.map(|start| Point::new(0.0, &start)).into_iter().chain(points).collect(),
                 };

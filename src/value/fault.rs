@@ -4,7 +4,7 @@ use crate::budget::Stop;
 use crate::number::NumberError;
 use crate::span::Span;
 
-/// Knows which operand is at fault, but not where it was written.
+/// An error that names the operand at fault. The evaluator adds where that was written.
 #[derive(Clone, Debug)]
 pub(crate) struct Fault(pub Box<FaultDetails>);
 

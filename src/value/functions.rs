@@ -7,19 +7,18 @@ use super::operators::Arithmetic;
 use super::{Dice, Fault, List, Number, Value, compare};
 use crate::number::NumberError;
 
-pub(crate) type Answer = Result<Value, Fault>;
-pub(crate) type Function = fn(&Arguments) -> Answer;
+pub(crate) type Function = fn(&Arguments) -> Result<Value, Fault>;
 
-pub(crate) fn round(arguments: &Arguments) -> Answer {
+pub(crate) fn round(arguments: &Arguments) -> Result<Value, Fault> {
     let digits = if arguments.optional(1).is_some() { arguments.whole(1)? } else { 0 };
     Ok(arguments.number(0)?.round(digits)?.into())
 }
 
-pub(crate) fn length(arguments: &Arguments) -> Answer {
+pub(crate) fn length(arguments: &Arguments) -> Result<Value, Fault> {
     Ok(arguments.list(0)?.len().into())
 }
 
-pub(crate) fn sum(arguments: &Arguments) -> Answer {
+pub(crate) fn sum(arguments: &Arguments) -> Result<Value, Fault> {
     let mut total = Value::from(0i64);
     for (step, item) in arguments.list(0)?.iter().enumerate() {
         arguments.budget.check_at(step)?;
@@ -32,7 +31,7 @@ pub(crate) fn sum(arguments: &Arguments) -> Answer {
     Ok(total)
 }
 
-pub(crate) fn sort(arguments: &Arguments) -> Answer {
+pub(crate) fn sort(arguments: &Arguments) -> Result<Value, Fault> {
     let list = arguments.list(0)?;
     for (step, item) in list.iter().enumerate() {
         arguments.budget.check_at(step)?;
@@ -48,7 +47,7 @@ pub(crate) fn sort(arguments: &Arguments) -> Answer {
     Ok(List::new(items)?.into())
 }
 
-pub(crate) fn reverse(arguments: &Arguments) -> Answer {
+pub(crate) fn reverse(arguments: &Arguments) -> Result<Value, Fault> {
     Ok(List::collect(arguments.list(0)?.iter().rev(), arguments.budget)?.into())
 }
 
@@ -63,7 +62,7 @@ pub(crate) fn has_truth(arguments: &Arguments, wanted: bool) -> Result<bool, Fau
 }
 
 /// The least or the greatest of one list, or of several numbers.
-pub(crate) fn extreme(arguments: &Arguments, wanted: Ordering) -> Answer {
+pub(crate) fn extreme(arguments: &Arguments, wanted: Ordering) -> Result<Value, Fault> {
     let better = |best: Number, next: Number| if next.total_cmp(&best) == wanted { next } else { best };
     if arguments.values.len() > 1 {
         let first = arguments.number(0)?.clone();
@@ -89,12 +88,12 @@ pub(crate) fn extreme(arguments: &Arguments, wanted: Ordering) -> Answer {
     })
 }
 
-pub(crate) fn d(arguments: &Arguments) -> Answer {
+pub(crate) fn d(arguments: &Arguments) -> Result<Value, Fault> {
     let sides = u64::try_from(arguments.whole(0)?).unwrap_or(0);
     Ok(Dice::standard(1, sides, arguments.budget).map_err(|fault| fault.of_operand(0))?.into())
 }
 
-pub(crate) fn die(arguments: &Arguments) -> Answer {
+pub(crate) fn die(arguments: &Arguments) -> Result<Value, Fault> {
     let faces = arguments.list(0)?;
     if faces.is_empty() {
         return Err(Fault::bad_value("a die needs at least one face", "list them, as in `die([1, 1, 2])`")
@@ -133,7 +132,7 @@ fn weights(arguments: &Arguments, faces: usize) -> Result<Vec<Number>, Fault> {
     Ok(weights)
 }
 
-pub(crate) fn finished(arguments: &Arguments) -> Answer {
+pub(crate) fn finished(arguments: &Arguments) -> Result<Value, Fault> {
     let finished = arguments.distribution().finished(arguments.budget)?;
     Ok(finished.map_or_else(|| arguments.value(0).clone(), Value::shared_distribution))
 }

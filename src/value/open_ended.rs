@@ -22,7 +22,7 @@ impl OpenEnded {
         Ok(Self { listed, ordered, endless, may_be_endless })
     }
 
-    /// The like of this, where play surely ends with one of `outcomes`.
+    /// A distribution of the same subject, in which play surely ends with one of `outcomes`.
     pub fn with_only(&self, outcomes: Finite) -> Result<Self, Fault> {
         Self::new(outcomes, self.endless.clone(), false)
     }
@@ -45,7 +45,7 @@ impl OpenEnded {
         (0..count).map(|index| (self.listed.list().at(index), self.listed.weight(index).clone()))
     }
 
-    /// Whether a question makes sense does not depend on which plays happen to finish.
+    /// Gives 0, and no error about kinds, for `"unfinished"` where all plays finish and for any outcome where none does.
     pub fn chance(&self, outcome: &Value, budget: &Budget) -> Result<Number, Fault> {
         let is_impossible = match self.endless.as_text() {
             Some(word) if outcome.as_text() == Some(word) => !self.may_be_endless,

@@ -1,4 +1,5 @@
-//! Simulates boards from tables: a lone token makes several rolls at each look-up, a race one.
+//! Batch kernels that simulate boards from look-up tables: several rolls a look-up for one player, and one roll
+//! for a race.
 
 use std::hint::select_unpredictable;
 
@@ -9,19 +10,19 @@ use crate::solve::simulate::kernel::{BatchKernel, LANES, Lanes, Round};
 /// The most entries in a table. They stay in the cache, and 16 bits tell them apart.
 const ENTRIES: usize = 1 << 16;
 
-/// So many lone tokens fit in the registers.
+/// How many one-player games are played at once, which is as many as the registers hold.
 const ABREAST: usize = 4;
 
 /// `None` if the weights of the die are too large to list its tickets.
 pub(super) fn kernel(board: &Board) -> Option<Box<dyn BatchKernel + '_>> {
-    let race = Race::new(board, ENTRIES)?;
-    Some(match Lone::new(&race, ENTRIES) {
+    let race = RaceKernel::new(board, ENTRIES)?;
+    Some(match LoneKernel::new(&race, ENTRIES) {
         Some(lone) => Box::new(lone),
         None => Box::new(race),
     })
 }
 
-struct Race<'a> {
+struct RaceKernel<'a> {
     board: &'a Board,
     batch: Batch,
     /// For each ticket, its result and whether the turn then passes.
@@ -30,7 +31,7 @@ struct Race<'a> {
     ends: Option<Vec<u16>>,
 }
 
-impl<'a> Race<'a> {
+impl<'a> RaceKernel<'a> {
     fn new(board: &'a Board, room: usize) -> Option<Self> {
         let batch = Batch::of(board.die.faces().weights())?;
         let results =
@@ -43,26 +44,26 @@ impl<'a> Race<'a> {
     }
 }
 
-impl BatchKernel for Race<'_> {
+impl BatchKernel for RaceKernel<'_> {
     fn batch(&self) -> Batch {
         self.batch
     }
 
     fn lanes(&self) -> Box<dyn Lanes + '_> {
-        Box::new(Races { race: self, tokens: self.board.starts.repeat(LANES), movers: [0; LANES] })
+        Box::new(RaceLanes { race: self, tokens: self.board.starts.repeat(LANES), movers: [0; LANES] })
     }
 }
 
-struct Races<'a> {
-    race: &'a Race<'a>,
+struct RaceLanes<'a> {
+    race: &'a RaceKernel<'a>,
     /// Those of one lane after those of another.
     tokens: Vec<Square>,
     movers: [usize; LANES],
 }
 
-impl Lanes for Races<'_> {
+impl Lanes for RaceLanes<'_> {
     fn advance(&mut self, fresh: &[u8], words: &[u64; LANES], round: &mut Round) {
-        let Race { board, tickets, ends, .. } = self.race;
+        let RaceKernel { board, tickets, ends, .. } = self.race;
         let players = board.starts.len();
         for lane in fresh.iter().map(|lane| usize::from(*lane)) {
             self.tokens[lane * players..][..players].copy_from_slice(&board.starts);
@@ -77,9 +78,9 @@ impl Lanes for Races<'_> {
     }
 }
 
-impl Races<'_> {
+impl RaceLanes<'_> {
     fn roll(&mut self, words: &[u64; LANES], round: &mut Round, end: impl Fn(Square, usize) -> Square) {
-        let Race { board, batch, tickets, .. } = self.race;
+        let RaceKernel { board, batch, tickets, .. } = self.race;
         let (last, tickets) = (board.last, tickets.as_slice());
         for (lane, tokens) in self.tokens.chunks_exact_mut(board.starts.len()).enumerate() {
             let (mut word, mut mover) = (words[lane], self.movers[lane]);
@@ -104,7 +105,7 @@ impl Races<'_> {
 
 /// A token is 32 bits: from the lowest, 16 for where its square's row of `leaps` begins, 8 for its rolls in
 /// this round and 8 for its passes.
-struct Lone {
+struct LoneKernel {
     batch: Batch,
     /// A leap is several rolls, which can fall in so many ways.
     ways: u64,
@@ -118,9 +119,9 @@ struct Lone {
 const ROLL: u32 = 1 << 16;
 const PASS: u32 = 1 << 24;
 
-impl Lone {
-    fn new(race: &Race, room: usize) -> Option<Self> {
-        let Race { board, batch, tickets, ends } = race;
+impl LoneKernel {
+    fn new(race: &RaceKernel, room: usize) -> Option<Self> {
+        let RaceKernel { board, batch, tickets, ends } = race;
         let (ends, &[start]) = (ends.as_ref()?, board.starts.as_slice()) else { return None };
         let (squares, total) = (board.last as usize + 1, tickets.len());
         let fits = |rolls: &u32| total.checked_pow(*rolls).is_some_and(|ways| ways <= room / squares);
@@ -153,24 +154,24 @@ impl Lone {
     }
 }
 
-impl BatchKernel for Lone {
+impl BatchKernel for LoneKernel {
     fn batch(&self) -> Batch {
         self.batch
     }
 
     fn lanes(&self) -> Box<dyn Lanes + '_> {
-        Box::new(Loners { lone: self, tokens: [0; LANES] })
+        Box::new(LoneLanes { lone: self, tokens: [0; LANES] })
     }
 }
 
-struct Loners<'a> {
-    lone: &'a Lone,
+struct LoneLanes<'a> {
+    lone: &'a LoneKernel,
     tokens: [u32; LANES],
 }
 
-impl Lanes for Loners<'_> {
+impl Lanes for LoneLanes<'_> {
     fn advance(&mut self, fresh: &[u8], words: &[u64; LANES], round: &mut Round) {
-        let Lone { ways, leaps_in_a_word, ref leaps, start, last, .. } = *self.lone;
+        let LoneKernel { ways, leaps_in_a_word, ref leaps, start, last, .. } = *self.lone;
         fresh.iter().for_each(|lane| self.tokens[usize::from(*lane) % LANES] = start);
         for (kept, words) in
             self.tokens.as_chunks_mut::<ABREAST>().0.iter_mut().zip(words.as_chunks::<ABREAST>().0)
@@ -213,16 +214,16 @@ mod tests {
         fn a_race_gives_the_tally_of_the_plain_rules(board in boards(40, 5), setup in setups()) {
             prop_assume!(board.start().1.is_none());
             for room in [0, ENTRIES] {
-                assert_same_as_plain(&board, &Race::new(&board, room).unwrap(), setup);
+                assert_same_as_plain(&board, &RaceKernel::new(&board, room).unwrap(), setup);
             }
         }
 
         #[test]
         fn leaps_give_the_tally_of_the_plain_rules(board in boards(60, 1), setup in setups()) {
             prop_assume!(board.start().1.is_none());
-            let race = Race::new(&board, ENTRIES).unwrap();
+            let race = RaceKernel::new(&board, ENTRIES).unwrap();
             for room in [1000, ENTRIES] {
-                assert_same_as_plain(&board, &Lone::new(&race, room).unwrap(), setup);
+                assert_same_as_plain(&board, &LoneKernel::new(&race, room).unwrap(), setup);
             }
         }
     }

@@ -11,7 +11,7 @@ use crate::eval::declaration::Declared;
 use crate::games::turns::picture::{Plot, players_lines};
 use crate::games::turns::replay::{MoveNames, Step};
 use crate::games::turns::{Play, ScoreSheet, TurnGame};
-use crate::report::svg::lines::{Panel, Point, Series, Stroke};
+use crate::report::svg::lines::{ChartLine, Panel, Point, Stroke};
 use crate::solve::MOVER;
 use crate::value::{Fault, Value};
 
@@ -58,8 +58,8 @@ fn squares(sheet: &ScoreSheet, budget: &Budget) -> Result<Panel, Fault> {
     for (time, row) in sheet.rows() {
         budget.check_at(time as usize)?;
         let [_, player, _, from, landed, ended] = row.values() else { continue };
-        let is_mover = |line: &&mut Series| player.as_text().is_some_and(|name| *name == line.name);
-        if let Some(Series { points, .. }) = lines.iter_mut().find(is_mover) {
+        let is_mover = |line: &&mut ChartLine| player.as_text().is_some_and(|name| *name == line.name);
+        if let Some(ChartLine { points, .. }) = lines.iter_mut().find(is_mover) {
             points.extend([Point::new(time - 1.0, from), Point::new(time, landed), Point::new(time, ended)]);
         }
     }

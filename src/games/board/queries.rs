@@ -145,7 +145,7 @@ fn after(arguments: &Arguments) -> Result<Value, Fault> {
             next: |square: usize, face: usize| board.end(square as u32, board.results[face]) as usize,
         };
         let (squares, weights, total) = walk.after(&steps, precision, budget)?;
-        let squares = List::collect(squares.into_iter(), budget)?;
+        let squares = List::collect(squares, budget)?;
         Ok(Arc::new(Finite::new("square", squares, Some(weights), total)) as Arc<dyn Distribution>)
     };
     let squares = titled(game.name(), Scale::Amount, Deferred::new("square", |fault| fault, follow));

@@ -16,7 +16,7 @@ const ROLLS_TO_TRY: usize = 4_000_000;
 const BEYOND_ANY_MEMORY: f64 = 1e13;
 
 impl Board {
-    /// `joint` is the model that lists the positions of all tokens together, with the same `precision`.
+    /// `joint` is the analysis that lists the positions of all tokens together, with the same `precision`.
     pub fn race(self: &Arc<Self>, joint: ChainAnalysis, precision: Precision) -> Arc<dyn Analysis> {
         self.race_by(Method::Cheapest, joint, precision)
     }

@@ -20,7 +20,7 @@ pub(crate) struct Visits {
 }
 
 /// A sum of rolls, in one of the two precisions.
-trait Tally: Clone + Default {
+trait VisitSum: Clone + Default {
     /// How many additions may pass between two looks at the budget.
     const PER_CHECK: usize;
 
@@ -28,7 +28,7 @@ trait Tally: Clone + Default {
     fn into_number(self) -> Result<Number, Error>;
 }
 
-impl Tally for CompensatedSum {
+impl VisitSum for CompensatedSum {
     const PER_CHECK: usize = 1 << 16;
 
     fn add(&mut self, times: &Number, chance: &Number) {
@@ -40,7 +40,7 @@ impl Tally for CompensatedSum {
     }
 }
 
-impl Tally for RBig {
+impl VisitSum for RBig {
     const PER_CHECK: usize = 1;
 
     fn add(&mut self, times: &Number, chance: &Number) {
@@ -67,13 +67,13 @@ impl Board {
         });
         let chances = chances.collect::<Result<Vec<_>, Error>>()?;
         match precision {
-            Precision::Floating => self.tally::<CompensatedSum>(stays, &chances, budget),
-            Precision::Exact => self.tally::<RBig>(stays, &chances, budget),
+            Precision::Floating => self.add_up::<CompensatedSum>(stays, &chances, budget),
+            Precision::Exact => self.add_up::<RBig>(stays, &chances, budget),
         }
     }
 
     /// `stays` has each square that is rolled from only finitely often, and how often that is expected.
-    fn tally<T: Tally>(
+    fn add_up<T: VisitSum>(
         &self,
         stays: impl Iterator<Item = (Square, Number)>,
         chances: &[Number],

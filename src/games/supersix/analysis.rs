@@ -1,9 +1,10 @@
-//! Answers each question about the simple rules in the cheapest way: by reasoning, by layers, or from a chain.
+//! Answers each question about the simple rules in the cheapest way: from a closed form in `support`, from
+//! `layers`, or from the Markov chain of all positions.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use super::layers::{self, Tally};
+use super::layers::{self, Expectations};
 use super::{HANDS, SuperSix};
 use crate::budget::Budget;
 use crate::number::Number;
@@ -23,11 +24,12 @@ pub(crate) struct SuperSixAnalysis {
     precision: Precision,
     can_repeat: bool,
     /// `None` unless the odds and means come from the layers.
-    tally: Option<Memo<Tally>>,
+    expected: Option<Memo<Expectations>>,
+    /// The chain whose states say which seat is to move.
     seated: ChainAnalysis,
     /// Whether `seated` has been solved in fractions, which gives the means too.
     has_fractions: AtomicBool,
-    /// Knows the length of play, but not who wins.
+    /// The chain lumped by rotation of the seats. It is smaller, and keeps the length of play but not who wins.
     rotated: ChainAnalysis,
 }
 
@@ -41,25 +43,25 @@ impl SuperSixAnalysis {
             game,
             precision,
             can_repeat,
-            tally: by_layers.then(Memo::default),
+            expected: by_layers.then(Memo::default),
             seated: ChainAnalysis::new(move |budget| explore(&*seated, budget), precision),
             has_fractions: AtomicBool::new(false),
             rotated: ChainAnalysis::new(move |budget| explore(&rotated, budget), precision),
         }
     }
 
-    fn tally(&self, budget: &Budget) -> Result<Option<&Tally>, Error> {
+    fn expected(&self, budget: &Budget) -> Result<Option<&Expectations>, Error> {
         Ok(self
-            .tally
+            .expected
             .as_ref()
-            .map(|tally| tally.get_or_try(|| layers::solve(&self.game, budget)))
+            .map(|expected| expected.get_or_try(|| layers::solve(&self.game, budget)))
             .transpose()?)
     }
 }
 
 impl Analysis for SuperSixAnalysis {
     fn endings(&self, budget: &Budget) -> Result<Vec<(Option<Ending>, Number)>, Error> {
-        let Some(tally) = self.tally(budget)? else {
+        let Some(expected) = self.expected(budget)? else {
             let endings = self.seated.endings(budget)?;
             self.has_fractions.store(self.precision == Precision::Exact, Ordering::Relaxed);
             return Ok(endings);
@@ -67,7 +69,7 @@ impl Analysis for SuperSixAnalysis {
         // Since play can repeat, everyone may get a turn, and then roll only sixes.
         let ending =
             |(seat, chance): (usize, &f64)| (Some(Ending::Won(seat)), Number::Approximate(chance.min(1.0)));
-        Ok(tally.wins.iter().enumerate().map(ending).collect())
+        Ok(expected.wins.iter().enumerate().map(ending).collect())
     }
 
     /// From any position, sixes end the game.
@@ -95,13 +97,13 @@ impl Analysis for SuperSixAnalysis {
     }
 
     fn mean(&self, reward: Reward, budget: &Budget) -> Result<Number, Error> {
-        let Some(tally) = self.tally(budget)? else {
+        let Some(expected) = self.expected(budget)? else {
             let chain = if self.has_fractions.load(Ordering::Relaxed) { &self.seated } else { &self.rotated };
             return chain.mean(reward, budget);
         };
         Ok(Number::Approximate(match reward {
-            Reward::ROLLS => tally.rolls,
-            _ => tally.turns,
+            Reward::ROLLS => expected.rolls,
+            _ => expected.turns,
         }))
     }
 

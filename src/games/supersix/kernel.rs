@@ -1,4 +1,4 @@
-//! Simulates simple Super Six without branches, in loops that the compiler turns into vector code.
+//! A batch kernel that simulates the simple rules without branches, in loops that the compiler turns into vector code.
 
 use super::{HOLES, SuperSix};
 use crate::solve::simulate::Batch;
@@ -26,11 +26,11 @@ const TRIPLES: usize = 7;
 /// One number for each lane, placed so that no vector straddles two lines of the cache.
 #[derive(Clone, Copy)]
 #[repr(align(64))]
-struct Row([u16; LANES]);
+struct LaneVector([u16; LANES]);
 
-const ZEROS: Row = Row([0; LANES]);
+const ZEROS: LaneVector = LaneVector([0; LANES]);
 
-pub(super) struct Simulator {
+pub(super) struct SuperSixKernel {
     /// In turn order.
     hands: Vec<u16>,
     lid: u16,
@@ -41,7 +41,7 @@ pub(super) struct Simulator {
     wide: bool,
 }
 
-impl Simulator {
+impl SuperSixKernel {
     /// `None` if a hand could outgrow 16 bits.
     pub fn new(game: &SuperSix) -> Option<Self> {
         let batch =
@@ -61,14 +61,14 @@ impl Simulator {
     }
 }
 
-impl BatchKernel for Simulator {
+impl BatchKernel for SuperSixKernel {
     fn batch(&self) -> Batch {
         self.batch
     }
 
     fn lanes(&self) -> Box<dyn Lanes + '_> {
         let hands = vec![ZEROS; self.hands.len()];
-        Box::new(Tables {
+        Box::new(SuperSixLanes {
             start: self,
             hands,
             lids: ZEROS,
@@ -79,19 +79,19 @@ impl BatchKernel for Simulator {
     }
 }
 
-struct Tables<'a> {
-    start: &'a Simulator,
+struct SuperSixLanes<'a> {
+    start: &'a SuperSixKernel,
     /// The mover's first, and then in turn order. A winner stays the mover, with an empty hand.
-    hands: Vec<Row>,
-    lids: Row,
-    movers: Row,
+    hands: Vec<LaneVector>,
+    lids: LaneVector,
+    movers: LaneVector,
     /// The rolls of this round, as in `THREE_HOLES`.
-    holes: [Row; TRIPLES],
+    holes: [LaneVector; TRIPLES],
     /// The hands of those who just rolled, and the masks of the lanes in which the turn passes on.
-    handover: [Row; 2],
+    handover: [LaneVector; 2],
 }
 
-impl Lanes for Tables<'_> {
+impl Lanes for SuperSixLanes<'_> {
     fn advance(&mut self, fresh: &[u8], words: &[u64; LANES], round: &mut Round) {
         let fresh = || fresh.iter().map(|lane| usize::from(*lane) % LANES);
         let start = self.start;
@@ -107,7 +107,7 @@ impl Lanes for Tables<'_> {
         #[cfg(target_arch = "x86_64")]
         if start.wide && is_x86_feature_detected!("avx2") {
             #[target_feature(enable = "avx2")]
-            fn with_avx2(tables: &mut Tables, round: &mut Round) {
+            fn with_avx2(tables: &mut SuperSixLanes, round: &mut Round) {
                 tables.roll(round);
             }
             #[expect(unsafe_code, reason = "vector code for the processor at hand")]
@@ -118,7 +118,7 @@ impl Lanes for Tables<'_> {
     }
 }
 
-impl Tables<'_> {
+impl SuperSixLanes<'_> {
     #[inline(always)]
     fn roll(&mut self, round: &mut Round) {
         (round.rolls, round.passes) = ([0; LANES], [0; LANES]);
@@ -142,11 +142,11 @@ impl Tables<'_> {
 /// Makes the rolls that lie `shift` bits up in `holes`. As arguments, the rows are known not to overlap.
 #[inline(always)]
 fn roll_once(
-    hands: &mut [Row],
-    lids: &mut Row,
-    holes: &Row,
+    hands: &mut [LaneVector],
+    lids: &mut LaneVector,
+    holes: &LaneVector,
     shift: usize,
-    [leaving, passing]: &mut [Row; 2],
+    [leaving, passing]: &mut [LaneVector; 2],
     round: &mut Round,
 ) {
     let [own, next, ..] = hands else { return };
@@ -170,7 +170,7 @@ fn roll_once(
 /// A vector at a time and by value. Lane by lane, the compiler tests whether the rows overlap, and depending
 /// on their addresses falls back on a scalar loop that takes twice as long.
 #[inline(always)]
-fn move_up(row: &mut Row, next: &Row, passing: &Row) {
+fn move_up(row: &mut LaneVector, next: &LaneVector, passing: &LaneVector) {
     const VECTOR: usize = 16;
     let others = next.0.as_chunks::<VECTOR>().0.iter().zip(passing.0.as_chunks::<VECTOR>().0);
     for (own, (&next, &passing)) in row.0.as_chunks_mut::<VECTOR>().0.iter_mut().zip(others) {
@@ -223,10 +223,10 @@ mod tests {
             lid in 0u8..32, first: usize, setup in setups(),
         ) {
             let game = game(hands, lid, first);
-            let simulator = Simulator::new(&game).unwrap();
+            let simulator = SuperSixKernel::new(&game).unwrap();
             assert_same_as_plain(&game, &simulator, setup);
             #[cfg(target_arch = "x86_64")]
-            assert_same_as_plain(&game, &Simulator { wide: false, ..simulator }, setup);
+            assert_same_as_plain(&game, &SuperSixKernel { wide: false, ..simulator }, setup);
         }
     }
 }

@@ -57,7 +57,7 @@ impl SuperSix {
     }
 
     pub fn kernel(&self) -> Option<Box<dyn BatchKernel + '_>> {
-        Some(Box::new(kernel::Simulator::new(self)?))
+        Some(Box::new(kernel::SuperSixKernel::new(self)?))
     }
 
     pub fn hands_in(position: &[i64]) -> &[i64] {

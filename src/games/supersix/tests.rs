@@ -74,15 +74,15 @@ proptest! {
         let (game, budget) = (game(hands, lid, first), &Budget::default());
         let (plain, tuned) = (general(&game), SuperSixAnalysis::new(game.clone(), Precision::Floating));
         // Directly too, because the model keeps small games from them.
-        let tally = layers::solve(&game, budget).unwrap();
+        let expected = layers::solve(&game, budget).unwrap();
         let tuned_odds = odds(&tuned, game.hands.len());
         for (seat, chance) in odds(&plain, game.hands.len()).into_iter().enumerate() {
             prop_assert_eq!(tuned_odds[seat].is_some(), chance.is_some());
             prop_assert!(close(tuned_odds[seat].unwrap_or(0.0), chance.unwrap_or(0.0)));
-            prop_assert!(close(tally.wins[seat], chance.unwrap_or(0.0)));
+            prop_assert!(close(expected.wins[seat], chance.unwrap_or(0.0)));
         }
         prop_assert!(!plain.may_be_endless(budget).unwrap());
-        for (reward, layered) in REWARDS.into_iter().zip([tally.rolls, tally.turns]) {
+        for (reward, layered) in REWARDS.into_iter().zip([expected.rolls, expected.turns]) {
             let mean = float(plain.mean(reward, budget).unwrap());
             prop_assert!(close(layered, mean) && close(float(tuned.mean(reward, budget).unwrap()), mean));
             let variance = |model: &dyn Analysis| float(model.variance(reward, budget).unwrap());
@@ -161,8 +161,8 @@ fn threads_change_no_digit() {
 
 #[test]
 fn a_long_duel_loses_no_chance() {
-    let tally = layers::solve(&game(vec![200, 150], 0, 0), &Budget::default()).unwrap();
-    assert!((tally.wins.iter().sum::<f64>() - 1.0).abs() < 1e-12);
+    let expected = layers::solve(&game(vec![200, 150], 0, 0), &Budget::default()).unwrap();
+    assert!((expected.wins.iter().sum::<f64>() - 1.0).abs() < 1e-12);
 }
 
 #[test]

@@ -9,9 +9,9 @@ use crate::value::{Distribution, Fault, List, Listing, Number, Value};
 type Make = dyn Fn(&Budget) -> Result<Arc<dyn Distribution>, Fault> + Send + Sync;
 
 #[derive(Clone)]
-pub(crate) struct Deferred(Arc<Shared>);
+pub(crate) struct Deferred(Arc<DeferredState>);
 
-struct Shared {
+struct DeferredState {
     subject: &'static str,
     /// Every fault passes through this, to be given a help.
     add_help: fn(Fault) -> Fault,
@@ -27,7 +27,7 @@ impl Deferred {
         make: impl Fn(&Budget) -> Result<Arc<dyn Distribution>, Fault> + Send + Sync + 'static,
     ) -> Self {
         let (made, finished) = Default::default();
-        Self(Arc::new(Shared { subject, add_help, make: Box::new(make), made, finished }))
+        Self(Arc::new(DeferredState { subject, add_help, make: Box::new(make), made, finished }))
     }
 
     fn ask<T>(

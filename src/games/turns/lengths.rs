@@ -67,7 +67,7 @@ impl Distribution for Lengths {
                 format!("go through a range such as `{least}..{}`, asking `.chance` of each", least + 20);
             return Err(Fault::bad_value(message, help));
         };
-        List::collect(outcomes.into_iter(), budget)
+        List::collect(outcomes, budget)
     }
 
     fn finished(&self, budget: &Budget) -> Result<Option<Arc<dyn Distribution>>, Fault> {
@@ -79,7 +79,7 @@ impl Distribution for Lengths {
         let finite = table.chances.into_iter().map(|(count, chance)| (Number::from(count), chance));
         let (outcomes, chances): (Vec<_>, Vec<_>) =
             finite.chain(table.endless.map(|chance| (Number::INFINITY, chance))).unzip();
-        let outcomes = List::collect(outcomes.into_iter(), budget)?;
+        let outcomes = List::collect(outcomes, budget)?;
         Ok(Listing {
             seed: None,
             chances: Finite::new(self.reward.name(), outcomes, Some(chances), table.precision.one()),

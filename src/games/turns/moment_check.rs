@@ -1,4 +1,5 @@
-//! Holds a mean or a variance to the promised bound, where large outcomes magnify the errors of their chances.
+//! Checks the error bound of a floating mean or variance, and solves in fractions if it is wider than promised.
+//! Large outcomes magnify the errors of their chances.
 
 use std::sync::Arc;
 
@@ -30,7 +31,7 @@ impl MomentCheck {
         Self { error: 2.0 * self.error / chance, given_finishing: true, ..self.clone() }
     }
 
-    /// Gains and losses may cancel, and leave only their rounding.
+    /// The bound allows for cancellation between positive and negative outcomes.
     pub(super) fn mean(&self, chances: &Finite, budget: &Budget) -> Result<Number, Fault> {
         let mean = chances.mean(budget)?;
         let sizes =

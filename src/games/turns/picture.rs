@@ -4,7 +4,7 @@ use super::sheet::ScoreSheet;
 use crate::budget::Budget;
 use crate::report::svg::axis::Axis;
 use crate::report::svg::canvas::{Canvas, FONT, WIDTH, fit};
-use crate::report::svg::lines::{self, MOST_LINES, MOST_PANELS, Panel, Point, Series, Stroke};
+use crate::report::svg::lines::{self, ChartLine, MOST_LINES, MOST_PANELS, Panel, Point, Stroke};
 use crate::value::{Fault, Value};
 
 pub(crate) struct Plot {
@@ -39,12 +39,12 @@ pub(super) fn draw(
 }
 
 /// An empty line for each player who is drawn.
-pub(crate) fn players_lines(sheet: &ScoreSheet) -> Vec<Series> {
+pub(crate) fn players_lines(sheet: &ScoreSheet) -> Vec<ChartLine> {
     sheet
         .players
         .iter()
         .take(MOST_LINES)
-        .map(|name| Series { name: name.to_string(), points: vec![] })
+        .map(|name| ChartLine { name: name.to_string(), points: vec![] })
         .collect()
 }
 

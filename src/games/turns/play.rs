@@ -9,7 +9,7 @@ use super::sheet::ScoreSheet;
 use crate::budget::Budget;
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::eval::builtins::{Builtin, Call, Group, Run};
-use crate::eval::declaration::Declared;
+use crate::eval::declaration::{Declared, Kind};
 use crate::eval::failure::Failure;
 use crate::eval::object::{Queryable, Saved};
 use crate::report::Page;
@@ -100,7 +100,8 @@ impl Queryable for Play {
     }
 
     fn queries(&self) -> &'static [&'static Group] {
-        self.game().kind().play_queries
+        let Kind { play_queries, .. } = self.game().kind();
+        play_queries
     }
 
     fn page(&self, this: &Value, budget: &Budget) -> Result<Page> {

@@ -7,7 +7,7 @@ use crate::budget::Budget;
 use crate::value::{Distribution, Fault, List, Listing, Number, Value};
 use crate::words;
 
-/// Checks each question against the players, and only then passes it on, spelt as they were declared.
+/// Checks the name in a question before anything is solved, and passes it on as that player was declared.
 pub(super) struct Winner {
     seats: Seats,
     /// Over texts, with a chance of 0 for any that is not among its outcomes.

@@ -59,7 +59,7 @@ impl Canvas {
         self.add(&format!(r#"<circle cx="{x:.1}" cy="{y:.1}" r="{radius:.1}" {style}/>"#));
     }
 
-    /// The margin of an estimate, between two spots that are level or plumb.
+    /// The margin of an estimate, between two spots on a horizontal or vertical line.
     pub fn whisker(&mut self, from: Spot, to: Spot, colour: &str) {
         self.line(from, to, &format!(r#"class="margin" stroke="{colour}" stroke-width="1.3""#));
     }

@@ -37,7 +37,7 @@ pub(crate) fn distribution(title: &str, subject: &str, chart: &Chart) -> String 
     canvas.finish()
 }
 
-/// That of a `chance` which was estimated, and otherwise 0.
+/// The margin of a `chance` that was estimated, and otherwise 0.
 fn margin(listing: &Listing, chance: f64) -> f64 {
     let games = listing.chances.total().to_f64();
     listing.seed.map_or(0.0, |_| Estimate::chance(chance.min(1.0) * games, games).margin)

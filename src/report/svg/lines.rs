@@ -27,7 +27,7 @@ impl Point {
     }
 }
 
-pub(crate) struct Series {
+pub(crate) struct ChartLine {
     pub name: String,
     /// From left to right.
     pub points: Vec<Point>,
@@ -36,7 +36,7 @@ pub(crate) struct Series {
 /// Lines that share a scale.
 pub(crate) struct Panel {
     pub label: String,
-    pub lines: Vec<Series>,
+    pub lines: Vec<ChartLine>,
 }
 
 impl Panel {
@@ -116,7 +116,7 @@ fn pen(index: usize) -> String {
     )
 }
 
-fn draw_line(canvas: &mut Canvas, frame: &PlotArea, line: &Series, index: usize, stroke: Stroke) {
+fn draw_line(canvas: &mut Canvas, frame: &PlotArea, line: &ChartLine, index: usize, stroke: Stroke) {
     let spot = |point: &Point| frame.spot(point.x, point.y);
     let fill = format!(r#"fill="{}""#, colour(index));
     let (mut path, mut last) = (String::new(), None::<Spot>);
@@ -199,7 +199,7 @@ fn thinned(points: &[Point], pixel: impl Fn(&Point) -> f64) -> Vec<Point> {
 
 /// Each name stands level with the end of its line, or as near as the others allow.
 fn label_lines(canvas: &mut Canvas, frame: &PlotArea, panel: &Panel, names: &[String]) {
-    let end = |line: &Series| {
+    let end = |line: &ChartLine| {
         let last = line.points.iter().rfind(|point| !point.y.is_nan());
         last.map_or(frame.bottom, |point| frame.spot(point.x, point.y).1)
     };

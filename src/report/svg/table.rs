@@ -2,7 +2,7 @@
 
 use super::axis::{Axis, extremes, is_drawable};
 use super::canvas::{Canvas, FONT, WIDTH, fit};
-use super::lines::{self, MOST_LINES, MOST_PANELS, Panel, Point, Series, Stroke};
+use super::lines::{self, ChartLine, MOST_LINES, MOST_PANELS, Panel, Point, Stroke};
 use crate::budget::Budget;
 use crate::report::chart::rounded;
 use crate::report::table::first_row;
@@ -33,7 +33,7 @@ pub(crate) fn table(rows: &List, budget: &Budget) -> Result<Option<String>, Faul
         budget.check()?;
         if lines.len() < MOST_LINES && (0..rows.len()).any(|row| cell(row, field).as_number().is_some()) {
             let points = places.iter().map(|(row, x)| Point::new(*x, &cell(*row, field))).collect();
-            lines.push(Series { name: field.to_string(), points });
+            lines.push(ChartLine { name: field.to_string(), points });
         } else {
             left_out.push(field.as_str());
         }
@@ -71,7 +71,7 @@ fn across(count: usize, key: impl Fn(usize) -> Value) -> (Axis, Vec<(usize, f64)
     (Axis::across((low - air, high + air), places.iter().all(|(_, x)| x.fract() == 0.0)), places)
 }
 
-fn names(lines: &[Series]) -> String {
+fn names(lines: &[ChartLine]) -> String {
     lines.iter().map(|line| line.name.as_str()).collect::<Vec<_>>().join(", ")
 }
 
@@ -94,8 +94,8 @@ fn are_alike(a: Range, b: Range, stroke: Stroke) -> bool {
             && (by_height || !(is_flattened(a) || is_flattened(b))))
 }
 
-fn panels(lines: Vec<Series>, stroke: Stroke) -> Vec<Panel> {
-    let mut groups: Vec<(Vec<Range>, Vec<Series>)> = vec![];
+fn panels(lines: Vec<ChartLine>, stroke: Stroke) -> Vec<Panel> {
+    let mut groups: Vec<(Vec<Range>, Vec<ChartLine>)> = vec![];
     for line in lines {
         let range = extremes(line.points.iter().map(|point| point.y)).unwrap_or_default();
         let suits = |others: &[Range]| others.iter().all(|other| are_alike(range, *other, stroke));

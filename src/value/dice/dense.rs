@@ -11,7 +11,7 @@ const SPAN_A_PAIR: u64 = 64;
 const SPAN: u64 = 1 << 30;
 
 /// A face and its weight.
-type Side = (i64, i64);
+type WeightedFace = (i64, i64);
 
 /// The results in order with their weights, unless the dice do not suit this way.
 pub(super) fn combine(
@@ -44,10 +44,12 @@ pub(super) fn combine(
         }
     }
 
-    budget.reserve(marks.len() * size_of::<u32>() + count * (size_of::<Side>() + 2 * size_of::<Value>()))?;
+    budget.reserve(
+        marks.len() * size_of::<u32>() + count * (size_of::<WeightedFace>() + 2 * size_of::<Value>()),
+    )?;
     let running = |sum: &mut u32, word: &u64| Some(std::mem::replace(sum, *sum + word.count_ones()));
     let before: Vec<u32> = marks.iter().scan(0, running).collect();
-    let mut results: Vec<Side> = vec![(0, 0); count];
+    let mut results: Vec<WeightedFace> = vec![(0, 0); count];
     for (row, (left, weight)) in a.iter().enumerate() {
         progress(a.len() + row)?;
         for (right, other_weight) in &b {
@@ -78,8 +80,8 @@ fn bounds(a: &Finite, operator: Arithmetic, b: &Finite) -> Option<(i64, usize)> 
     (span < SPAN.min(SPAN_A_PAIR * pairs)).then(|| (least, span as usize + 1))
 }
 
-fn sides(dice: &Finite, budget: &Budget) -> Result<Option<Vec<Side>>, Fault> {
-    budget.reserve(2 * dice.list().len() * size_of::<Side>())?;
+fn sides(dice: &Finite, budget: &Budget) -> Result<Option<Vec<WeightedFace>>, Fault> {
+    budget.reserve(2 * dice.list().len() * size_of::<WeightedFace>())?;
     let side = |(index, face): (usize, Value)| face.as_i64().zip(dice.weight(index).to_i64_saturating());
     Ok(dice.list().iter().enumerate().map(side).collect())
 }

@@ -1,15 +1,15 @@
 //! Dice: exact distributions that are independent of each other, and so can be combined.
 
 mod dense;
+mod face_weights;
 mod sums;
-mod tally;
 
 use std::fmt;
 
 use dashu_int::UBig;
 use foldhash::HashMap;
 
-use self::tally::Tally;
+use self::face_weights::FaceWeights;
 use super::face::{self, Face};
 use super::operators::Arithmetic;
 use super::{Fault, FaultKind, Finite, List, Number, Value, compare};
@@ -61,13 +61,13 @@ impl Dice {
 
     /// From faces in any order, which may repeat, and exact weights of which some are above 0.
     pub fn weighted(faces: impl Iterator<Item = (Value, Number)>, budget: &Budget) -> Result<Self, Fault> {
-        let mut tally = Tally::default();
+        let mut face_weights = FaceWeights::default();
         for (step, (face, weight)) in faces.enumerate() {
             budget.check_at(step)?;
             face::admit(&face, budget)?;
-            tally.add(face, &weight, budget)?;
+            face_weights.add(face, &weight, budget)?;
         }
-        tally.into_dice(budget)
+        face_weights.into_dice(budget)
     }
 
     pub fn faces(&self) -> &Finite {
@@ -107,7 +107,7 @@ impl Dice {
                 Err(Fault::new(FaultKind::Size, message).with_help("use dice with fewer faces"))
             }
             _ => match dense::combine(a, operator, b, budget)? {
-                Some(entries) => tally::dice_of(entries, budget),
+                Some(entries) => face_weights::dice_of(entries, budget),
                 None => self.combine_pairwise(operator, other, budget),
             },
         }
@@ -134,21 +134,21 @@ impl Dice {
     fn combine_pairwise(&self, operator: Arithmetic, other: &Dice, budget: &Budget) -> Result<Self, Fault> {
         let (a, b) = (&self.faces, &other.faces);
         let pairs = a.list().len().saturating_mul(b.list().len());
-        let mut tally = Tally::default();
+        let mut face_weights = FaceWeights::default();
         for (i, left) in a.list().iter().enumerate() {
             for (j, right) in b.list().iter().enumerate() {
                 let done = i * b.list().len() + j;
                 if done % 4096 == 4095 || a.total().is_long() || b.total().is_long() {
                     budget.progress(COMBINING, done as u64, Some(pairs as u64))?;
                 }
-                tally.add(
+                face_weights.add(
                     operator.apply(&left, &right, budget)?,
                     &a.weight(i).multiply(b.weight(j))?,
                     budget,
                 )?;
             }
         }
-        tally.into_dice(budget)
+        face_weights.into_dice(budget)
     }
 
     /// Where each weight is 1, `weights` may be empty.

@@ -40,7 +40,7 @@ pub(super) fn of_two(
     total: &Number,
     budget: &Budget,
 ) -> Result<Vec<Number>, Fault> {
-    let (a, b) = (Weights { faces: a, reversed: false }, Weights { faces: b, reversed: subtract });
+    let (a, b) = (WeightRun { faces: a, reversed: false }, WeightRun { faces: b, reversed: subtract });
     budget.reserve((a.len() + b.len()).saturating_mul(32 + total.heap_bytes()))?;
     if b.faces.is_even() {
         spread(a, b.len(), budget)
@@ -52,12 +52,12 @@ pub(super) fn of_two(
 }
 
 #[derive(Clone, Copy)]
-struct Weights<'a> {
+struct WeightRun<'a> {
     faces: &'a Finite,
     reversed: bool,
 }
 
-impl Weights<'_> {
+impl WeightRun<'_> {
     fn len(&self) -> usize {
         self.faces.list().len()
     }
@@ -82,7 +82,7 @@ fn natural(weight: &Number) -> UBig {
 }
 
 /// Adding an even die of `window` faces sums each `window` neighbouring weights of the other die.
-fn spread(uneven: Weights, window: usize, budget: &Budget) -> Result<Vec<Number>, Fault> {
+fn spread(uneven: WeightRun, window: usize, budget: &Budget) -> Result<Vec<Number>, Fault> {
     let length = uneven.len() + window - 1;
     let (mut weights, mut sum) = (Vec::with_capacity(length), Number::ZERO);
     for index in 0..length {
@@ -101,8 +101,8 @@ fn spread(uneven: Weights, window: usize, budget: &Budget) -> Result<Vec<Number>
 /// Kronecker substitution: with digits wide enough for `total` nothing carries, so multiplying two numbers
 /// convolves their digits.
 fn convolve(
-    a: Weights,
-    b: Weights,
+    a: WeightRun,
+    b: WeightRun,
     total: &Number,
     block_words: usize,
     budget: &Budget,
@@ -133,7 +133,7 @@ mod tests {
     fn blocks_of_any_length_give_the_weights_of_all_the_dice_together() {
         let budget = Budget::default();
         let [a, b, both] = [20, 13, 33].map(|count| Dice::standard(count, 6, &budget).unwrap().faces);
-        let weights = |faces| Weights { faces, reversed: false };
+        let weights = |faces| WeightRun { faces, reversed: false };
         for block_words in [1, 2, 7, 64, 132, 1000] {
             let found = convolve(weights(&a), weights(&b), both.total(), block_words, &budget).unwrap();
             assert_eq!(found.len(), both.list().len());

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use super::expectations::{Expectations, pairwise_sum};
 use super::ranks::Ranks;
-use super::tally::{Tally, pairwise_sum};
 use crate::budget::{Budget, Stop};
 use crate::games::supersix::HOLES;
 
@@ -76,14 +76,14 @@ impl Layer<'_> {
     }
 
     /// Turns the arrivals of `cycle` into those of the next layer, counting all play of up to `laps` whole laps.
-    pub fn drain(self, cycle: &mut Cycle, laps: usize, budget: &Budget) -> Result<Tally, Stop> {
+    pub fn drain(self, cycle: &mut Cycle, laps: usize, budget: &Budget) -> Result<Expectations, Stop> {
         for (phase, mass) in cycle.iter_mut() {
             self.fit(*phase, mass, budget)?;
         }
         self.count_visits(cycle, laps, budget)?;
-        let tally = self.tally(cycle);
+        let expected = self.expected(cycle);
         cycle.retain_mut(|(phase, mass)| self.roll_six(phase, mass));
-        Ok(tally)
+        Ok(expected)
     }
 
     /// Replaces arrivals by expected visits: round the cycle to the first phase, lap after lap there, and on again.
@@ -147,21 +147,21 @@ impl Layer<'_> {
         }
     }
 
-    fn tally(self, visits: &Cycle) -> Tally {
-        let mut tally = Tally::new(self.players);
+    fn expected(self, visits: &Cycle) -> Expectations {
+        let mut expected = Expectations::new(self.players);
         for (phase, mass) in visits {
             let is_odd = phase.even >> phase.mover & 1 == 0;
             for (part, (filled, pairs)) in mass.iter().zip(self.lids(*phase)) {
                 let (others, last_stick) =
                     part.split_at(if is_odd { self.ranks.count(pairs - 1) } else { part.len() });
                 let (others, last_stick) = (pairwise_sum(others), pairwise_sum(last_stick));
-                tally.rolls += others + last_stick;
+                expected.rolls += others + last_stick;
                 // A 6 ends a turn only by winning.
-                tally.turns += others * 5.0 / 6.0 + last_stick;
-                tally.wins[phase.mover] += last_stick * (HOLES + 1 - filled) as f64 / 6.0;
+                expected.turns += others * 5.0 / 6.0 + last_stick;
+                expected.wins[phase.mover] += last_stick * (HOLES + 1 - filled) as f64 / 6.0;
             }
         }
-        tally
+        expected
     }
 
     /// Turns visits into the arrivals of a phase one layer on, where they lie, and says whether any are left.

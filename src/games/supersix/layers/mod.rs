@@ -1,15 +1,17 @@
-//! The odds and mean length of the simple rules, by pushing chance through the layers of the cylinder.
-//! `docs/methods.md` derives the bound.
+//! The chances of winning and the mean length under the simple rules, without building the chain.
+//!
+//! A stick that drops into the cylinder never comes back, so the positions fall into layers by the sticks in play.
+//! Probability is propagated forwards a layer at a time. `docs/methods.md` derives the bound on the error.
 
+mod expectations;
 mod layer;
 mod ranks;
-mod tally;
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 
+pub(super) use self::expectations::Expectations;
 use self::layer::{Arrivals, Layer, Mass, Phase};
 use self::ranks::Ranks;
-pub(super) use self::tally::Tally;
 use super::{HOLES, SuperSix, support};
 use crate::budget::{Budget, Stop};
 use crate::games::turns::SIMULATE_INSTEAD;
@@ -25,11 +27,11 @@ const MOST_STICKS: i64 = 15_000;
 /// Several minutes of work.
 const MOST_POSITIONS: f64 = 2e10;
 
-/// A smaller layer is done before a thread has started.
+/// In positions. A smaller layer takes less time than starting a thread.
 const WORTH_A_THREAD: f64 = 20_000.0;
 
-/// The same digits for any number of threads.
-pub(super) fn solve(game: &SuperSix, budget: &Budget) -> Result<Tally, Fault> {
+/// The result does not depend on the number of threads.
+pub(super) fn solve(game: &SuperSix, budget: &Budget) -> Result<Expectations, Fault> {
     let (players, top) = (game.hands.len(), game.sticks_in_play());
     let positions = game.most_positions();
     if top > MOST_STICKS || positions > MOST_POSITIONS {
@@ -43,7 +45,7 @@ pub(super) fn solve(game: &SuperSix, budget: &Budget) -> Result<Tally, Fault> {
 
     let mut ranks = Ranks::new(players, (top - players as i64) / 2);
     let mut arrivals = start(game, Layer { players, sticks: top, ranks: &ranks }, budget)?;
-    let (mut tallies, mut done) = (vec![], 0.0);
+    let (mut by_layer, mut done) = (vec![], 0.0);
     for sticks in (players as i64..=top).rev() {
         if arrivals.is_empty() {
             break;
@@ -51,7 +53,7 @@ pub(super) fn solve(game: &SuperSix, budget: &Budget) -> Result<Tally, Fault> {
         let spare = sticks - players as i64;
         ranks.prepare(((spare - (players + HOLES) as i64) / 2).max(0)..=spare / 2, budget)?;
         let (layer, size) = (Layer { players, sticks, ranks: &ranks }, layer_size(players, sticks));
-        // Large layers may drop the most, since their laps cost the most.
+        // The allowed truncation error is shared out by size, since a lap of a large layer costs the most.
         let laps = laps_to_leave(droppable * size / positions, players);
         let mut cycles = layer::cycles(arrivals, players);
         let (begun, each) = (AtomicUsize::new(0), size / cycles.len() as f64);
@@ -61,12 +63,12 @@ pub(super) fn solve(game: &SuperSix, budget: &Budget) -> Result<Tally, Fault> {
             budget.progress("solving Super Six", done as u64, Some(positions as u64))?;
             layer.drain(cycle, laps, budget)
         });
-        let parts: Vec<Tally> = parts.into_iter().collect::<Result<_, _>>()?;
-        tallies.push(Tally::sum(&parts, players));
+        let parts: Vec<Expectations> = parts.into_iter().collect::<Result<_, _>>()?;
+        by_layer.push(Expectations::sum(&parts, players));
         arrivals = cycles.into_iter().flatten().collect();
         done += size;
     }
-    Ok(Tally::sum(&tallies, players))
+    Ok(Expectations::sum(&by_layer, players))
 }
 
 fn too_large(sticks: i64) -> Fault {

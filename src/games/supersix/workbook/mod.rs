@@ -8,7 +8,7 @@ mod recorded;
 mod rolls;
 mod write;
 
-use recorded::{RecordedPlay, Standing};
+use recorded::{RecordedPlay, TableState};
 
 use super::SuperSix;
 use super::declaration::{SuperSixGame, super_six};
@@ -40,7 +40,7 @@ pub(super) fn of(value: &Value, seed: u64, budget: &Budget) -> Result<Vec<u8>, F
     write::check_size(table.hands.len(), rows, budget)?;
     let record = RecordedPlay {
         names: &game.in_turns().seats.names,
-        start: standing(table, &table.start().0),
+        start: table_state(table, &table.start().0),
         rolls: rolls(table, &setup, budget)?,
         is_live: played.is_none(),
         seed: setup.dice.is_none().then_some(setup.seed),
@@ -48,21 +48,21 @@ pub(super) fn of(value: &Value, seed: u64, budget: &Budget) -> Result<Vec<u8>, F
     write::workbook(&record, budget)
 }
 
-fn rolls(table: &SuperSix, setup: &PlaySetup, budget: &Budget) -> Result<Vec<(i64, Standing)>, Fault> {
+fn rolls(table: &SuperSix, setup: &PlaySetup, budget: &Budget) -> Result<Vec<(i64, TableState)>, Fault> {
     let mut rolls = vec![];
     // The dice were those of a play, so they fit.
     let _ = play_without_choices(table, setup, budget, &mut |step, _| {
         rolls.extend(
-            step.rolled.iter().filter_map(Value::as_i64).map(|die| (die, standing(table, step.after))),
+            step.rolled.iter().filter_map(Value::as_i64).map(|die| (die, table_state(table, step.after))),
         );
         Ok(budget.check_at(rolls.len())?)
     })?;
     Ok(rolls)
 }
 
-fn standing(table: &SuperSix, position: &[i64]) -> Standing {
+fn table_state(table: &SuperSix, position: &[i64]) -> TableState {
     let sticks = SuperSix::hands_in(position).to_vec();
-    Standing {
+    TableState {
         next: (!sticks.contains(&0)).then_some(position[MOVER] as usize),
         sticks,
         holes: SuperSix::holes_in(position).collect(),

@@ -6,7 +6,7 @@ use rust_xlsxwriter::Format;
 
 use super::addresses::{Addresses, DIE, FIRST_HAND, FIRST_ROLL_ROW, PLAYER};
 use super::look::Styles;
-use super::recorded::{RecordedPlay, Standing};
+use super::recorded::{RecordedPlay, TableState};
 use crate::budget::Budget;
 use crate::report::xlsx::plain::escaped;
 use crate::report::xlsx::{XlsxResult, cell, letters, package};
@@ -63,7 +63,7 @@ impl Rolls<'_> {
         }
         put(places.cylinder, &|| places.cylinder(row), after.map(|after| after.cylinder), &styles.number)?;
 
-        let own_sticks = |position: Option<&Standing>| Some(position?.sticks[seat?]);
+        let own_sticks = |position: Option<&TableState>| Some(position?.sticks[seat?]);
         let change = own_sticks(after).zip(own_sticks(before)).map(|(now, then)| now - then);
         let from_one = |seat: Option<usize>| seat.map(|seat| seat as i64 + 1);
         put(places.seat, &|| places.seat(row), from_one(seat), &styles.helper)?;

@@ -7,7 +7,7 @@ use super::addresses::{
     TITLE_ROW, WINNER,
 };
 use super::look::{self, Styles};
-use super::recorded::{RecordedPlay, Standing};
+use super::recorded::{RecordedPlay, TableState};
 use super::rolls::{Content, RollCell, Rolls};
 use super::{about, formulas};
 use crate::budget::Budget;
@@ -53,7 +53,7 @@ pub(super) fn check_size(players: usize, rolls: usize, budget: &Budget) -> Resul
 
 fn result(record: &RecordedPlay) -> String {
     match record.rolls.last() {
-        Some((_, Standing { next: None, .. })) => {
+        Some((_, TableState { next: None, .. })) => {
             marked(&record.names[record.before(record.rolls.len() - 1).0])
         }
         _ => formulas::no_winner(record.rolls.len()),

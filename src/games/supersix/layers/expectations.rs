@@ -2,13 +2,13 @@
 
 /// Each seat's chance to win, and the expected numbers of rolls and turns, in all of a game or in a part.
 #[derive(Clone, Debug, PartialEq)]
-pub(in crate::games::supersix) struct Tally {
+pub(in crate::games::supersix) struct Expectations {
     pub wins: Vec<f64>,
     pub rolls: f64,
     pub turns: f64,
 }
 
-impl Tally {
+impl Expectations {
     pub(super) fn new(players: usize) -> Self {
         Self { wins: vec![0.0; players], rolls: 0.0, turns: 0.0 }
     }

@@ -13,12 +13,12 @@ use crate::value::{Fault, List, Number, Value};
 
 /// Adds up the weight of each face.
 #[derive(Default)]
-pub(super) struct Tally {
+pub(super) struct FaceWeights {
     places: HashMap<Face, usize>,
     entries: Vec<(Value, Number)>,
 }
 
-impl Tally {
+impl FaceWeights {
     pub fn add(&mut self, face: Value, weight: &Number, budget: &Budget) -> Result<(), Fault> {
         if weight.is_zero() {
             return Ok(());
