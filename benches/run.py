@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Times the release build on large inputs and beside its peers, and prints Markdown tables.
 
-The exit status is 1 if a target against a peer is missed.
+The exit status is 1 if a target is missed.
 """
 
 import argparse
@@ -37,15 +37,18 @@ def cost_of(binary: Path, workload: Workload, size: int, runs: int) -> Cost:
     return measure([str(binary), "run", str(path)], answer, runs)
 
 
-def row(binary: Path, workload: Workload, runs: int) -> list[str]:
+def row(binary: Path, workload: Workload, runs: int) -> tuple[list[str], bool]:
+    """The cells, and whether the target is met."""
     full = cost_of(binary, workload, workload.size, runs)
-    cells = [workload.name, f"{workload.size:,} {workload.unit}", duration(full.cpu_seconds)]
+    met = workload.meets_target(full.cpu_seconds, full.peak_bytes)
+    name = workload.name if met else f"{workload.name} (target missed)"
+    cells = [name, f"{workload.size:,} {workload.unit}", duration(full.cpu_seconds)]
     cells.append(duration(full.wall_seconds))
     if not workload.scales:
-        return [*cells, "", "", "", ""]
+        return [*cells, "", "", "", ""], met
     tenth = cost_of(binary, workload, workload.size // 10, runs)
     growth = f"{full.cpu_seconds / tenth.cpu_seconds:.1f}"
-    return [*cells, megabytes(full), duration(tenth.cpu_seconds), megabytes(tenth), growth]
+    return [*cells, megabytes(full), duration(tenth.cpu_seconds), megabytes(tenth), growth], met
 
 
 def contest_row(binary: Path, contest: Contest, runs: int, reuse_peer: bool) -> tuple[list[str], bool]:
@@ -99,11 +102,13 @@ def main() -> None:
     binary = arguments.binary.resolve() if arguments.binary else build()
     INPUTS.mkdir(parents=True, exist_ok=True)
     chosen = arguments.names or names
+    all_met = True
     if workloads := [workload for workload in WORKLOADS if workload.name in chosen]:
         print_headings("Workload", "Size", "CPU", "Wall", "Peak", "CPU at 1/10", "Peak at 1/10", "CPU ratio")
         for workload in workloads:
-            print_row(row(binary, workload, arguments.runs))
-    all_met = True
+            cells, met = row(binary, workload, arguments.runs)
+            print_row(cells)
+            all_met &= met
     if contests := [contest for contest in CONTESTS if contest.name in chosen]:
         ratios = ["Times faster", "Times less memory"]
         print_headings("Workload", "CPU", "Peak", "Peer", "Its CPU", "Its peak", *ratios, "Wall, all cores")

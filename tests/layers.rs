@@ -1,4 +1,4 @@
-//! Holds the imports of `src/` to the layers that `docs/architecture.md` describes.
+//! Holds the imports of `src/` to the layers that `docs/contributing.md` describes.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -8,39 +8,46 @@ use libtest_mimic::{Failed, Trial};
 use crate::program::ROOT;
 
 /// What lies under every layer.
-const GROUND: &[&str] = &["budget", "limits", "number", "platform", "span", "words"];
+const GROUND: &[&str] = &["budget", "limits", "number", "phase", "platform", "span", "words"];
+
+/// What a kind of game may use. That is no other kind.
+const UNDER_GAMES: &[&str] = &["value", "solve", "diagnostic", "syntax", "report", "data", "eval", "games::turns"];
 
 /// Each layer, with what it may use besides itself and the ground. Only the top of the crate is missing.
-const LAYERS: &[(&str, &[&str])] = &[
+const LAYERS: &[(&str, &[&[&str]])] = &[
     ("budget", &[]),
     ("limits", &[]),
+    ("number", &[]),
+    ("phase", &[]),
     ("platform", &[]),
     ("span", &[]),
     ("words", &[]),
     ("source", &[]),
-    ("number", &[]),
-    ("value", &[]),
     ("solve", &[]),
-    ("games", &["value", "solve", "diagnostic", "syntax", "report", "data", "eval"]),
-    ("rules", &["number", "value", "solve", "diagnostic", "syntax", "report", "resolve", "eval", "games"]),
-    ("diagnostic", &["source"]),
-    ("encoding", &["diagnostic"]),
-    ("syntax", &["source", "diagnostic", "encoding"]),
-    ("report", &["source", "diagnostic", "value"]),
-    ("data", &["source", "diagnostic", "encoding", "value", "report"]),
-    ("host", &["report"]),
-    ("resolve", &["diagnostic", "syntax"]),
-    ("library", &["eval", "games", "rules"]),
-    ("eval", &["source", "diagnostic", "number", "value", "syntax", "resolve", "data", "report", "host"]),
-    ("session", &["library", "value", "source", "diagnostic", "syntax", "eval", "host"]),
+    ("value", &[]),
+    ("diagnostic", &[&["source"]]),
+    ("encoding", &[&["diagnostic"]]),
+    ("syntax", &[&["source", "diagnostic", "encoding"]]),
+    ("resolve", &[&["diagnostic", "syntax"]]),
+    ("report", &[&["source", "diagnostic", "value"]]),
+    ("data", &[&["source", "diagnostic", "encoding", "value", "report"]]),
+    ("host", &[&["report"]]),
+    ("eval", &[&["source", "diagnostic", "value", "syntax", "resolve", "data", "report", "host"]]),
+    ("games::turns", &[UNDER_GAMES]),
+    ("games::board", &[UNDER_GAMES]),
+    ("games::shells", &[UNDER_GAMES]),
+    ("games::supersix", &[UNDER_GAMES]),
+    ("rules", &[UNDER_GAMES, &["resolve"]]),
+    ("library", &[&["eval", "games", "rules"]]),
+    ("session", &[&["library", "value", "source", "diagnostic", "syntax", "eval", "host"]]),
 ];
 
 /// Only the top of the crate may use these.
 const OUTSIDE_WORLD: &[&str] = &["std::fs", "std::env", "std::process", "stdin()", "stdout()", "stderr()"];
 
 pub fn trials() -> Vec<Trial> {
-    let trial = |&(layer, below): &(&'static str, &'static [&'static str])| {
-        Trial::test(format!("layers::{layer}"), move || uses_only_what_lies_below(layer, below))
+    let trial = |&(layer, below): &(&'static str, &'static [&'static [&'static str]])| {
+        Trial::test(format!("layers::{layer}"), move || uses_only_what_lies_below(layer, &below.concat()))
     };
     let games = Trial::test("layers::no_game_knows_another", no_game_knows_another);
     LAYERS.iter().map(trial).chain([games]).collect()
@@ -63,7 +70,7 @@ fn no_game_knows_another() -> Result<(), Failed> {
 fn uses_only_what_lies_below(layer: &str, below: &[&str]) -> Result<(), Failed> {
     let allowed = [&[layer], GROUND, below].concat();
     let mut faults = vec![];
-    for file in files_of(&Path::new(ROOT).join("src").join(layer))? {
+    for file in files_of(&Path::new(ROOT).join("src").join(layer.replace("::", "/")))? {
         let text = fs::read_to_string(&file)?.replace("\r\n", "\n");
         let code = text.split("#[cfg(test)]\nmod tests {").next().unwrap_or_default();
         for (number, line) in (1..).zip(code.lines()).filter(|(_, line)| !line.trim().starts_with("//")) {

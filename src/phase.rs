@@ -1,0 +1,14 @@
+//! The names under which the engine's long work shows its progress.
+
+pub(crate) const BUILDING: &str = "listing positions";
+pub(crate) const VALUE_ITERATION: &str = "finding best play";
+pub(crate) const REFINEMENT: &str = "solving";
+pub(crate) const ELIMINATION: &str = "eliminating";
+pub(crate) const MODULAR_ELIMINATION: &str = "eliminating positions";
+pub(crate) const RECONSTRUCTION: &str = "finding the denominator";
+pub(crate) const LIFTING: &str = "working out numerators";
+pub(crate) const TRANSIENT_ROLLS: &str = "following rolls";
+pub(crate) const TRANSIENT_TURNS: &str = "following turns";
+pub(crate) const RACE_ROUNDS: &str = "following the tokens";
+pub(crate) const RACE_STRIDES: &str = "striding through a long race";
+pub(crate) const SIMULATION: &str = "simulating";
