@@ -16,6 +16,7 @@ mod host;
 mod library;
 mod limits;
 mod number;
+mod phase;
 mod platform;
 mod report;
 mod resolve;

@@ -11,7 +11,8 @@ use crate::program::ROOT;
 const GROUND: &[&str] = &["budget", "limits", "number", "phase", "platform", "span", "words"];
 
 /// What a kind of game may use. That is no other kind.
-const UNDER_GAMES: &[&str] = &["value", "solve", "diagnostic", "syntax", "report", "data", "eval", "games::turns"];
+const UNDER_GAMES: &[&str] =
+    &["value", "solve", "diagnostic", "syntax", "report", "data", "eval", "games::turns"];
 
 /// Each layer, with what it may use besides itself and the ground. Only the top of the crate is missing.
 const LAYERS: &[(&str, &[&[&str]])] = &[
@@ -49,22 +50,7 @@ pub fn trials() -> Vec<Trial> {
     let trial = |&(layer, below): &(&'static str, &'static [&'static [&'static str]])| {
         Trial::test(format!("layers::{layer}"), move || uses_only_what_lies_below(layer, &below.concat()))
     };
-    let games = Trial::test("layers::no_game_knows_another", no_game_knows_another);
-    LAYERS.iter().map(trial).chain([games]).collect()
-}
-
-fn no_game_knows_another() -> Result<(), Failed> {
-    const GAMES: [&str; 3] = ["board", "shells", "supersix"];
-    for folder in ["games/board", "games/shells", "games/supersix", "games/turns", "rules"] {
-        for file in files_of(&Path::new(ROOT).join("src").join(folder))? {
-            let text = fs::read_to_string(&file)?;
-            let is_used = |game: &&&str| !folder.ends_with(**game) && text.contains(&format!("{game}::"));
-            if let Some(game) = GAMES.iter().find(is_used) {
-                return Err(format!("{} must not use `{game}`", file.display()).into());
-            }
-        }
-    }
-    Ok(())
+    LAYERS.iter().map(trial).collect()
 }
 
 fn uses_only_what_lies_below(layer: &str, below: &[&str]) -> Result<(), Failed> {

@@ -98,7 +98,7 @@ const ENDLESS_WORK: &[(&str, &str)] = &[
         "game g { shared n = 0; move m { n += roll(d2); for i in 1..1000 { n = n * 1 } } }; g.winner",
     ),
     ("simulating", "board b { last: 100 }; b.simulate(10^14).rolls.mean"),
-    ("following rolls", "board b { last: 100000, overshoot: \"bounce\" }; b.exact.after(100000).mean"),
+    ("following play", "board b { last: 100000, overshoot: \"bounce\" }; b.exact.after(100000).mean"),
 ];
 
 fn every_kind_of_long_work_shows_a_bar_and_stops() {

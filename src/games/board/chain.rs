@@ -6,6 +6,7 @@ use dashu_ratio::RBig;
 
 use super::{Board, Square};
 use crate::budget::{Budget, Stop};
+use crate::phase;
 use crate::solve::chain::{Chain, Edge, Target, Transition, Transitions};
 
 impl Board {
@@ -26,7 +27,7 @@ impl Board {
         let open_road = self.open_road();
         for from in 0..self.last {
             if from % squares_per_check == 0 {
-                budget.progress("listing positions", from.into(), Some(self.last.into()))?;
+                budget.progress(phase::BUILDING, from.into(), Some(self.last.into()))?;
             }
             first_edge.push(edges.len() as u32);
             let edge = |to: Square, [onward, winning]: [u32; 2]| match to {

@@ -95,10 +95,10 @@ fn too_large(limit: Limit) -> Fault {
             size("solving this game exactly takes numbers of more than a million digits", WITHOUT_EXACT)
         }
         Limit::TransientDigits => {
-            size("these fractions would have more than a million digits", "ask without `.exact`")
+            size("this would take fractions of more than a million digits", "ask without `.exact`")
         }
         Limit::Horizon(counter) => size(
-            &format!("the answer lies past 20 million {}", counter.name()),
+            &format!("the answer lies past 20 million {}", super::lengths::name_of(counter)),
             "ask for `.mean` or `.sd`, which are found for a game of any length",
         ),
         Limit::Steps => size(

@@ -4,12 +4,18 @@ use std::sync::Arc;
 
 use crate::budget::Budget;
 use crate::number::NumberError;
+use crate::solve::chain::Reward;
 use crate::solve::lengths::Lengths;
 use crate::value::{Distribution, Fault, FaultKind, Finite, List, Listing, Number, Tail, Value, compare};
 
+/// The query that gives the total of `reward`.
+pub(super) fn name_of(reward: Reward) -> &'static str {
+    if reward == Reward::ROLLS { "rolls" } else { "turns" }
+}
+
 impl Distribution for Lengths {
     fn subject(&self) -> &str {
-        self.reward.name()
+        name_of(self.reward)
     }
 
     fn chance(&self, outcome: &Value, budget: &Budget) -> Result<Number, Fault> {
@@ -82,7 +88,7 @@ impl Distribution for Lengths {
         let outcomes = List::collect(outcomes, budget)?;
         Ok(Listing {
             seed: None,
-            chances: Finite::new(self.reward.name(), outcomes, Some(chances), table.precision.one()),
+            chances: Finite::new(name_of(self.reward), outcomes, Some(chances), table.precision.one()),
             tail: table.tail.map(|(from, chance)| Tail { from, chance }),
         })
     }

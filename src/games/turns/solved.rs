@@ -45,7 +45,11 @@ impl Solved {
                 Precision::Exact => lengths.guided_by(in_floats.clone()),
                 Precision::Floating => lengths,
             });
-            titled(name, Scale::Length, Deferred::new(reward.name(), add_help, move |_| Ok(lengths.clone())))
+            titled(
+                name,
+                Scale::Length,
+                Deferred::new(super::lengths::name_of(reward), add_help, move |_| Ok(lengths.clone())),
+            )
         });
         let (seats, asked) = (game.seats.clone(), analysis.clone());
         let results = Deferred::new("winner", add_help, move |budget| {

@@ -4,6 +4,7 @@ use super::outcomes::OutcomeEnumerator;
 use super::state_table::StateTable;
 use crate::budget::Budget;
 use crate::limits;
+use crate::phase;
 use crate::solve::chain::{Edge, Target};
 use crate::solve::{Ending, Error, Growth, Halt, Limit, MOVER, Model, Next, copy_state};
 
@@ -72,7 +73,7 @@ impl Successors {
         loop {
             self.work += 1;
             if self.work.is_multiple_of(4096) {
-                budget.progress("listing positions", self.states.len() as u64, None)?;
+                budget.progress(phase::BUILDING, self.states.len() as u64, None)?;
                 let ways = self.edges.len() - first;
                 let is_due =
                     ways > MANY_OUTCOMES && self.outcomes.breadth() > limits::SIZE && !has_looked_ahead;

@@ -28,15 +28,6 @@ impl Reward {
     pub fn index(self) -> usize {
         self.0.into()
     }
-
-    pub fn name(self) -> &'static str {
-        ["rolls", "turns"].get(self.index()).unwrap_or(&"points")
-    }
-
-    /// What a progress bar calls the transient analysis of this reward.
-    pub fn transient_task(self) -> &'static str {
-        ["following rolls", "following turns"].get(self.index()).unwrap_or(&"following points")
-    }
 }
 
 /// Where an edge leads: to a state, or out of the game by one of its ends.

@@ -7,10 +7,10 @@ use proptest::prelude::*;
 use super::{Chain, Edge, Target, Transition};
 
 /// One edge of a row: where it leads, its weight, its rolls and its turns.
-pub(crate) type Move = (Target, u64, u32, u32);
+pub(crate) type WeightedEdge = (Target, u64, u32, u32);
 
 /// Starts in state 0, and has two ends besides the endless one.
-pub(crate) fn chain_of(rows: &[Vec<Move>]) -> Chain {
+pub(crate) fn chain_of(rows: &[Vec<WeightedEdge>]) -> Chain {
     let mut chain = Chain { start: 0, first_edge: vec![0], edges: vec![], transitions: vec![], ends: 3 };
     for row in rows {
         let total: u64 = row.iter().map(|(_, weight, ..)| weight).sum();

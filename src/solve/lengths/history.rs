@@ -5,6 +5,7 @@ use std::sync::Arc;
 use crate::budget::Budget;
 use crate::limits;
 use crate::number::Number;
+use crate::phase;
 use crate::solve::analysis::{Analysis, Precision};
 use crate::solve::chain::Reward;
 use crate::solve::compensated::CompensatedSum;
@@ -105,7 +106,7 @@ impl PassageHistory {
         let before = passage.work();
         let StepChances { finishing, remaining } = passage.step(budget)?;
         if count < 1024 || count.is_multiple_of(1024) || before >> 20 != passage.work() >> 20 {
-            budget.progress(self.reward.transient_task(), count, None)?;
+            budget.progress(phase::TRANSIENT, count, None)?;
         }
         if count.is_power_of_two() {
             self.work.push(passage.work());

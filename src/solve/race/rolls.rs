@@ -82,7 +82,7 @@ impl<A: RollWeight> RollsPassage<A> {
             self.round(budget)?;
         }
         self.count += 1;
-        Ok(self.ahead.pop_front().unwrap_or([A::ZERO, A::ZERO]))
+        Ok(self.ahead.pop_front().unwrap_or(const { [A::ZERO, A::ZERO] }))
     }
 
     /// Multiplies the series of the players by Horner's rule, so that each is used a fixed number of times.

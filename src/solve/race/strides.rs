@@ -12,6 +12,7 @@ use super::survival::{Survivor, TurnStepper};
 use super::totals::RaceTotals;
 use super::track::{TurnGraph, edge, head, take_goal};
 use crate::budget::{Budget, Stop};
+use crate::phase;
 use crate::solve::chain::Edge;
 use crate::solve::semiring::Semiring;
 use crate::solve::transient::{FloatWeight, Floor, Moments, StochasticMatrix, total};
@@ -60,7 +61,7 @@ pub(super) fn finish<W: FloatWeight>(
     let tolerance = TOLERANCE + TOLERANCE_PER_PLAYER * totals.players();
     let mut level = 0;
     for _ in 0..MOST_WINDOWS {
-        budget.progress("striding through a long race", level as u64, None)?;
+        budget.progress(phase::RACE_STRIDES, level as u64, None)?;
         let stride = 2f64.powi(level as i32);
         let rounds = stride * period as f64 * STRIDES as f64;
         let width = rounds * totals.rolls_per_round;

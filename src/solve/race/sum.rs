@@ -7,6 +7,7 @@ use super::survival::{Survivor, TurnStepper};
 use super::totals::RaceTotals;
 use super::track::{Track, TurnGraph, edge};
 use crate::budget::{Budget, Stop};
+use crate::phase;
 use crate::solve::semiring::Semiring;
 use crate::solve::transient::{FloatWeight, Moments};
 
@@ -78,7 +79,7 @@ pub(super) fn sum<W: FloatWeight + RollWeight>(
         }
         if stepper.work >= next_report {
             next_report = stepper.work + CHEAP as u64;
-            budget.progress("following the tokens", totals.rounds as u64, None)?;
+            budget.progress(phase::RACE_ROUNDS, totals.rounds as u64, None)?;
         }
         if let Some((hazards, from)) = &steady {
             if totals.rounds >= *from {

@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use super::{SampleCounts, Sampling};
 use crate::budget::{Budget, Stop};
+use crate::phase;
 use crate::platform::Instant;
 use crate::solve::Error;
 use crate::solve::random::Stream;
@@ -131,6 +132,6 @@ impl Heartbeat<'_> {
             return dealer.budget.check();
         }
         self.reported = Instant::now();
-        dealer.budget.steady_progress("simulating", dealer.done.load(Relaxed), dealer.setup.games)
+        dealer.budget.steady_progress(phase::SIMULATION, dealer.done.load(Relaxed), dealer.setup.games)
     }
 }

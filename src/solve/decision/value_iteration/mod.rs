@@ -11,6 +11,7 @@ use converge::Convergence;
 
 use super::objectives::Objectives;
 use crate::budget::Budget;
+use crate::phase;
 use crate::solve::Error;
 use crate::solve::builder::StateSpace;
 use crate::solve::chain::components;
@@ -60,7 +61,7 @@ impl ValueIteration {
         for members in found.iter().filter(|members| members[0] as usize >= known) {
             component.gather(members, self)?;
             let progress = |work: usize| {
-                budget.progress("finding best play", (done + work) as u64, Some((states - known) as u64))
+                budget.progress(phase::VALUE_ITERATION, (done + work) as u64, Some((states - known) as u64))
             };
             let converged = match component.converge(self.unproven, &|| progress(0))? {
                 // Improving the strategies of so many states would take long, and go round the same circle.

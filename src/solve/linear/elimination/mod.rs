@@ -10,6 +10,7 @@ pub(crate) use row::WorkRow;
 
 use super::markowitz::Markowitz;
 use crate::budget::{Budget, Stop};
+use crate::phase;
 use crate::solve::semiring::Scalar;
 
 /// The factors of `I - P`. One value may factor many sets in turn and keep its memory, but not after a `Stop`.
@@ -120,7 +121,7 @@ impl<T: Scalar> LuFactors<T> {
                 *work += (end - middle) as u64 + 1;
                 if *work > *next_check {
                     *next_check = *work + T::PRODUCTS_PER_CHECK;
-                    budget.progress("eliminating", at as u64, Some(size as u64))?;
+                    budget.progress(phase::ELIMINATION, at as u64, Some(size as u64))?;
                 }
                 budget.grow(entries, 1)?;
                 entries.push((place, chance));
@@ -208,7 +209,7 @@ fn sparse_order(
     most_work: u64,
     budget: &Budget,
 ) -> Result<Option<Vec<u32>>, Stop> {
-    let mut ordering = Markowitz::new(size, targets_of, "ordering positions", budget)?;
+    let mut ordering = Markowitz::new(size, targets_of, phase::ORDERING, budget)?;
     let mut order = Vec::with_capacity(size);
     while let Some((state, cost)) = ordering.cheapest() {
         // What is left will cost at least about as much as a band of this state's width.

@@ -6,6 +6,7 @@ use std::ops::Range;
 use super::prime::Prime;
 use super::solver::{check_time, seconds_of_lifting};
 use crate::budget::{Budget, Stop};
+use crate::phase;
 use crate::solve::Error;
 use crate::solve::linear::markowitz::{Markowitz, Neighbours};
 use crate::solve::meter::Meter;
@@ -55,7 +56,7 @@ impl<'a, T: Iterator<Item = (u32, i64)>, R: Fn(u32) -> (i64, T)> BlockEliminatio
         let within = |(other, _)| unknowns.contains(&other).then(|| other - first);
         let targets_of = |place| row(first + place as u32).1.filter_map(within);
         Ok(Self {
-            ordering: Markowitz::new(size, targets_of, "eliminating positions", budget)?,
+            ordering: Markowitz::new(size, targets_of, phase::MODULAR_ELIMINATION, budget)?,
             lower: budget.filled(vec![], size)?,
             upper: budget.filled(vec![], size)?,
             dense: budget.filled(0, size)?,

@@ -13,6 +13,7 @@ use super::system::{IntegerSystem, check_sized};
 use super::{Fractions, reconstruction};
 use crate::budget::{Budget, Stop};
 use crate::limits;
+use crate::phase;
 use crate::solve::forecast;
 use crate::solve::random::Stream;
 use crate::solve::{Error, Growth, Job, Limit};
@@ -121,7 +122,7 @@ impl DixonSolver {
         let (mut lifting, fed) = (self.start(feed, budget)?, feed.digits());
         while lifting.done < most && (lifting.done < fed || !lifting.residual.is_zero()) {
             let done = lifting.done;
-            budget.steady_progress("working out numerators", done as u64, most as u64)?;
+            budget.steady_progress(phase::LIFTING, done as u64, most as u64)?;
             let digits = &lifting.next_digits(budget)?[wanted.clone()];
             kept.chunks_mut(most).zip(digits).for_each(|(kept, digit)| kept[done] = *digit);
         }
@@ -156,7 +157,7 @@ impl DixonSolver {
             // Reconstruction is tried more often where it is cheap beside lifting, as in a large system.
             let growth = if self.factors.cost() > 64 * lifting.done { 16 } else { 2 };
             for _ in lifting.done..last.min(lifting.done + lifting.done / growth + 2) {
-                budget.progress("finding the denominator", lifting.done as u64, None)?;
+                budget.progress(phase::RECONSTRUCTION, lifting.done as u64, None)?;
                 let digits = lifting.next_digits(budget)?.iter().zip(&shares);
                 mixture
                     .push(digits.map(|(digit, share)| i128::from(*digit) * i128::from(*share)).sum::<i128>());

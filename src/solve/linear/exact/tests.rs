@@ -15,9 +15,9 @@ use crate::solve::linear::elimination::{LuFactors, WorkRow};
 const ENDS: usize = 4;
 
 /// Where it leads, its weight, and its rolls.
-type Move = (Target, UBig, u32);
+type WeightedEdge = (Target, UBig, u32);
 
-fn ordered(states: impl IntoIterator<Item = Vec<Move>>, cut: Cut) -> Arc<OrderedChain> {
+fn ordered(states: impl IntoIterator<Item = Vec<WeightedEdge>>, cut: Cut) -> Arc<OrderedChain> {
     let mut chain = Chain { start: 0, first_edge: vec![0], edges: vec![], transitions: vec![], ends: ENDS };
     for moves in states {
         let total: UBig = moves.iter().map(|(_, weight, _)| weight).sum();
@@ -42,7 +42,7 @@ fn weights() -> impl Strategy<Value = UBig> {
     ]
 }
 
-fn chains() -> impl Strategy<Value = Vec<Vec<Move>>> {
+fn chains() -> impl Strategy<Value = Vec<Vec<WeightedEdge>>> {
     (1usize..14).prop_flat_map(|states| {
         let target =
             prop_oneof![6 => (0..states).prop_map(Target::to_state), 1 => (0..ENDS).prop_map(Target::to_end)];
@@ -147,11 +147,11 @@ proptest! {
     }
 }
 
-fn step(to: usize, weight: impl Into<UBig>) -> Move {
+fn step(to: usize, weight: impl Into<UBig>) -> WeightedEdge {
     (Target::to_state(to), weight.into(), 1)
 }
 
-fn finish(end: usize, weight: impl Into<UBig>) -> Move {
+fn finish(end: usize, weight: impl Into<UBig>) -> WeightedEdge {
     (Target::to_end(end), weight.into(), 1)
 }
 
@@ -192,7 +192,7 @@ fn a_long_game_may_have_a_whole_mean() {
 }
 
 /// 4000 steps, each with a chance of 10^-300 of losing.
-fn long_odds(on_losing: impl Fn(usize) -> Move) -> Box<dyn Equations> {
+fn long_odds(on_losing: impl Fn(usize) -> WeightedEdge) -> Box<dyn Equations> {
     let state = |state: usize| vec![step(state + 1, UBig::from(10u8).pow(300) - 1u8), on_losing(state)];
     equations(ordered((0..4000).map(state).chain([vec![finish(1, 1u8)]]), Cut::Doomed))
 }

@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::correction::{Corrector, Direction, InnerMethod};
 use super::double_double::Multiplier;
 use crate::budget::{Budget, Stop};
+use crate::phase;
 use crate::solve::chain::Target;
 use crate::solve::chain::ordered::OrderedChain;
 
@@ -40,7 +41,7 @@ impl<'a> Refiner<'a> {
         if states.start >> 12 == states.end >> 12 {
             return Ok(());
         }
-        self.budget.progress("solving", done as u64, Some(self.chain.states() as u64))
+        self.budget.progress(phase::REFINEMENT, done as u64, Some(self.chain.states() as u64))
     }
 
     /// Whether the component is one state that play cannot come back to.

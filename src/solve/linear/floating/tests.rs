@@ -23,9 +23,9 @@ const ITERATING: [&[Approach]; 2] =
     [&[Approach::Verified(&[InnerMethod::BiCgStab(1)])], &[Approach::Verified(&[InnerMethod::BiCgStab(16)])]];
 
 /// A move: its target, weight, rolls and turns. The three targets after the states are the ends.
-type Move = (usize, u64, u32, u32);
+type WeightedEdge = (usize, u64, u32, u32);
 
-fn chain_of(rows: &[Vec<Move>]) -> Arc<OrderedChain> {
+fn chain_of(rows: &[Vec<WeightedEdge>]) -> Arc<OrderedChain> {
     let (mut first_edge, mut edges, mut transitions) = (vec![0], vec![], Transitions::default());
     for row in rows {
         let total: u64 = row.iter().map(|(_, weight, ..)| weight).sum();
@@ -42,13 +42,13 @@ fn chain_of(rows: &[Vec<Move>]) -> Arc<OrderedChain> {
     Arc::new(OrderedChain::new(chain, Cut::Doomed, &Budget::default()).unwrap())
 }
 
-fn rows(weights: impl Strategy<Value = u64> + Clone) -> impl Strategy<Value = Vec<Vec<Move>>> {
+fn rows(weights: impl Strategy<Value = u64> + Clone) -> impl Strategy<Value = Vec<Vec<WeightedEdge>>> {
     (1usize..20)
         .prop_flat_map(move |size| vec(vec((0..size + 3, weights.clone(), 0u32..3, 0u32..2), 1..5), size))
 }
 
 /// Sweeps have a loop of their own for components whose chances are all alike.
-fn even_rows() -> impl Strategy<Value = Vec<Vec<Move>>> {
+fn even_rows() -> impl Strategy<Value = Vec<Vec<WeightedEdge>>> {
     (1usize..80).prop_flat_map(|size| vec(vec((0..size + 3, Just(1), 0u32..3, 0u32..2), 3), size))
 }
 

@@ -6,6 +6,7 @@ use dashu_int::UBig;
 use super::{RandomWalk, Reachable};
 use crate::budget::Budget;
 use crate::limits;
+use crate::phase;
 use crate::solve::semiring::Scalar;
 use crate::solve::transient::{Floor, SparseVector, StochasticMatrix};
 use crate::solve::{Error, Limit};
@@ -48,7 +49,7 @@ pub(super) fn after(
     let mut power = StochasticMatrix::new([size, size], FLOOR, budget, row)?;
     let (mut now, mut has_converged) = (vec![(0, 1.0)], false);
     for bit in 0..steps.bit_len() {
-        budget.progress("following rolls", bit as u64, Some(steps.bit_len() as u64))?;
+        budget.progress(phase::TRANSIENT, bit as u64, Some(steps.bit_len() as u64))?;
         if bit > 0 && !has_converged {
             let square = power.squared(budget)?;
             (has_converged, power) = (square == power, square);

@@ -7,6 +7,7 @@ use dashu_ratio::RBig;
 use super::{RandomWalk, Reachable};
 use crate::budget::{Budget, Stop};
 use crate::limits;
+use crate::phase;
 use crate::solve::linear::exact::common_multiple;
 use crate::solve::meter::Meter;
 use crate::solve::semiring::Semiring;
@@ -68,7 +69,7 @@ impl<S> Countdown<S> {
     }
 
     fn report(&self, steps: &UBig, budget: &Budget) -> Result<(), Stop> {
-        budget.progress("following rolls", self.done, u64::try_from(steps).ok())
+        budget.progress(phase::TRANSIENT, self.done, u64::try_from(steps).ok())
     }
 
     /// For when the present step is like the one that was saved.
