@@ -10,7 +10,7 @@ use crate::rules::ir::{count_to_roll, dice_to_roll};
 use crate::solve::{Halt, Sampler};
 use crate::value::{Dice, Fault, List, Value, compare};
 
-/// About how many bytes of dice are remembered, and what a face takes with its weight.
+/// About how many bytes of dice all threads together remember, and what a face takes with its weight.
 const CACHE_BYTES: usize = 4 << 20;
 const BYTES_PER_FACE: usize = 64;
 
@@ -32,7 +32,7 @@ impl DiceCache {
         if let Some(known) = self.by_notation.get(&notation) {
             return Ok(known.clone());
         }
-        if self.bytes > CACHE_BYTES {
+        if self.bytes > CACHE_BYTES / budget.threads.max(1) {
             *self = Self::default();
         }
         // A range of even faces takes no room, however long it is.
