@@ -15,6 +15,11 @@ pub(crate) fn random_seed() -> u64 {
     RandomState::new().hash_one(SystemTime::now())
 }
 
+/// Starts `work` on a thread that nobody waits for, and says whether there was one to be had.
+pub(crate) fn spawn_detached(stack_bytes: usize, work: impl FnOnce() + Send + 'static) -> bool {
+    std::thread::Builder::new().stack_size(stack_bytes).spawn(work).is_ok()
+}
+
 /// The pool that was used last. It is taken out while in use, so that no call waits for the jobs of another.
 static IDLE_POOL: Mutex<Option<ThreadPool>> = Mutex::new(None);
 

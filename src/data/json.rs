@@ -6,9 +6,10 @@ use serde::ser::{Error, Serialize, SerializeMap, Serializer};
 use serde_json::ser::Formatter;
 
 use crate::budget::{Budget, Buffer, Stop};
+use crate::number::Number;
 use crate::report::grid::Cell;
 use crate::report::{Chart, Item, Page, Shown};
-use crate::value::{Fault, FaultKind, Listing, Number, Tail, Value};
+use crate::value::{Fault, FaultKind, Listing, Tail, Value};
 
 /// Larger whole numbers lose digits in most readers of JSON.
 const LARGEST_INTEGER: u64 = 1 << 53;

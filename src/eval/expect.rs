@@ -4,9 +4,10 @@ use super::evaluator::Evaluator;
 use super::failure::Evaluated;
 use crate::budget::Budget;
 use crate::diagnostic::{Code, Diagnostic, Result};
+use crate::number::{Estimate, Number, numerals};
 use crate::span::Span;
 use crate::syntax::tree::{Block, Expr, ExprKind, Operator, Quoted};
-use crate::value::{Estimate, Number, Value, compare, numerals};
+use crate::value::{Value, compare};
 use crate::words;
 
 /// The most characters of one side of a failed comparison.

@@ -7,12 +7,13 @@ use super::failure::{Evaluated, MapError, place};
 use crate::budget::Budget;
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::limits::with_stack;
+use crate::number::{Arithmetic, Number};
 use crate::span::Span;
 use crate::syntax::tree::{
     Clause, Close, Expr, ExprKind, Operator, OperatorChain, Power, Prefix, PrefixOperator,
 };
-use crate::value::operators::{self, Arithmetic};
-use crate::value::{Dice, Fault, List, Number, Placed, Record, Value, advice, compare};
+use crate::value::operators::{self};
+use crate::value::{Dice, Fault, List, Placed, Record, Value, advice, compare};
 
 impl Evaluator<'_> {
     #[inline]

@@ -114,7 +114,7 @@ fn completed(error: Diagnostic, fault: Fault) -> Diagnostic {
         _ => "in this rule",
     };
     let error = fault.0.site.into_iter().fold(error, |error, site| error.label(site, label));
-    fault.0.help.into_iter().fold(error, Diagnostic::with_help)
+    fault.full_help().into_iter().fold(error, Diagnostic::with_help)
 }
 
 /// Labels the operand at fault; or each of them, if their kinds do not go together; or else the `whole`.

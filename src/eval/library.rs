@@ -23,10 +23,7 @@ impl Library {
     }
 
     fn kind_of(&self, declaration: &Declaration) -> &'static Kind {
-        self.kinds
-            .iter()
-            .find(|kind| kind.declared_as == declaration.kind)
-            .expect("each keyword has its kind")
+        self.kinds.iter().find(|kind| kind.keyword == declaration.keyword).expect("each keyword has its kind")
     }
 
     pub fn evaluator<'a>(

@@ -3,7 +3,8 @@
 use super::builtins::{ARROW, Builtin, DISTRIBUTION, ESTIMATE};
 use super::declaration::Declared;
 use crate::budget::Budget;
-use crate::value::{Fault, Number, Value};
+use crate::number::Number;
+use crate::value::{Fault, Value};
 
 /// The built-in queries that `receiver` answers.
 pub(crate) fn queries(receiver: &Value) -> impl Iterator<Item = &'static Builtin> + use<> {

@@ -5,8 +5,9 @@ use std::sync::Arc;
 use crate::budget::Budget;
 use crate::diagnostic::Result;
 use crate::limits::with_stack;
+use crate::number::Number;
 use crate::report::{Chart, Item, Length, Summary};
-use crate::value::{Distribution, Fault, Number, Scale, Value, WrittenSize};
+use crate::value::{Distribution, Fault, Scale, Value, WrittenSize};
 
 /// Refuses values that are together too large to write, and says whether they are plain.
 pub(super) fn measure(values: &[Value], budget: &Budget) -> Result<bool> {

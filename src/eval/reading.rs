@@ -10,10 +10,11 @@ use super::failure::{Evaluated, NoValue, this_is};
 use crate::budget::Budget;
 use crate::data::csv::{self, CsvTable, Literal};
 use crate::diagnostic::{Code, Diagnostic, Result};
+use crate::number::Number;
 use crate::source::Source;
 use crate::span::Span;
 use crate::syntax::tree::Quoted;
-use crate::value::{Fault, List, Number, Record, Value};
+use crate::value::{Fault, List, Record, Value};
 
 impl Evaluator<'_> {
     /// `span` is the argument's, so the path starts from the file that holds the call.

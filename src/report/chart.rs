@@ -2,7 +2,8 @@
 
 use super::table::{self, TextCell};
 use super::{Chart, Length, Summary};
-use crate::value::{Estimate, Finite, Listing, Number, Tail, Value, numerals};
+use crate::number::{Estimate, Number, numerals};
+use crate::value::{Finite, Listing, Tail, Value};
 use crate::words;
 
 /// More outcomes than this are put into groups.

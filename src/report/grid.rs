@@ -4,7 +4,8 @@ use arcstr::ArcStr;
 
 use super::table;
 use crate::budget::Budget;
-use crate::value::{Estimate, Fault, List, Listing, Number, Record, Value};
+use crate::number::{Estimate, Number};
+use crate::value::{Fault, List, Listing, Record, Value};
 
 pub(crate) enum Cell {
     Empty,

@@ -5,7 +5,8 @@ use dashu_ratio::RBig;
 use unicode_width::UnicodeWidthStr;
 
 use super::escape_controls;
-use crate::value::{List, Number, Record, Value, numerals};
+use crate::number::{Number, numerals};
+use crate::value::{List, Record, Value};
 
 /// A longer table is shown by its two ends.
 const MOST_ROWS: usize = 500;

@@ -1,7 +1,8 @@
 //! Shown values as text for a terminal.
 
 use super::{Item, chart, table};
-use crate::value::{Record, Value, numerals};
+use crate::number::numerals;
+use crate::value::{Record, Value};
 
 /// The most characters of one setting in a block.
 const SETTING: usize = 2000;

@@ -135,8 +135,8 @@ fn solved(game: &Declared) -> Result<Value, Fault> {
         let shared = Arc::new(FinalPositions {
             chooser: chooser.clone(),
             program: program.clone(),
-            analysis: game.solved().analysis.clone(),
-            add_help: game.solved().add_help,
+            analysis: game.distributions().analysis.clone(),
+            add_help: game.distributions().add_help,
             precision,
             positions: Default::default(),
         });

@@ -18,11 +18,10 @@ use crate::games::turns::{self, Chooser, InTurns, Seats, SolutionCache, play, se
 use crate::solve::chain::Reward;
 use crate::solve::memo::Memo;
 use crate::solve::{Measure, Objective, Strategy};
-use crate::syntax::tree::{GameKind, Role, Rulebook};
+use crate::syntax::tree::{Role, Rulebook};
 use crate::value::{List, Value};
 
 pub(crate) static KIND: Kind = Kind {
-    declared_as: GameKind::Written,
     keyword: "game",
     noun: "a game",
     summary: "Rules of your own: parameters, variables, moves, endings and strategies. Parameters and starting values read back, and `with` replaces them, as if they were settings.",

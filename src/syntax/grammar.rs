@@ -1,7 +1,6 @@
 //! Runs `grammar/game.pest` on one statement, and lists what it matched.
 
 use std::sync::mpsc::{self, RecvTimeoutError};
-use std::thread;
 use std::time::Duration;
 
 use pest::Parser;
@@ -9,6 +8,7 @@ use pest::error::{ErrorVariant, InputLocation};
 
 use super::split::{Segment, SegmentEnd, Splitter};
 use crate::budget::{Budget, Stop};
+use crate::platform;
 
 #[derive(pest_derive::Parser)]
 #[grammar = "../grammar/game.pest"]
@@ -63,8 +63,7 @@ pub(super) fn run(text: &str, segment: &Segment, budget: &Budget) -> Result<Matc
         .reserve(queue_bytes.saturating_add(segment.matches * size_of::<SyntaxNode>() + statement.len()))?;
     if statement.len() > LONG_STATEMENT_BYTES {
         let (copy, (sender, receiver)) = (statement.to_owned(), mpsc::channel());
-        let worker = thread::Builder::new().stack_size(STACK_BYTES);
-        if worker.spawn(move || drop(sender.send(nodes_of(&copy, offset)))).is_ok() {
+        if platform::spawn_detached(STACK_BYTES, move || drop(sender.send(nodes_of(&copy, offset)))) {
             loop {
                 budget.check()?;
                 match receiver.recv_timeout(POLL_INTERVAL) {

@@ -58,22 +58,14 @@ pub(crate) struct Save {
     pub path: Expr,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum GameKind {
-    Shells,
-    SuperSix,
-    Board,
-    /// A game written as rules, with `game`.
-    Written,
-}
-
 #[derive(Debug)]
 pub(crate) struct Declaration {
-    pub kind: GameKind,
+    /// That of its kind of game, such as `board`.
+    pub keyword: ArcStr,
     pub name: Name,
     /// As written; evaluation finds the unknown and the repeated ones.
     pub settings: Vec<(Name, Expr)>,
-    /// Present for `GameKind::Written`.
+    /// Present after the keyword `game`.
     pub rules: Option<Arc<Rulebook>>,
 }
 

@@ -2,8 +2,9 @@
 
 use std::any::Any;
 
-use super::{Arrow, Distribution, Fault, List, Number, Value, advice, operators};
+use super::{Arrow, Distribution, Fault, List, Value, advice, operators};
 use crate::budget::Budget;
+use crate::number::Number;
 
 /// The arguments of one call in the order of the parameters, a query's receiver first.
 pub(crate) struct Arguments<'a> {

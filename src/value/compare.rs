@@ -6,10 +6,11 @@ use std::sync::Arc;
 use dashu_base::Abs;
 use dashu_ratio::RBig;
 
-use super::{Estimate, Fault, FaultKind, Number, Value};
+use super::{Fault, FaultKind, Value};
 use crate::budget::Budget;
+use crate::number::{Estimate, Number};
 
-pub(crate) use crate::number::TIE;
+use crate::number::TIE;
 
 /// `a == b`
 pub(crate) fn equal(a: &Value, b: &Value, budget: &Budget) -> Result<bool, Fault> {

@@ -4,8 +4,9 @@ use std::sync::Arc;
 
 use arcstr::ArcStr;
 
-use super::{Estimate, Fault, Finite, List, Number, Value};
+use super::{Fault, Finite, List, Value};
 use crate::budget::Budget;
+use crate::number::{Estimate, Number};
 
 /// The answers may be worked out only when they are asked for, which is why each takes a budget.
 pub(crate) trait Distribution: Send + Sync {
@@ -123,3 +124,33 @@ pub(crate) struct Tail {
     /// Of finishing with that count or more.
     pub chance: Number,
 }
+
+/// Implements every query but `finished` for a distribution that wraps another. `$answer` calls `$ask` on that one.
+macro_rules! pass_on_queries {
+    (|$this:ident, $budget:ident, $ask:ident| $answer:expr) => {
+        $crate::value::pass_on_queries! {
+            |$this, $budget, $ask| $answer;
+            chance(outcome: $crate::value::Value) -> $crate::number::Number,
+            at_most(bound: $crate::number::Number) -> $crate::number::Number,
+            at_least(bound: $crate::number::Number) -> $crate::number::Number,
+            mean() -> $crate::number::Number,
+            variance() -> $crate::number::Number,
+            sd() -> $crate::number::Number,
+            min() -> $crate::value::Value,
+            max() -> $crate::value::Value,
+            mode() -> $crate::value::Value,
+            quantile(share: $crate::number::Number) -> $crate::value::Value,
+            median() -> $crate::value::Value,
+            outcomes() -> $crate::value::List,
+            listing() -> $crate::value::Listing
+        }
+    };
+    (|$this:ident, $budget:ident, $ask:ident| $answer:expr; $($query:ident($($name:ident: $kind:ty)?) -> $result:ty),*) => {$(
+        fn $query(&self, $($name: &$kind,)? $budget: &Budget) -> Result<$result, Fault> {
+            let ($this, $ask) = (self, |inner: &dyn Distribution| inner.$query($($name,)? $budget));
+            $answer
+        }
+    )*};
+}
+
+pub(crate) use pass_on_queries;

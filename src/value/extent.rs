@@ -1,9 +1,10 @@
 //! How large a value is with everything inside it. Through sharing, one that takes little memory
 //! can hold too many items to visit.
 
-use super::{Dice, Fault, FaultKind, Number, Value};
+use super::{Dice, Fault, FaultKind, Value};
 use crate::budget::Budget;
 use crate::limits;
+use crate::number::Number;
 
 /// Kept with each list and record, so it is known at once.
 #[derive(Clone, Copy)]

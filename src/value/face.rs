@@ -4,8 +4,9 @@ use std::hash::{Hash, Hasher};
 
 use foldhash::HashMap;
 
-use super::{Fault, List, Number, Value, WrittenSize};
+use super::{Fault, List, Value, WrittenSize};
 use crate::budget::Budget;
+use crate::number::Number;
 
 pub(super) fn check(face: &Value) -> Result<(), Fault> {
     face.extent().walkable()?;

@@ -13,6 +13,8 @@ pub(crate) struct FaultDetails {
     pub kind: FaultKind,
     pub message: String,
     pub help: Option<String>,
+    /// What to do if the help does not do, and the work stays too large.
+    pub way_round: Option<&'static str>,
     /// Counted from 0, a query's receiver included.
     pub operand: Option<usize>,
     /// The place of the rule that failed, if it was one of a `game`.
@@ -41,7 +43,14 @@ pub(crate) enum FaultKind {
 
 impl Fault {
     pub fn new(kind: FaultKind, message: impl Into<String>) -> Self {
-        Self(Box::new(FaultDetails { kind, message: message.into(), help: None, operand: None, site: None }))
+        Self(Box::new(FaultDetails {
+            kind,
+            message: message.into(),
+            help: None,
+            way_round: None,
+            operand: None,
+            site: None,
+        }))
     }
 
     pub fn wrong_type(message: impl Into<String>, help: impl Into<String>) -> Self {
@@ -75,6 +84,24 @@ impl Fault {
     pub fn with_help(mut self, help: impl Into<String>) -> Self {
         self.0.help = Some(help.into());
         self
+    }
+
+    pub fn with_way_round(mut self, way_round: &'static str) -> Self {
+        self.0.way_round = Some(way_round);
+        self
+    }
+
+    /// The help, with the way round at the end of its first line.
+    pub fn full_help(&self) -> Option<String> {
+        let Some(way_round) = self.0.way_round else { return self.0.help.clone() };
+        let flag = match self.0.kind {
+            FaultKind::Stopped(Stop::Memory(_)) => ", or allow more with `--max-memory`",
+            FaultKind::Stopped(Stop::Time(_)) => ", or allow more time with `--timeout`",
+            _ => "",
+        };
+        let Some(help) = &self.0.help else { return Some(format!("{way_round}{flag}")) };
+        let (first, rest) = help.split_at(help.find('\n').unwrap_or(help.len()));
+        Some(format!("{first}. Otherwise {way_round}{flag}{rest}"))
     }
 
     /// Whether other values of the same kinds would fail alike.

@@ -2,11 +2,11 @@
 
 use std::sync::{Arc, OnceLock};
 
-use super::compare::{self, TIE};
+use super::compare::{self};
 use super::face::FaceIndex;
-use super::{Distribution, Fault, List, Listing, Number, Value};
+use super::{Distribution, Fault, List, Listing, Value};
 use crate::budget::Budget;
-use crate::number::Weights;
+use crate::number::{Number, TIE, Weights};
 
 #[derive(Clone)]
 pub(crate) struct Finite {

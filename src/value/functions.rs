@@ -3,9 +3,8 @@
 use std::cmp::Ordering;
 
 pub(crate) use super::arguments::Arguments;
-use super::operators::Arithmetic;
-use super::{Dice, Fault, List, Number, Value, compare};
-use crate::number::NumberError;
+use super::{Dice, Fault, List, Value, compare};
+use crate::number::{Arithmetic, Number, NumberError};
 
 pub(crate) type Function = fn(&Arguments) -> Result<Value, Fault>;
 

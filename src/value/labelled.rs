@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Distribution, Fault, List, Listing, Number, Scale, Title, Value};
+use super::{Distribution, Fault, Scale, Title, Value, pass_on_queries};
 use crate::budget::Budget;
 
 struct Labelled {
@@ -15,14 +15,6 @@ impl Value {
     pub fn labelled_distribution(inner: Arc<dyn Distribution>, title: Option<Title>, scale: Scale) -> Self {
         Self::distribution(Labelled { inner, title, scale })
     }
-}
-
-macro_rules! pass_on {
-    ($($query:ident($($argument:ident: $kind:ty)?) -> $answer:ty;)*) => {$(
-        fn $query(&self, $($argument: $kind,)? budget: &Budget) -> Result<$answer, Fault> {
-            self.inner.$query($($argument,)? budget)
-        }
-    )*};
 }
 
 impl Distribution for Labelled {
@@ -55,19 +47,5 @@ impl Distribution for Labelled {
         Ok(self.inner.finished(budget)?.map(labelled))
     }
 
-    pass_on! {
-        chance(outcome: &Value) -> Number;
-        at_most(bound: &Number) -> Number;
-        at_least(bound: &Number) -> Number;
-        mean() -> Number;
-        variance() -> Number;
-        sd() -> Number;
-        min() -> Value;
-        max() -> Value;
-        mode() -> Value;
-        quantile(share: &Number) -> Value;
-        median() -> Value;
-        outcomes() -> List;
-        listing() -> Listing;
-    }
+    pass_on_queries!(|this, budget, ask| ask(&*this.inner));
 }

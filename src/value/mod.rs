@@ -26,7 +26,7 @@ use std::sync::Arc;
 use arcstr::ArcStr;
 
 pub(crate) use dice::Dice;
-pub(crate) use distribution::{Distribution, Listing, Scale, Tail, Title};
+pub(crate) use distribution::{Distribution, Listing, Scale, Tail, Title, pass_on_queries};
 pub(crate) use extent::{Extent, WrittenSize};
 pub(crate) use fault::{Fault, FaultKind};
 pub(crate) use finite::Finite;
@@ -37,7 +37,7 @@ pub(crate) use record::Record;
 pub(crate) use sampled::Sampled;
 
 use self::stack_safe::StackSafe;
-pub(crate) use crate::number::{Estimate, Number, numerals};
+use crate::number::Number;
 use crate::span::Span;
 
 /// Cheap to clone, and never changed once made.

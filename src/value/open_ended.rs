@@ -1,7 +1,8 @@
 //! The outcomes of play that may not end, whether solved or simulated.
 
-use super::{Distribution, Fault, Finite, Number, Value};
+use super::{Distribution, Fault, Finite, Value};
 use crate::budget::Budget;
+use crate::number::Number;
 
 pub(crate) struct OpenEnded {
     /// Ends with `endless`, if that is possible.

@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
-use super::{Arrow, Dice, Fault, List, Number, Placed, Value, advice, print};
+use super::{Arrow, Dice, Fault, List, Placed, Value, advice, print};
 use crate::budget::Budget;
 use crate::limits;
-pub(crate) use crate::number::Arithmetic;
+use crate::number::Arithmetic;
+use crate::number::Number;
 use crate::span::Span;
 
 impl Arithmetic {

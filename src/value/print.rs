@@ -2,9 +2,10 @@
 
 use std::fmt::{self, Write};
 
-use super::{Fault, Number, Value, numerals};
+use super::{Fault, Value};
 use crate::budget::Budget;
 use crate::limits;
+use crate::number::{Number, numerals};
 
 /// A precision, as in `{:.20}`, is the most characters that any one number may take.
 impl fmt::Display for Value {

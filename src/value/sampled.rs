@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
-use super::{Distribution, Estimate, Fault, Finite, List, Listing, Number, OpenEnded, Value};
+use super::{Distribution, Fault, Finite, List, Listing, OpenEnded, Value};
 use crate::budget::Budget;
+use crate::number::{Estimate, Number};
 
 pub(crate) struct Sampled {
     subject: &'static str,

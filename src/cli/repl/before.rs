@@ -1,4 +1,4 @@
-//! Finds its way round an entry that is only half typed, and so does not parse.
+//! Reads the tokens before the cursor, for completion. A half-typed entry does not parse, so it has no tree.
 
 use crate::syntax::{Token, TokenKind};
 

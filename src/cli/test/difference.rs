@@ -2,7 +2,8 @@
 
 use serde_json::Value;
 
-use crate::value::{Estimate, compare};
+use crate::number::Estimate;
+use crate::value::compare;
 use crate::words;
 
 /// Characters quoted from each side.

@@ -6,8 +6,9 @@ use std::path::Path;
 use proptest::prelude::*;
 
 use crate::budget::Budget;
+use crate::number::Number;
 use crate::report::grid::Grid;
-use crate::value::{List, Number, Record, Value};
+use crate::value::{List, Record, Value};
 use crate::{Diagnostic, Host, Session, Shown, limits, testing};
 
 #[derive(Default)]

@@ -5,8 +5,9 @@ use std::io::Write;
 use super::cell::needs_guard;
 use super::rows::is_blank;
 use crate::budget::{Budget, Buffer};
+use crate::number::Number;
 use crate::report::grid::{Cell, Grid};
-use crate::value::{Fault, Number};
+use crate::value::Fault;
 
 /// Without it Excel takes the file to be in the machine's old code page.
 const BYTE_ORDER_MARK: &str = "\u{feff}";

@@ -1,8 +1,9 @@
 //! The table of questions that every distribution answers.
 
 use super::row::{Builtin, Group, Run};
+use crate::number::Number;
 use crate::value::functions::{self, Arguments};
-use crate::value::{Fault, Number, Value, compare};
+use crate::value::{Fault, Value, compare};
 
 pub(in crate::eval) static DISTRIBUTION: Group = Group {
     title: "Queries of a distribution",

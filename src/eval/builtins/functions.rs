@@ -3,8 +3,9 @@
 use std::cmp::Ordering;
 
 use super::row::{Builtin, Group, ResultKind, Run};
+use crate::number::Number;
+use crate::value::Value;
 use crate::value::functions;
-use crate::value::{Number, Value};
 
 pub(super) static FUNCTIONS: &[Builtin] = &[
     Builtin {

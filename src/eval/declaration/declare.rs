@@ -10,7 +10,7 @@ use crate::eval::evaluator::Evaluator;
 use crate::eval::failure::{Evaluated, MapError};
 use crate::resolve::Resolution;
 use crate::span::Span;
-use crate::syntax::tree::{Argument, Declaration, Expr, GameKind, Name, VariableRule};
+use crate::syntax::tree::{Argument, Declaration, Expr, Name, VariableRule};
 use crate::value::Value;
 use crate::words;
 
@@ -176,7 +176,7 @@ impl Kind {
         let help = match words::nearest(&name.text, known).or(ours) {
             _ if let Some((_, help)) = own_help => help.to_string(),
             Some(nearest) => format!("did you mean `{nearest}`?"),
-            None if self.declared_as == GameKind::Written => {
+            None if self.keyword == "game" => {
                 format!("{listed}; declare one of your own with `param {} = …`", words::excerpt(&name.text))
             }
             None => listed,

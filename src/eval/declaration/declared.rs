@@ -18,12 +18,11 @@ use crate::eval::scope::Binding;
 use crate::report::{Item, Page, text};
 use crate::resolve::Resolution;
 use crate::span::Span;
-use crate::syntax::tree::{GameKind, Name, Role, Rulebook};
+use crate::syntax::tree::{Name, Role, Rulebook};
 use crate::value::{Fault, List, Record, Value};
 
 /// A kind of game.
 pub(crate) struct Kind {
-    pub declared_as: GameKind,
     pub keyword: &'static str,
     /// With its article.
     pub noun: &'static str,

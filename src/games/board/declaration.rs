@@ -14,7 +14,6 @@ use crate::eval::declaration::{
     Declared, EVERY_GAME, Game, Kind, KindHelps, Setting, SettingValue, Settings,
 };
 use crate::games::turns::{self, InTurns, Seats, play, seats, simulation};
-use crate::syntax::tree::GameKind;
 use crate::value::{Dice, Fault, List, Value, advice, operators};
 
 const JUMPS: &[&str] = &["ladders", "snakes", "chutes", "slides", "jumps"];
@@ -29,7 +28,6 @@ const OVERSHOOT_MEANINGS: &str = "past `last`, `\"clamp\"` wins all the same; fo
     `\"stay\"` does not move and `\"bounce\"` counts the rest backwards";
 
 pub(crate) static KIND: Kind = Kind {
-    declared_as: GameKind::Board,
     keyword: "board",
     noun: "a board",
     summary: "Squares run from 0 to `last`. A roll moves a token, and a teleporter on which it lands moves it on. The first to reach `last` wins.",

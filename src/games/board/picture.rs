@@ -3,10 +3,11 @@
 use super::declaration::board_of;
 use crate::budget::Budget;
 use crate::eval::declaration::Declared;
+use crate::number::Number;
 use crate::report::svg::axis::{Axis, extremes};
 use crate::report::svg::canvas::{BLUE, Canvas, INK, MARGIN, Spot, text_width};
 use crate::solve::analysis::Precision;
-use crate::value::{Fault, FaultKind, Number};
+use crate::value::{Fault, FaultKind};
 
 const MOST_SQUARES: usize = 2500;
 

@@ -8,7 +8,8 @@ use proptest::prelude::*;
 
 use super::{Board, Jumps, Overshoot, Square};
 use crate::budget::Budget;
-use crate::value::{Dice, Number};
+use crate::number::Number;
+use crate::value::Dice;
 
 pub(crate) fn boards(longest: Square, most_players: usize) -> impl Strategy<Value = Board> {
     (1..=longest, 1..=most_players).prop_flat_map(|(last, players)| {

@@ -8,8 +8,9 @@ use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::eval::context::Context;
 use crate::eval::declaration::SettingValue;
 use crate::eval::failure::this_is;
+use crate::number::Number;
 use crate::span::Span;
-use crate::value::{Number, Record, Value};
+use crate::value::{Record, Value};
 use crate::words;
 
 /// The most teleporters of a loop that get a label.

@@ -13,7 +13,6 @@ use crate::eval::declaration::{EVERY_GAME, Game, Kind, KindHelps, Setting, Setti
 use crate::eval::failure::this_is;
 use crate::span::Span;
 use crate::syntax::shorthand::{self, Shorthand};
-use crate::syntax::tree::GameKind;
 use crate::value::{List, Value};
 use crate::words;
 
@@ -23,7 +22,6 @@ pub(crate) const SYNONYMS: Synonyms = &[(&["shells", "cups"], "count")];
 const CAUSE_LABELS: usize = 6;
 
 pub(crate) static KIND: Kind = Kind {
-    declared_as: GameKind::Shells,
     keyword: "shells",
     noun: "a shell game",
     summary: "A ball lies under one of several shells, numbered by position from 1. Only swaps and lifts are seen.",

@@ -3,8 +3,9 @@
 use super::action::ShellAction;
 use super::deduction::{Shells, work};
 use crate::budget::Budget;
+use crate::number::Number;
 use crate::solve::meter::Meter;
-use crate::value::{Fault, Finite, Number, Value};
+use crate::value::{Fault, Finite, Value};
 
 impl Shells {
     pub fn odds(&self, budget: &Budget) -> Result<Finite, Fault> {

@@ -83,7 +83,8 @@ impl Analysis for SuperSixAnalysis {
         }
         let least = match reward {
             Reward::ROLLS => self.game.fewest_rolls(),
-            _ => 1,
+            Reward::TURNS => 1,
+            _ => return self.rotated.support(reward, budget),
         };
         Ok(Some(Support { least, greatest: None }))
     }
@@ -103,7 +104,8 @@ impl Analysis for SuperSixAnalysis {
         };
         Ok(Number::Approximate(match reward {
             Reward::ROLLS => expected.rolls,
-            _ => expected.turns,
+            Reward::TURNS => expected.turns,
+            _ => return self.rotated.mean(reward, budget),
         }))
     }
 

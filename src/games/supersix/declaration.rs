@@ -10,18 +10,16 @@ use crate::diagnostic::Result;
 use crate::eval::declaration::{Declared, EVERY_GAME, Game, Kind, KindHelps, Setting, Settings};
 use crate::games::turns::{self, Chooser, InTurns, Seats, SolutionCache, Solver, play, seats, simulation};
 use crate::solve::{Model, Strategy};
-use crate::syntax::tree::GameKind;
 use crate::value::{Dice, Fault, List, Value};
 
 /// Leaves room in 64 bits for the sticks of the largest table together.
 const MOST_STICKS: i64 = 1_000_000_000_000_000;
 
-/// Whether each is the boxed one.
+/// The values of the setting `rules`, each with whether the players then have choices.
 const RULES: &[(&str, bool)] = &[("simple", false), ("boxed", true)];
 const BOXED_ONLY: [&str; 2] = ["opening", "strategy"];
 
 pub(crate) static KIND: Kind = Kind {
-    declared_as: GameKind::SuperSix,
     keyword: "supersix",
     noun: "a Super Six game",
     summary: "On 1 to 5 a player puts a stick into that hole if it is empty, and takes the stick if it is filled. On 6 a stick drops into the cylinder for good. The first player with no sticks wins.",

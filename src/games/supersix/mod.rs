@@ -5,7 +5,7 @@
 //! | declared | `declaration`, `strategy`; its queries are those of every game in `turns` |
 //! | modelled | `model`, the simple rules as a Markov chain; `boxed`, the boxed rules as a stochastic game |
 //! | solved | `solver`, which hands both to the engine; for the simple rules `analysis` picks `support`, `layers` or the general chain, and `kernel` simulates |
-//! | shown | `play`, as text and as a picture; `workbook`, as a spreadsheet |
+//! | shown | odds and lengths by `report::chart`, as for any game; a play by `play`, and as a spreadsheet by `workbook` |
 
 mod analysis;
 mod boxed;

@@ -6,13 +6,14 @@ use proptest::prelude::*;
 
 use super::{Boxed, HOLES, SuperSix, SuperSixAnalysis, layers};
 use crate::budget::{Budget, MemoryLimit, Stop};
+use crate::number::Number;
 use crate::solve::analysis::{Analysis, Precision};
 use crate::solve::builder::explore;
 use crate::solve::chain::Reward;
 use crate::solve::decision::BestPlay;
 use crate::solve::{ChainAnalysis, Ending, Error, Model as _};
 use crate::testing::{seeded, spent_after};
-use crate::value::{Dice, FaultKind, Number};
+use crate::value::{Dice, FaultKind};
 
 const REWARDS: [Reward; 2] = [Reward::ROLLS, Reward::TURNS];
 

@@ -60,6 +60,8 @@ impl Chooser {
         Self { rules, best_play: best_play.map(Arc::new) }
     }
 
+    /// Lets `work` use the model and its best play. `with_model` is a method of a trait object and so cannot be
+    /// generic, which is why the result is passed out through a variable.
     pub(super) fn run<T>(
         &self,
         precision: Precision,

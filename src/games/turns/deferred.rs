@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::budget::Budget;
 use crate::solve::memo::Memo;
-use crate::value::{Distribution, Fault, List, Listing, Number, Value};
+use crate::value::{Distribution, Fault, pass_on_queries};
 
 type Make = dyn Fn(&Budget) -> Result<Arc<dyn Distribution>, Fault> + Send + Sync;
 
@@ -48,49 +48,7 @@ impl Distribution for Deferred {
         true
     }
 
-    fn chance(&self, outcome: &Value, budget: &Budget) -> Result<Number, Fault> {
-        self.ask(budget, |made| made.chance(outcome, budget))
-    }
-
-    fn at_most(&self, bound: &Number, budget: &Budget) -> Result<Number, Fault> {
-        self.ask(budget, |made| made.at_most(bound, budget))
-    }
-
-    fn at_least(&self, bound: &Number, budget: &Budget) -> Result<Number, Fault> {
-        self.ask(budget, |made| made.at_least(bound, budget))
-    }
-
-    fn mean(&self, budget: &Budget) -> Result<Number, Fault> {
-        self.ask(budget, |made| made.mean(budget))
-    }
-
-    fn variance(&self, budget: &Budget) -> Result<Number, Fault> {
-        self.ask(budget, |made| made.variance(budget))
-    }
-
-    fn sd(&self, budget: &Budget) -> Result<Number, Fault> {
-        self.ask(budget, |made| made.sd(budget))
-    }
-
-    fn min(&self, budget: &Budget) -> Result<Value, Fault> {
-        self.ask(budget, |made| made.min(budget))
-    }
-
-    fn max(&self, budget: &Budget) -> Result<Value, Fault> {
-        self.ask(budget, |made| made.max(budget))
-    }
-
-    fn mode(&self, budget: &Budget) -> Result<Value, Fault> {
-        self.ask(budget, |made| made.mode(budget))
-    }
-
-    fn quantile(&self, share: &Number, budget: &Budget) -> Result<Value, Fault> {
-        self.ask(budget, |made| made.quantile(share, budget))
-    }
-
-    fn outcomes(&self, budget: &Budget) -> Result<List, Fault> {
-        self.ask(budget, |made| made.outcomes(budget))
-    }
+    pass_on_queries!(|this, budget, ask| this.ask(budget, |made| ask(&**made)));
 
     fn finished(&self, budget: &Budget) -> Result<Option<Arc<dyn Distribution>>, Fault> {
         let finished = self.0.finished.get_or_try(|| {
@@ -98,9 +56,5 @@ impl Distribution for Deferred {
         })?;
         let finished = finished.clone();
         Ok(Some(Arc::new(Self::new(self.0.subject, self.0.add_help, move |_| Ok(finished.clone())))))
-    }
-
-    fn listing(&self, budget: &Budget) -> Result<Listing, Fault> {
-        self.ask(budget, |made| made.listing(budget))
     }
 }

@@ -17,11 +17,11 @@ const WITHOUT_EXACT: &str = "leave out `.exact` for an answer within 1e-10";
 const FEWER_DICE: &str = "roll fewer dice in it, or split it into two moves joined by `again`";
 const FEWER_HANDS: &str = "roll fewer dice, or make one face of those that the rules treat alike, as in `die([0, 1], weights: [14, 6])`";
 
-/// A rule's fault passes through the engine unread.
+/// A fault passes through the engine unread, unless it says no more than that the work was stopped.
 impl From<Fault> for Error {
     fn from(fault: Fault) -> Self {
         match fault.0.kind {
-            FaultKind::Stopped(stop) if fault.0.help.is_none() && fault.0.site.is_none() => {
+            FaultKind::Stopped(stop) if fault.0.site.is_none() && fault.full_help().is_none() => {
                 Self::Stopped(stop)
             }
             _ => Self::Model(Arc::new(fault)),
@@ -78,18 +78,20 @@ fn outgrown(stop: Stop, growth: Growth) -> Fault {
 fn too_large(limit: Limit) -> Fault {
     let size = |message: &str, help: &str| Fault::new(FaultKind::Size, message).with_help(help);
     match limit {
-        Limit::States => size("this game has billions of positions, too many to solve", SIMULATE_INSTEAD),
+        Limit::States => {
+            Fault::new(FaultKind::Size, "this game has billions of positions, too many to solve")
+                .with_way_round(SIMULATE_INSTEAD)
+        }
         Limit::Outcomes => Fault::too_many(
             "ways for one move to go",
             &format!(
-                "{FEWER_DICE}. Like dice that are rolled one by one have fewer ways together, with `count:`. \
-                 Otherwise {SIMULATE_INSTEAD}"
+                "{FEWER_DICE}. Like dice that are rolled one by one have fewer ways together, with `count:`"
             ),
-        ),
-        Limit::Hands => Fault::too_many(
-            "different hands in one roll",
-            &format!("{FEWER_HANDS}. Otherwise {SIMULATE_INSTEAD}"),
-        ),
+        )
+        .with_way_round(SIMULATE_INSTEAD),
+        Limit::Hands => {
+            Fault::too_many("different hands in one roll", FEWER_HANDS).with_way_round(SIMULATE_INSTEAD)
+        }
         Limit::Support => Fault::too_many("items in a list", "ask for `.min` and `.max`"),
         Limit::SolutionDigits => {
             size("solving this game exactly takes numbers of more than a million digits", WITHOUT_EXACT)
@@ -131,10 +133,10 @@ fn too_slow(job: Job, seconds: f64) -> Fault {
 fn imprecise(imprecision: Imprecision) -> Fault {
     let precision = |message: &str, help: &str| Fault::new(FaultKind::Precision, message).with_help(help);
     match imprecision {
-        Imprecision::Unverified => precision(
-            "this answer could not be worked out to 10 digits",
-            &format!("try a smaller game, or {SIMULATE_INSTEAD}"),
-        ),
+        Imprecision::Unverified => {
+            precision("this answer could not be worked out to 10 digits", "try a smaller game")
+                .with_way_round(SIMULATE_INSTEAD)
+        }
         Imprecision::Overflow => precision(
             "this answer is above 1e308, too large for floating point",
             "ask for fractions: put `.exact` after the game",
@@ -159,23 +161,18 @@ pub(crate) fn suggest_simulating(fault: Fault) -> Fault {
     suggest(SIMULATE_INSTEAD, fault)
 }
 
-/// The same for a game with best play, in which other helps must not advise a plain simulation either.
-pub(crate) fn suggest_simulating_without_best(mut fault: Fault) -> Fault {
-    fault.0.help = fault.0.help.map(|help| help.replace(SIMULATE_INSTEAD, SIMULATE_WITHOUT_BEST));
-    suggest(SIMULATE_WITHOUT_BEST, fault)
+/// The same for a game with best play, in which no limit may lead to a plain simulation.
+pub(crate) fn suggest_simulating_without_best(fault: Fault) -> Fault {
+    match fault.0.way_round {
+        Some(SIMULATE_INSTEAD) => fault.with_way_round(SIMULATE_WITHOUT_BEST),
+        _ => suggest(SIMULATE_WITHOUT_BEST, fault),
+    }
 }
 
-/// Adds `way_round` and the flag that lifts the limit to the help of work that ran out of time or memory.
-pub(crate) fn suggest(way_round: &str, fault: Fault) -> Fault {
-    let flag = match fault.0.kind {
-        FaultKind::Stopped(Stop::Memory(_)) => "allow more with `--max-memory`",
-        FaultKind::Stopped(Stop::Time(_)) => "allow more time with `--timeout`",
-        _ => return fault,
-    };
-    let help = match &fault.0.help {
-        Some(help) if help.ends_with(flag) => return fault,
-        Some(cause) => format!("{cause}. Otherwise {way_round}, or {flag}"),
-        None => format!("{way_round}, or {flag}"),
-    };
-    fault.with_help(help)
+/// Gives work that ran out of time or memory this `way_round`, unless it has one.
+pub(crate) fn suggest(way_round: &'static str, fault: Fault) -> Fault {
+    match (fault.0.kind, fault.0.way_round) {
+        (FaultKind::Stopped(Stop::Memory(_) | Stop::Time(_)), None) => fault.with_way_round(way_round),
+        _ => fault,
+    }
 }

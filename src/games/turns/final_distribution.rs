@@ -4,9 +4,12 @@ use std::sync::Arc;
 
 use super::MomentCheck;
 use crate::budget::Budget;
+use crate::number::Number;
 use crate::solve::analysis::{Analysis, Precision};
+use crate::solve::lengths::RAREST_CONDITION;
+use crate::solve::linear::floating::BOUND;
 use crate::solve::{Error, Imprecision};
-use crate::value::{Distribution, Fault, Finite, List, Listing, Number, OpenEnded, Value};
+use crate::value::{Distribution, Fault, Finite, List, Listing, OpenEnded, Value};
 
 /// The outcome that stands for endless play.
 pub(crate) const UNFINISHED: &str = "unfinished";
@@ -114,7 +117,7 @@ impl Distribution for FinalDistribution {
                 if self.precision == Precision::Floating {
                     // Only the chance of finishing is promised to its own size, so the others are held to it.
                     let promised = self.model.finish_chance(budget)?.to_f64();
-                    if promised < 1e-280 || (total.to_f64() - promised).abs() > 1e-10 * promised {
+                    if promised < RAREST_CONDITION || (total.to_f64() - promised).abs() > BOUND * promised {
                         return Err(Error::from(Imprecision::RarelyFinishes).into());
                     }
                     moment_check =

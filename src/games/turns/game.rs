@@ -6,11 +6,11 @@ use std::sync::{Arc, OnceLock};
 use arcstr::ArcStr;
 
 use super::choices::Chooser;
+use super::distributions::Distributions;
 use super::picture::Plot;
 use super::replay::{MoveNames, PlaySetup, Played, Step, Unplayable, Watch};
 use super::seats::Seats;
 use super::sheet::ScoreSheet;
-use super::solved::Solved;
 use crate::budget::Budget;
 use crate::eval::declaration::{Declared, Game};
 use crate::report::table;
@@ -86,7 +86,7 @@ pub(crate) struct InTurns {
     pub(super) solver: Arc<dyn Solver>,
     pub(super) game: Arc<dyn TurnGame>,
     /// By precision, and shared by a game and its `exact` twin.
-    pub(super) solved: Arc<[OnceLock<Solved>; 2]>,
+    pub(super) solved: Arc<[OnceLock<Distributions>; 2]>,
 }
 
 impl InTurns {

@@ -3,14 +3,14 @@
 use std::sync::Arc;
 
 use crate::budget::Budget;
-use crate::number::NumberError;
+use crate::number::{Number, NumberError};
 use crate::solve::chain::Reward;
 use crate::solve::lengths::Lengths;
-use crate::value::{Distribution, Fault, FaultKind, Finite, List, Listing, Number, Tail, Value, compare};
+use crate::value::{Distribution, Fault, FaultKind, Finite, List, Listing, Tail, Value, compare};
 
 /// The query that gives the total of `reward`.
 pub(super) fn name_of(reward: Reward) -> &'static str {
-    if reward == Reward::ROLLS { "rolls" } else { "turns" }
+    ["rolls", "turns"][reward.index()]
 }
 
 impl Distribution for Lengths {

@@ -3,7 +3,7 @@
 //! | Files | Job |
 //! |---|---|
 //! | `game`, `seats`, `queries` | The two traits, the players, and the table of queries. |
-//! | `solved`, `winner`, `lengths`, `final_distribution`, `moment_check`, `deferred` | The engine's answers as distributions. |
+//! | `distributions`, `winner`, `lengths`, `final_distribution`, `moment_check`, `deferred` | The engine's answers as distributions. |
 //! | `choices`, `advice`, `solution_cache` | Games in which the players choose, and best play in them. |
 //! | `play`, `replay`, `sheet`, `picture` | One game, and how it is shown. |
 //! | `simulation` | Many games. |
@@ -12,6 +12,7 @@
 mod advice;
 mod choices;
 mod deferred;
+mod distributions;
 mod errors;
 mod final_distribution;
 mod game;
@@ -25,11 +26,11 @@ pub(crate) mod seats;
 mod sheet;
 pub(crate) mod simulation;
 mod solution_cache;
-mod solved;
 mod winner;
 
 pub(crate) use choices::{Choices, Chooser};
 pub(crate) use deferred::Deferred;
+pub(crate) use distributions::titled;
 pub(crate) use errors::{SIMULATE_INSTEAD, suggest};
 pub(crate) use final_distribution::{FinalDistribution, UNFINISHED};
 pub(crate) use game::{InTurns, Solver, TurnGame};
@@ -39,4 +40,3 @@ pub(crate) use queries::QUERIES;
 pub(crate) use seats::{SYNONYMS, Seats};
 pub(crate) use sheet::ScoreSheet;
 pub(crate) use solution_cache::SolutionCache;
-pub(crate) use solved::titled;

@@ -4,8 +4,9 @@
 use std::sync::Arc;
 
 use crate::budget::Budget;
+use crate::number::Number;
 use crate::solve::linear::floating::{BOUND, finite};
-use crate::value::{Distribution, Fault, Finite, Number};
+use crate::value::{Distribution, Fault, Finite};
 
 /// What a sum of products of floats may be off by, relative to the sum of their sizes.
 const ROUNDING: f64 = 1e-14;
@@ -15,7 +16,7 @@ const ROUNDING: f64 = 1e-14;
 pub(crate) struct MomentCheck {
     /// The most by which they are off in all, besides their rounding.
     error: f64,
-    /// Solved only if it is needed.
+    /// Distributions only if it is needed.
     in_fractions: Arc<dyn Distribution>,
     /// Whether the question is about its finished plays.
     given_finishing: bool,

@@ -12,6 +12,7 @@ use crate::eval::builtins::{Builtin, Call, Group, Run};
 use crate::eval::declaration::{Declared, Kind};
 use crate::eval::failure::Failure;
 use crate::eval::object::{Queryable, Saved};
+use crate::number::Number;
 use crate::report::Page;
 use crate::report::grid::Grid;
 use crate::solve::memo::Memo;
@@ -19,7 +20,7 @@ use crate::solve::{Ending, MOVER};
 use crate::span::Span;
 use crate::syntax::tree::ExprKind;
 use crate::value::functions::Arguments;
-use crate::value::{Fault, List, Number, Record, Value, operators};
+use crate::value::{Fault, List, Record, Value, operators};
 use crate::words;
 
 /// In rolls.

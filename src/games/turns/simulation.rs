@@ -16,11 +16,12 @@ use crate::eval::declaration::Declared;
 use crate::eval::failure::Failure;
 use crate::eval::object::Queryable;
 use crate::eval::present;
+use crate::number::Number;
 use crate::report::chart::{self, simulated_games};
 use crate::report::{Item, Page};
 use crate::solve::simulate::{Histogram, SampleCounts, Sampling};
 use crate::value::functions::Arguments;
-use crate::value::{Distribution, Fault, Number, Sampled, Scale, Title, Value};
+use crate::value::{Distribution, Fault, Sampled, Scale, Title, Value};
 use crate::words;
 
 /// Years of work, and few enough for a float to count them.

@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use super::seats::{OTHER_OUTCOMES, Seats};
 use crate::budget::Budget;
-use crate::value::{Distribution, Fault, List, Listing, Number, Value};
+use crate::number::Number;
+use crate::value::{Distribution, Fault, List, Listing, Value};
 use crate::words;
 
 /// Checks the name in a question before anything is solved, and passes it on as that player was declared.

@@ -4,9 +4,10 @@ use std::ops::Range;
 
 use super::axis::{Axis, PlotArea, is_drawable};
 use super::canvas::{Canvas, FONT, GREY, INK, MARGIN, SKY, VERMILION, WIDTH, fit, widest};
+use crate::number::{Estimate, Number};
 use crate::report::Chart;
 use crate::report::chart::{captions, percent, round_width, rounded, simulated_games};
-use crate::value::{Estimate, Listing, Number, Value};
+use crate::value::{Listing, Value};
 
 const MOST_BARS: usize = 40;
 

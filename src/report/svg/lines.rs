@@ -2,7 +2,8 @@
 
 use super::axis::{Axis, PlotArea, extremes, is_drawable};
 use super::canvas::{COLOURS, Canvas, FONT, INK, MARGIN, Spot, WIDTH, fit, widest};
-use crate::value::{Number, Value};
+use crate::number::Number;
+use crate::value::Value;
 
 pub(crate) const MOST_LINES: usize = 12;
 pub(crate) const MOST_PANELS: usize = 6;

@@ -13,8 +13,9 @@ use super::{
     too_large,
 };
 use crate::budget::Budget;
+use crate::number::Number;
 use crate::report::grid::{Cell, Grid};
-use crate::value::{Fault, Number};
+use crate::value::Fault;
 
 const USE_CSV: &str = "save it as `.csv`, which has no such limit";
 

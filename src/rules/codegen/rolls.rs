@@ -31,7 +31,7 @@ impl Generator<'_> {
                 let same = handfuls.iter().position(is_same).map(|same| same as u32);
                 let handful = same.unwrap_or_else(|| push(handfuls, Handful::new(dice, items.len())));
                 let dice = handfuls[handful as usize].dice.clone();
-                // ScalarType faces replace their indices in place.
+                // Faces that fit in a register replace their indices in place.
                 let first = match items.first() {
                     Some(Operand::Scalar(_, first)) => *first,
                     _ => self.asm.temporaries(items.len()),

@@ -1,7 +1,7 @@
 //! Arithmetic on whole numbers, whose results must fit in 64 bits.
 
-use crate::value::operators::Arithmetic;
-use crate::value::{Fault, Number, Value};
+use crate::number::{Arithmetic, Number};
+use crate::value::{Fault, Value};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Calculation {

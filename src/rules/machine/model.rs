@@ -9,13 +9,14 @@ use super::explain::RuleError;
 use super::interpreter::{Caller, Machine};
 use super::program::Program;
 use crate::budget::Budget;
+use crate::number::Number;
 use crate::rules::ir::RULES_PER_GAME;
 use crate::solve::simulate::{GameSampler, Playout, Stepwise, step_to_the_end};
 use crate::solve::{
     Action, Actions, Ending, Error, Halt, MOVER, Model, Next, Objective, Policy, Sampler, Strategy,
     copy_state,
 };
-use crate::value::{Fault, FaultKind, Number, Value};
+use crate::value::{Fault, FaultKind, Value};
 
 /// Stands in for a move when the mover has none, and an ending says what then happens.
 const STUCK: Action = RULES_PER_GAME as Action - 1;

@@ -33,7 +33,7 @@ impl ActionValues {
     pub fn new<A: ValueScalar>(
         space: &StateSpace,
         objectives: &Objectives,
-        functions: &[ValueFunction<A>],
+        values: &[ValueFunction<A>],
         allowed: &[bool],
         tolerance: f64,
         budget: &Budget,
@@ -47,10 +47,10 @@ impl ActionValues {
             budget.check_at(state * 16 + 15)?;
             action_values.tied[space.actions(state).start] = true;
             let Some(coalition) = objectives.coalition(space, state) else { continue };
-            let functions = &functions[coalition.reward];
+            let values = &values[coalition.reward];
             let actions = space.actions(state).filter(|action| allowed[*action]);
             let weighed: Vec<(usize, A)> =
-                actions.map(|action| (action, functions.of_action(space.edges_of(action)))).collect();
+                actions.map(|action| (action, values.of_action(space.edges_of(action)))).collect();
             let better = |best: &(usize, A), next: &(usize, A)| {
                 if coalition.maximises { next.1 > best.1 } else { next.1 < best.1 }
             };
@@ -59,14 +59,14 @@ impl ActionValues {
             else {
                 continue;
             };
-            let (least, rounding) = (tolerance.times(&functions.unit), functions.margin(best, &noise));
+            let (least, rounding) = (tolerance.times(&values.unit), values.margin(best, &noise));
             let margin = if rounding > least { rounding } else { least };
             let beats =
                 |a: &A, b: &A| if coalition.maximises { a.minus(b) > margin } else { b.minus(a) > margin };
             action_values.tied[space.actions(state).start] = false;
             weighed.iter().for_each(|(action, value)| action_values.tied[*action] = !beats(best, value));
             action_values.best[state] = *first as u32;
-            let endless = functions.of_endless_play();
+            let endless = values.of_endless_play();
             action_values.versus_endless[state] = if objectives.proper_only {
                 Ordering::Greater
             } else {
@@ -121,8 +121,8 @@ impl ActionValues {
         }
     }
 
-    /// Lets `coalition` play for ever wherever that is better than what it gets now, which no single change of a
-    /// action would show. With `zero_sum`, the others may answer with any tied action. Says whether anything changed.
+    /// Lets `coalition` play for ever wherever that is better than what it gets now, which no single switch would
+    /// show. With `zero_sum`, the others may answer with any tied action. Says whether anything changed.
     pub fn stall(
         &self,
         predecessors: &Predecessors,

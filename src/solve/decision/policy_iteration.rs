@@ -95,14 +95,13 @@ impl<'a> PolicyIteration<'a> {
         if self.policy != strict && !self.is_near_optimal(&optimal[0])? {
             (self.policy, self.kept_ties) = (strict.clone(), false);
         }
-        Ok(self.policy != strict || A::NOISE == 0.0 || self.is_near(&optimal[0], &self.functions()?[0]))
+        Ok(self.policy != strict || A::NOISE == 0.0 || self.is_near(&optimal[0], &self.values()?[0]))
     }
 
     /// Two opponents who both give something away may get the optimal values, although each could be exploited.
     fn is_near_optimal<A: ValueScalar>(&mut self, optimal: &ValueFunction<A>) -> Result<bool, Error> {
         let is_zero_sum = self.objectives.distinct_coalitions().len() > 1;
-        Ok(self.is_near(optimal, &self.functions()?[0])
-            && (!is_zero_sum || self.nobody_gains_alone::<A>()?))
+        Ok(self.is_near(optimal, &self.values()?[0]) && (!is_zero_sum || self.nobody_gains_alone::<A>()?))
     }
 
     fn run_general_sum<A: ValueScalar>(&mut self) -> Result<bool, Error> {
@@ -119,7 +118,7 @@ impl<'a> PolicyIteration<'a> {
 
     /// Holds each coalition's result to that of its best response, since gains within the tolerance can add up.
     fn nobody_gains_alone<A: ValueScalar>(&mut self) -> Result<bool, Error> {
-        let (policy, actual) = (self.policy.clone(), self.functions::<A>()?);
+        let (policy, actual) = (self.policy.clone(), self.values::<A>()?);
         for coalition in self.objectives.distinct_coalitions() {
             let best = self.optimise::<A>(&[coalition])?;
             self.policy.clone_from(&policy);
@@ -139,8 +138,8 @@ impl<'a> PolicyIteration<'a> {
     ) -> Result<Option<Vec<ValueFunction<A>>>, Error> {
         let mut seen = HashSet::default();
         'rounds: while seen.insert(FixedState::default().hash_one((&self.policy, &self.allowed))) {
-            let functions = self.functions::<A>()?;
-            let action_values = self.action_values(&functions, A::NOISE)?;
+            let values = self.values::<A>()?;
+            let action_values = self.action_values(&values, A::NOISE)?;
             for (index, coalition) in coalitions.iter().enumerate() {
                 if self.switch(&action_values, *coalition)
                     || action_values.stall(
@@ -156,11 +155,11 @@ impl<'a> PolicyIteration<'a> {
                 }
             }
             for coalition in coalitions.iter().filter(|_| A::NOISE > 0.0) {
-                if self.rounding_could_decide(*coalition, &action_values, &functions[coalition.reward])? {
+                if self.rounding_could_decide(*coalition, &action_values, &values[coalition.reward])? {
                     return Ok(None);
                 }
             }
-            return Ok(Some(functions));
+            return Ok(Some(values));
         }
         Ok(None)
     }
@@ -170,7 +169,7 @@ impl<'a> PolicyIteration<'a> {
         let (coalitions, mut seen) = (self.objectives.distinct_coalitions(), HashSet::default());
         let mut joint = !self.is_limit;
         'rounds: for round in 0..MOST_ROUNDS {
-            let action_values = self.action_values(&self.functions::<A>()?, tolerance)?;
+            let action_values = self.action_values(&self.values::<A>()?, tolerance)?;
             joint =
                 joint && round < JOINT_ROUNDS && seen.insert(FixedState::default().hash_one(&self.policy));
             if joint {
@@ -209,7 +208,7 @@ impl<'a> PolicyIteration<'a> {
         changed
     }
 
-    fn functions<A: ValueScalar>(&self) -> Result<Vec<ValueFunction<A>>, Error> {
+    fn values<A: ValueScalar>(&self) -> Result<Vec<ValueFunction<A>>, Error> {
         let Predecessors { space, budget, .. } = self.predecessors;
         let all: Vec<u32> = (0..space.states() as u32).collect();
         self.objectives
@@ -221,13 +220,13 @@ impl<'a> PolicyIteration<'a> {
 
     fn action_values<A: ValueScalar>(
         &self,
-        functions: &[ValueFunction<A>],
+        values: &[ValueFunction<A>],
         tolerance: f64,
     ) -> Result<ActionValues, Error> {
         ActionValues::new(
             self.predecessors.space,
             self.objectives,
-            functions,
+            values,
             &self.allowed,
             tolerance,
             self.predecessors.budget,
@@ -239,7 +238,7 @@ impl<'a> PolicyIteration<'a> {
         &self,
         coalition: Coalition,
         action_values: &ActionValues,
-        functions: &ValueFunction<A>,
+        values: &ValueFunction<A>,
     ) -> Result<bool, Error> {
         let Predecessors { space, budget, .. } = self.predecessors;
         let (mut usable, mut has_ties) = (budget.filled(false, space.action_count())?, false);
@@ -256,7 +255,7 @@ impl<'a> PolicyIteration<'a> {
         }
         let (reward, sign) =
             (&self.objectives.rewards[coalition.reward], if coalition.maximises { 1.0 } else { -1.0 });
-        let values = functions.of_state.iter().map(|value| Ok(sign * value.per(&functions.unit)?.to_f64()));
+        let values = values.of_state.iter().map(|value| Ok(sign * value.per(&values.unit)?.to_f64()));
         let deviations = Deviations {
             space,
             usable,

@@ -147,10 +147,10 @@ impl Solution {
                 let values = self.iterated.values[index..].iter().step_by(objectives.rewards.len());
                 ValueFunction::known(space, values.copied().collect(), 1.0, reward)
             };
-            let functions: Vec<ValueFunction<f64>> =
+            let by_reward: Vec<ValueFunction<f64>> =
                 objectives.rewards.iter().enumerate().map(column).collect();
             let allowed = budget.filled(true, space.action_count())?;
-            self.policy = ActionValues::new(space, objectives, &functions, &allowed, TIE, budget)?
+            self.policy = ActionValues::new(space, objectives, &by_reward, &allowed, TIE, budget)?
                 .break_ties(&predecessors)?;
         }
         let tolerance = if self.precision == Precision::Floating { TIE } else { 0.0 };

@@ -18,6 +18,9 @@ use crate::solve::chain::Reward;
 use crate::solve::memo::Memo;
 use crate::solve::{Error, Imprecision};
 
+/// Masses below 1e-300 are dropped, so chances given an event rarer than this would lack digits.
+pub(crate) const RAREST_CONDITION: f64 = 1e-280;
+
 /// A float this much smaller than another does not change their sum.
 const LOST_IN_SUM: f64 = 1e-17;
 
@@ -94,8 +97,7 @@ impl Lengths {
             return Ok(self.precision.one());
         }
         match self.analysis.finish_chance(budget)? {
-            // Masses below 1e-300 are dropped, so shares of this would lack digits.
-            Number::Approximate(..1e-280) => Err(Imprecision::RarelyFinishes.into()),
+            Number::Approximate(..RAREST_CONDITION) => Err(Imprecision::RarelyFinishes.into()),
             chance => Ok(chance),
         }
     }

@@ -4,8 +4,7 @@ use super::history::{CountChances, HORIZON};
 use super::listing::LengthTable;
 use super::{BoundSide, LOST_IN_SUM, Lengths, is_over, listing};
 use crate::budget::Budget;
-use crate::number::Number;
-use crate::number::TIE;
+use crate::number::{Number, TIE};
 use crate::solve::Error;
 use crate::solve::analysis::{Precision, Support};
 

@@ -82,7 +82,7 @@ impl RaceTotals {
     /// A chance that adds at most a thousandth of `ALLOWED` even to the variance.
     pub fn slack(&self) -> f64 {
         let finishing = if self.surely_finishes { 1.0 } else { self.length.mass };
-        1e-14 * finishing / self.horizon() / self.horizon()
+        ALLOWED / 1000.0 * finishing / self.horizon() / self.horizon()
     }
 
     /// A chance that may be dropped from every state in every turn. The factor covers the states times the

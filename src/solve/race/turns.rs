@@ -74,7 +74,7 @@ impl TurnsPassage {
         Self { tokens, order, earlier: nobody, later: vec![], precision, has_started: false, products: 0 }
     }
 
-    /// Gives the standing of all players before it.
+    /// Lets each token take its turn, and gives the joint standing of all players from before that.
     fn begin_round(&mut self, budget: &Budget) -> Result<Standing, Error> {
         self.earlier = Standing { lost: self.precision.one(), live: self.precision.zero() };
         let mut all = self.earlier.clone();

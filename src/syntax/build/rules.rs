@@ -8,8 +8,8 @@ use crate::limits;
 use crate::syntax::explain;
 use crate::syntax::grammar::{Rule, SyntaxNode};
 use crate::syntax::tree::{
-    Act, AimRule, Assignment, Declaration, EndingRule, Expr, ExprKind, GameKind, MoveRule, Operator, Role,
-    Rulebook, StrategyLine, StrategyRule, VariableRule, When, Who,
+    Act, AimRule, Assignment, Declaration, EndingRule, Expr, ExprKind, MoveRule, Operator, Role, Rulebook,
+    StrategyLine, StrategyRule, VariableRule, When, Who,
 };
 
 impl TreeBuilder<'_> {
@@ -44,7 +44,7 @@ impl TreeBuilder<'_> {
                 Ok(())
             })?;
         }
-        Ok(Declaration { kind: GameKind::Written, name, settings, rules: Some(Arc::new(book)) })
+        Ok(Declaration { keyword: arcstr::literal!("game"), name, settings, rules: Some(Arc::new(book)) })
     }
 
     fn variable(&mut self) -> Result<VariableRule> {

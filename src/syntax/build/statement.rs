@@ -6,7 +6,7 @@ use super::{TreeBuilder, push};
 use crate::diagnostic::Result;
 use crate::syntax::grammar::{Rule, SyntaxNode};
 use crate::syntax::tree::{
-    Binder, Block, Declaration, FunctionDefinition, GameKind, Name, Save, Statement, StatementKind,
+    Binder, Block, Declaration, FunctionDefinition, Name, Save, Statement, StatementKind,
 };
 use crate::syntax::{Dialect, explain};
 
@@ -81,12 +81,8 @@ impl TreeBuilder<'_> {
 
     fn declaration(&mut self) -> Result<Declaration> {
         let kind = self.take();
-        let kind = match self.written(kind) {
-            "shells" => GameKind::Shells,
-            "supersix" => GameKind::SuperSix,
-            _ => GameKind::Board,
-        };
+        let keyword = self.written(kind).into();
         let name = self.name();
-        Ok(Declaration { kind, name, settings: self.child(Self::fields)?, rules: None })
+        Ok(Declaration { keyword, name, settings: self.child(Self::fields)?, rules: None })
     }
 }

@@ -51,7 +51,7 @@ fn block(statements: &Block) -> String {
         StatementKind::Declare(game) => {
             let settings =
                 joined(&game.settings, ", ", |(name, value)| format!("{}: {}", name.text, expr(value)));
-            format!("{:?} {} {{{settings}}}", game.kind, game.name.text)
+            format!("{} {} {{{settings}}}", game.keyword, game.name.text)
         }
         StatementKind::Let(name, value) => format!("let {} = {}", name.text, expr(value)),
         StatementKind::Function(function) => {

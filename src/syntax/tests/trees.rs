@@ -50,7 +50,7 @@ fn numbers_and_dice() {
 #[test]
 fn words_are_keywords_only_where_the_grammar_expects_them() {
     check(&[
-        ("board board { last: board.last }", "Board board {last: board.last}"),
+        ("board board { last: board.last }", "board board {last: board.last}"),
         (
             "let error = 1; expect error == 1; expect error",
             "let error = 1; expect (error Equal 1); expect error",
@@ -73,7 +73,7 @@ fn statements() {
         ("use \"a.game\"; show(1), [2]", "use a.game; show 1, [2]"),
         ("test \"t\" { for x in xs { show x } }", "test t {for x in xs {show x}}"),
         ("if a { } else if b { show 1 } else { show 2 }", "if a {} else if b {show 1} else {show 2}"),
-        ("shells s {}\nsupersix t { a: 1; b: 2, a: 3, }", "Shells s {}; SuperSix t {a: 1, b: 2, a: 3}"),
+        ("shells s {}\nsupersix t { a: 1; b: 2, a: 3, }", "shells s {}; supersix t {a: 1, b: 2, a: 3}"),
         ("[x for x in xs if x for y in ys,]", "[x for x in xs if x for y in ys]"),
     ]);
 }

@@ -3,8 +3,8 @@
 use super::{COMBINING, too_many_outcomes};
 use crate::budget::Budget;
 use crate::limits;
-use crate::value::operators::Arithmetic;
-use crate::value::{Fault, Finite, Number, Value};
+use crate::number::{Arithmetic, Number};
+use crate::value::{Fault, Finite, Value};
 
 /// The most numbers from the least result to the greatest, for each pair of faces and in all.
 const SPAN_A_PAIR: u64 = 64;

@@ -7,9 +7,9 @@ use foldhash::HashMap;
 use super::{Dice, as_range_if_whole, too_many_outcomes};
 use crate::budget::Budget;
 use crate::limits;
-use crate::number::check_bits;
+use crate::number::{Number, check_bits};
 use crate::value::face::Face;
-use crate::value::{Fault, List, Number, Value};
+use crate::value::{Fault, List, Value};
 
 /// Adds up the weight of each face.
 #[derive(Default)]

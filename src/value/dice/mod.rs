@@ -11,11 +11,10 @@ use foldhash::HashMap;
 
 use self::face_weights::FaceWeights;
 use super::face::{self, Face};
-use super::operators::Arithmetic;
-use super::{Fault, FaultKind, Finite, List, Number, Value, compare};
+use super::{Fault, FaultKind, Finite, List, Value, compare};
 use crate::budget::Budget;
 use crate::limits;
-use crate::number::check_bits;
+use crate::number::{Arithmetic, Number, check_bits};
 
 /// The weights are whole numbers with no common factor, so equal dice are equal weight for weight.
 pub(crate) struct Dice {

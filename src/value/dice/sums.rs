@@ -5,7 +5,8 @@ use dashu_int::{IBig, UBig, Word};
 
 use super::COMBINING;
 use crate::budget::Budget;
-use crate::value::{Fault, Finite, Number};
+use crate::number::Number;
+use crate::value::{Fault, Finite};
 
 /// The words in each side of one multiplication, which then takes a small part of a second.
 const BLOCK_WORDS: usize = 1 << 18;

@@ -6,10 +6,11 @@ use super::*;
 use crate::budget::Budget;
 use crate::games::board::samples::boards;
 use crate::games::board::{Jumps, Overshoot};
+use crate::number::Number;
 use crate::solve::builder::explore;
 use crate::solve::chain::Reward;
 use crate::testing::seeded;
-use crate::value::{Dice, Number};
+use crate::value::Dice;
 
 const REWARDS: [Reward; 2] = [Reward::ROLLS, Reward::TURNS];
 

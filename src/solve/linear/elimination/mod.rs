@@ -44,7 +44,7 @@ impl<T: Scalar> Default for LuFactors<T> {
 }
 
 impl<T: Scalar> LuFactors<T> {
-    /// LuFactors `size` states, whatever it takes. `fill` gives the moves of a state, and may be asked again.
+    /// Factors `size` states, whatever it takes. `fill` gives the moves of a state, and may be asked again.
     pub fn new(size: usize, fill: impl FnMut(usize, &mut WorkRow<T>), budget: &Budget) -> Result<Self, Stop> {
         let mut factors = Self::default();
         factors.factor(size, fill, u64::MAX, budget)?;

@@ -16,7 +16,7 @@ use crate::solve::lengths::Lengths;
 use crate::value::{Distribution, Fault, Scale, Title, Value};
 
 /// Making these takes no work, which waits for a question.
-pub(crate) struct Solved {
+pub(crate) struct Distributions {
     pub winner: Value,
     pub rolls: Value,
     pub turns: Value,
@@ -26,13 +26,13 @@ pub(crate) struct Solved {
 }
 
 impl Declared {
-    pub fn solved(&self) -> &Solved {
+    pub fn distributions(&self) -> &Distributions {
         let game = self.in_turns();
-        game.solved[game.precision as usize].get_or_init(|| Solved::new(self.name(), game))
+        game.solved[game.precision as usize].get_or_init(|| Distributions::new(self.name(), game))
     }
 }
 
-impl Solved {
+impl Distributions {
     fn new(name: &ArcStr, game: &InTurns) -> Self {
         let (precision, [analysis, in_floats]) = (game.precision, game.solver.analyses(game.precision));
         let add_help = match game.solver.chooser().is_ok_and(|chooser| chooser.rules.has_best_play()) {
