@@ -149,10 +149,17 @@ impl GaussSeidel {
         let (mut x, columns) = (std::mem::take(&mut self.x), &self.columns[..]);
         let (transitions, chances) = (&self.transitions[..], &self.chances[..]);
         match self.even {
-            Some(even) => self.each_row(&mut x, |row, entries, x| {
-                columns[entries].iter().fold(source(row) / even, |sum, column| sum + x[*column as usize])
+            Some(even) => self.each_row(&mut x, |row, entries, x, previous| {
+                let sum = |columns: &[u32]| {
+                    columns.iter().fold(source(row) / even, |sum, at| sum + x[*at as usize])
+                };
+                match &columns[entries] {
+                    // Reading the value that was just stored would make every row wait for the store.
+                    [others @ .., last] if *last as usize + 1 == row => sum(others) + previous,
+                    all => sum(all),
+                }
             }),
-            None => self.each_row(&mut x, |row, entries, x| {
+            None => self.each_row(&mut x, |row, entries, x, _| {
                 let entries = columns[entries.clone()].iter().zip(&transitions[entries]);
                 entries.fold(source(row), |sum, (column, transition)| {
                     sum + chances[*transition as usize] * x[*column as usize]
@@ -164,16 +171,18 @@ impl GaussSeidel {
         self.x = x;
     }
 
+    /// `sum` is given a row, its entries, the unknowns, and the unknown of the row before.
     #[inline]
-    fn each_row(&self, x: &mut [f64], sum: impl Fn(usize, Range<usize>, &[f64]) -> f64) {
-        let (mut row, mut first) = (0, 0);
+    fn each_row(&self, x: &mut [f64], sum: impl Fn(usize, Range<usize>, &[f64], f64) -> f64) {
+        let (mut row, mut first, mut previous) = (0, 0, 0.0);
         for ((ends, stays), distant) in
             self.row_ends.chunks(BLOCK).zip(self.stays.chunks(BLOCK)).zip(&self.distant)
         {
             // Reads that wait for nothing overlap, so these bring their values into the cache at little cost.
             std::hint::black_box(distant.iter().fold(0, |bits, column| bits ^ x[*column as usize].to_bits()));
             for (end, stay) in ends.iter().zip(stays) {
-                x[row] = sum(row, first..*end as usize, x) * stay;
+                previous = sum(row, first..*end as usize, x, previous) * stay;
+                x[row] = previous;
                 (row, first) = (row + 1, *end as usize);
             }
         }
