@@ -31,9 +31,22 @@ impl Choices for CompiledGame {
     }
 
     fn is_without_choices(&self, model: &dyn Model, budget: &Budget) -> Result<bool, Error> {
-        Ok(!model.has_choices()
-            || forced_actions(model, budget)?
-                .is_some_and(|forced| self.is_all_of_the_game(forced.into_iter())))
+        if !model.has_choices() {
+            return Ok(true);
+        }
+        let Some(forced) = forced_actions(model, budget)? else { return Ok(false) };
+        let is_played = self.rules_among(forced.into_iter());
+        match &self.declared {
+            // A game that is stuck at once has no move to ask about.
+            _ if !is_played.contains(&true) => Ok(true),
+            // A move that never comes up may be a choice in positions that this start does not lead to.
+            None => Ok(!is_played.contains(&false)),
+            Some(declared) => {
+                let answer = declared.run(budget, |model| declared.is_without_choices(model, budget));
+                // If the declared game has a faulty rule, that is no reason to refuse this one.
+                answer.or_else(|_| budget.check().map(|()| false).map_err(Error::from))
+            }
+        }
     }
 
     fn advised_position(&self, model: &dyn Model) -> Option<Vec<i64>> {
@@ -50,6 +63,6 @@ impl Choices for CompiledGame {
     }
 
     fn order(&self, a: &[i64], b: &[i64]) -> Ordering {
-        self.program.order(0, a, b)
+        self.order(0, a, b)
     }
 }

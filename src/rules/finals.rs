@@ -5,7 +5,7 @@ use std::sync::Arc;
 use arcstr::ArcStr;
 
 use super::kind::{WrittenGame, written};
-use super::machine::Program;
+use super::machine::{CompiledGame, Program};
 use crate::budget::Budget;
 use crate::eval::builtins::{Builtin, Group, Run};
 use crate::eval::declaration::Declared;
@@ -67,13 +67,13 @@ fn record(
 
 /// Turns the registers of a part into its values, in the order of outcomes.
 fn outcomes<'a, T>(
-    program: &Program,
+    rules: &CompiledGame,
     part: usize,
     entries: impl Iterator<Item = (&'a [i64], T)>,
     may_be_endless: bool,
 ) -> Result<Vec<(Value, T)>, Fault> {
-    let mut entries: Vec<_> = entries.collect();
-    entries.sort_by(|(a, _), (b, _)| program.order(program.parts[part].start, a, b));
+    let (program, mut entries) = (&rules.program, Vec::from_iter(entries));
+    entries.sort_by(|(a, _), (b, _)| rules.order(program.parts[part].start, a, b));
     let mut outcomes = program.values_of_part(part, entries)?;
     if may_be_endless
         && outcomes.iter().any(|(outcome, _)| outcome.as_text().is_some_and(|text| text == UNFINISHED))
@@ -91,7 +91,7 @@ fn outcomes<'a, T>(
 /// What the variables of one game share.
 struct FinalPositions {
     chooser: Chooser,
-    program: Arc<Program>,
+    rules: Arc<CompiledGame>,
     analysis: Arc<dyn Analysis>,
     add_help: fn(Fault) -> Fault,
     /// That in which the players choose.
@@ -117,9 +117,9 @@ impl FinalPositions {
                 FinalStates::of(model, policy, precision, budget)
             })
         })?;
-        let chances = positions.of_part(self.program.parts[part].clone(), budget)?;
+        let chances = positions.of_part(self.rules.program.parts[part].clone(), budget)?;
         let entries = chances.iter().map(|(registers, chance)| (&**registers, chance.clone()));
-        let outcomes = outcomes(&self.program, part, entries, positions.endless().is_some())?;
+        let outcomes = outcomes(&self.rules, part, entries, positions.endless().is_some())?;
         let check = (precision == Precision::Floating)
             .then(|| MomentCheck::new(positions.error, Arc::new(self.of_part(part, Precision::Exact))));
         let finals =
@@ -129,12 +129,12 @@ impl FinalPositions {
 }
 
 fn solved(game: &Declared) -> Result<Value, Fault> {
-    let (WrittenGame { chooser, program, finals, .. }, precision) =
+    let (WrittenGame { chooser, rules, program, finals, .. }, precision) =
         (written(game), game.in_turns().precision);
     let answer = finals[precision as usize].get_or_try(|| {
         let shared = Arc::new(FinalPositions {
             chooser: chooser.clone(),
-            program: program.clone(),
+            rules: rules.clone(),
             analysis: game.distributions().analysis.clone(),
             add_help: game.distributions().add_help,
             precision,
@@ -151,30 +151,30 @@ pub(super) fn sampled(
     sampling: Sampling,
     budget: &Budget,
 ) -> Result<Value, Fault> {
-    let WrittenGame { program, chooser, .. } = written(game);
+    let WrittenGame { rules, program, chooser, .. } = written(game);
     record(game.name(), program, |part| {
         if let Some(counts) = counts.filter(|counts| counts.finals(part).is_some()) {
-            return of_sample(program, part, counts, sampling.seed, budget);
+            return of_sample(rules, part, counts, sampling.seed, budget);
         }
         // A simulation drops a variable with very many values, which would fill the memory for a question that may
         // never come.
-        let (program, chooser) = (program.clone(), chooser.clone());
+        let (rules, chooser) = (rules.clone(), chooser.clone());
         let play_again = move |budget: &Budget| {
             let counts = chooser.simulate(Sampling { only_part: Some(part), ..sampling }, budget)?;
-            of_sample(&program, part, &counts, sampling.seed, budget)
+            of_sample(&rules, part, &counts, sampling.seed, budget)
         };
         Ok(Arc::new(Deferred::new("final", |fault| suggest("simulate fewer games", fault), play_again)))
     })
 }
 
 fn of_sample(
-    program: &Program,
+    rules: &CompiledGame,
     part: usize,
     counts: &SampleCounts,
     seed: u64,
     budget: &Budget,
 ) -> Result<Arc<dyn Distribution>, Fault> {
-    let values = outcomes(program, part, counts.finals(part).into_iter().flatten(), counts.unfinished > 0)?;
+    let values = outcomes(rules, part, counts.finals(part).into_iter().flatten(), counts.unfinished > 0)?;
     let unfinished = (Value::text(UNFINISHED), counts.unfinished);
     Ok(Arc::new(Sampled::new("final", values.into_iter(), unfinished, seed, budget)?))
 }

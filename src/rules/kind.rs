@@ -66,6 +66,7 @@ static SETTINGS: &[Setting] = &[
 
 pub(super) struct WrittenGame {
     pub chooser: Chooser,
+    pub rules: Arc<CompiledGame>,
     pub program: Arc<Program>,
     /// The parameters and the starting values, as they read back.
     values: List,
@@ -152,16 +153,16 @@ fn build(
         |program: &Arc<Program>| program.accepts(&starting_values),
         || compile(&instance, evaluator).map(Arc::new),
     )?;
-    let rules = CompiledGame {
-        program: program.clone(),
-        starting_values,
-        first: seats.first,
-        is_as_declared: replaced.is_empty(),
-    };
-    let chooser = Chooser::new(Arc::new(rules), solution);
+    let as_declared = parent.filter(|_| !replaced.is_empty()).map(|parent| {
+        let rules = &written(parent).rules;
+        rules.declared.as_ref().unwrap_or(rules).clone()
+    });
+    let rules = Arc::new(CompiledGame::new(program.clone(), &starting_values, seats.first, as_declared));
+    let chooser = Chooser::new(rules.clone(), solution);
     let solver = Arc::new(chooser.clone());
     let game = WrittenGame {
         chooser,
+        rules,
         program,
         values: List::new(values)?,
         strategies: strategy_names,

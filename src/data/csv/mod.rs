@@ -27,7 +27,7 @@ use crate::source::Source;
 use crate::span::Span;
 use crate::words;
 use marks::DecimalMarks;
-use rows::{CsvRow, CsvRows};
+use rows::{CsvRow, CsvRows, Separator};
 
 /// How many rows are enough to find the separator and the header.
 const SAMPLE: usize = 100;
@@ -88,10 +88,16 @@ impl<'a> CsvTable<'a> {
 
 fn ragged(rows: &CsvRows, row: &CsvRow, model: &CsvRow) -> Diagnostic {
     let separator = separator::name(rows.separator);
-    let help = if row.width > model.width {
-        format!("give every column a name, and put a cell that holds a {separator} in double quotes")
-    } else {
-        format!("part the cells with a {separator}, the empty ones too, or delete the line if it is a note")
+    let help = match (row.width > model.width, rows.separator) {
+        (true, _) => format!(
+            "give every column a name, and put a cell that holds a {separator} in double quotes; delete a note at the end of the line"
+        ),
+        (false, Separator::Spaces) => {
+            "give the line a cell for each column, or delete it if it is a note".into()
+        }
+        (false, _) => format!(
+            "part the cells with a {separator}, the empty ones too, or delete the line if it is a note"
+        ),
     };
     let (line, other) = (line_of(rows.source, row.span), line_of(rows.source, model.span));
     let cells = words::count(row.width, "cell");

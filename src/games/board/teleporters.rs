@@ -24,7 +24,11 @@ pub(super) fn jumps(
 ) -> Result<Jumps> {
     let mut pairs = vec![];
     if let Some(setting) = &setting {
-        if setting.value.as_text().is_some_and(|text| text.to_lowercase().ends_with(".csv")) {
+        if setting
+            .value
+            .as_text()
+            .is_some_and(|text| [".csv", ".tsv", ".txt"].iter().any(|end| text.to_lowercase().ends_with(end)))
+        {
             let help = format!("read the file: `teleporters: read({})`", setting.value.brief());
             return Err(setting.invalid("a list of teleporters").with_help(help));
         }
@@ -154,7 +158,12 @@ fn how_to_name_columns(row: &Record) -> String {
                 [..]
     {
         let line = words::excerpt(&format!("{from},{to}"));
-        return format!("each square needs a cell of its own: in a CSV file, write this line as `{line}`");
+        return format!(
+            "each square needs a cell of its own: in a CSV file, write this line as `{line}` and the others alike, or give each column a heading"
+        );
+    }
+    if let [Value::Text(_)] = row.values() {
+        return "delete this line if it is a title or a note; each other line holds two squares".into();
     }
     if let [Value::Number(_)] = row.values() {
         return "each square needs a cell of its own; a line like `80 100` is one number unless the file has the header `from to`".into();

@@ -76,7 +76,12 @@ impl RulesModel<'_> {
             0 => "this is the starting position".into(),
             _ => format!("reached by: {}", self.tell(&way)),
         }));
-        let failing = chosen.map(|chosen| tracer.failing_step(position, chosen));
+        let is_the_same = |error: &Error| {
+            let Error::Model(inner) = error else { return false };
+            let other = inner.downcast_ref::<RuleError>().map(|other| &other.fault.0);
+            other.is_some_and(|other| (&other.message, other.site) == (&fault.0.message, fault.0.site))
+        };
+        let failing = chosen.map(|chosen| tracer.failing_step(position, chosen, is_the_same));
         lines.extend(failing.map(|step| format!("and then: {}", self.tell(&[step]))));
 
         fault.with_help(lines.join("\n"))

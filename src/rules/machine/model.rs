@@ -1,6 +1,7 @@
 //! Compiled rules as a model for the engine: each question runs a routine on the machine.
 
 use std::cell::RefCell;
+use std::cmp::Ordering;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -24,11 +25,11 @@ const STUCK: Action = RULES_PER_GAME as Action - 1;
 /// A program, and the position in which it starts.
 pub(crate) struct CompiledGame {
     pub program: Arc<Program>,
-    /// One for each variable.
-    pub starting_values: Vec<Value>,
-    pub first: usize,
-    /// Whether `with` has left all parameters and starting values alone.
-    pub is_as_declared: bool,
+    /// The position before the first turn is given.
+    start: Vec<i64>,
+    first: usize,
+    /// The game as it was declared, if `with` has replaced a parameter or a starting value.
+    pub declared: Option<Arc<CompiledGame>>,
 }
 
 /// Rules at work on one thread.
@@ -40,29 +41,49 @@ pub(crate) struct RulesModel<'a> {
 }
 
 impl CompiledGame {
+    /// There is one of the `starting_values` for each variable.
+    pub fn new(
+        program: Arc<Program>,
+        starting_values: &[Value],
+        first: usize,
+        declared: Option<Arc<Self>>,
+    ) -> Self {
+        let mut start = vec![0; program.width];
+        for (variable, value) in program.variables.iter().zip(starting_values) {
+            code::write(&variable.registers, value, &mut start, &mut |text| program.code.texts.number(text));
+        }
+        Self { program, start, first, declared }
+    }
+
+    /// Compares two sets of values of the registers from `first` on.
+    pub fn order(&self, first: usize, a: &[i64], b: &[i64]) -> Ordering {
+        let Program { text_registers, code, .. } = &*self.program;
+        match (first..).zip(a.iter().zip(b)).find(|(_, (a, b))| a != b) {
+            None => Ordering::Equal,
+            Some((at, (a, b))) if text_registers.binary_search(&at).is_ok() => {
+                code.texts.order(*a, *b, text_registers.iter().map(|at| self.start[*at]))
+            }
+            Some((_, (a, b))) => a.cmp(b),
+        }
+    }
+
     /// Lets `work` use the game. An error in a rule comes back with its position and a way to get there.
     pub fn run<T>(
         &self,
         budget: &Budget,
         work: impl FnOnce(&RulesModel) -> Result<T, Error>,
     ) -> Result<T, Fault> {
-        let program = &*self.program;
-        let mut start = vec![0; program.width];
-        for (variable, value) in program.variables.iter().zip(&self.starting_values) {
-            code::write(&variable.registers, value, &mut start, &mut |text| program.code.texts.number(text));
-        }
-        let mut model = RulesModel::new(program, (start, None), budget);
+        let mut model = RulesModel::new(&self.program, (self.start.clone(), None), budget);
         model.begin(self.first).and_then(|()| work(&model)).map_err(|error| model.explain(error))
     }
 
-    /// Whether play in which just these `actions` come up is all that there is to the game. If not, it may have
-    /// choices in positions that this start does not lead to. A game that is stuck at once has no move to ask about.
-    pub fn is_all_of_the_game(&self, actions: impl Iterator<Item = Action>) -> bool {
+    /// For each `move` rule, whether it is among `actions`.
+    pub fn rules_among(&self, actions: impl Iterator<Item = Action>) -> Vec<bool> {
         let mut is_played = vec![false; self.program.seats[0].make.len()];
         for action in actions.filter(|action| *action != STUCK) {
             is_played[(action % RULES_PER_GAME as Action) as usize] = true;
         }
-        !is_played.contains(&true) || self.is_as_declared && !is_played.contains(&false)
+        is_played
     }
 }
 

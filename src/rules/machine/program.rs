@@ -1,6 +1,5 @@
 //! A compiled game: its code, its variables and its players.
 
-use std::cmp::Ordering;
 use std::ops::Range;
 
 use arcstr::ArcStr;
@@ -63,17 +62,6 @@ impl Program {
 
     fn value_of(&self, registers: &Operand, position: &[i64]) -> Result<Value, Fault> {
         self.code.read(registers, position, &[], &GameTexts::default())
-    }
-
-    /// Compares two sets of values of the registers from `first` on.
-    pub fn order(&self, first: usize, a: &[i64], b: &[i64]) -> Ordering {
-        match (first..).zip(a.iter().zip(b)).find(|(_, (a, b))| a != b) {
-            None => Ordering::Equal,
-            Some((at, (a, b))) if self.text_registers.binary_search(&at).is_ok() => {
-                self.code.texts.order(*a, *b)
-            }
-            Some((_, (a, b))) => a.cmp(b),
-        }
     }
 
     /// Replaces the registers of one of `parts`, in each of `entries`, by the value that they stand for.

@@ -44,15 +44,18 @@ impl Texts {
         self.constants = constants;
     }
 
-    /// Constants as they are written, then shorter texts before longer ones. The numbers of texts that play
-    /// has made will not do, since they depend on what was played before.
-    pub fn order(&self, a: i64, b: i64) -> Ordering {
+    /// Constants as they are written, then the `starting` texts of a game, then shorter texts before longer ones.
+    /// The numbers of any but constants will not do, since they depend on what was played before.
+    pub fn order(&self, a: i64, b: i64, starting: impl Iterator<Item = i64> + Clone) -> Ordering {
         if a.min(b) < self.constants as i64 {
             return a.cmp(&b);
         }
         let interner = self.read();
-        let [a, b] = [a, b].map(|number| &interner.texts[number as usize]);
-        (a.len(), a).cmp(&(b.len(), b))
+        let key = |number: i64| {
+            let text = &interner.texts[number as usize];
+            (starting.clone().position(|it| it == number).unwrap_or(usize::MAX), text.len(), text)
+        };
+        key(a).cmp(&key(b))
     }
 }
 

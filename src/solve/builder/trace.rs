@@ -6,7 +6,7 @@ use std::collections::BinaryHeap;
 use super::outcomes::OutcomeEnumerator;
 use super::state_table::StateTable;
 use crate::budget::Budget;
-use crate::solve::{Action, Actions, Die, Halt, Model, Multinomial, Next, Sampler};
+use crate::solve::{Action, Actions, Die, Error, Halt, Model, Multinomial, Next, Sampler};
 
 /// The search is breadth first for this many steps tried, which gives a shortest trace. It then heads for
 /// the goal by the nearest states, and gives up after five times as many.
@@ -88,12 +88,17 @@ impl<'a, R> Tracer<'a, R> {
         Some(trace)
     }
 
-    /// `action`, with the first rolls on which it fails.
-    pub fn failing_step(&mut self, state: &[i64], action: Action) -> TraceStep<R> {
+    /// `action`, with the first rolls on which it fails with an error that `is_wanted`.
+    pub fn failing_step(
+        &mut self,
+        state: &[i64],
+        action: Action,
+        is_wanted: impl Fn(&Error) -> bool,
+    ) -> TraceStep<R> {
         let mut tried = 0;
         let rolled = self.first_outcome(state, action, |_, outcome| {
             tried += 1;
-            outcome.is_err() || tried > THOROUGH
+            matches!(outcome, Err(Halt::Error(error)) if is_wanted(error)) || tried > THOROUGH
         });
         TraceStep {
             state: state.into(),
