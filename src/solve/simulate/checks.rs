@@ -1,4 +1,4 @@
-//! Holds simulation to the solver, and a tuned loop to the plain simulator, for the tests of each game.
+//! Holds simulation to the solver, and a batch kernel to the plain simulator, for the tests of each game.
 
 use proptest::prelude::*;
 
