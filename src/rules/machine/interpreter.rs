@@ -33,19 +33,21 @@ struct Runtime<'a> {
     budget: &'a Budget,
     dice_cache: DiceCache,
     made_texts: GameTexts,
-}
-
-/// What only rules with boxed values need, made when the first one comes up.
-struct Heap {
     boxes: Vec<Value>,
+    /// The lists that comprehensions are making, the innermost last.
     lists: Vec<Vec<Value>>,
-    steps: usize,
 }
 
 impl<'a> Machine<'a> {
     pub fn new(code: &'a Bytecode, budget: &'a Budget) -> Self {
-        let runtime =
-            Runtime { code, budget, dice_cache: DiceCache::default(), made_texts: GameTexts::default() };
+        let runtime = Runtime {
+            code,
+            budget,
+            dice_cache: DiceCache::default(),
+            made_texts: GameTexts::default(),
+            boxes: vec![],
+            lists: vec![],
+        };
         Self { registers: code.registers.clone(), runtime }
     }
 
@@ -74,7 +76,7 @@ impl Runtime<'_> {
     #[inline(always)]
     fn run(&mut self, entry: Address, registers: &mut [i64], mut caller: Caller) -> Result<i64, Halt> {
         let code = self.code;
-        let (ops, mut next, mut heap) = (code.ops.as_slice(), entry as usize, None);
+        let (ops, mut next, mut rare_steps) = (code.ops.as_slice(), entry as usize, 0);
         macro_rules! at {
             ($register:expr) => {
                 registers[$register as usize]
@@ -139,7 +141,7 @@ impl Runtime<'_> {
                         return Ok(index as i64);
                     }
                 }
-                _ => match self.run_rare(*op, registers, &mut heap, &mut caller) {
+                _ => match self.run_rare(*op, registers, &mut rare_steps, &mut caller) {
                     Ok(()) => next = if let Op::Repeat { target } = *op { target as usize } else { next },
                     Err(halt) => break halt,
                 },
@@ -153,15 +155,16 @@ impl Runtime<'_> {
         &mut self,
         op: Op,
         registers: &mut [i64],
-        heap: &mut Option<Box<Heap>>,
+        steps: &mut usize,
         caller: &mut Caller,
     ) -> Result<(), Halt> {
-        let Self { code, budget, dice_cache, made_texts: made } = self;
-        let Heap { boxes, lists, steps } = heap
-            .get_or_insert_with(|| {
-                Box::new(Heap { boxes: vec![false.into(); code.boxes], lists: vec![], steps: 0 })
-            })
-            .as_mut();
+        let Self { code, budget, dice_cache, made_texts: made, boxes, lists } = self;
+        // Done here and not in `run`, so that routines without boxed values pay nothing for them.
+        if *steps == 0 {
+            boxes.clear();
+            boxes.resize(code.boxes, false.into());
+            lists.clear();
+        }
         *steps += 1;
         budget.check_at(*steps)?;
         let operands = |call: u32| -> Result<SmallVec<[Value; 4]>, Fault> {

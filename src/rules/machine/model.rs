@@ -299,7 +299,7 @@ impl Playout for RulesPlayout<'_> {
             || {
                 sampler.begin_step(true)?;
                 let next = make(program, machine, 0, sampler)?;
-                state.copy_from_slice(&machine.registers[..program.width]);
+                copy_state(state, &machine.registers[..program.width]);
                 Ok(next)
             },
         );
