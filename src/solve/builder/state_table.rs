@@ -23,7 +23,8 @@ pub(in crate::solve) struct StateTable {
     fields: Vec<Field>,
     words: usize,
     rows: Vec<u64>,
-    /// The numbers of the states, by hash, with linear probing.
+    /// The numbers of the states, by hash, with linear probing. The high bits, which no number needs, hold a
+    /// fingerprint of the hash, so that a probe seldom fetches the row of another state from memory.
     table: Vec<u32>,
     key: Vec<u64>,
 }
@@ -63,8 +64,7 @@ impl StateTable {
 
     pub fn find(&self, state: &[i64]) -> Option<usize> {
         let mut key: SmallVec<[u64; 4]> = SmallVec::from_elem(0, self.words);
-        let number = pack(&self.fields, state, &mut key).then(|| self.table[self.slot(&key)])?;
-        (number != VACANT).then_some(number as usize)
+        pack(&self.fields, state, &mut key).then(|| self.probe(&key).ok())?
     }
 
     pub fn read(&self, number: usize, state: &mut [i64]) {
@@ -80,32 +80,34 @@ impl StateTable {
         if !pack(&self.fields, state, &mut self.key) {
             self.widen(state, budget)?;
         }
-        let slot = self.slot(&self.key);
-        if self.table[slot] != VACANT {
-            return Ok(self.table[slot] as usize);
-        }
+        let (slot, fingerprint) = match self.probe(&self.key) {
+            Ok(number) => return Ok(number),
+            Err(vacancy) => vacancy,
+        };
         let number = self.len();
         budget.grow(&mut self.rows, self.words)?;
         self.rows.extend_from_slice(&self.key);
-        self.table[slot] = number as u32;
+        self.table[slot] = fingerprint | number as u32;
         if 2 * number >= self.table.len() {
             self.rehash(2 * self.table.len(), budget)?;
         }
         Ok(number)
     }
 
-    /// The slot that holds `key`, or the vacant one where it belongs.
+    /// The number of `key`, or else the vacant slot where it belongs and its fingerprint.
     #[inline]
-    fn slot(&self, key: &[u64]) -> usize {
+    fn probe(&self, key: &[u64]) -> Result<usize, (usize, u32)> {
         let wrap = self.table.len() - 1;
         let hash = key.iter().fold(0, |hash, word| FixedState::default().hash_one(hash ^ word));
-        let mut slot = hash as usize & wrap;
-        while self.table[slot] != VACANT
-            && !self.rows[self.table[slot] as usize * self.words..].iter().zip(key).all(|(a, b)| a == b)
-        {
+        let (mut slot, fingerprint) = (hash as usize & wrap, (hash >> 32) as u32 & !(wrap as u32));
+        while self.table[slot] != VACANT {
+            let number = (self.table[slot] ^ fingerprint) as usize;
+            if number <= wrap && self.rows[number * self.words..].iter().zip(key).all(|(a, b)| a == b) {
+                return Ok(number);
+            }
             slot = (slot + 1) & wrap;
         }
-        slot
+        Err((slot, fingerprint))
     }
 
     fn rehash(&mut self, slots: usize, budget: &Budget) -> Result<(), Stop> {
@@ -113,8 +115,8 @@ impl StateTable {
         self.table = budget.filled(VACANT, slots)?;
         for (number, row) in self.rows.chunks_exact(self.words).enumerate() {
             budget.check_at(number)?;
-            let slot = self.slot(row);
-            self.table[slot] = number as u32;
+            let (slot, fingerprint) = self.probe(row).expect_err("each state has one row");
+            self.table[slot] = fingerprint | number as u32;
         }
         Ok(())
     }
