@@ -13,7 +13,7 @@ use crate::words;
 /// The parameters of something that can be called.
 struct Signature<'a, P> {
     name: &'a Name,
-    /// A name that ends in `?` is optional.
+    /// Written as those of a built-in are.
     parameters: &'a [P],
     label: fn(&P) -> &str,
     /// That of a built-in; otherwise empty.
@@ -84,7 +84,7 @@ impl<P> Signature<'_, P> {
     }
 
     fn requires(&self, index: usize) -> bool {
-        !self.written(index).ends_with('?')
+        !self.written(index).ends_with(['?', ':'])
     }
 
     fn takes_several(&self) -> bool {
@@ -94,15 +94,18 @@ impl<P> Signature<'_, P> {
     fn slot(&self, position: usize, argument: &Argument) -> Result<usize> {
         let (function, count) = (&self.name.text, self.parameters.len());
         match &argument.name {
-            None if position < count || self.takes_several() => Ok(position),
+            None if position < count && !self.written(position).ends_with(':') => Ok(position),
+            None if self.takes_several() => Ok(position),
             None => {
+                let by_name = if position < count { " without a name" } else { "" };
+                let count = position;
                 let most = if count == 0 {
                     "no arguments".into()
                 } else {
                     format!("only {}", words::count(count, "argument"))
                 };
                 let error = self
-                    .error(format!("`{function}` takes {most}"))
+                    .error(format!("`{function}` takes {most}{by_name}"))
                     .label(argument.value.span, "one too many");
                 Err(match (count > 0).then(|| self.bare(0)) {
                     Some(first)

@@ -9,7 +9,8 @@ use crate::value::{Fault, Value};
 
 pub(crate) struct Builtin {
     pub name: &'static str,
-    /// A name that ends in `?` is optional, and one that ends in `…` takes all the arguments.
+    /// A name that ends in `?` is optional, and one that ends in `…` takes all the arguments. One that ends in
+    /// `:` is optional and goes by name only; those come last.
     pub parameters: &'static [&'static str],
     pub summary: &'static str,
     /// An expression, which may use the sample of each kind of game.
@@ -72,7 +73,7 @@ pub(crate) struct Group {
 }
 
 pub(crate) fn bare_parameter(written: &str) -> &str {
-    written.trim_end_matches(['?', '…'])
+    written.trim_end_matches(['?', '…', ':'])
 }
 
 /// How a call is written, as in `round(x, digits)`.
