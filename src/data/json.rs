@@ -202,8 +202,8 @@ impl Serialize for Json<'_, &Chart> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let Self(Chart { listing, summary, .. }, form) = *self;
         let mut object = object!(form, serializer, "distribution", "chances" => Json(listing, form));
-        if let Some(tail) = &listing.tail {
-            object.serialize_entry("tail", &Json(tail, form))?;
+        for (name, tail) in [("head", &listing.head), ("tail", &listing.tail)] {
+            tail.iter().try_for_each(|tail| object.serialize_entry(name, &Json(tail, form)))?;
         }
         if let Some(seed) = listing.seed {
             object.serialize_entry("games", &Json(listing.chances.total(), form))?;
@@ -219,7 +219,7 @@ impl Serialize for Json<'_, &Chart> {
 impl Serialize for Json<'_, &Tail> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let Self(Tail { from, chance }, form) = *self;
-        serializer.collect_map([("from", Json(&Number::from(*from), form)), ("chance", Json(chance, form))])
+        serializer.collect_map([("from", Json(from, form)), ("chance", Json(chance, form))])
     }
 }
 

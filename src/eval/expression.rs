@@ -35,7 +35,7 @@ impl Evaluator<'_> {
             }
             ExprKind::Truth(truth) => (*truth).into(),
             ExprKind::Dice { count, sides } => {
-                Dice::standard((*count).into(), (*sides).into(), self.budget())?.into()
+                Dice::standard((*count).into(), (*sides).into())?.into()
             }
             ExprKind::Call(call) => self.call(call, expr.span)?,
             ExprKind::List(items) => {

@@ -3,7 +3,7 @@
 use super::table::{self, TextCell};
 use super::{Chart, Length, Summary};
 use crate::number::{Estimate, Number, numerals};
-use crate::value::{Finite, Listing, Tail, Value};
+use crate::value::{Listing, Value};
 use crate::words;
 
 /// More outcomes than this are put into groups.
@@ -122,10 +122,10 @@ fn bars(listing: &Listing) -> Vec<Bar> {
             fraction,
         }
     };
-    let mut bars = match &listing.tail {
+    let mut bars = match (&listing.head, &listing.tail) {
         _ if finite == 0 => vec![],
-        None if finite <= MOST_BARS => (0..finite).map(single).collect(),
-        tail => groups(chances, finite, tail.as_ref()),
+        (None, None) if finite <= MOST_BARS => (0..finite).map(single).collect(),
+        _ => groups(listing, finite),
     };
     let named = count.min(numeric + MOST_BARS);
     bars.extend((numeric..named).map(single));
@@ -140,8 +140,9 @@ fn bars(listing: &Listing) -> Vec<Bar> {
     bars
 }
 
-/// Groups of equal and round width, for the first `count` outcomes, which are numbers. The last takes in the `tail`.
-fn groups(chances: &Finite, count: usize, tail: Option<&Tail>) -> Vec<Bar> {
+/// Groups of equal and round width, for the first `count` outcomes, which are numbers. The first takes in the
+/// head, and the last the tail.
+fn groups(Listing { chances, head, tail, .. }: &Listing, count: usize) -> Vec<Bar> {
     let outcome = |index: usize| chances.list().at(index);
     let place = |index: usize| outcome(index).as_number().map_or(0.0, Number::to_f64);
     let listed: f64 = (0..count).map(|index| chances.rough_chance_at(index)).sum();
@@ -163,14 +164,15 @@ fn groups(chances: &Finite, count: usize, tail: Option<&Tail>) -> Vec<Bar> {
     let (mut bars, mut first) = (vec![], 0);
     while first < count {
         let end = (first..count).find(|index| group(*index) != group(first)).unwrap_or(count);
-        let tail = tail.filter(|_| end == count);
+        let (head, tail) = (head.as_ref().filter(|_| first == 0), tail.as_ref().filter(|_| end == count));
         let label = match end - first {
             _ if tail.is_some() => format!("{}+", rounded(&outcome(first))),
+            _ if head.is_some() => format!("{} or less", rounded(&outcome(end - 1))),
             1 => rounded(&outcome(first)),
             _ => format!("{}..{}", rounded(&outcome(first)), rounded(&outcome(end - 1))),
         };
         let chances = (first..end).map(|index| chances.rough_chance_at(index));
-        let chance = chances.chain(tail.map(|tail| tail.chance.to_f64())).sum();
+        let chance = chances.chain(head.into_iter().chain(tail).map(|tail| tail.chance.to_f64())).sum();
         bars.push(Bar { label: TextCell::right(&label), chance, fraction: String::new() });
         first = end;
     }

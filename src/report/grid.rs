@@ -88,20 +88,22 @@ impl Grid {
         Some(Self::of_records(list.clone(), model, shapes, &[]))
     }
 
-    /// The finite outcomes, then the tail, then endless play.
+    /// The head, the finite outcomes, the tail, and then endless play.
     pub fn of_distribution(listing: Listing) -> Self {
         let names = ["outcome", "chance", "margin", "games"];
         let columns = Self::headings(&names[..if listing.seed.is_some() { 4 } else { 2 }]).columns;
-        let height = listing.chances.list().len() + usize::from(listing.tail.is_some());
-        let tail_at = if listing.tail.is_some() { listing.finite_count() } else { height };
+        let heads = usize::from(listing.head.is_some());
+        let height = heads + listing.chances.list().len() + usize::from(listing.tail.is_some());
+        let tail_at = if listing.tail.is_some() { heads + listing.finite_count() } else { height };
         let fill = move |row: usize, cells: &mut Vec<Cell>| {
-            let Listing { chances, tail, .. } = &listing;
-            if let Some(tail) = tail.as_ref().filter(|_| row == tail_at) {
-                cells.push(Cell::Text(arcstr::format!("{} or more", tail.from)));
-                cells.push(Cell::number(&tail.chance));
+            let Listing { chances, head, tail, .. } = &listing;
+            let (end, side) = if row < heads { (head, "less") } else { (tail, "more") };
+            if let Some(end) = end.as_ref().filter(|_| row < heads || row == tail_at) {
+                cells.push(Cell::Text(arcstr::format!("{} or {side}", end.from)));
+                cells.push(Cell::number(&end.chance));
                 return Ok(());
             }
-            let index = row - usize::from(row > tail_at);
+            let index = row - heads - usize::from(row > tail_at);
             cells.push(Cell::of(&chances.list().at(index)));
             if let Some(Estimate { value, margin }) = listing.estimate_at(index) {
                 cells.extend([Cell::float(value), Cell::float(margin), Cell::number(chances.weight(index))]);

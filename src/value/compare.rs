@@ -215,8 +215,9 @@ impl Matcher<'_> {
             {
                 Ok(equal)
             }
+            (Value::Dice(a), Value::Dice(b)) if self.as_written => Ok(a.is_written_as(b)),
             (Value::Dice(a), Value::Dice(b)) => {
-                Ok(if self.as_written { a.is_written_as(b) } else { a.is_same_as(b) })
+                Ok(a.total(self.budget)?.is_same_as(b.total(self.budget)?))
             }
             _ if a.kind() != b.kind() => Err(different_kinds(a, b)),
             _ => {

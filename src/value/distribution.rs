@@ -96,8 +96,10 @@ impl Title {
 
 /// The chances of a distribution, written out.
 pub(crate) struct Listing {
-    /// With the tail they add up to 1. Endless play is the outcome `infinity`; there may be no other.
+    /// With the head and the tail they add up to 1. Endless play is the outcome `infinity`; there may be no other.
     pub chances: Finite,
+    /// What is left out below, of dice that have no least outcome.
+    pub head: Option<Tail>,
     pub tail: Option<Tail>,
     /// Given if the weights count simulated games.
     pub seed: Option<u64>,
@@ -117,11 +119,11 @@ impl Listing {
     }
 }
 
-/// The lengths of finished play that are left out, since they have no end or are too many to work out.
+/// The finite outcomes at one end that are left out, since they have no bound or are too many to work out.
 pub(crate) struct Tail {
-    /// The first count that is not listed.
-    pub from: u64,
-    /// Of finishing with that count or more.
+    /// The nearest that is not listed.
+    pub from: Number,
+    /// Of that one or any beyond it.
     pub chance: Number,
 }
 

@@ -118,10 +118,7 @@ impl<'a> WrittenSize<'a> {
     }
 
     fn faces(&mut self, dice: &Dice) -> Result<(), Fault> {
-        if dice.has_notation() {
-            return Ok(());
-        }
-        let faces = dice.faces();
+        let Some(faces) = dice.written_faces() else { return Ok(()) };
         for (index, face) in faces.list().iter().enumerate() {
             self.part(&face)?;
             self.count(digits(faces.weight(index)))?;

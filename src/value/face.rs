@@ -1,5 +1,6 @@
 //! What may be the face of a die, how faces are told apart, and how one is found among many.
 
+use std::cmp::Ordering;
 use std::hash::{Hash, Hasher};
 
 use foldhash::HashMap;
@@ -35,7 +36,28 @@ pub(super) fn admit(face: &Value, budget: &Budget) -> Result<(), Fault> {
     check(face)
 }
 
+/// The order of the members of a pool: numbers, texts, truths, and then lists, item by item.
+pub(super) fn order(a: &Value, b: &Value) -> Ordering {
+    let kind = |face: &Value| match face {
+        Value::Number(_) => 0,
+        Value::Text(_) => 1,
+        Value::Truth(_) => 2,
+        _ => 3,
+    };
+    match (a, b) {
+        (Value::Number(a), Value::Number(b)) => a.total_cmp(b),
+        (Value::Text(a), Value::Text(b)) => a.item.cmp(&b.item),
+        (Value::Truth(a), Value::Truth(b)) => a.cmp(b),
+        (Value::List(a), Value::List(b)) => {
+            let mut items = a.iter().zip(b.iter()).map(|(a, b)| order(&a, &b));
+            items.find(|order| order.is_ne()).unwrap_or(a.len().cmp(&b.len()))
+        }
+        _ => kind(a).cmp(&kind(b)),
+    }
+}
+
 /// A face as a key. Faces are exact, so equal ones are built alike.
+#[derive(Clone)]
 pub(super) struct Face(pub Value);
 
 impl PartialEq for Face {

@@ -274,6 +274,6 @@ impl Distribution for Finite {
     }
 
     fn listing(&self, _: &Budget) -> Result<Listing, Fault> {
-        Ok(Listing { chances: self.clone(), tail: None, seed: None })
+        Ok(Listing { chances: self.clone(), head: None, tail: None, seed: None })
     }
 }

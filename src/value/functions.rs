@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 
 pub(crate) use super::arguments::Arguments;
-use super::{Dice, Fault, List, Value, compare};
+use super::{Dice, Fault, List, Total, Value, compare};
 use crate::number::{Arithmetic, Number, NumberError};
 
 pub(crate) type Function = fn(&Arguments) -> Result<Value, Fault>;
@@ -89,7 +89,7 @@ pub(crate) fn extreme(arguments: &Arguments, wanted: Ordering) -> Result<Value, 
 
 pub(crate) fn d(arguments: &Arguments) -> Result<Value, Fault> {
     let sides = u64::try_from(arguments.whole(0)?).unwrap_or(0);
-    Ok(Dice::standard(1, sides, arguments.budget).map_err(|fault| fault.of_operand(0))?.into())
+    Ok(Dice::standard(1, sides).map_err(|fault| fault.of_operand(0))?.into())
 }
 
 pub(crate) fn die(arguments: &Arguments) -> Result<Value, Fault> {
@@ -103,7 +103,7 @@ pub(crate) fn die(arguments: &Arguments) -> Result<Value, Fault> {
         None => vec![],
     };
     let weighted = faces.iter().zip(weights.into_iter().chain(std::iter::repeat(Number::ONE)));
-    Ok(Dice::weighted(weighted, arguments.budget).map_err(|fault| fault.of_operand(0))?.into())
+    Ok(Dice::single(Total::weighted(weighted, arguments.budget).map_err(|fault| fault.of_operand(0))?).into())
 }
 
 fn weights(arguments: &Arguments, faces: usize) -> Result<Vec<Number>, Fault> {

@@ -25,7 +25,7 @@ use std::sync::Arc;
 
 use arcstr::ArcStr;
 
-pub(crate) use dice::Dice;
+pub(crate) use dice::{Dice, Total, functions as pools};
 pub(crate) use distribution::{Distribution, Listing, Scale, Tail, Title, pass_on_queries};
 pub(crate) use extent::{Extent, WrittenSize};
 pub(crate) use fault::{Fault, FaultKind};
@@ -150,7 +150,7 @@ impl Value {
 
     pub fn as_distribution(&self) -> Option<&dyn Distribution> {
         match self {
-            Self::Dice(dice) => Some(dice.faces()),
+            Self::Dice(dice) => Some(&**dice),
             Self::Distribution(distribution) => Some(&****distribution),
             _ => None,
         }
@@ -190,11 +190,5 @@ impl From<bool> for Value {
 impl From<List> for Value {
     fn from(list: List) -> Self {
         Self::List(list)
-    }
-}
-
-impl From<Dice> for Value {
-    fn from(dice: Dice) -> Self {
-        Self::Dice(Arc::new(dice))
     }
 }

@@ -28,9 +28,7 @@ impl Arithmetic {
                 join(&[a.clone(), b.clone()], budget)
             }
             (Value::Dice(_) | Value::Number(_), Value::Dice(_) | Value::Number(_)) if combines_dice => {
-                let (a, b) =
-                    (as_dice(a).map_err(|f| f.of_operand(0))?, as_dice(b).map_err(|f| f.of_operand(1))?);
-                Ok(a.combine(self, &b, budget)?.into())
+                Ok(Dice::combine(a, self, b, budget)?.into())
             }
             _ => Err(self.mismatch(a, b)),
         }
@@ -79,13 +77,6 @@ impl Arithmetic {
             "give it a number on each side"
         };
         Fault::wrong_type(format!("`{symbol}` does not work on {} and {}", a.kind(), b.kind()), help)
-    }
-}
-
-fn as_dice(value: &Value) -> Result<Arc<Dice>, Fault> {
-    match value {
-        Value::Dice(dice) => Ok(dice.clone()),
-        _ => Dice::constant(value.clone()).map(Arc::new),
     }
 }
 

@@ -100,6 +100,12 @@ impl Value {
     }
 }
 
+/// `text`, unless it has more than so many `characters`.
+pub(super) fn within(characters: usize, text: fmt::Arguments) -> Option<String> {
+    let mut capped = Capped { text: String::new(), room: characters, budget: None };
+    capped.write_fmt(text).ok().map(|()| capped.text)
+}
+
 pub(super) fn text_too_long() -> Fault {
     Fault::too_many("characters in a text", "keep the parts in a list, or show them one by one")
 }

@@ -151,6 +151,6 @@ impl Distribution for Sampled {
     }
 
     fn listing(&self, _: &Budget) -> Result<Listing, Fault> {
-        Ok(Listing { chances: self.counts.listed().clone(), tail: None, seed: Some(self.seed) })
+        Ok(Listing { chances: self.counts.listed().clone(), head: None, tail: None, seed: Some(self.seed) })
     }
 }

@@ -90,7 +90,7 @@ impl Evaluator<'_> {
     pub(super) fn loop_hint(&self, (span, value): (Span, &Value)) -> Option<String> {
         let name = self.enclosed(span);
         match value {
-            Value::Dice(dice) if dice.faces().is_even() => Some(format!("go through `{name}.outcomes`")),
+            Value::Dice(dice) if dice.total(self.budget()).is_ok_and(|total| total.faces().is_even()) => Some(format!("go through `{name}.outcomes`")),
             Value::Dice(_) => Some(format!(
                 "{}, or in new dice: {}",
                 advice::weighted_sum(&name),

@@ -69,7 +69,7 @@ static SETTINGS: &[Setting] = &[
         default: Some("`d6`"),
         summary: "Any dice of whole numbers. A negative result moves back, stopping at 0.",
         example: "2d6",
-        read: |game, _| Ok(Value::Dice(board_of(game).die.clone())),
+        read: |game, _| Ok(Value::Dice(game.turn_game::<BoardGame>().dice.clone())),
     },
     Setting {
         name: "start",
@@ -120,6 +120,8 @@ static SETTINGS: &[Setting] = &[
 
 pub(super) struct BoardGame {
     pub board: Arc<Board>,
+    /// The setting `die`, of which the board has only the total.
+    dice: Arc<Dice>,
     /// By precision.
     pub answers: [Answers; 2],
 }
@@ -133,10 +135,11 @@ pub(super) fn board_of(game: &Declared) -> &Arc<Board> {
 fn build(settings: &Settings, context: &Context, parent: Option<&Declared>) -> Result<Arc<dyn Game>> {
     let last = settings.required("last").size(1, "squares")? as Square;
     let seats = Seats::new(settings, 1)?;
-    let die = match settings.get("die") {
-        Some(setting) => whole_dice(&setting)?,
-        None => Arc::new(Dice::standard(1, 6, &context.budget)?),
+    let dice = match settings.get("die") {
+        Some(setting) => whole_dice(&setting, context)?,
+        None => Arc::new(Dice::standard(1, 6)?),
     };
+    let die = dice.total(&context.budget)?.clone();
     context.budget.reserve(8 * die.faces().list().len())?;
     let results = die.faces().list().iter().filter_map(|face| face.as_i64()).collect();
     let on_board = |start: &SettingValue| {
@@ -155,15 +158,18 @@ fn build(settings: &Settings, context: &Context, parent: Option<&Declared>) -> R
     let board =
         Arc::new(Board { last, jumps, die, results, overshoot, again, enter, starts, first: seats.first });
     let solver = Arc::new(BoardSolver::new(board.clone()));
-    Ok(InTurns::build(seats, solver, BoardGame { board, answers: Default::default() }, parent))
+    Ok(InTurns::build(seats, solver, BoardGame { board, dice, answers: Default::default() }, parent))
 }
 
-fn whole_dice(setting: &SettingValue) -> Result<Arc<Dice>> {
+fn whole_dice(setting: &SettingValue, context: &Context) -> Result<Arc<Dice>> {
     match &setting.value {
-        Value::Dice(dice) if dice.faces().list().iter().all(|face| face.as_i64().is_some()) => {
-            Ok(dice.clone())
+        Value::Dice(dice) => {
+            let total = dice.total(&context.budget).map_err(|fault| Diagnostic::from(fault).or_at(setting.span))?;
+            match total.faces().list().iter().all(|face| face.as_i64().is_some()) {
+                true => Ok(dice.clone()),
+                false => Err(setting.invalid("dice whose results are whole numbers of up to 18 digits")),
+            }
         }
-        Value::Dice(_) => Err(setting.invalid("dice whose results are whole numbers of up to 18 digits")),
         other => {
             let error = setting.invalid("dice");
             Err(match other {

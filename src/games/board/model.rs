@@ -6,7 +6,7 @@ use super::jumps::Jumps;
 use super::kernel;
 use crate::solve::simulate::kernel::BatchKernel;
 use crate::solve::{Action, Ending, Halt, MOVER, Model, Next, Sampler};
-use crate::value::Dice;
+use crate::value::Total;
 
 /// The limit on the size of a board keeps squares within 32 bits.
 pub(crate) type Square = u32;
@@ -24,7 +24,7 @@ pub(crate) enum Overshoot {
 pub(crate) struct Board {
     pub last: Square,
     pub jumps: Jumps,
-    pub die: Arc<Dice>,
+    pub die: Arc<Total>,
     /// The outcomes of `die`, ascending.
     pub results: Vec<i64>,
     pub overshoot: Overshoot,

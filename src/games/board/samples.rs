@@ -9,7 +9,7 @@ use proptest::prelude::*;
 use super::{Board, Jumps, Overshoot, Square};
 use crate::budget::Budget;
 use crate::number::Number;
-use crate::value::Dice;
+use crate::value::Total;
 
 pub(crate) fn boards(longest: Square, most_players: usize) -> impl Strategy<Value = Board> {
     (1..=longest, 1..=most_players).prop_flat_map(|(last, players)| {
@@ -25,7 +25,7 @@ pub(crate) fn boards(longest: Square, most_players: usize) -> impl Strategy<Valu
                 let budget = Budget::default();
                 let jumps = Jumps::new(&Vec::from_iter(pairs), last, chained, &budget).ok()?;
                 let weighted = faces.iter().map(|(face, weight)| ((*face).into(), Number::Int(*weight)));
-                let die = Arc::new(Dice::weighted(weighted, &budget).ok()?);
+                let die = Arc::new(Total::weighted(weighted, &budget).ok()?);
                 let (again, enter) = (Vec::from_iter(again), enter.map(Vec::from_iter));
                 Some(Board {
                     last,

@@ -8,14 +8,14 @@ use crate::solve::Error;
 use crate::solve::Model;
 use crate::solve::builder::explore;
 use crate::testing::spent_after;
-use crate::value::Dice;
+use crate::value::Total;
 
 fn plain(last: Square, sides: i64, players: usize) -> Board {
     let budget = &Budget::default();
     Board {
         last,
         jumps: Jumps::new(&[], last, false, budget).unwrap(),
-        die: Arc::new(Dice::standard(1, sides as u64, budget).unwrap()),
+        die: Arc::new(Total::even(sides as u64).unwrap()),
         results: (1..=sides).collect(),
         overshoot: Overshoot::Clamp,
         again: vec![],

@@ -10,7 +10,7 @@ use crate::diagnostic::Result;
 use crate::eval::declaration::{Declared, EVERY_GAME, Game, Kind, KindHelps, Setting, Settings};
 use crate::games::turns::{self, Chooser, InTurns, Seats, SolutionCache, Solver, play, seats, simulation};
 use crate::solve::{Model, Strategy};
-use crate::value::{Dice, Fault, List, Value};
+use crate::value::{Total, Fault, List, Value};
 
 /// Leaves room in 64 bits for the sticks of the largest table together.
 const MOST_STICKS: i64 = 1_000_000_000_000_000;
@@ -123,7 +123,7 @@ fn build(settings: &Settings, budget: &Budget, parent: Option<&Declared>) -> Res
         hands: sticks,
         lid,
         first: seats.first,
-        die: Arc::new(Dice::standard(1, 6, budget)?),
+        die: Arc::new(Total::even(6)?),
     });
     let (boxed, solver): (_, Arc<dyn Solver>) =
         if settings.get("rules").map_or(Ok(false), |rules| rules.choice(RULES))? {

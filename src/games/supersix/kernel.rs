@@ -198,10 +198,10 @@ mod tests {
     use super::*;
     use crate::budget::Budget;
     use crate::solve::simulate::checks::{assert_agrees_with_solver, assert_same_as_plain, setups};
-    use crate::value::Dice;
+    use crate::value::Total;
 
     fn game(hands: Vec<i64>, lid: u8, first: usize) -> SuperSix {
-        let die = Arc::new(Dice::standard(1, 6, &Budget::default()).unwrap());
+        let die = Arc::new(Total::even(6).unwrap());
         SuperSix { first: first % hands.len(), hands, lid, die }
     }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::kernel;
 use crate::solve::simulate::kernel::BatchKernel;
 use crate::solve::{Action, Ending, Halt, MOVER, Model, Next, Sampler};
-use crate::value::Dice;
+use crate::value::Total;
 
 /// The holes that hold a stick. The sixth lets it through.
 pub(crate) const HOLES: usize = 5;
@@ -21,7 +21,7 @@ pub(crate) struct SuperSix {
     pub lid: u8,
     pub first: usize,
     /// A `d6`.
-    pub die: Arc<Dice>,
+    pub die: Arc<Total>,
 }
 
 /// What a roll did with a stick.

@@ -13,12 +13,12 @@ use crate::solve::chain::Reward;
 use crate::solve::decision::BestPlay;
 use crate::solve::{ChainAnalysis, Ending, Error, Model as _};
 use crate::testing::{seeded, spent_after};
-use crate::value::{Dice, FaultKind};
+use crate::value::{Total, FaultKind};
 
 const REWARDS: [Reward; 2] = [Reward::ROLLS, Reward::TURNS];
 
 fn game(hands: Vec<i64>, lid: u8, first: usize) -> Arc<SuperSix> {
-    let die = Arc::new(Dice::standard(1, 6, &Budget::default()).unwrap());
+    let die = Arc::new(Total::even(6).unwrap());
     Arc::new(SuperSix { hands, lid, first, die })
 }
 

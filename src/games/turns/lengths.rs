@@ -89,7 +89,8 @@ impl Distribution for Lengths {
         Ok(Listing {
             seed: None,
             chances: Finite::new(name_of(self.reward), outcomes, Some(chances), table.precision.one()),
-            tail: table.tail.map(|(from, chance)| Tail { from, chance }),
+            head: None,
+            tail: table.tail.map(|(from, chance)| Tail { from: from.into(), chance }),
         })
     }
 }

@@ -4,7 +4,7 @@ use crate::budget::Budget;
 use crate::solve::builder::trace::Rolled;
 use crate::solve::random::Stream;
 use crate::solve::{Action, Die, Ending, Error, Halt, Model, Multinomial, Next, Policy, Sampler};
-use crate::value::{Dice, Fault, Finite, List, Value};
+use crate::value::{Total, Fault, Finite, List, Value};
 
 pub(crate) struct PlaySetup<'a> {
     pub seed: u64,
@@ -53,14 +53,14 @@ pub(crate) enum Unplayable {
     NeedsBestPlay,
 }
 
-impl<'a> From<&'a Dice> for Die<'a> {
+impl<'a> From<&'a Total> for Die<'a> {
     #[inline]
-    fn from(dice: &'a Dice) -> Self {
+    fn from(dice: &'a Total) -> Self {
         Self { weights: dice.faces().weights(), faces: dice }
     }
 }
 
-fn dice_of(die: Die<'_>) -> &Dice {
+fn dice_of(die: Die<'_>) -> &Total {
     die.faces.downcast_ref().expect("games roll dice")
 }
 

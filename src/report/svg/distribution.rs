@@ -131,8 +131,9 @@ impl Columns {
             format!("{} {side} {}", percent(chance), rounded(&chances.list().at(index)))
         };
         let (finite, mut parts) = (listing.finite_count(), vec![]);
-        if start > 0 {
-            parts.push(part(sum(0..start), "below", start));
+        if start > 0 || listing.head.is_some() {
+            let head = listing.head.as_ref().map_or(0.0, |head| head.chance.to_f64());
+            parts.push(part(head + sum(0..start), "below", start));
         }
         if end < finite || listing.tail.is_some() {
             let tail = listing.tail.as_ref().map_or(0.0, |tail| tail.chance.to_f64());
@@ -206,7 +207,8 @@ fn named_chances(listing: &Listing) -> Vec<(String, f64)> {
         Value::Text(text) => text.item.to_string(),
         other => rounded(&other),
     };
-    let mut named: Vec<_> = all.into_iter().map(|(index, chance)| (name(index), chance)).collect();
+    let head = listing.head.iter().map(|head| (format!("{} or less", head.from), head.chance.to_f64()));
+    let mut named: Vec<_> = head.chain(all.into_iter().map(|(index, chance)| (name(index), chance))).collect();
     if !others.is_empty() {
         named.push((format!("{} others", others.len()), others.iter().map(|(_, chance)| chance).sum()));
     }

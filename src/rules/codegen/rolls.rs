@@ -6,13 +6,13 @@ use super::assembler::push;
 use super::{Generator, boxed, identity};
 use crate::rules::ir::Atom;
 use crate::rules::machine::{Handful, Op, Operand, ascending};
-use crate::value::{Dice, Fault, Value};
+use crate::value::{Total, Fault, Value};
 
 impl Generator<'_> {
     pub(super) fn roll(&mut self, dice: &Atom, count: Option<&Atom>, to: &Operand) -> Result<(), Fault> {
         match (dice, count, to) {
             (Atom::Constant(Value::Dice(dice)), None, _) => {
-                let (index, dice) = self.intern(dice);
+                let (index, dice) = self.intern(dice.total(self.budget)?);
                 let faces = dice.faces().list();
                 if let (Some((first, _)), Operand::Scalar(_, to)) = (faces.as_range(), to) {
                     let first = self.asm.constant(first);
@@ -24,7 +24,7 @@ impl Generator<'_> {
                 }
             }
             (Atom::Constant(Value::Dice(dice)), _, Operand::List(items)) => {
-                let dice = ascending(&self.intern(dice).1, self.budget)?;
+                let dice = ascending(&self.intern(dice.total(self.budget)?).1, self.budget)?;
                 let handfuls = &mut self.asm.code.handfuls;
                 let is_same =
                     |known: &Handful| known.several.count == items.len() && known.dice.is_written_as(&dice);
@@ -51,7 +51,7 @@ impl Generator<'_> {
     }
 
     /// Equal dice in several places must be one and the same to a sampler.
-    fn intern(&mut self, dice: &Arc<Dice>) -> (u32, Arc<Dice>) {
+    fn intern(&mut self, dice: &Arc<Total>) -> (u32, Arc<Total>) {
         let known = &mut self.asm.code.dice;
         let same = known.iter().position(|known| known.is_written_as(dice)).map(|same| same as u32);
         let index = same.unwrap_or_else(|| push(known, dice.clone()));

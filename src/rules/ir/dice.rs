@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
-use crate::value::{Dice, Fault, List, Value, advice, operators};
+use crate::budget::Budget;
+use crate::value::{Fault, List, Total, Value, advice, operators};
 
-pub(crate) fn dice_to_roll(value: &Value) -> Result<&Arc<Dice>, Fault> {
+pub(crate) fn dice_to_roll<'a>(value: &'a Value, budget: &Budget) -> Result<&'a Arc<Total>, Fault> {
     let Value::Dice(dice) = value else {
         let help = match value {
             Value::List(_) => "make a die of the list: `roll(die([1, 2]))`".into(),
@@ -13,7 +14,7 @@ pub(crate) fn dice_to_roll(value: &Value) -> Result<&Arc<Dice>, Fault> {
         };
         return Err(Fault::wrong_type(format!("`roll` needs dice, not {}", value.kind()), help));
     };
-    Ok(dice)
+    dice.total(budget)
 }
 
 pub(crate) fn count_to_roll(value: &Value) -> Result<usize, Fault> {

@@ -240,7 +240,7 @@ impl<'a> Builder<'a> {
 
     /// `roll(dice)`, or `roll(dice, count: count)`.
     pub fn roll(&mut self, dice: &Atom, count: Option<&Atom>) -> Result<Atom, Fault> {
-        let known = dice.sample().map(|dice| dice_to_roll(&dice).cloned()).transpose()?;
+        let known = dice.sample().map(|dice| dice_to_roll(&dice, self.budget).cloned()).transpose()?;
         let length = match count.and_then(Atom::sample).map(|count| count_to_roll(&count)) {
             Some(Err(fault)) if fault.is_of_kinds() => return Err(fault),
             length => length.and_then(Result::ok).filter(|_| count.is_some_and(Atom::is_constant)),

@@ -78,7 +78,7 @@ impl Lowering<'_> {
             ExprKind::Text(text) => Ok(Atom::Constant(Value::text(text.clone()))),
             ExprKind::Truth(truth) => Ok(Atom::Constant((*truth).into())),
             ExprKind::Dice { count, sides } => self.at(span, |code| {
-                Ok(Atom::Constant(Dice::standard((*count).into(), (*sides).into(), code.budget)?.into()))
+                Ok(Atom::Constant(Dice::standard((*count).into(), (*sides).into())?.into()))
             }),
             ExprKind::Name(name) => match self.meaning(span)? {
                 Meaning::Value(value) => Ok(value),

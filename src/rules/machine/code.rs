@@ -13,7 +13,7 @@ use crate::budget::Budget;
 use crate::rules::ir::{Calculation, Operation, ScalarType};
 use crate::solve::{Ending, Multinomial};
 use crate::span::Span;
-use crate::value::{Dice, Fault, List, Value, operators};
+use crate::value::{Total, Fault, List, Value, operators};
 
 pub(crate) type Address = u32;
 
@@ -81,12 +81,12 @@ pub(super) fn ending(left_with: i64) -> Ending {
 
 /// Like dice that are rolled together, as by `roll(d6, count: 5)`.
 pub(crate) struct Handful {
-    pub dice: Arc<Dice>,
+    pub dice: Arc<Total>,
     pub several: Multinomial,
 }
 
 impl Handful {
-    pub fn new(dice: Arc<Dice>, count: usize) -> Self {
+    pub fn new(dice: Arc<Total>, count: usize) -> Self {
         Self { dice, several: Multinomial::new(count) }
     }
 }
@@ -111,7 +111,7 @@ pub(crate) struct Bytecode {
     /// Where in the script each instruction comes from.
     pub sites: Vec<Span>,
     pub tables: Vec<Box<[i64]>>,
-    pub dice: Vec<Arc<Dice>>,
+    pub dice: Vec<Arc<Total>>,
     pub handfuls: Vec<Handful>,
     pub calls: Vec<(Operation, Box<[Operand]>)>,
     pub operands: Vec<Operand>,

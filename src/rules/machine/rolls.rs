@@ -8,7 +8,7 @@ use super::code::Handful;
 use crate::budget::Budget;
 use crate::rules::ir::{count_to_roll, dice_to_roll};
 use crate::solve::{Halt, Sampler};
-use crate::value::{Dice, Fault, List, Value, compare};
+use crate::value::{Total, Fault, List, Value, compare};
 
 /// About how many bytes of dice all threads together remember, and what a face takes with its weight.
 const CACHE_BYTES: usize = 4 << 20;
@@ -24,7 +24,7 @@ pub(super) struct DiceCache {
 impl DiceCache {
     fn get(
         &mut self,
-        dice: &Arc<Dice>,
+        dice: &Arc<Total>,
         count: Option<usize>,
         budget: &Budget,
     ) -> Result<Arc<Handful>, Fault> {
@@ -39,7 +39,7 @@ impl DiceCache {
         let faces = dice.faces();
         let stored =
             if faces.is_even() && faces.list().as_range().is_some() { 0 } else { faces.list().len() };
-        self.bytes += size_of::<(Handful, Dice)>() + notation.len() + BYTES_PER_FACE * stored;
+        self.bytes += size_of::<(Handful, Total)>() + notation.len() + BYTES_PER_FACE * stored;
         let dice = if count.is_some() { ascending(dice, budget)? } else { dice.clone() };
         let handful = Arc::new(Handful::new(dice, count.unwrap_or(1)));
         Ok(self.by_notation.entry(notation).or_insert(handful).clone())
@@ -52,7 +52,7 @@ impl DiceCache {
         sampler: &mut dyn Sampler,
         budget: &Budget,
     ) -> Result<Value, Halt> {
-        let (dice, count) = (dice_to_roll(&operands[0])?, operands.get(1).map(count_to_roll).transpose()?);
+        let (dice, count) = (dice_to_roll(&operands[0], budget)?, operands.get(1).map(count_to_roll).transpose()?);
         let handful = self.get(dice, count, budget)?;
         let (faces, die) = (handful.dice.faces().list(), (&*handful.dice).into());
         Ok(match count {
@@ -67,7 +67,7 @@ impl DiceCache {
 }
 
 /// A handful comes in the order of the faces, and texts are kept as they were written; this sorts them.
-pub(crate) fn ascending(dice: &Arc<Dice>, budget: &Budget) -> Result<Arc<Dice>, Fault> {
+pub(crate) fn ascending(dice: &Arc<Total>, budget: &Budget) -> Result<Arc<Total>, Fault> {
     let faces = dice.faces();
     if !faces.list().iter().all(|face| face.as_text().is_some()) {
         return Ok(dice.clone());
@@ -75,5 +75,5 @@ pub(crate) fn ascending(dice: &Arc<Dice>, budget: &Budget) -> Result<Arc<Dice>, 
     let mut sorted: Vec<_> =
         faces.list().iter().enumerate().map(|(at, face)| (face, faces.weight(at).clone())).collect();
     sorted.sort_by(|(a, _), (b, _)| compare::order(a, b).expect("texts have an order"));
-    Ok(Arc::new(Dice::weighted(sorted.into_iter(), budget)?))
+    Ok(Arc::new(Total::weighted(sorted.into_iter(), budget)?))
 }

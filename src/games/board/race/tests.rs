@@ -10,7 +10,7 @@ use crate::number::Number;
 use crate::solve::builder::explore;
 use crate::solve::chain::Reward;
 use crate::testing::seeded;
-use crate::value::Dice;
+use crate::value::Total;
 
 const REWARDS: [Reward; 2] = [Reward::ROLLS, Reward::TURNS];
 
@@ -117,7 +117,7 @@ fn rounding_does_not_add_up_over_a_million_turns_with_rolls_again() {
     let (budget, results) = (&Budget::default(), vec![-1, 1, 2, 20]);
     let weights = [3_000_000, 2_000_000, 3_000_001, 1].map(Number::Int);
     let die =
-        Arc::new(Dice::weighted(results.iter().map(|face| (*face).into()).zip(weights), budget).unwrap());
+        Arc::new(Total::weighted(results.iter().map(|face| (*face).into()).zip(weights), budget).unwrap());
     let win = 1.0 / 3_000_002f64;
     let still_playing = (f64::from(TURNS - 1) * (-win).ln_1p()).exp();
     for players in [1, 2] {

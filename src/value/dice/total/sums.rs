@@ -11,6 +11,11 @@ use crate::value::{Fault, Finite};
 /// The words in each side of one multiplication, which then takes a small part of a second.
 const BLOCK_WORDS: usize = 1 << 18;
 
+/// A forecast for a result of so many `words`, whose two halves are multiplied block by block.
+pub(super) fn seconds_to_convolve(words: f64) -> f64 {
+    (words / 2.0 / BLOCK_WORDS as f64).powi(2) * 0.3
+}
+
 /// Of `n` dice: the coefficients of ((1 - x^m) / (1 - x))^n, by the recurrence that its derivative gives.
 pub(super) fn of_alike(n: i64, sides: usize, budget: &Budget) -> Result<Vec<Number>, Fault> {
     let (m, length) = (sides as i64, n as usize * (sides - 1) + 1);
@@ -78,7 +83,7 @@ impl WeightRun<'_> {
     }
 }
 
-fn natural(weight: &Number) -> UBig {
+pub(super) fn natural(weight: &Number) -> UBig {
     weight.to_natural().expect("the weights of dice are whole")
 }
 
@@ -128,12 +133,12 @@ fn convolve(
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::value::Dice;
+    use crate::value::Total;
 
     #[test]
     fn blocks_of_any_length_give_the_weights_of_all_the_dice_together() {
         let budget = Budget::default();
-        let [a, b, both] = [20, 13, 33].map(|count| Dice::standard(count, 6, &budget).unwrap().faces);
+        let [a, b, both] = [20, 13, 33].map(|count| Total::even(6).unwrap().times(count, &budget).unwrap().faces);
         let weights = |faces| WeightRun { faces, reversed: false };
         for block_words in [1, 2, 7, 64, 132, 1000] {
             let found = convolve(weights(&a), weights(&b), both.total(), block_words, &budget).unwrap();

@@ -4,12 +4,12 @@ use dashu_base::Gcd;
 use dashu_int::UBig;
 use foldhash::HashMap;
 
-use super::{Dice, as_range_if_whole, too_many_outcomes};
+use super::{Total, too_many_outcomes};
 use crate::budget::Budget;
 use crate::limits;
 use crate::number::{Number, check_bits};
 use crate::value::face::Face;
-use crate::value::{Fault, List, Value};
+use crate::value::{Fault, Value};
 
 /// Adds up the weight of each face.
 #[derive(Default)]
@@ -38,7 +38,7 @@ impl FaceWeights {
         Ok(())
     }
 
-    pub fn into_dice(self, budget: &Budget) -> Result<Dice, Fault> {
+    pub fn into_dice(self, budget: &Budget) -> Result<Total, Fault> {
         let Self { places, mut entries } = self;
         drop(places);
         budget.reserve(size_of_val(&entries[..]))?;
@@ -46,21 +46,12 @@ impl FaceWeights {
             (Some(a), Some(b)) => a.total_cmp(b),
             (a, b) => b.is_some().cmp(&a.is_some()),
         });
-        dice_of(entries, budget)
+        Total::ordered(entries, budget)
     }
 }
 
-/// From distinct faces in order, and their weights.
-pub(super) fn dice_of(entries: Vec<(Value, Number)>, budget: &Budget) -> Result<Dice, Fault> {
-    budget.reserve(size_of_val(&entries[..]))?;
-    let (faces, weights): (Vec<Value>, Vec<Number>) = entries.into_iter().unzip();
-    let weights = lowest_terms(weights, budget)?;
-    let total = weights.iter().try_fold(Number::ZERO, |sum, weight| sum.add(weight))?;
-    Ok(Dice::from_weights(as_range_if_whole(List::new(faces)?)?, weights, total))
-}
-
 /// Scales exact positive weights to whole numbers with no common factor.
-fn lowest_terms(weights: Vec<Number>, budget: &Budget) -> Result<Vec<Number>, Fault> {
+pub(super) fn lowest_terms(weights: Vec<Number>, budget: &Budget) -> Result<Vec<Number>, Fault> {
     let (mut common, mut multiple) = (UBig::ZERO, UBig::ONE);
     for (step, weight) in weights.iter().filter_map(Number::to_ratio).enumerate() {
         budget.check_at(step)?;
