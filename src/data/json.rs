@@ -155,6 +155,10 @@ impl Serialize for Json<'_, Value> {
                 let is_table = matches!(list.iter().next(), Some(Value::Record(_)));
                 form.array(serializer, is_table, list.iter().map(|item| Json(item, form)))
             }
+            Value::Bag(bag) => {
+                object!(form, serializer, "bag", "items" => Json(Value::from(bag.items().clone()), form))
+                    .end()
+            }
             Value::Record(record) => serializer
                 .collect_map(record.iter().map(|(field, value)| (field.as_str(), Json(value.clone(), form)))),
             Value::Arrow(arrow) => {

@@ -288,7 +288,7 @@ pub(super) fn check_commas(items: &[Expr]) -> Result<()> {
 
 pub(crate) fn items_to_go_through(value: &Value) -> Result<&List, Fault> {
     let help = match value {
-        Value::List(list) => return Ok(list),
+        _ if let Some(list) = value.as_items() => return Ok(list),
         Value::Number(_) => format!("to count, write a range: `1..{}`", value.brief()),
         _ if value.as_distribution().is_some() => {
             format!("name it, as in `let r = …`; {}", advice::weighted_sum("r"))

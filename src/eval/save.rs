@@ -188,7 +188,7 @@ fn misfit(holds: &str, value: &Value, at: Span) -> Diagnostic {
         Value::List(list) if list.iter().next().is_some_and(|item| item.as_distribution().is_some()) => {
             "save one of them, as in `xs[1]`, or compare them in a table like `[{ n: n, a: a.chance(n), b: b.chance(n) } for n in 1..20]`"
         }
-        Value::List(_) => "make a table of it, as in `[{ value: x } for x in xs]`",
+        Value::List(_) | Value::Bag(_) => "make a table of it, as in `[{ value: x } for x in xs]`",
         Value::Record(_) => "put it in `[ ]` to make a table of one row",
         _ if let Some(object) = value.as_queryable() => object.saving_help(),
         _ => "make a table of it, as in `[{ value: x }]`",

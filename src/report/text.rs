@@ -49,6 +49,7 @@ fn piece(item: &Item, width: usize) -> Fragment {
             Some(model) => Fragment::Block(table::of_records(list, &model)),
             None => Fragment::Inline(Value::from(list.clone()).to_string()),
         },
+        Item::Plain(Value::Bag(bag)) => Fragment::Inline(bag.shortest_text()),
         Item::Plain(value) => Fragment::Inline(value.to_string()),
         Item::Record(record, items) if record.values().iter().all(holds_only_opaque) => {
             let section = |(field, item): (_, &[Item])| format!("{field}:\n{}", of_show(item, width));

@@ -37,8 +37,9 @@ impl Arguments<'_> {
         Ok(whole.to_i64_saturating().unwrap_or_default())
     }
 
+    /// A list, or the ascending list of a bag.
     pub fn list(&self, index: usize) -> Result<&List, Fault> {
-        self.value(index).as_list().ok_or_else(|| self.needs(index, "a list"))
+        self.value(index).as_items().ok_or_else(|| self.needs(index, "a list"))
     }
 
     /// The game, play or simulation that a query is asked of.
@@ -67,7 +68,7 @@ impl Arguments<'_> {
             _ if given.as_distribution().is_some() => {
                 "ask the distribution for a figure first, such as `.mean` or `.chance(3)`".into()
             }
-            (Value::List(_), _) => "work item by item, as in `[… for x in xs]`".into(),
+            (Value::List(_) | Value::Bag(_), _) => "work item by item, as in `[… for x in xs]`".into(),
             (_, "a list") if name == "play" => "list the results, as in `play(dice: [1, 6, 3])`".into(),
             (Value::Text(_), "a list") => {
                 format!("a text is not a list of letters: list the items, as in `{name}([…])`")

@@ -59,7 +59,7 @@ pub(crate) fn tolerance(value: &Value) -> Result<&Number, Fault> {
 
 /// `item in list`
 pub(crate) fn contains(list: &Value, item: &Value, budget: &Budget) -> Result<bool, Fault> {
-    let Value::List(list) = list else {
+    let Some(list) = list.as_items() else {
         let message = format!("`in` looks in a list, not in {}", list.kind());
         let help = if list.as_distribution().is_some() {
             "ask for `.chance(x)`; whether it is possible at all, its `.outcomes` tell"
@@ -167,6 +167,12 @@ fn different_kinds(a: &Value, b: &Value) -> Fault {
         _ if a.as_distribution().is_some() || b.as_distribution().is_some() => {
             "ask the distribution for a number, as in `.mean`, `.chance(3)` or `.at_least(3)`"
         }
+        (Value::Bag(_), Value::List(_)) | (Value::List(_), Value::Bag(_)) => {
+            "make a bag of the list with `bag(…)`, or a list of the bag with `sort(…)`"
+        }
+        (Value::Bag(_), _) | (_, Value::Bag(_)) => {
+            "look for an item with `in`, or compare the bag's `length`"
+        }
         (Value::List(_), _) | (_, Value::List(_)) => {
             "compare one item, as in `xs[1]`, or look for it with `in`"
         }
@@ -205,6 +211,7 @@ impl Matcher<'_> {
                 Ok((self.numbers)(&a.item.from, &b.item.from)? && (self.numbers)(&a.item.to, &b.item.to)?)
             }
             (Value::List(a), Value::List(b)) => Ok(a.len() == b.len() && self.all(a.iter().zip(b.iter()))?),
+            (Value::Bag(a), Value::Bag(b)) => Ok(a == b),
             (Value::Record(a), Value::Record(b)) if self.as_written && a.fields() != b.fields() => Ok(false),
             (Value::Record(a), Value::Record(b)) => match b.aligned_with(a) {
                 Some(aligned) => self.all(a.values().iter().cloned().zip(aligned.into_iter().cloned())),

@@ -17,7 +17,8 @@ impl Extent {
     /// Ten times the longest list, so that the longest table can still be compared and shown.
     const WALKABLE: usize = 10 * limits::SIZE;
 
-    pub(super) fn of_range(length: usize) -> Self {
+    /// Of a list whose items hold no others.
+    pub(super) fn flat(length: usize) -> Self {
         Self { depth: 1, items: length as u32 + 1 }
     }
 
@@ -47,6 +48,7 @@ impl Value {
     pub fn extent(&self) -> Extent {
         match self {
             Self::List(list) => list.extent(),
+            Self::Bag(bag) => bag.items().extent(),
             Self::Record(record) => record.extent(),
             Self::Object(object) if let Some(contents) = object.item.contents() => contents.extent(),
             _ => Extent { depth: 0, items: 1 },
@@ -60,6 +62,7 @@ impl Value {
             Self::Number(number) => number.is_long(),
             Self::Text(text) => text.item.len() > 10_000,
             Self::Object(object) => object.item.written_size() > 10_000,
+            Self::Bag(bag) => bag.runs().len() > 100,
             Self::Dice(_) => true,
             _ => false,
         }
@@ -99,6 +102,7 @@ impl<'a> WrittenSize<'a> {
             Value::Truth(_) => 5,
             Value::Text(text) => text.item.len() + 2,
             Value::List(_) => 2,
+            Value::Bag(_) => 5,
             Value::Record(record) => record.fields().iter().map(|field| field.len() + 2).sum(),
             Value::Arrow(arrow) => digits(&arrow.item.from) + digits(&arrow.item.to) + 4,
             Value::Object(object) if !value.is_opaque() => object.item.written_size(),
@@ -106,6 +110,7 @@ impl<'a> WrittenSize<'a> {
         })?;
         match value {
             Value::List(list) => list.iter().try_fold(true, |plain, item| Ok(self.part(&item)? && plain)),
+            Value::Bag(bag) => self.part(&bag.items().clone().into()),
             Value::Record(record) => {
                 record.values().iter().try_fold(true, |plain, item| Ok(self.part(item)? && plain))
             }

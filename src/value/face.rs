@@ -15,18 +15,18 @@ pub(super) fn check(face: &Value) -> Result<(), Fault> {
             "dice are exact, but this number is not",
             "make it exact with `round(x, digits)`",
         )),
-        Value::Number(_) | Value::Text(_) | Value::Truth(_) => Ok(()),
+        Value::Number(_) | Value::Text(_) | Value::Truth(_) | Value::Bag(_) => Ok(()),
         Value::List(list) => list.iter().try_for_each(|item| check(&item)),
         _ => {
             let message = format!("{} cannot be the face of a die", face.kind());
-            Err(Fault::wrong_type(message, "a face is a number, a text, a truth, or a list of those"))
+            Err(Fault::wrong_type(message, "a face is a number, a text, a truth, a bag, or a list of those"))
         }
     }
 }
 
 /// Like `check`, for a face that is about to be hashed.
 pub(super) fn admit(face: &Value, budget: &Budget) -> Result<(), Fault> {
-    if let Value::List(_) = face {
+    if let Value::List(_) | Value::Bag(_) = face {
         WrittenSize::new(budget).add(face)?;
         budget.check()?;
     } else if face.is_long() {
@@ -45,6 +45,7 @@ impl PartialEq for Face {
             (Value::Text(a), Value::Text(b)) => a.item == b.item,
             (Value::Truth(a), Value::Truth(b)) => a == b,
             (Value::List(a), Value::List(b)) => a.iter().map(Face).eq(b.iter().map(Face)),
+            (Value::Bag(a), Value::Bag(b)) => a == b,
             _ => false,
         }
     }
@@ -62,6 +63,9 @@ impl Hash for Face {
             Value::List(list) => {
                 list.len().hash(state);
                 list.iter().for_each(|item| Face(item).hash(state));
+            }
+            Value::Bag(bag) => {
+                bag.runs().iter().for_each(|(item, copies)| (Face(item.clone()), copies).hash(state))
             }
             _ => {}
         }

@@ -32,6 +32,9 @@ pub(crate) fn sum(arguments: &Arguments) -> Result<Value, Fault> {
 
 pub(crate) fn sort(arguments: &Arguments) -> Result<Value, Fault> {
     let list = arguments.list(0)?;
+    if let Value::Bag(_) = arguments.value(0) {
+        return Ok(list.clone().into());
+    }
     for (step, item) in list.iter().enumerate() {
         arguments.budget.check_at(step)?;
         compare::strict_order(&list.at(0), &item).map_err(|fault| fault.of_operand(0))?;

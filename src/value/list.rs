@@ -1,4 +1,4 @@
-//! Lists. A range is a list that is never written out.
+//! Lists. A range is a list that is never written out, and so are the items of a bag.
 
 use std::sync::Arc;
 
@@ -10,8 +10,16 @@ use crate::limits;
 pub(crate) struct List(Arc<Items>);
 
 enum Items {
-    Range { first: i64, length: usize },
+    Range {
+        first: i64,
+        length: usize,
+    },
     Values(Vec<Value>, Extent),
+    /// Items that hold no others, each with its number of copies; and how many items there are up to the end of each run.
+    Runs {
+        runs: Box<[(Value, usize)]>,
+        ends: Box<[usize]>,
+    },
 }
 
 impl List {
@@ -27,6 +35,16 @@ impl List {
         let length = usize::try_from((i128::from(last) - i128::from(first) + 1).max(0)).unwrap_or(usize::MAX);
         Self::check_length(length)?;
         Ok(Self(Arc::new(Items::Range { first, length })))
+    }
+
+    /// The caller has checked the length.
+    pub(super) fn of_runs(runs: Vec<(Value, usize)>) -> Self {
+        let mut end = 0;
+        let ends = runs.iter().map(|(_, copies)| {
+            end += copies;
+            end
+        });
+        Self(Arc::new(Items::Runs { ends: ends.collect(), runs: runs.into() }))
     }
 
     /// Gathers `items`, within the limits on size and memory.
@@ -73,6 +91,7 @@ impl List {
         match &*self.0 {
             Items::Range { length, .. } => *length,
             Items::Values(values, _) => values.len(),
+            Items::Runs { ends, .. } => ends.last().copied().unwrap_or(0),
         }
     }
 
@@ -86,6 +105,7 @@ impl List {
         match &*self.0 {
             Items::Range { first, .. } => Value::from(first + index as i64),
             Items::Values(values, _) => values[index].clone(),
+            Items::Runs { runs, ends } => runs[ends.partition_point(|end| *end <= index)].0.clone(),
         }
     }
 
@@ -105,6 +125,16 @@ impl List {
         }
     }
 
+    pub(super) fn as_runs(&self) -> Option<&[(Value, usize)]> {
+        if let Items::Runs { runs, .. } = &*self.0 { Some(runs) } else { None }
+    }
+
+    /// How many items lie in the runs up to and including this one, in a list that is made of runs.
+    pub(super) fn end_of_run(&self, run: usize) -> usize {
+        let Items::Runs { ends, .. } = &*self.0 else { unreachable!("it is made of runs") };
+        ends[run]
+    }
+
     /// How many items come before the first for which `before` fails, in a list sorted that way.
     pub fn partition_point(&self, mut before: impl FnMut(&Value) -> bool) -> usize {
         let (mut low, mut high) = (0, self.len());
@@ -117,7 +147,7 @@ impl List {
 
     pub(super) fn extent(&self) -> Extent {
         match &*self.0 {
-            Items::Range { length, .. } => Extent::of_range(*length),
+            Items::Range { .. } | Items::Runs { .. } => Extent::flat(self.len()),
             Items::Values(_, extent) => *extent,
         }
     }

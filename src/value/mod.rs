@@ -2,6 +2,7 @@
 
 pub(crate) mod advice;
 mod arguments;
+pub(crate) mod bag;
 pub(crate) mod compare;
 mod dice;
 mod distribution;
@@ -15,6 +16,7 @@ mod list;
 mod object;
 mod open_ended;
 pub(crate) mod operators;
+pub(crate) mod parts;
 mod print;
 mod record;
 mod sampled;
@@ -25,6 +27,7 @@ use std::sync::Arc;
 
 use arcstr::ArcStr;
 
+pub(crate) use bag::Bag;
 pub(crate) use dice::Dice;
 pub(crate) use distribution::{Distribution, Listing, Scale, Tail, Title, pass_on_queries};
 pub(crate) use extent::{Extent, WrittenSize};
@@ -47,6 +50,7 @@ pub(crate) enum Value {
     Truth(bool),
     Text(Arc<Placed<ArcStr>>),
     List(List),
+    Bag(Bag),
     Record(Record),
     Arrow(Arc<Placed<Arrow>>),
     Dice(Arc<Dice>),
@@ -94,6 +98,7 @@ impl Value {
             Self::Truth(_) => "a truth",
             Self::Text(_) => "a text",
             Self::List(_) => "a list",
+            Self::Bag(_) => "a bag",
             Self::Record(_) => "a record",
             Self::Arrow(_) => "a teleporter",
             Self::Dice(_) => "a die",
@@ -146,6 +151,11 @@ impl Value {
 
     pub fn as_list(&self) -> Option<&List> {
         if let Self::List(list) = self { Some(list) } else { None }
+    }
+
+    /// A list, or the ascending list of a bag.
+    pub fn as_items(&self) -> Option<&List> {
+        if let Self::Bag(bag) = self { Some(bag.items()) } else { self.as_list() }
     }
 
     pub fn as_distribution(&self) -> Option<&dyn Distribution> {

@@ -27,6 +27,9 @@ impl Arithmetic {
             (Value::Text(_), Value::Text(_)) | (Value::List(_), Value::List(_)) if self == Self::Add => {
                 join(&[a.clone(), b.clone()], budget)
             }
+            (Value::Bag(bag), _) if matches!(self, Self::Add | Self::Subtract) => {
+                Ok(bag.change(self, b, budget).map_err(|fault| fault.of_operand(1))?.into())
+            }
             (Value::Dice(_) | Value::Number(_), Value::Dice(_) | Value::Number(_)) if combines_dice => {
                 let (a, b) =
                     (as_dice(a).map_err(|f| f.of_operand(0))?, as_dice(b).map_err(|f| f.of_operand(1))?);
@@ -56,6 +59,15 @@ impl Arithmetic {
         };
         let help = if either(|side| matches!(side, Value::Distribution(_))) {
             "a game's distributions are not independent, so they do not combine; ask for numbers first, as in `.mean`"
+        } else if either(|side| matches!(side, Value::Bag(_))) {
+            match self {
+                Self::Add | Self::Subtract => {
+                    "put the bag first, as in `b + [1]`, or make a list of it with `sort(b)`"
+                }
+                _ => {
+                    "work item by item, as in `bag([2 * x for x in b])`; to repeat the items, write `bag(b, copies: 2)`"
+                }
+            }
         } else if either(|side| matches!(side, Value::List(_))) {
             match self {
                 Self::Add => {
@@ -144,6 +156,10 @@ pub(crate) fn arrow(from: &Value, to: &Value, origin: Option<Span>) -> Result<Va
 
 /// `list[position]`
 pub(crate) fn index(list: &Value, position: &Value) -> Result<Value, Fault> {
+    if let Value::Bag(_) = list {
+        let help = "take the item from its ascending list, as in `sort(b)[1]`";
+        return Err(Fault::wrong_type("the items of a bag have no positions", help).of_operand(0));
+    }
     let Value::List(list) = list else {
         let help = match list {
             Value::Record(_) => "read a field by its name, as in `row.sticks`",

@@ -22,6 +22,7 @@ impl fmt::Display for Value {
                 }
                 f.write_char(']')
             }
+            Self::Bag(bag) => bag.fmt(f),
             Self::Record(record) if record.fields().is_empty() => f.write_str("{}"),
             Self::Record(record) => {
                 for (index, (field, value)) in record.iter().enumerate() {

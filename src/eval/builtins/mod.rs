@@ -1,5 +1,6 @@
 //! The one table of built-ins, which the evaluator, the rule compiler, `:help`, completion and the manual all read.
 
+mod bags;
 mod distributions;
 mod functions;
 mod row;
@@ -22,7 +23,7 @@ pub(crate) type Synonyms = &'static [(&'static [&'static str], &'static str)];
 impl Builtins {
     /// All the functions, and the constants.
     pub fn functions(&self) -> impl Iterator<Item = &'static Builtin> + use<> {
-        functions::FUNCTIONS.iter().chain(self.functions.iter().copied().flatten())
+        functions::FUNCTIONS.iter().chain(bags::FUNCTIONS).chain(self.functions.iter().copied().flatten())
     }
 
     pub fn function(&self, name: &str) -> Option<&'static Builtin> {

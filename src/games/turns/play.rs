@@ -262,7 +262,7 @@ pub(super) fn limit(call: &Call, index: usize) -> Result<u64, Fault> {
 }
 
 fn explain(error: Unplayable, call: &Call) -> Failure {
-    let given = call.arguments.optional(3).and_then(Value::as_list);
+    let given = call.arguments.optional(3).and_then(Value::as_items);
     let place = |first: usize, last: usize| -> Span {
         match call.exprs[3] {
             Some(expr) => match &expr.kind {

@@ -8,6 +8,7 @@ pub(crate) fn dice_to_roll(value: &Value) -> Result<&Arc<Dice>, Fault> {
     let Value::Dice(dice) = value else {
         let help = match value {
             Value::List(_) => "make a die of the list: `roll(die([1, 2]))`".into(),
+            Value::Bag(_) => "make a die of its items: `roll(die(b))`".into(),
             Value::Distribution(_) => advice::as_dice(),
             _ => "write it like `roll(d6)`".into(),
         };

@@ -123,7 +123,7 @@ impl Lowering<'_> {
     }
 
     fn repeat(&mut self, binder: &Binder, body: &[Act]) -> Evaluated<()> {
-        let list = self.value(&binder.list)?;
+        let list = self.sequence(&binder.list)?;
         let list = self.code.snapshot(&list);
         let (length, outer) = (self.length(&list, binder.list.span)?, self.dynamic_steps);
         let outcome = self.for_each(&list, &length, binder.list.span, &mut |this, item, _| {

@@ -2,12 +2,14 @@
 
 use super::Lowering;
 use super::builder::OpenRegion;
+use crate::budget::Budget;
 use crate::eval::expression::items_to_go_through;
 use crate::eval::failure::Evaluated;
 use crate::limits;
 use crate::rules::ir::{Atom, InstructionKind, Reduction, Root, Rvalue, ScalarType, Type};
 use crate::span::Span;
 use crate::syntax::tree::{Clause, Comprehension, Expr, Operator};
+use crate::value::{Bag, Fault, List, Value};
 
 /// A loop is unrolled if it has at most this many rounds, and makes at most `MOST_COPIES` with those around it.
 const LONGEST_UNROLLED: usize = 40;
@@ -32,6 +34,27 @@ impl Yields {
 }
 
 impl<'a> Lowering<'a> {
+    /// The list that a `for` goes through.
+    pub(super) fn sequence(&mut self, expr: &Expr) -> Evaluated<Atom> {
+        self.as_list(expr, |bag, _| Ok(bag.items().clone()))
+    }
+
+    /// The list of a move's arguments. Like items of a bag make one move.
+    pub(super) fn options(&mut self, expr: &Expr) -> Evaluated<Atom> {
+        self.as_list(expr, Bag::distinct)
+    }
+
+    fn as_list(&mut self, expr: &Expr, of_bag: fn(&Bag, &Budget) -> Result<List, Fault>) -> Evaluated<Atom> {
+        let value = self.value(expr)?;
+        if value.length().is_some() || matches!(value, Atom::Range(_)) {
+            return Ok(value);
+        }
+        self.apply(expr.span, vec![value], move |values, budget| match &values[0] {
+            Value::Bag(bag) => of_bag(bag, budget).map(Value::from),
+            other => items_to_go_through(other).map(|_| other.clone()),
+        })
+    }
+
     /// How many items `list` has; below 0 for some empty ranges.
     pub(super) fn length(&mut self, list: &Atom, span: Span) -> Evaluated<Atom> {
         if let Some(length) = list.length() {
@@ -138,7 +161,7 @@ impl<'a> Lowering<'a> {
                 self.when(condition, |this| this.clauses(item, rest, give))
             }
             Some((Clause::For(binder), rest)) => {
-                let list = self.value(&binder.list)?;
+                let list = self.sequence(&binder.list)?;
                 let length = self.length(&list, binder.list.span)?;
                 self.for_each(&list, &length, binder.list.span, &mut |this, value, _| {
                     this.locals.insert(binder.name.span, value);

@@ -101,7 +101,7 @@ impl Lowering<'_> {
         take: &mut dyn FnMut(&mut Self, Atom) -> Evaluated<()>,
     ) -> Evaluated<()> {
         let Some((binder, rest)) = binders.split_first() else { return take(self, so_far.number) };
-        let (span, list) = (binder.list.span, self.value(&binder.list)?);
+        let (span, list) = (binder.list.span, self.options(&binder.list)?);
         let length = self.length(&list, span)?;
         let place_value = if rest.is_empty() {
             0.into()
@@ -130,7 +130,7 @@ impl Lowering<'_> {
     /// Binds the arguments that the `number` of a choice stands for. False if there is never a choice.
     fn bind_arguments(&mut self, binders: &[Binder], mut number: Atom) -> Evaluated<bool> {
         for (index, binder) in binders.iter().enumerate() {
-            let (span, list) = (binder.list.span, self.value(&binder.list)?);
+            let (span, list) = (binder.list.span, self.options(&binder.list)?);
             if list.length() == Some(0) {
                 return Ok(false);
             }
