@@ -34,9 +34,7 @@ impl Evaluator<'_> {
                 Value::Text(Arc::new(Placed { item: text.clone(), origin: Some(expr.span) }))
             }
             ExprKind::Truth(truth) => (*truth).into(),
-            ExprKind::Dice { count, sides } => {
-                Dice::standard((*count).into(), (*sides).into())?.into()
-            }
+            ExprKind::Dice { count, sides } => Dice::standard((*count).into(), (*sides).into())?.into(),
             ExprKind::Call(call) => self.call(call, expr.span)?,
             ExprKind::List(items) => {
                 check_commas(items)?;
@@ -288,7 +286,7 @@ pub(super) fn check_commas(items: &[Expr]) -> Result<()> {
 
 pub(crate) fn items_to_go_through(value: &Value) -> Result<&List, Fault> {
     let help = match value {
-        Value::List(list) => return Ok(list),
+        _ if let Some(list) = value.as_items() => return Ok(list),
         Value::Number(_) => format!("to count, write a range: `1..{}`", value.brief()),
         _ if value.as_distribution().is_some() => {
             format!("name it, as in `let r = …`; {}", advice::weighted_sum("r"))

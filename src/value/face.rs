@@ -16,18 +16,18 @@ pub(super) fn check(face: &Value) -> Result<(), Fault> {
             "dice are exact, but this number is not",
             "make it exact with `round(x, digits)`",
         )),
-        Value::Number(_) | Value::Text(_) | Value::Truth(_) => Ok(()),
+        Value::Number(_) | Value::Text(_) | Value::Truth(_) | Value::Bag(_) => Ok(()),
         Value::List(list) => list.iter().try_for_each(|item| check(&item)),
         _ => {
             let message = format!("{} cannot be the face of a die", face.kind());
-            Err(Fault::wrong_type(message, "a face is a number, a text, a truth, or a list of those"))
+            Err(Fault::wrong_type(message, "a face is a number, a text, a truth, a bag, or a list of those"))
         }
     }
 }
 
 /// Like `check`, for a face that is about to be hashed.
 pub(super) fn admit(face: &Value, budget: &Budget) -> Result<(), Fault> {
-    if let Value::List(_) = face {
+    if let Value::List(_) | Value::Bag(_) = face {
         WrittenSize::new(budget).add(face)?;
         budget.check()?;
     } else if face.is_long() {
@@ -36,19 +36,22 @@ pub(super) fn admit(face: &Value, budget: &Budget) -> Result<(), Fault> {
     check(face)
 }
 
-/// The order of the members of a pool: numbers, texts, truths, and then lists, item by item.
+/// The order of the members of a pool: numbers, texts, truths, and then lists and bags, item by item.
 pub(super) fn order(a: &Value, b: &Value) -> Ordering {
     let kind = |face: &Value| match face {
         Value::Number(_) => 0,
         Value::Text(_) => 1,
         Value::Truth(_) => 2,
-        _ => 3,
+        Value::List(_) => 3,
+        _ => 4,
     };
     match (a, b) {
         (Value::Number(a), Value::Number(b)) => a.total_cmp(b),
         (Value::Text(a), Value::Text(b)) => a.item.cmp(&b.item),
         (Value::Truth(a), Value::Truth(b)) => a.cmp(b),
-        (Value::List(a), Value::List(b)) => {
+        _ if kind(a) == kind(b)
+            && let (Some(a), Some(b)) = (a.as_items(), b.as_items()) =>
+        {
             let mut items = a.iter().zip(b.iter()).map(|(a, b)| order(&a, &b));
             items.find(|order| order.is_ne()).unwrap_or(a.len().cmp(&b.len()))
         }
@@ -67,6 +70,7 @@ impl PartialEq for Face {
             (Value::Text(a), Value::Text(b)) => a.item == b.item,
             (Value::Truth(a), Value::Truth(b)) => a == b,
             (Value::List(a), Value::List(b)) => a.iter().map(Face).eq(b.iter().map(Face)),
+            (Value::Bag(a), Value::Bag(b)) => a == b,
             _ => false,
         }
     }
@@ -84,6 +88,9 @@ impl Hash for Face {
             Value::List(list) => {
                 list.len().hash(state);
                 list.iter().for_each(|item| Face(item).hash(state));
+            }
+            Value::Bag(bag) => {
+                bag.runs().iter().for_each(|(item, copies)| (Face(item.clone()), copies).hash(state))
             }
             _ => {}
         }

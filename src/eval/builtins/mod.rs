@@ -1,11 +1,14 @@
 //! The one table of built-ins, which the evaluator, the rule compiler, `:help`, completion and the manual all read.
 
+mod bags;
 mod distributions;
 mod functions;
+mod pools;
 mod row;
 
 pub(super) use distributions::DISTRIBUTION;
 pub(super) use functions::{ARROW, ESTIMATE};
+pub(super) use pools::{BAG, POOL};
 pub(crate) use row::{Builtin, BuiltinEffect, Call, Group, ResultKind, Run, bare_parameter, usage};
 
 /// All the built-ins. The fields hold those that the games add to the language's own.
@@ -22,7 +25,11 @@ pub(crate) type Synonyms = &'static [(&'static [&'static str], &'static str)];
 impl Builtins {
     /// All the functions, and the constants.
     pub fn functions(&self) -> impl Iterator<Item = &'static Builtin> + use<> {
-        functions::FUNCTIONS.iter().chain(self.functions.iter().copied().flatten())
+        functions::FUNCTIONS
+            .iter()
+            .chain(pools::FUNCTIONS)
+            .chain(bags::FUNCTIONS)
+            .chain(self.functions.iter().copied().flatten())
     }
 
     pub fn function(&self, name: &str) -> Option<&'static Builtin> {
@@ -31,7 +38,7 @@ impl Builtins {
 
     /// All the queries, in the order of the manual.
     pub fn query_groups(&self) -> impl Iterator<Item = &'static Group> + use<> {
-        [&ARROW, &DISTRIBUTION].into_iter().chain(self.groups.iter().copied()).chain([&ESTIMATE])
+        [&ARROW, &DISTRIBUTION, &POOL, &BAG].into_iter().chain(self.groups.iter().copied()).chain([&ESTIMATE])
     }
 
     /// Something that answers the query `name`, as its example writes it.

@@ -7,7 +7,7 @@ use super::queries::{Answers, QUERIES, numbers};
 use super::solver::BoardSolver;
 use super::{Board, Overshoot, Square, picture, teleporters};
 use crate::budget::Budget;
-use crate::diagnostic::Result;
+use crate::diagnostic::{Diagnostic, Result};
 use crate::eval::builtins::Synonyms;
 use crate::eval::context::Context;
 use crate::eval::declaration::{
@@ -164,7 +164,8 @@ fn build(settings: &Settings, context: &Context, parent: Option<&Declared>) -> R
 fn whole_dice(setting: &SettingValue, context: &Context) -> Result<Arc<Dice>> {
     match &setting.value {
         Value::Dice(dice) => {
-            let total = dice.total(&context.budget).map_err(|fault| Diagnostic::from(fault).or_at(setting.span))?;
+            let total =
+                dice.total(&context.budget).map_err(|fault| Diagnostic::from(fault).or_at(setting.span))?;
             match total.faces().list().iter().all(|face| face.as_i64().is_some()) {
                 true => Ok(dice.clone()),
                 false => Err(setting.invalid("dice whose results are whole numbers of up to 18 digits")),

@@ -196,7 +196,6 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::budget::Budget;
     use crate::solve::simulate::checks::{assert_agrees_with_solver, assert_same_as_plain, setups};
     use crate::value::Total;
 

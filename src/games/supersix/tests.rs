@@ -13,7 +13,7 @@ use crate::solve::chain::Reward;
 use crate::solve::decision::BestPlay;
 use crate::solve::{ChainAnalysis, Ending, Error, Model as _};
 use crate::testing::{seeded, spent_after};
-use crate::value::{Total, FaultKind};
+use crate::value::{FaultKind, Total};
 
 const REWARDS: [Reward; 2] = [Reward::ROLLS, Reward::TURNS];
 

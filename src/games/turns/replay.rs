@@ -4,7 +4,7 @@ use crate::budget::Budget;
 use crate::solve::builder::trace::Rolled;
 use crate::solve::random::Stream;
 use crate::solve::{Action, Die, Ending, Error, Halt, Model, Multinomial, Next, Policy, Sampler};
-use crate::value::{Total, Fault, Finite, List, Value};
+use crate::value::{Fault, Finite, List, Total, Value};
 
 pub(crate) struct PlaySetup<'a> {
     pub seed: u64,

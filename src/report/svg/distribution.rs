@@ -208,7 +208,8 @@ fn named_chances(listing: &Listing) -> Vec<(String, f64)> {
         other => rounded(&other),
     };
     let head = listing.head.iter().map(|head| (format!("{} or less", head.from), head.chance.to_f64()));
-    let mut named: Vec<_> = head.chain(all.into_iter().map(|(index, chance)| (name(index), chance))).collect();
+    let mut named: Vec<_> =
+        head.chain(all.into_iter().map(|(index, chance)| (name(index), chance))).collect();
     if !others.is_empty() {
         named.push((format!("{} others", others.len()), others.iter().map(|(_, chance)| chance).sum()));
     }

@@ -6,7 +6,7 @@ use super::assembler::push;
 use super::{Generator, boxed, identity};
 use crate::rules::ir::Atom;
 use crate::rules::machine::{Handful, Op, Operand, ascending};
-use crate::value::{Total, Fault, Value};
+use crate::value::{Fault, Total, Value};
 
 impl Generator<'_> {
     pub(super) fn roll(&mut self, dice: &Atom, count: Option<&Atom>, to: &Operand) -> Result<(), Fault> {

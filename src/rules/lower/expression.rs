@@ -77,9 +77,8 @@ impl Lowering<'_> {
                 .at(span, |_| Ok(Atom::Constant(Number::decimal(&decimal.digits, decimal.exponent)?.into()))),
             ExprKind::Text(text) => Ok(Atom::Constant(Value::text(text.clone()))),
             ExprKind::Truth(truth) => Ok(Atom::Constant((*truth).into())),
-            ExprKind::Dice { count, sides } => self.at(span, |code| {
-                Ok(Atom::Constant(Dice::standard((*count).into(), (*sides).into())?.into()))
-            }),
+            ExprKind::Dice { count, sides } => self
+                .at(span, |_| Ok(Atom::Constant(Dice::standard((*count).into(), (*sides).into())?.into()))),
             ExprKind::Name(name) => match self.meaning(span)? {
                 Meaning::Value(value) => Ok(value),
                 Meaning::Builtin(Builtin { run: Run::Constant(constant), .. }) => {

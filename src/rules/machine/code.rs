@@ -13,7 +13,7 @@ use crate::budget::Budget;
 use crate::rules::ir::{Calculation, Operation, ScalarType};
 use crate::solve::{Ending, Multinomial};
 use crate::span::Span;
-use crate::value::{Total, Fault, List, Value, operators};
+use crate::value::{Fault, List, Total, Value, operators};
 
 pub(crate) type Address = u32;
 

@@ -8,7 +8,7 @@ use super::code::Handful;
 use crate::budget::Budget;
 use crate::rules::ir::{count_to_roll, dice_to_roll};
 use crate::solve::{Halt, Sampler};
-use crate::value::{Total, Fault, List, Value, compare};
+use crate::value::{Fault, List, Total, Value, compare};
 
 /// About how many bytes of dice all threads together remember, and what a face takes with its weight.
 const CACHE_BYTES: usize = 4 << 20;
@@ -52,7 +52,8 @@ impl DiceCache {
         sampler: &mut dyn Sampler,
         budget: &Budget,
     ) -> Result<Value, Halt> {
-        let (dice, count) = (dice_to_roll(&operands[0], budget)?, operands.get(1).map(count_to_roll).transpose()?);
+        let (dice, count) =
+            (dice_to_roll(&operands[0], budget)?, operands.get(1).map(count_to_roll).transpose()?);
         let handful = self.get(dice, count, budget)?;
         let (faces, die) = (handful.dice.faces().list(), (&*handful.dice).into());
         Ok(match count {

@@ -70,7 +70,12 @@ impl Dice {
     }
 
     /// `a + b`, `a - b` or `a * b`, where each side is dice or a number.
-    pub(super) fn combine(a: &Value, operator: Arithmetic, b: &Value, budget: &Budget) -> Result<Self, Fault> {
+    pub(super) fn combine(
+        a: &Value,
+        operator: Arithmetic,
+        b: &Value,
+        budget: &Budget,
+    ) -> Result<Self, Fault> {
         let total = |operand: usize, side: &Value| {
             let total = match side {
                 Value::Dice(dice) if operator == Arithmetic::Multiply && a.kind() == b.kind() => {

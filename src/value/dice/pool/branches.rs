@@ -78,10 +78,13 @@ impl Remaining {
         if last == *self.possible(step).end() {
             *done *= step.odds.ways_of_rest(count - last);
         } else {
-            let not_done = others.iter().zip(fewest..).map(|(ways, shown)| ways * step.odds.ways_of_rest(count - shown));
+            let not_done =
+                others.iter().zip(fewest..).map(|(ways, shown)| ways * step.odds.ways_of_rest(count - shown));
             *done = step.odds.all_ways(count) - not_done.sum::<UBig>();
         }
-        for slot in schedule.slots[step.pool].clone().filter(|slot| *slot != step.slot && self.counts[*slot] > 0) {
+        for slot in
+            schedule.slots[step.pool].clone().filter(|slot| *slot != step.slot && self.counts[*slot] > 0)
+        {
             *done *= totals[slot].pow(self.counts[slot] as usize);
         }
         ways

@@ -84,10 +84,18 @@ fn edges(
 ) -> Result<(Map<Remaining, Vec<Edge>>, Vec<Edge>), Fault> {
     let (mut open, mut done) = (Map::<Remaining, Vec<Edge>>::default(), vec![]);
     for (from, (remaining, _)) in rows.iter().enumerate() {
-        if schedule.bits > 1000.0 { budget.check()? } else { budget.check_at(from)? }
+        if schedule.bits > 1000.0 {
+            budget.check()?
+        } else {
+            budget.check_at(from)?
+        }
         for (shown, ways) in remaining.branches(step).zip(remaining.ways(step, schedule, totals)) {
             let (after, kept) = remaining.after(step, shown, schedule);
-            if after.is_done() { &mut done } else { open.entry(after).or_default() }.push(Edge { from, kept, ways });
+            if after.is_done() { &mut done } else { open.entry(after).or_default() }.push(Edge {
+                from,
+                kept,
+                ways,
+            });
         }
     }
     Ok((open, done))
@@ -107,8 +115,23 @@ struct Transition<'a, F: Fold> {
 }
 
 impl<'a, F: Fold> Transition<'a, F> {
-    fn new(fold: &'a F, step: &'a Step, states: &'a [F::State], rows: &'a [(Remaining, Row)], budget: &'a Budget) -> Self {
-        Self { fold, step, states, rows, reached: IndexSet::default(), known: Map::default(), work: 0, budget }
+    fn new(
+        fold: &'a F,
+        step: &'a Step,
+        states: &'a [F::State],
+        rows: &'a [(Remaining, Row)],
+        budget: &'a Budget,
+    ) -> Self {
+        Self {
+            fold,
+            step,
+            states,
+            rows,
+            reached: IndexSet::default(),
+            known: Map::default(),
+            work: 0,
+            budget,
+        }
     }
 
     /// The row that `edges` lead to.
@@ -143,7 +166,12 @@ impl<'a, F: Fold> Transition<'a, F> {
     }
 }
 
-fn total_of<F: Fold>(results: Map<F::State, UBig>, schedule: &Schedule, fold: &F, budget: &Budget) -> Result<Total, Fault> {
+fn total_of<F: Fold>(
+    results: Map<F::State, UBig>,
+    schedule: &Schedule,
+    fold: &F,
+    budget: &Budget,
+) -> Result<Total, Fault> {
     let mut entries = vec![];
     budget.grow(&mut entries, results.len())?;
     for (count, (state, weight)) in results.into_iter().enumerate() {

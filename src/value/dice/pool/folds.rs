@@ -36,7 +36,8 @@ pub(super) struct Sum {
 
 impl Sum {
     pub fn new(schedule: &Schedule) -> Result<Self, Fault> {
-        let faces = || schedule.steps.iter().filter_map(|step| step.face.as_number().filter(|face| face.is_exact()));
+        let faces =
+            || schedule.steps.iter().filter_map(|step| step.face.as_number().filter(|face| face.is_exact()));
         let mut unit = Number::ZERO;
         for (face, next) in faces().zip(faces().skip(1)) {
             let mut other = face.subtract(next)?.abs()?;
@@ -57,7 +58,9 @@ impl Fold for Sum {
         };
         Ok(match (kept, sum.as_ref().and_then(|sum| sum.0.as_number())) {
             (0, _) => sum.clone(),
-            (_, sum) => Some(Face(face.multiply(&Number::Int(kept.into()))?.add(sum.unwrap_or(&Number::ZERO))?.into())),
+            (_, sum) => Some(Face(
+                face.multiply(&Number::Int(kept.into()))?.add(sum.unwrap_or(&Number::ZERO))?.into(),
+            )),
         })
     }
 
@@ -145,7 +148,9 @@ impl Fold for LongestRun {
     type State = Runs;
 
     fn next(&self, runs: &Runs, step: &Step, kept: u32) -> Result<Runs, Fault> {
-        let Some(face) = step.face.as_number().filter(|face| face.is_whole()) else { return Ok(runs.clone()) };
+        let Some(face) = step.face.as_number().filter(|face| face.is_whole()) else {
+            return Ok(runs.clone());
+        };
         let (length, distance) = match &runs.open {
             Some((length, Face(Value::Number(last)))) => (*length, last.subtract(face)?.abs()?),
             _ => (0, Number::ONE),
@@ -179,7 +184,11 @@ impl Fold for Sets {
 
     fn next(&self, (sizes, present): &Self::State, step: &Step, kept: u32) -> Result<Self::State, Fault> {
         let present = present + kept;
-        Ok(if step.is_last_of_face { (with_set(sizes.clone(), present), 0) } else { (sizes.clone(), present) })
+        Ok(if step.is_last_of_face {
+            (with_set(sizes.clone(), present), 0)
+        } else {
+            (sizes.clone(), present)
+        })
     }
 
     fn outcome(&self, (sizes, present): Self::State, _: &Schedule) -> Result<Value, Fault> {

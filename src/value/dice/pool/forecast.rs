@@ -41,7 +41,8 @@ pub(super) fn forecast<F: Fold>(schedule: &Schedule, fold: &F, budget: &Budget) 
         for (count, (remaining, reach)) in rows.iter().enumerate() {
             budget.check_at(count)?;
             let branches = remaining.branches(step);
-            cost += f64::from(branches.end() - branches.start() + 1) * (EDGE + reach.states * each_state).round();
+            cost +=
+                f64::from(branches.end() - branches.start() + 1) * (EDGE + reach.states * each_state).round();
             if !budget.can_wait(cost * 1e-9) || next_rows.len() * (schedule.totals.len() + 8) > MOST_SLOTS {
                 return Err(too_large());
             }

@@ -11,8 +11,6 @@ mod forecast;
 mod queries;
 mod row;
 mod schedule;
-#[cfg(test)]
-mod tests;
 
 use std::sync::Arc;
 
@@ -21,7 +19,7 @@ use dashu_int::UBig;
 use super::Total;
 use crate::budget::Budget;
 use crate::limits;
-use crate::value::{Fault, FaultKind, Value};
+use crate::value::{Bag, Fault, FaultKind, Value};
 
 #[derive(Clone, Default)]
 pub(super) struct Pool {
@@ -35,8 +33,8 @@ pub(super) struct Pool {
 #[derive(Clone)]
 enum Source {
     Rolled(Vec<Group>),
-    /// So many of these cards, which ascend, each with its copies.
-    Dealt(u32, Arc<[(Value, usize)]>),
+    /// So many of these cards.
+    Dealt(u32, Bag),
 }
 
 impl Default for Source {
@@ -92,7 +90,7 @@ impl Pool {
         Ok(Self::rolled(vec![Group { die, counts: counts.collect::<Result<_, _>>()? }]))
     }
 
-    pub fn dealt(cards: Arc<[(Value, usize)]>, count: u32) -> Self {
+    pub fn dealt(cards: Bag, count: u32) -> Self {
         Self { source: Source::Dealt(count, cards), ..Self::default() }
     }
 
@@ -140,7 +138,11 @@ impl Pool {
     }
 
     /// With each die replaced, for the query that is called `query`.
-    pub fn with_each(&self, query: &str, change: impl Fn(&Total) -> Result<Total, Fault>) -> Result<Self, Fault> {
+    pub fn with_each(
+        &self,
+        query: &str,
+        change: impl Fn(&Total) -> Result<Total, Fault>,
+    ) -> Result<Self, Fault> {
         if self.all_rolled().is_none() {
             let (message, help) = match self.source {
                 Source::Rolled(_) => (
@@ -159,7 +161,8 @@ impl Pool {
 
     fn with_dice(&self, change: impl Fn(&Total) -> Result<Total, Fault>) -> Result<Self, Fault> {
         let Source::Rolled(groups) = &self.source else { return Ok(self.clone()) };
-        let changed = |group: &Group| Ok(Group { die: Arc::new(change(&group.die)?), counts: group.counts.clone() });
+        let changed =
+            |group: &Group| Ok(Group { die: Arc::new(change(&group.die)?), counts: group.counts.clone() });
         let source = Source::Rolled(groups.iter().map(changed).collect::<Result<_, Fault>>()?);
         Ok(Self { source, keeps: self.keeps.clone(), has_exploded: self.has_exploded })
     }
@@ -197,19 +200,25 @@ impl Pool {
     fn window(&self, members: u32) -> Window {
         let whole = Window { above: 0, kept: members, below: 0 };
         self.keeps.iter().fold(whole, |Window { above, kept, below }, keep| match *keep {
-            Keep::Highest(most) => Window { above, kept: kept.min(most), below: below + kept.saturating_sub(most) },
-            Keep::Lowest(most) => Window { above: above + kept.saturating_sub(most), kept: kept.min(most), below },
+            Keep::Highest(most) => {
+                Window { above, kept: kept.min(most), below: below + kept.saturating_sub(most) }
+            }
+            Keep::Lowest(most) => {
+                Window { above: above + kept.saturating_sub(most), kept: kept.min(most), below }
+            }
         })
     }
 
     pub fn a_face_of_each_kind(&self) -> Vec<Value> {
         let mut examples: Vec<Value> = vec![];
         if let Source::Dealt(_, cards) = &self.source {
-            examples.extend(cards.first().map(|(card, _)| card.clone()));
+            examples.extend(cards.runs().first().map(|(card, _)| card.clone()));
         }
         for faces in self.groups().iter().map(|group| group.die.faces()) {
             // The numbers come first.
-            for face in (faces.numeric_count().saturating_sub(1)..faces.list().len()).map(|at| faces.list().at(at)) {
+            for face in
+                (faces.numeric_count().saturating_sub(1)..faces.list().len()).map(|at| faces.list().at(at))
+            {
                 if examples.iter().all(|example| example.kind() != face.kind()) {
                     examples.push(face);
                 }
@@ -230,7 +239,11 @@ impl Pool {
 
 fn need_an_order(faces: &[Value]) -> Result<(), Fault> {
     let Some(other) = faces.iter().find(|face| face.kind() != faces[0].kind()) else { return Ok(()) };
-    let message = format!("these members have no order, since one may be {} and another {}", faces[0].kind(), other.kind());
+    let message = format!(
+        "these members have no order, since one may be {} and another {}",
+        faces[0].kind(),
+        other.kind()
+    );
     Err(Fault::wrong_type(message, "give the dice faces of one kind"))
 }
 

@@ -6,9 +6,9 @@ use super::schedule::{Direction, Schedule};
 use super::{Pool, need_an_order};
 use crate::budget::Budget;
 use crate::number::Arithmetic;
+use crate::value::Fault;
 use crate::value::dice::Total;
 use crate::value::dice::chosen::Chosen;
-use crate::value::Fault;
 
 impl Pool {
     pub fn total(&self, budget: &Budget) -> Result<Total, Fault> {
@@ -58,8 +58,9 @@ impl Pool {
         if !wins.is_endless() {
             return Ok(wins);
         }
-        let bound =
-            |end| Ok::<_, Fault>(beats(&self.at_bound(end)?, &other.at_bound(1 - end)?)?.bounds()[end].clone());
+        let bound = |end| {
+            Ok::<_, Fault>(beats(&self.at_bound(end)?, &other.at_bound(1 - end)?)?.bounds()[end].clone())
+        };
         Ok(wins.bounded_by([bound(0)?, bound(1)?]))
     }
 

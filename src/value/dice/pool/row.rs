@@ -74,7 +74,8 @@ impl Accumulator {
     /// The row, no wider than its greatest weight.
     pub fn finish(&mut self, budget: &Budget) -> Result<Row, Stop> {
         let weights = || self.words.chunks_exact(self.width);
-        let width = weights().filter_map(|weight| weight.iter().rposition(|word| *word != 0)).max().unwrap_or(0) + 1;
+        let width =
+            weights().filter_map(|weight| weight.iter().rposition(|word| *word != 0)).max().unwrap_or(0) + 1;
         let mut words = vec![];
         budget.grow(&mut words, self.states.len() * width)?;
         weights().for_each(|weight| words.extend_from_slice(&weight[..width]));
@@ -90,7 +91,9 @@ fn add_multiple(sum: &mut [Word], number: &[Word], digit: Word) {
     let (low, high) = sum.split_at_mut(number.len());
     let mut carry: Word = 0;
     for (sum, word) in low.iter_mut().zip(number) {
-        let full = DoubleWord::from(*word) * DoubleWord::from(digit) + DoubleWord::from(*sum) + DoubleWord::from(carry);
+        let full = DoubleWord::from(*word) * DoubleWord::from(digit)
+            + DoubleWord::from(*sum)
+            + DoubleWord::from(carry);
         (*sum, carry) = (full as Word, (full >> Word::BITS) as Word);
     }
     for sum in high {

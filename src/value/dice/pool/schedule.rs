@@ -84,7 +84,8 @@ impl Schedule {
         steps.sort_by(|a, b| direction.order(&a.face, &b.face));
         for at in 1..steps.len() {
             let is_new = face::order(&steps[at - 1].face, &steps[at].face).is_ne();
-            (steps[at - 1].is_last_of_face, steps[at].rank) = (is_new, steps[at - 1].rank + u32::from(is_new));
+            (steps[at - 1].is_last_of_face, steps[at].rank) =
+                (is_new, steps[at - 1].rank + u32::from(is_new));
         }
         Ok(schedule)
     }
@@ -93,7 +94,7 @@ impl Schedule {
         let first = self.totals.len();
         let slot_of_group = match &pool.source {
             Source::Rolled(_) => self.add_dice(pool, direction, budget)?,
-            Source::Dealt(count, cards) => self.add_cards(*count, cards, direction),
+            Source::Dealt(count, cards) => self.add_cards(*count, cards.runs(), direction),
         };
         self.slots.push(first..self.totals.len());
         check_bits(self.bits).map_err(|_| too_large())?;
@@ -126,7 +127,8 @@ impl Schedule {
             let mut skip = if direction == Direction::Descending { window.above } else { window.below };
             if window.kept == 0 {
                 let all = counts.iter_mut().zip(&self.totals[first..]);
-                weight *= all.map(|(count, total)| total.pow(std::mem::take(count) as usize)).product::<UBig>();
+                weight *=
+                    all.map(|(count, total)| total.pow(std::mem::take(count) as usize)).product::<UBig>();
                 skip = 0;
             }
             starts.extend(self.starts.iter().map(|(before, ways)| {
@@ -139,11 +141,13 @@ impl Schedule {
 
     /// Gives no slots, since a deal has no groups.
     fn add_cards(&mut self, count: u32, cards: &[(Value, usize)], direction: Direction) -> Vec<usize> {
-        let (slot, mut rest) = (self.totals.len(), cards.iter().map(|(_, copies)| *copies as u32).sum::<u32>());
+        let (slot, mut rest) =
+            (self.totals.len(), cards.iter().map(|(_, copies)| *copies as u32).sum::<u32>());
         self.totals.push(UBig::ONE);
         self.bits += (f64::from(count) * f64::from(rest.max(1)).log2()).min(rest.into());
         for at in 0..cards.len() {
-            let (card, copies) = &cards[if direction == Direction::Ascending { at } else { cards.len() - 1 - at }];
+            let (card, copies) =
+                &cards[if direction == Direction::Ascending { at } else { cards.len() - 1 - at }];
             rest -= *copies as u32;
             self.push(card.clone(), slot, slot, Odds::Dealt { copies: *copies as u32, rest });
         }
@@ -171,13 +175,26 @@ impl Schedule {
             let slot = slot_of[index].expect("an earlier face leads here");
             let next_slot = next.map_or(slot, |next| *slot_of[next].get_or_insert(slot));
             let rest = next.map_or(UBig::ZERO, |next| suffixes[next].clone());
-            self.push(face.0.clone(), slot, next_slot, Odds::Rolled { shows: shows.clone(), passes: passes.clone(), rest });
+            self.push(
+                face.0.clone(),
+                slot,
+                next_slot,
+                Odds::Rolled { shows: shows.clone(), passes: passes.clone(), rest },
+            );
         }
         Ok(slot_of_group)
     }
 
     fn push(&mut self, face: Value, slot: usize, next_slot: usize, odds: Odds) {
-        self.steps.push(Step { face, rank: 0, is_last_of_face: true, pool: self.slots.len(), slot, next_slot, odds });
+        self.steps.push(Step {
+            face,
+            rank: 0,
+            is_last_of_face: true,
+            pool: self.slots.len(),
+            slot,
+            next_slot,
+            odds,
+        });
     }
 }
 
@@ -188,7 +205,12 @@ impl Direction {
 }
 
 /// Adds every suffix of `die`, and gives the index of the whole.
-fn intern(die: &Total, direction: Direction, suffixes: &mut Suffixes, budget: &Budget) -> Result<usize, Fault> {
+fn intern(
+    die: &Total,
+    direction: Direction,
+    suffixes: &mut Suffixes,
+    budget: &Budget,
+) -> Result<usize, Fault> {
     let count = die.faces().list().len();
     if suffixes.len() + count > MOST_STEPS {
         return Err(too_large());

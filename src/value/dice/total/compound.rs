@@ -51,7 +51,11 @@ impl Total {
     /// Refuses a sum of `count` of these whose convolutions would take too long.
     fn check_work(&self, count: u64, budget: &Budget) -> Result<(), Fault> {
         let words = self.least_outcomes(count) as f64 * count as f64 * self.bits() / 64.0;
-        if self.is_endless() || budget.can_wait(sums::seconds_to_convolve(words)) { Ok(()) } else { Err(too_large()) }
+        if self.is_endless() || budget.can_wait(sums::seconds_to_convolve(words)) {
+            Ok(())
+        } else {
+            Err(too_large())
+        }
     }
 
     /// `None` unless the faces are consecutive and equally likely.
@@ -76,7 +80,11 @@ impl Total {
     }
 
     /// The sum of a number of these that is left to chance. `counts` ascend, each with a weight above 0.
-    pub(in crate::value::dice) fn compound(&self, counts: &[(u32, UBig)], budget: &Budget) -> Result<Self, Fault> {
+    pub(in crate::value::dice) fn compound(
+        &self,
+        counts: &[(u32, UBig)],
+        budget: &Budget,
+    ) -> Result<Self, Fault> {
         if let [.., _, (most, _)] = counts
             && !self.is_endless()
         {
@@ -98,8 +106,12 @@ impl Total {
             [_] => shared,
             _ => shared.combine(Arithmetic::Add, &self.compound_beyond(many[0].0, many, budget)?, budget)?,
         };
-        let weight = |half: &[(u32, UBig)]| Number::whole(half.iter().map(|(_, weight)| weight).sum::<UBig>());
-        Self::mixture(&[(&self.compound_beyond(known, few, budget)?, weight(few)?), (&more, weight(many)?)], budget)
+        let weight =
+            |half: &[(u32, UBig)]| Number::whole(half.iter().map(|(_, weight)| weight).sum::<UBig>());
+        Self::mixture(
+            &[(&self.compound_beyond(known, few, budget)?, weight(few)?), (&more, weight(many)?)],
+            budget,
+        )
     }
 
     /// Rolls one of `parts`, chosen by their exact weights, of which some are above 0.

@@ -108,7 +108,13 @@ impl Total {
     }
 
     /// `made_of` for the result of `a operator b`. In a product, one side is a number.
-    pub(super) fn result_of(self, a: &Self, operator: Arithmetic, b: &Self, budget: &Budget) -> Result<Self, Fault> {
+    pub(super) fn result_of(
+        self,
+        a: &Self,
+        operator: Arithmetic,
+        b: &Self,
+        budget: &Budget,
+    ) -> Result<Self, Fault> {
         if !a.is_endless() && !b.is_endless() {
             return Ok(self);
         }
@@ -118,15 +124,25 @@ impl Total {
             Arithmetic::Subtract => ([a_min.subtract(&b_max)?, a_max.subtract(&b_min)?], 1.0),
             _ => match if a.is_endless() { (b_min, a_min, a_max) } else { (a_min, b_min, b_max) } {
                 (factor, ..) if factor.is_zero() => ([Number::ZERO; 2], 0.0),
-                (factor, min, max) => ([min.multiply(&factor)?, max.multiply(&factor)?], factor.to_f64().abs()),
+                (factor, min, max) => {
+                    ([min.multiply(&factor)?, max.multiply(&factor)?], factor.to_f64().abs())
+                }
             },
         };
         bounds.sort_by(Number::total_cmp);
-        Ok(self.made_of([(a, 1), (b, 1)], budget)?.changed(|truncation| truncation.reach *= scale).bounded_by(bounds))
+        Ok(self
+            .made_of([(a, 1), (b, 1)], budget)?
+            .changed(|truncation| truncation.reach *= scale)
+            .bounded_by(bounds))
     }
 
     /// The same dice, given that the face passes `test`, which it does with this `chance`.
-    pub(super) fn given(&self, test: impl Fn(&Value) -> bool, chance: &Number, budget: &Budget) -> Result<Self, Fault> {
+    pub(super) fn given(
+        &self,
+        test: impl Fn(&Value) -> bool,
+        chance: &Number,
+        budget: &Budget,
+    ) -> Result<Self, Fault> {
         let part = Self::weighted(self.entries().filter(|(face, _)| test(face)), budget)?;
         if !self.is_endless() {
             return Ok(part);
@@ -247,12 +263,15 @@ impl Distribution for Total {
 
     fn listing(&self, budget: &Budget) -> Result<Listing, Fault> {
         let all = self.chances(budget)?;
-        let Some(Truncation { bounds: [min, max], .. }) = &self.truncation else { return all.listing(budget) };
+        let Some(Truncation { bounds: [min, max], .. }) = &self.truncation else {
+            return all.listing(budget);
+        };
         let (faces, count) = (all.list(), all.list().len());
         // How many faces are left out at one end, and what stands for them.
         let cut = |bound: &Number, inwards: &mut dyn Iterator<Item = usize>| {
             let sums = inwards.scan(0.0, |sum, at| Some((at, (*sum += all.weight(at).to_f64(), *sum).1)));
-            let unlisted = sums.take_while(|(_, sum)| bound.is_infinite() && *sum <= UNLISTED).enumerate().last();
+            let unlisted =
+                sums.take_while(|(_, sum)| bound.is_infinite() && *sum <= UNLISTED).enumerate().last();
             let Some((others, (at, sum))) = unlisted else { return (0, None) };
             let tail = |from: &Number| Tail { from: from.clone(), chance: Number::Approximate(sum) };
             (others + 1, faces.at(at).as_number().map(tail))

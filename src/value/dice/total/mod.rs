@@ -129,7 +129,8 @@ impl Total {
             (1, _) => other.mapped(|face| operator.apply(&a.list().at(0), face, budget), budget),
             (left, right)
                 if operator != Arithmetic::Multiply
-                    && let Some([a, b]) = without_gaps([self, other], left.saturating_mul(right), budget)? =>
+                    && let Some([a, b]) =
+                        without_gaps([self, other], left.saturating_mul(right), budget)? =>
             {
                 let sum = a.combine_faces(operator, &b, budget)?;
                 Self::ordered(sum.entries().filter(|(_, weight)| !weight.is_zero()).collect(), budget)
@@ -211,8 +212,7 @@ impl Total {
     /// Whether they also print alike, and so give the same results for a seed.
     pub fn is_written_as(&self, other: &Total) -> bool {
         let [mine, theirs] = [self, other].map(|dice| dice.faces.list().iter().map(Face));
-        std::ptr::eq(self, other)
-            || (self.name == other.name && mine.eq(theirs) && self.is_same_as(other))
+        std::ptr::eq(self, other) || (self.name == other.name && mine.eq(theirs) && self.is_same_as(other))
     }
 }
 

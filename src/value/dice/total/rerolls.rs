@@ -1,5 +1,6 @@
 //! One die that is rolled again on some of its faces.
 
+use dashu_base::{EstimatedLog2, UnsignedAbs};
 use dashu_int::UBig;
 
 use super::Total;
@@ -124,7 +125,6 @@ impl Split {
 /// The weights of rolling again 0 to `rolls - 1` times, each time with this `chance`. They are rounded down if
 /// they would be longer than `bits`.
 fn geometric(chance: &Number, rolls: u64, bits: Option<usize>) -> Result<Vec<(u32, UBig)>, Fault> {
-    use dashu_base::{EstimatedLog2, UnsignedAbs};
     let chance = chance.to_ratio().expect("a chance is finite");
     let (again, all) = (chance.numerator().unsigned_abs(), chance.denominator());
     let exact_bits = (rolls - 1) as f64 * f64::from(all.log2_est());

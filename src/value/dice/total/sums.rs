@@ -138,7 +138,8 @@ mod tests {
     #[test]
     fn blocks_of_any_length_give_the_weights_of_all_the_dice_together() {
         let budget = Budget::default();
-        let [a, b, both] = [20, 13, 33].map(|count| Total::even(6).unwrap().times(count, &budget).unwrap().faces);
+        let [a, b, both] =
+            [20, 13, 33].map(|count| Total::even(6).unwrap().times(count, &budget).unwrap().faces);
         let weights = |faces| WeightRun { faces, reversed: false };
         for block_words in [1, 2, 7, 64, 132, 1000] {
             let found = convolve(weights(&a), weights(&b), both.total(), block_words, &budget).unwrap();
