@@ -34,7 +34,7 @@ fn map<A, B: Ord>(chances: &Chances<A>, change: impl Fn(&A) -> B) -> Chances<B> 
 }
 
 fn even<T: Ord + Clone>(outcomes: &[T]) -> Chances<T> {
-    let places = (0..outcomes.len()).map(|at| (at, RBig::ONE / outcomes.len())).collect();
+    let places = (0..outcomes.len()).map(|at| (at, RBig::ONE / RBig::from(outcomes.len()))).collect();
     map(&places, |at| outcomes[*at].clone())
 }
 
