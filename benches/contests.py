@@ -27,6 +27,10 @@ def c_loop(arguments: str, answer: str) -> Peer:
     return Peer("C loop", "simulate.c", arguments, answer)
 
 
+def pool(name: str, answer: str) -> Contest:
+    return Contest(f"pool-{name}", Peer("icepool", "icepool_pools.py", name, answer, "icepool"), 30)
+
+
 CONTESTS = [
     Contest("six-4x9", storm("4 9 ii", "0.29503 0.25623 0.23208 0.21666 70.93044"), 30, 10),
     Contest("six-5x7", storm("5 7 ovi", "0.25650 0.21603 0.19058 0.17386 0.16303 53.72085"), 30, 20),
@@ -39,4 +43,10 @@ CONTESTS = [
     Contest("pig", Peer("PAYNT", "paynt_pig.py", "100", "0.53059", "paynt"), 5, 4),
     Contest("rules-4x9", storm("4 9 ii", "0.29503 0.25623 0.23208 0.21666 70.93044"), 1),
     Contest("rules-simulate", c_loop("supersix 10000000", "first player 0.377255, mean rolls 59.5860"), 0.1),
+    pool("highest", "772.108086"),
+    pool("exploding", "0.236271"),
+    pool("opposed", "0.253072"),
+    pool("run", "6.637011"),
+    pool("set", "6.465304"),
+    pool("mixed", "505.380063"),
 ]

@@ -12,7 +12,11 @@ from measure import Cost, measure
 
 PROGRAMS = Path(__file__).resolve().parent / "peers"
 CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "croupier-peers"
-PACKAGES = {"storm": ["stormpy==2.0.0", "numpy==2.4.6", "scipy==1.17.1"], "paynt": ["paynt==0.5.0"]}
+PACKAGES = {
+    "storm": ["stormpy==2.0.0", "numpy==2.4.6", "scipy==1.17.1"],
+    "paynt": ["paynt==0.5.0"],
+    "icepool": ["icepool==2.1.3"],
+}
 """For each environment. PAYNT brings a Storm of its own."""
 
 

@@ -24,6 +24,8 @@ const EXAMPLES: &[Example] = examples![
     "homemade",
     "pepys",
     "efron",
+    "abilities",
+    "cards",
     "pocket",
     "pig",
     "craps",
