@@ -64,8 +64,10 @@ pub(super) fn order(a: &Value, b: &Value) -> Ordering {
 pub(super) struct Face(pub Value);
 
 impl PartialEq for Face {
+    #[inline]
     fn eq(&self, other: &Self) -> bool {
         match (&self.0, &other.0) {
+            (Value::Number(Number::Int(a)), Value::Number(Number::Int(b))) => a == b,
             (Value::Number(a), Value::Number(b)) => a.total_cmp(b).is_eq(),
             (Value::Text(a), Value::Text(b)) => a.item == b.item,
             (Value::Truth(a), Value::Truth(b)) => a == b,

@@ -52,7 +52,13 @@ impl Sum {
 impl Fold for Sum {
     type State = Option<Face>;
 
+    #[inline]
     fn next(&self, sum: &Self::State, step: &Step, kept: u32) -> Result<Self::State, Fault> {
+        if let (Some(sum), Some(face)) = (sum.as_ref().and_then(|sum| sum.0.as_i64()), step.face.as_i64())
+            && let Some(sum) = face.checked_mul(kept.into()).and_then(|more| more.checked_add(sum))
+        {
+            return Ok(Some(Face(sum.into())));
+        }
         let Value::Number(face) = &step.face else {
             return Ok(if kept == 0 { sum.clone() } else { Some(Face(step.face.clone())) });
         };

@@ -1,6 +1,6 @@
 //! The weights of many states, packed so that adding a multiple of one to another allocates nothing.
 
-use dashu_int::{DoubleWord, UBig, Word};
+use dashu_int::{UBig, Word};
 
 use crate::budget::{Budget, Stop};
 
@@ -16,17 +16,17 @@ impl Row {
         Self { states: vec![state], width: weight.as_words().len(), words: weight.as_words().into() }
     }
 
-    pub fn len(&self) -> usize {
-        self.states.len()
+    pub fn states(&self) -> &[u32] {
+        &self.states
     }
 
-    /// The words of a sum of multiples of rows by these factors. One more word holds the carries.
-    pub fn width_of_sum<'a>(terms: impl Iterator<Item = (&'a Self, &'a UBig)>) -> usize {
-        terms.map(|(row, factor)| row.width + factor.as_words().len()).max().unwrap_or(0) + 1
+    pub fn width(&self) -> usize {
+        self.width
     }
 
-    pub fn entries(&self) -> impl Iterator<Item = (u32, &[Word])> {
-        self.states.iter().copied().zip(self.words.chunks_exact(self.width))
+    /// In the order of the states.
+    pub fn weights(&self) -> impl Iterator<Item = UBig> {
+        self.words.chunks_exact(self.width).map(UBig::from_words)
     }
 }
 
@@ -41,26 +41,23 @@ pub(super) struct Accumulator {
 }
 
 impl Accumulator {
-    pub fn begin(&mut self, width: usize) {
-        self.width = width;
+    /// Begins a sum of products whose two factors have up to so many `words` together.
+    pub fn begin(&mut self, words: usize) {
+        // One more holds the carries.
+        self.width = words + 1;
     }
 
-    /// Adds `weight` times `factor` to the weight of `state`.
+    /// Where the weight of `state` lies.
     #[inline]
-    pub fn add(&mut self, state: u32, weight: &[Word], factor: &[Word], budget: &Budget) -> Result<(), Stop> {
-        let place = match self.places.get(state as usize) {
-            Some(place @ 1..) => *place as usize - 1,
-            _ => self.insert(state, budget)?,
-        };
-        let (long, short) = if weight.len() >= factor.len() { (weight, factor) } else { (factor, weight) };
-        let sum = &mut self.words[place * self.width..][..self.width];
-        for (shift, digit) in short.iter().enumerate() {
-            add_multiple(&mut sum[shift..], long, *digit);
+    pub fn place(&mut self, state: u32, budget: &Budget) -> Result<u32, Stop> {
+        match self.places.get(state as usize) {
+            Some(place @ 1..) => Ok(*place - 1),
+            _ => self.insert(state, budget),
         }
-        Ok(())
     }
 
-    fn insert(&mut self, state: u32, budget: &Budget) -> Result<usize, Stop> {
+    #[cold]
+    fn insert(&mut self, state: u32, budget: &Budget) -> Result<u32, Stop> {
         if self.places.len() <= state as usize {
             self.places.resize(state as usize + 1, 0);
         }
@@ -68,7 +65,29 @@ impl Accumulator {
         self.words.resize(self.words.len() + self.width, 0);
         self.states.push(state);
         self.places[state as usize] = self.states.len() as u32;
-        Ok(self.states.len() - 1)
+        Ok(self.states.len() as u32 - 1)
+    }
+
+    /// Adds the weights of `row` from `first` on, each times `factor`, to those at `places`.
+    pub fn add(&mut self, places: &[u32], row: &Row, first: usize, factor: &[Word]) {
+        let weights = &row.words[first * row.width..];
+        // A width that is known when compiling unrolls the innermost loop.
+        match row.width {
+            1 => self.add_of_width(1, places, weights, factor),
+            2 => self.add_of_width(2, places, weights, factor),
+            3 => self.add_of_width(3, places, weights, factor),
+            4 => self.add_of_width(4, places, weights, factor),
+            5 => self.add_of_width(5, places, weights, factor),
+            6 => self.add_of_width(6, places, weights, factor),
+            width => self.add_of_width(width, places, weights, factor),
+        }
+    }
+
+    #[inline(always)]
+    fn add_of_width(&mut self, width: usize, places: &[u32], weights: &[Word], factor: &[Word]) {
+        for (place, weight) in places.iter().zip(weights.chunks_exact(width)) {
+            add_product(&mut self.words[*place as usize * self.width..][..self.width], weight, factor);
+        }
     }
 
     /// The row, no wider than its greatest weight.
@@ -85,23 +104,21 @@ impl Accumulator {
     }
 }
 
-/// `sum += number * digit`, where `sum` has room for that.
-#[inline]
-fn add_multiple(sum: &mut [Word], number: &[Word], digit: Word) {
-    let (low, high) = sum.split_at_mut(number.len());
-    let mut carry: Word = 0;
-    for (sum, word) in low.iter_mut().zip(number) {
-        let full = DoubleWord::from(*word) * DoubleWord::from(digit)
-            + DoubleWord::from(*sum)
-            + DoubleWord::from(carry);
-        (*sum, carry) = (full as Word, (full >> Word::BITS) as Word);
-    }
-    for sum in high {
-        let overflows;
-        (*sum, overflows) = sum.overflowing_add(carry);
-        if !overflows {
-            break;
+/// `sum += a * b` by long multiplication, where `sum` has room for that.
+#[inline(always)]
+fn add_product(sum: &mut [Word], a: &[Word], b: &[Word]) {
+    let mut overflows = false;
+    for (shift, digit) in b.iter().enumerate() {
+        let (low, top) = sum[shift..=shift + a.len()].split_at_mut(a.len());
+        let mut carry = 0;
+        for (sum, word) in low.iter_mut().zip(a) {
+            (*sum, carry) = word.carrying_mul_add(*digit, *sum, carry);
         }
-        carry = 1;
+        (top[0], overflows) = top[0].carrying_add(carry, overflows);
+    }
+    let mut at = a.len() + b.len();
+    while overflows {
+        (sum[at], overflows) = sum[at].overflowing_add(1);
+        at += 1;
     }
 }

@@ -161,6 +161,7 @@ impl Schedule {
         for group in pool.groups() {
             let whole = intern(&group.die, direction, &mut suffixes, budget)?;
             self.bits += f64::from(group.most()) * f64::from(suffixes[whole].log2_est());
+            self.bits += f64::from(group.counts.iter().map(|(_, weight)| weight).sum::<UBig>().log2_est());
             slot_of_group.push(self.totals.len() + wholes.insert_full(whole).0);
         }
         let mut slot_of = vec![None; suffixes.len()];
