@@ -12,10 +12,18 @@ use super::scope::{Binding, Closure, Scope};
 use super::signature::Slots;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::limits;
+use crate::resolve::{Visibility, call_symbol};
 use crate::span::Span;
 use crate::syntax::tree::{self, Argument, Expr, Name};
 use crate::value::Value;
 use crate::value::functions::Arguments;
+
+const RESOLVED: &str = "a statement with an unknown name is not evaluated";
+
+pub(super) enum Callee {
+    Own(Arc<Closure>),
+    Builtin(&'static Builtin),
+}
 
 impl Evaluator<'_> {
     fn local(&self, name: &str) -> Option<&Value> {
@@ -30,7 +38,7 @@ impl Evaluator<'_> {
     }
 
     fn builtin(&self, name: &str) -> &'static Builtin {
-        self.builtins.function(name).expect("a statement with an unknown name is not evaluated")
+        self.builtins.function(name).expect(RESOLVED)
     }
 
     pub(super) fn value_of(&mut self, name: &ArcStr, span: Span) -> Evaluated {
@@ -47,13 +55,29 @@ impl Evaluator<'_> {
 
     pub(super) fn call(&mut self, call: &tree::CallExpr, span: Span) -> Evaluated {
         let name = &call.name;
-        match (self.local(&name.text), self.binding(&name.text)) {
+        match self.callee(name)? {
+            Callee::Own(closure) => self.call_closure(closure, call, span),
+            Callee::Builtin(builtin) => self.call_builtin(builtin, name, None, &call.arguments, span),
+        }
+    }
+
+    /// The function that a call of `name` means here.
+    pub(super) fn callee(&self, name: &Name) -> Evaluated<Callee> {
+        let (mut local, mut binding) = (self.local(&name.text), self.binding(&name.text));
+        if let (None, Some(Binding::Function(closure))) = (local, binding) {
+            return Ok(Callee::Own(closure.clone()));
+        }
+        let builtin = self.builtins.function(&name.text);
+        if builtin.is_some_and(|builtin| builtin.visibility() == Visibility::InCalls) {
+            (local, binding) = (None, self.binding(&call_symbol(&name.text)));
+        }
+        match (local, binding) {
             (Some(value), _) | (None, Some(Binding::Value(value))) => {
                 Err(self.builtins.not_a_function(name, value).into())
             }
-            (None, Some(Binding::Function(closure))) => self.call_closure(closure.clone(), call, span),
+            (None, Some(Binding::Function(closure))) => Ok(Callee::Own(closure.clone())),
             (None, Some(Binding::Unknown)) => Err(NoValue::Unknown),
-            (None, None) => self.call_builtin(self.builtin(&name.text), name, None, &call.arguments, span),
+            (None, None) => Ok(Callee::Builtin(builtin.expect(RESOLVED))),
         }
     }
 

@@ -182,6 +182,12 @@ mod tests {
     }
 
     #[test]
+    fn an_unknown_value_does_not_hide_a_later_built_in() {
+        assert_eq!(codes("let bag = g.rolls.mean; show bag([0.5])"), ["eval::type"]);
+        assert_eq!(codes("let bag(x) = nope; let f() = bag([0.5]); show f()"), ["eval::unknown_name"]);
+    }
+
+    #[test]
     fn the_arguments_of_such_a_question_are_checked() {
         for (script, code) in [
             ("show g.rolls.quantile(2)", "eval::value"),

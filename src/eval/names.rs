@@ -3,11 +3,12 @@
 use arcstr::ArcStr;
 use foldhash::HashMap;
 
+use super::builtins::Builtin;
 use super::evaluator::Evaluator;
 use super::hints::foreign;
 use super::scope::Binding;
 use crate::diagnostic::{Code, Diagnostic};
-use crate::resolve::{self, DefinitionKind, NameError, Resolution, UnknownName};
+use crate::resolve::{self, DefinitionKind, NameError, Resolution, UnknownName, Visibility};
 use crate::syntax::tree::StatementKind;
 use crate::words;
 
@@ -18,8 +19,8 @@ pub(super) const MOST_COMPARED: usize = 256;
 impl Evaluator<'_> {
     /// Resolves the names of `statement` in the present scope, and gives up to `most` errors.
     pub(super) fn resolve(&self, statement: &StatementKind, most: usize) -> (Resolution, Vec<Diagnostic>) {
-        let is_builtin = |name: &str| self.builtins.function(name).is_some();
-        let mut resolution = resolve::statement(statement, self.scope, &is_builtin, most);
+        let mut resolution =
+            resolve::statement(statement, self.scope, &|name| self.builtins.visibility(name), most);
         let worded = |error| match error {
             NameError::Unknown(unknown) => self.unknown_name(&unknown, statement),
             NameError::Invalid(error) => error,
@@ -45,7 +46,9 @@ impl Evaluator<'_> {
             self.context.sources.get(unknown.span.source).text[unknown.span.range().end..].starts_with('(');
         let is_proper = name.starts_with(char::is_uppercase) && !is_called;
         // `Ann` is a player sooner than a slip for `any`.
-        let built_in = self.builtins.functions().map(|builtin| builtin.name).chain(["true", "false"]);
+        let is_visible = |builtin: &&Builtin| is_called || builtin.visibility() == Visibility::UnlessHidden;
+        let built_in = self.builtins.functions().filter(is_visible).map(|builtin| builtin.name);
+        let built_in = built_in.chain(["true", "false"]);
         let built_in = built_in.filter(|built_in| !is_proper || built_in.eq_ignore_ascii_case(&name));
         let own = words::nearest(&name, known);
         let nearest = words::nearest(&name, own.into_iter().chain(built_in));
@@ -98,6 +101,8 @@ impl Evaluator<'_> {
             format!(
                 "declare it with `shared {name} = …` or `each {name} = …`, or in a move with `let`; a text needs quotes, as in `\"{name}\"`"
             )
+        } else if self.builtins.function(&name).is_some() {
+            format!("call the function, as in `{name}(…)`, or name a value first with `let {name} = …`")
         } else if self.files.depth > 0 {
             format!("a used file does not see the names of its user: write `let {name} = …` in this one")
         } else {

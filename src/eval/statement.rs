@@ -107,7 +107,7 @@ impl Evaluator<'_> {
                 let captured = self.globals_in(&resolution);
                 let closure =
                     Closure { function: function.clone(), resolution: Arc::new(resolution), captured };
-                self.define(&function.name, Binding::Function(Arc::new(closure)));
+                self.define_all(&statement.kind, Binding::Function(Arc::new(closure)));
             }
             StatementKind::Show(exprs) => {
                 check_commas(exprs)?;
@@ -162,7 +162,14 @@ impl Evaluator<'_> {
     }
 
     pub(super) fn define_as_unknown(&mut self, statement: &StatementKind) {
-        resolve::defined_by(statement).iter().for_each(|name| self.define(name, Binding::Unknown));
+        self.define_all(statement, Binding::Unknown);
+    }
+
+    /// Binds each symbol that `statement` defines.
+    fn define_all(&mut self, statement: &StatementKind, binding: Binding) {
+        for name in resolve::defined_by(statement, &|name| self.builtins.visibility(name)) {
+            self.define(&name, binding.clone());
+        }
     }
 
     fn show(&mut self, exprs: &[Expr], values: &[Value]) -> Result<()> {

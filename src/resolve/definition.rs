@@ -27,6 +27,24 @@ pub(crate) enum DefinitionKind {
     Word(RuleWord),
 }
 
+/// Where the name of a built-in stands for it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Visibility {
+    /// Wherever nothing of the script's has that name.
+    UnlessHidden,
+    /// In calls alone, and there unless the script has a function of that name. Variables do not hide it.
+    InCalls,
+}
+
+/// What the resolver asks about a name that may be a built-in's.
+pub(crate) type BuiltinLookup<'a> = &'a dyn Fn(&str) -> Option<Visibility>;
+
+/// The symbol for calls of a script's own function that has the name of a built-in visible `InCalls`. No script can
+/// write it, so no variable hides it.
+pub(crate) fn call_symbol(name: &str) -> String {
+    [name, "()"].concat()
+}
+
 /// A name that every `game` has.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum RuleWord {

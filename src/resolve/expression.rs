@@ -2,16 +2,17 @@
 
 use arcstr::ArcStr;
 
-use super::definition::{Definition, DefinitionKind, RuleWord};
+use super::definition::{BuiltinLookup, Definition, DefinitionKind, RuleWord, Visibility, call_symbol};
 use super::resolution::{NameError, Reference, Resolution, UnknownName};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::limits::with_stack;
 use crate::span::Span;
 use crate::syntax::tree::{Argument, CallExpr, Clause, Expr, ExprKind, Name, SuffixKind, Suffixed};
 
-/// Walks one statement. A name is looked for in `visible`, then in `words`, and then `outside`.
+/// Walks one statement. A name is looked for in `visible`, and then in `words`, `globals` and `builtins`.
 pub(super) struct Resolver<'a> {
-    outside: &'a dyn Fn(&ArcStr) -> Option<Definition>,
+    globals: &'a dyn Fn(&ArcStr) -> Option<Definition>,
+    builtins: BuiltinLookup<'a>,
     /// What the statement itself defines at this point, outermost first.
     pub visible: Vec<Definition>,
     pub words: &'static [RuleWord],
@@ -23,9 +24,22 @@ pub(super) struct Resolver<'a> {
 }
 
 impl<'a> Resolver<'a> {
-    pub fn new(outside: &'a dyn Fn(&ArcStr) -> Option<Definition>, most_errors: usize) -> Self {
+    pub fn new(
+        globals: &'a dyn Fn(&ArcStr) -> Option<Definition>,
+        builtins: BuiltinLookup<'a>,
+        most_errors: usize,
+    ) -> Self {
         let found = Resolution::default();
-        Self { outside, visible: vec![], words: &[], hiding: None, setting: None, most_errors, found }
+        Self {
+            globals,
+            builtins,
+            visible: vec![],
+            words: &[],
+            hiding: None,
+            setting: None,
+            most_errors,
+            found,
+        }
     }
 
     pub fn expr(&mut self, expr: &Expr) {
@@ -88,12 +102,15 @@ impl<'a> Resolver<'a> {
     }
 
     fn call(&mut self, call: &CallExpr) {
+        let Name { text: name, span } = &call.name;
         // A move may keep a result under the name `roll`, and still roll.
-        match self.word(&call.name.text) {
-            Some(roll) if roll.kind == DefinitionKind::Word(RuleWord::Roll) => {
-                self.refer(call.name.span, roll)
+        match self.word(name) {
+            Some(roll) if roll.kind == DefinitionKind::Word(RuleWord::Roll) => self.refer(*span, roll),
+            _ if let Some(builtin) = self.builtin(name, Visibility::InCalls) => {
+                let own = (self.globals)(&call_symbol(name).into());
+                self.note(name, *span, own.or(Some(builtin)))
             }
-            _ => self.name(&call.name.text, call.name.span),
+            _ => self.name(name, *span),
         }
         self.arguments(&call.arguments);
     }
@@ -133,10 +150,21 @@ impl<'a> Resolver<'a> {
         Some(Definition { name: name.clone(), span: None, kind: DefinitionKind::Word(*word) })
     }
 
+    fn builtin(&self, name: &ArcStr, visibility: Visibility) -> Option<Definition> {
+        let definition = || Definition { name: name.clone(), span: None, kind: DefinitionKind::Builtin };
+        ((self.builtins)(name) == Some(visibility)).then(definition)
+    }
+
     fn name(&mut self, name: &ArcStr, span: Span) {
         let own = self.visible.iter().rfind(|own| own.name == *name).cloned();
+        let declared = own.or_else(|| self.word(name)).or_else(|| (self.globals)(name));
+        self.note(name, span, declared.or_else(|| self.builtin(name, Visibility::UnlessHidden)));
+    }
+
+    /// Notes what `name` stands for at `span`, or that it is unknown.
+    fn note(&mut self, name: &ArcStr, span: Span, definition: Option<Definition>) {
         let has_room = self.found.errors.len() < self.most_errors;
-        match own.or_else(|| self.word(name)).or_else(|| (self.outside)(name)) {
+        match definition {
             Some(definition) => {
                 if let (DefinitionKind::Global, Some(outer)) = (definition.kind, definition.span)
                     && let Some(new) = self.hiding.filter(|new| has_room && new.text == *name)

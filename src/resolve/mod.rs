@@ -12,7 +12,7 @@ mod symbols;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use definition::{Definition, DefinitionKind, RuleWord};
+pub(crate) use definition::{Definition, DefinitionKind, RuleWord, Visibility, call_symbol};
 pub(crate) use resolution::{NameError, Resolution, UnknownName};
 pub(crate) use statement::{block, defined_by, statement};
 pub(crate) use symbols::{Symbol, SymbolTable};

@@ -2,7 +2,7 @@
 
 use arcstr::ArcStr;
 
-use super::definition::{Definition, DefinitionKind};
+use super::definition::{BuiltinLookup, Definition, DefinitionKind, Visibility, call_symbol};
 use super::expression::Resolver;
 use super::resolution::{NameError, Resolution};
 use super::rules;
@@ -14,19 +14,15 @@ use crate::syntax::tree::{Name, Statement, StatementKind};
 pub(crate) fn statement<T>(
     statement: &StatementKind,
     symbols: &SymbolTable<T>,
-    is_builtin: &dyn Fn(&str) -> bool,
+    builtins: BuiltinLookup,
     most_errors: usize,
 ) -> Resolution {
-    let outside = |name: &ArcStr| match symbols.declared(name) {
-        Some(span) => Some(Definition { name: name.clone(), span: Some(span), kind: DefinitionKind::Global }),
-        None => is_builtin(name).then(|| Definition {
-            name: name.clone(),
-            span: None,
-            kind: DefinitionKind::Builtin,
-        }),
+    let globals = |name: &ArcStr| {
+        let span = Some(symbols.declared(name)?);
+        Some(Definition { name: name.clone(), span, kind: DefinitionKind::Global })
     };
     let hiding = |name: &&Name| symbols.is_outside_control(&name.text);
-    let (mut resolver, mut in_rules) = (Resolver::new(&outside, most_errors), vec![]);
+    let (mut resolver, mut in_rules) = (Resolver::new(&globals, builtins, most_errors), vec![]);
     match statement {
         StatementKind::Declare(declaration) => {
             declaration.settings.iter().for_each(|(name, value)| resolver.named(Some(name), value));
@@ -57,13 +53,18 @@ pub(crate) fn statement<T>(
     found
 }
 
-/// The name that `statement` defines for the statements after it.
-pub(crate) fn defined_by(statement: &StatementKind) -> Option<&Name> {
+/// The symbols that `statement` defines for the statements after it.
+pub(crate) fn defined_by(statement: &StatementKind, builtins: BuiltinLookup) -> Vec<Name> {
     match statement {
-        StatementKind::Declare(declaration) => Some(&declaration.name),
-        StatementKind::Let(name, _) => Some(name),
-        StatementKind::Function(function) => Some(&function.name),
-        _ => None,
+        StatementKind::Declare(declaration) => vec![declaration.name.clone()],
+        StatementKind::Let(name, _) => vec![name.clone()],
+        StatementKind::Function(function) => {
+            let name = &function.name;
+            let for_calls = (builtins(&name.text) == Some(Visibility::InCalls))
+                .then(|| Name { text: call_symbol(&name.text).into(), span: name.span });
+            [name.clone()].into_iter().chain(for_calls).collect()
+        }
+        _ => vec![],
     }
 }
 
@@ -72,15 +73,15 @@ pub(crate) fn defined_by(statement: &StatementKind) -> Option<&Name> {
 pub(crate) fn block(
     statements: &[Statement],
     symbols: &mut SymbolTable<()>,
-    is_builtin: &dyn Fn(&str) -> bool,
+    builtins: BuiltinLookup,
     found: &mut dyn FnMut(Resolution, &SymbolTable<()>),
 ) {
     for Statement { kind, .. } in statements {
-        found(statement(kind, symbols, is_builtin, usize::MAX), symbols);
+        found(statement(kind, symbols, builtins, usize::MAX), symbols);
         let mut inner = |body: &[Statement], control: bool, variable: Option<&Name>| {
             let outer = symbols.enter(control);
             variable.iter().for_each(|name| symbols.bind(name.text.clone(), (), name.span));
-            with_stack(|| block(body, symbols, is_builtin, found));
+            with_stack(|| block(body, symbols, builtins, found));
             symbols.leave(outer);
         };
         match kind {
@@ -91,7 +92,9 @@ pub(crate) fn block(
                 .chain(otherwise)
                 .for_each(|body| inner(body, true, None)),
             StatementKind::ExpectError(_, body) | StatementKind::Test(_, body) => inner(body, false, None),
-            _ => defined_by(kind).iter().for_each(|name| symbols.bind(name.text.clone(), (), name.span)),
+            _ => {
+                defined_by(kind, builtins).into_iter().for_each(|name| symbols.bind(name.text, (), name.span))
+            }
         }
     }
 }

@@ -79,9 +79,10 @@ impl<T> SymbolTable<T> {
         self.latest.get(name).is_some_and(|at| *at < self.open.control)
     }
 
-    /// Oldest first.
+    /// Those that a script can write, oldest first.
     pub fn visible(&self) -> impl DoubleEndedIterator<Item = (&ArcStr, &T)> {
         let is_latest = |(at, symbol): &(usize, &Symbol<T>)| self.latest.get(&symbol.name) == Some(at);
-        self.symbols.iter().enumerate().filter(is_latest).map(|(_, symbol)| (&symbol.name, &symbol.binding))
+        let latest = self.symbols.iter().enumerate().filter(is_latest);
+        latest.map(|(_, symbol)| (&symbol.name, &symbol.binding)).filter(|(name, _)| !name.ends_with("()"))
     }
 }

@@ -13,10 +13,15 @@ fn uses(script: &str) -> String {
     assert!(errors.is_empty(), "{errors:?}");
     let line = |span: Span| 1 + script[..span.range().start].matches('\n').count();
     let mut uses = vec![];
-    block(&statements, &mut SymbolTable::default(), &|name| name == "sum", &mut |found, _| {
+    let builtins = |name: &str| match name {
+        "sum" => Some(Visibility::UnlessHidden),
+        "bag" => Some(Visibility::InCalls),
+        _ => None,
+    };
+    block(&statements, &mut SymbolTable::default(), &builtins, &mut |found, _| {
         for reference in &found.references {
             let Definition { name, span, kind } = found.definition_at(reference.span).unwrap();
-            assert!(span.is_none_or(|span| script[span.range()] == **name));
+            assert!(span.is_none_or(|span| script[span.range()] == *name.trim_end_matches("()")));
             let definition = span.map_or(format!("{kind:?}"), |span| line(span).to_string());
             uses.push(format!("{name}:{}->{definition}", line(reference.span)));
         }
@@ -38,6 +43,15 @@ fn a_name_is_the_latest_in_an_open_block() {
         }
         show a, b";
     assert_eq!(uses(script), "a:2->1 a:3->2 a:4->3 a:7->2 b:7->?");
+}
+
+#[test]
+fn only_a_function_hides_a_later_built_in() {
+    let script = "show bag
+        let bag = bag()
+        let bag(x) = bag
+        let f(bag) = bag(bag)";
+    assert_eq!(uses(script), "bag:1->? bag:2->Builtin bag:3->2 bag():4->3 bag:4->4");
 }
 
 #[test]

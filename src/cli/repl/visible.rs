@@ -63,7 +63,7 @@ fn at_placeholder(statements: &Block) -> Option<Vec<String>> {
     resolve::block(
         statements,
         &mut SymbolTable::default(),
-        &|name| name != PLACEHOLDER,
+        &|name| (name != PLACEHOLDER).then_some(resolve::Visibility::UnlessHidden),
         &mut |found, symbols| {
             for error in &found.errors {
                 if let NameError::Unknown(unknown) = error {

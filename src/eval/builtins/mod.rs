@@ -9,6 +9,8 @@ pub(super) use distributions::DISTRIBUTION;
 pub(super) use functions::{ARROW, ESTIMATE};
 pub(crate) use row::{Builtin, BuiltinEffect, Call, Group, ResultKind, Run, bare_parameter, usage};
 
+use crate::resolve::Visibility;
+
 /// All the built-ins. The fields hold those that the games add to the language's own.
 pub(crate) struct Builtins {
     pub functions: &'static [&'static [Builtin]],
@@ -28,6 +30,10 @@ impl Builtins {
 
     pub fn function(&self, name: &str) -> Option<&'static Builtin> {
         self.functions().find(|builtin| builtin.name == name)
+    }
+
+    pub fn visibility(&self, name: &str) -> Option<Visibility> {
+        self.function(name).map(Builtin::visibility)
     }
 
     /// All the queries, in the order of the manual.

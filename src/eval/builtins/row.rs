@@ -2,10 +2,17 @@
 
 use crate::eval::context::Context;
 use crate::eval::failure::Failure;
+use crate::resolve::Visibility;
 use crate::span::Span;
 use crate::syntax::tree::Expr;
 use crate::value::functions::{Arguments, Function};
 use crate::value::{Fault, Value};
+
+/// The functions of release 0.1, which any name of a script hides. No function is ever added here.
+const HIDDEN_BY_VARIABLES: [&str; 22] = [
+    "abs", "floor", "ceil", "round", "sqrt", "text", "length", "sum", "sort", "reverse", "any", "every",
+    "min", "max", "d", "die", "read", "swap", "ball", "empty", "shuffle", "stop_at",
+];
 
 pub(crate) struct Builtin {
     pub name: &'static str,
@@ -90,6 +97,15 @@ impl Builtin {
             Run::Constant(_) | Run::Pure(_) | Run::Typed(..) | Run::Statistic { .. } => BuiltinEffect::Pure,
             Run::Game(_) | Run::Solve { .. } | Run::With => BuiltinEffect::Game,
             Run::Read => BuiltinEffect::ReadsFile,
+        }
+    }
+
+    /// Of a function or a constant. Later functions have names that scripts already give to variables.
+    pub fn visibility(&self) -> Visibility {
+        if matches!(self.run, Run::Constant(_)) || HIDDEN_BY_VARIABLES.contains(&self.name) {
+            Visibility::UnlessHidden
+        } else {
+            Visibility::InCalls
         }
     }
 
