@@ -49,6 +49,7 @@ impl Evaluator<'_> {
                 outcome?;
                 List::new(items)?.into()
             }
+            ExprKind::Rolls(rolls) => self.rolls(rolls)?,
             ExprKind::Record(record) => Value::Record(Record::new(
                 record.fields.clone(),
                 self.evaluate_all(&record.values)?,

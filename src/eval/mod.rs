@@ -21,6 +21,7 @@ mod originals;
 pub(crate) mod present;
 mod query;
 mod reading;
+mod rolls;
 mod save;
 pub(crate) mod scope;
 pub(crate) mod signature;

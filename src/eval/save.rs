@@ -126,7 +126,7 @@ fn picture(value: &Value, at: Span, evaluator: &Evaluator) -> Result<Vec<u8>> {
 /// What a chart is of, as in `rolls in chutes`, and what its outcomes are.
 fn chart_names(value: &Value, distribution: &dyn Distribution) -> (String, String) {
     let subject = distribution.subject();
-    let Some(Title { game, variable, player }) = distribution.title() else {
+    let Some(Title { game, variable, player, .. }) = distribution.title() else {
         return (
             if matches!(value, Value::Dice(_)) { value.brief() } else { subject.into() },
             subject.into(),

@@ -52,20 +52,8 @@ impl<'a> Resolver<'a> {
             ExprKind::Name(name) => self.name(name, expr.span),
             ExprKind::Call(call) => self.call(call),
             ExprKind::List(items) => self.each(items),
-            ExprKind::Comprehension(comprehension) => {
-                let outer = self.visible.len();
-                for clause in &comprehension.clauses {
-                    match clause {
-                        Clause::For(binder) => {
-                            self.each([&binder.list]);
-                            self.define(&binder.name, DefinitionKind::Local);
-                        }
-                        Clause::If(condition) => self.each([condition]),
-                    }
-                }
-                self.each([&comprehension.item]);
-                self.visible.truncate(outer);
-            }
+            ExprKind::Comprehension(list) => self.clauses(&list.item, &list.clauses),
+            ExprKind::Rolls(rolls) => self.clauses(&rolls.item, &rolls.clauses),
             ExprKind::Record(record) => self.each(&record.values),
             ExprKind::If(choice) => {
                 self.each(choice.branches.iter().flat_map(|(a, b)| [a, b]).chain([&choice.otherwise]))
@@ -80,6 +68,21 @@ impl<'a> Resolver<'a> {
             }
             ExprKind::Suffixed(suffixed) => self.suffixed(suffixed),
         }
+    }
+
+    fn clauses(&mut self, item: &Expr, clauses: &[Clause]) {
+        let outer = self.visible.len();
+        for clause in clauses {
+            match clause {
+                Clause::For(binder) => {
+                    self.each([&binder.list]);
+                    self.define(&binder.name, DefinitionKind::Local);
+                }
+                Clause::If(condition) => self.each([condition]),
+            }
+        }
+        self.each([item]);
+        self.visible.truncate(outer);
     }
 
     pub fn each<'e>(&mut self, exprs: impl IntoIterator<Item = &'e Expr>) {

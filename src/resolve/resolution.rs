@@ -37,6 +37,12 @@ pub(crate) struct UnknownName {
 }
 
 impl Resolution {
+    /// The uses of names within `span`.
+    pub fn references_in(&self, span: Span) -> &[Reference] {
+        let before = |end: u32| self.references.partition_point(|reference| reference.span.start < end);
+        &self.references[before(span.start)..before(span.end)]
+    }
+
     /// What the name that is used at `span` refers to.
     pub fn definition_at(&self, span: Span) -> Option<&Definition> {
         let index =

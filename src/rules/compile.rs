@@ -9,7 +9,7 @@ use crate::eval::failure::Evaluated;
 use crate::solve::Strategy;
 use crate::syntax::tree::Role;
 
-pub(super) fn compile(instance: &Instance, evaluator: &Evaluator) -> Evaluated<Program> {
+pub(super) fn compile(instance: &Instance, evaluator: &mut Evaluator) -> Evaluated<Program> {
     let book = instance.book;
     let (rules, types): (Vec<_>, Vec<_>) = (book.variables.iter().zip(instance.values))
         .filter(|(rule, _)| rule.role != Role::Param)

@@ -45,6 +45,7 @@ pub(crate) static SIMULATION_QUERIES: Group = Group {
 fn record(
     game: &ArcStr,
     program: &Program,
+    is_exact: bool,
     mut distribution: impl FnMut(usize) -> Result<Arc<dyn Distribution>, Fault>,
 ) -> Result<Value, Fault> {
     let (mut parts, mut values) = (0.., vec![]);
@@ -52,7 +53,7 @@ fn record(
         let own = parts.by_ref().take(if variable.each { program.players.len() } else { 1 });
         let titled = |(seat, part): (usize, usize)| {
             let player = variable.each.then(|| program.players[seat].clone());
-            let title = Title { game: game.clone(), variable: Some(variable.name.clone()), player };
+            let title = Title { game: game.clone(), variable: Some(variable.name.clone()), player, is_exact };
             Ok(Value::labelled_distribution(distribution(part)?, Some(title), Scale::Amount))
         };
         let own: Vec<Value> = own.enumerate().map(titled).collect::<Result<_, Fault>>()?;
@@ -140,7 +141,9 @@ fn solved(game: &Declared) -> Result<Value, Fault> {
             precision,
             positions: Default::default(),
         });
-        record(game.name(), program, |part| Ok(Arc::new(shared.of_part(part, precision))))
+        record(game.name(), program, precision == Precision::Exact, |part| {
+            Ok(Arc::new(shared.of_part(part, precision)))
+        })
     });
     answer.cloned()
 }
@@ -152,7 +155,7 @@ pub(super) fn sampled(
     budget: &Budget,
 ) -> Result<Value, Fault> {
     let WrittenGame { rules, program, chooser, .. } = written(game);
-    record(game.name(), program, |part| {
+    record(game.name(), program, false, |part| {
         if let Some(counts) = counts.filter(|counts| counts.finals(part).is_some()) {
             return of_sample(rules, part, counts, sampling.seed, budget);
         }

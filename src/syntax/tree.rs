@@ -108,6 +108,7 @@ pub(crate) enum ExprKind {
     Call(Box<CallExpr>),
     List(Box<[Expr]>),
     Comprehension(Box<Comprehension>),
+    Rolls(Box<Rolls>),
     Record(Box<RecordLiteral>),
     If(Box<Conditional>),
     Prefix(Box<Prefix>),
@@ -146,6 +147,17 @@ pub(crate) struct Comprehension {
     pub item: Expr,
     /// Starts with a `for`; no more of them than the limit on nesting.
     pub clauses: Vec<Clause>,
+}
+
+/// `die(item for x in dice if condition)`, or the same with `chance`. No name of a script changes its meaning.
+#[derive(Debug)]
+pub(crate) struct Rolls {
+    pub asks_chance: bool,
+    pub item: Expr,
+    /// As those of a `Comprehension`.
+    pub clauses: Vec<Clause>,
+    /// For each clause, how many of the first clauses it takes to define all their names that it mentions.
+    pub reads: Vec<usize>,
 }
 
 #[derive(Debug)]

@@ -86,11 +86,13 @@ pub(crate) struct Title {
     pub variable: Option<ArcStr>,
     /// For one of an `each` variable.
     pub player: Option<ArcStr>,
+    /// Whether it is of the game's `exact`, and so has fractions for chances.
+    pub is_exact: bool,
 }
 
 impl Title {
     pub fn of_game(game: &ArcStr) -> Self {
-        Self { game: game.clone(), variable: None, player: None }
+        Self { game: game.clone(), variable: None, player: None, is_exact: false }
     }
 }
 

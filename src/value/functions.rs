@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 
 pub(crate) use super::arguments::Arguments;
-use super::{Dice, Fault, List, Value, compare};
+use super::{Dice, Fault, FaultKind, List, Value, compare};
 use crate::number::{Arithmetic, Number, NumberError};
 
 pub(crate) type Function = fn(&Arguments) -> Result<Value, Fault>;
@@ -101,35 +101,63 @@ pub(crate) fn die(arguments: &Arguments) -> Result<Value, Fault> {
         return Err(Fault::bad_value("a die needs at least one face", "list them, as in `die([1, 1, 2])`")
             .of_operand(0));
     }
-    let weights = match arguments.optional(1) {
-        Some(_) => weights(arguments, faces.len()).map_err(|fault| fault.of_operand(1))?,
-        None => vec![],
+    let weights = match (arguments.optional(1), arguments.optional(2)) {
+        (Some(_), None) => {
+            weights(arguments, 1, "weight", faces.len()).map_err(|fault| fault.of_operand(1))?
+        }
+        (None, Some(_)) => chances(arguments, faces.len()).map_err(|fault| fault.of_operand(2))?,
+        (None, None) => vec![],
+        (Some(_), Some(_)) => {
+            let fault = Fault::new(FaultKind::Arguments, "a die has `weights` or `chances`, not both");
+            return Err(fault.with_help("leave one of them out").of_operand(2));
+        }
     };
     let weighted = faces.iter().zip(weights.into_iter().chain(std::iter::repeat(Number::ONE)));
     Ok(Dice::weighted(weighted, arguments.budget).map_err(|fault| fault.of_operand(0))?.into())
 }
 
-fn weights(arguments: &Arguments, faces: usize) -> Result<Vec<Number>, Fault> {
-    let list = arguments.list(1)?;
+fn chances(arguments: &Arguments, faces: usize) -> Result<Vec<Number>, Fault> {
+    let chances = weights(arguments, 2, "chance", faces)?;
+    let total = chances.iter().try_fold(Number::ZERO, |sum, chance| -> Result<_, Fault> {
+        arguments.budget.check()?;
+        Ok(sum.add(chance)?)
+    })?;
+    if total.total_cmp(&Number::ONE).is_ne() {
+        let message = format!("the chances add up to {}, not to 1", Value::from(total).brief());
+        return Err(Fault::bad_value(
+            message,
+            "correct them, or give them as `weights`, which are scaled to fit",
+        ));
+    }
+    Ok(chances)
+}
+
+/// The argument at `index`, which has a `noun` for each of the `faces`.
+fn weights(arguments: &Arguments, index: usize, noun: &str, faces: usize) -> Result<Vec<Number>, Fault> {
+    let list = arguments.list(index)?;
     if list.len() != faces {
-        let message = format!("the faces number {faces}, but the weights {}", list.len());
-        return Err(Fault::bad_value(message, "give one weight for each face"));
+        let message = format!("the faces number {faces}, but the {noun}s {}", list.len());
+        return Err(Fault::bad_value(message, format!("give one {noun} for each face")));
     }
     arguments.budget.reserve(2 * faces * size_of::<Number>())?;
     let weights = list.iter().map(|item| match item {
         Value::Number(weight) if !weight.is_exact() => Err(Fault::wrong_type(
-            "dice are exact, but a weight is not",
+            format!("dice are exact, but a {noun} is not"),
             "make it exact with `round(x, digits)`",
         )),
-        Value::Number(weight) if weight.sign().is_lt() => {
-            Err(Fault::bad_value("a weight cannot be negative", "give 0 to a face that never comes up"))
-        }
+        Value::Number(weight) if weight.sign().is_lt() => Err(Fault::bad_value(
+            format!("a {noun} cannot be negative"),
+            "give 0 to a face that never comes up",
+        )),
         Value::Number(weight) => Ok(weight),
-        _ => Err(arguments.odd_item(1, "numbers", &item)),
+        _ => Err(arguments.odd_item(index, "numbers", &item)),
     });
     let weights: Vec<Number> = weights.collect::<Result<_, _>>()?;
     if weights.iter().all(Number::is_zero) {
-        return Err(Fault::bad_value("every weight is 0", "give at least one face a weight above 0"));
+        return Err(Fault::bad_value(
+            format!("every {noun} is 0"),
+            format!("give at least one face a {noun} above 0"),
+        ));
     }
     Ok(weights)
 }

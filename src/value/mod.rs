@@ -19,6 +19,7 @@ pub(crate) mod operators;
 pub(crate) mod parts;
 mod print;
 mod record;
+pub(crate) mod rolls;
 mod sampled;
 mod stack_safe;
 

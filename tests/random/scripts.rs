@@ -23,6 +23,7 @@ const FORMS: &[Kind] = &[
     ('V', &["%N", "%T", "%X", "%L", "%D", "%R", "%G", "%P", "%I -> %I"], &["[%V, %V]", "{ a: %V, b: %V }", "%A"]),
     ('A', &["%V"], &[
         "(%V) + (%V)", "(%V) * (%V)", "(%V) == (%V)", "(%V) < (%V)", "(%V) ~= (%V)", "(%V) in (%V)", "(%V)[%V]", "-(%V)", "(%V).mean",
+        "bag(%V, copies: %V)", "parts(%V, size: %V)", "bag(%L) - (%V)", "die(%V for x in %V)", "chance(%V for x in %V)",
         "sum(%V)", "sort(%V)", "min(%V)", "die(%V)", "die(%L, weights: %L)", "(%D).chance(%V)", "(%D).quantile(%V)", "%G.with(players: %V)",
         "%G.with(first: %V)", "%G.play(dice: %V)", "%G.simulate(%I, limit: %V)", "small.with(teleporters: %V)", "small.with(die: %D).rolls.mean",
         "small.with(start: %V)", "small.step(%V, %V)", "street.with(actions: %V)", "%G.advice", "%G.policy", "%G.final", "%G.exact.advice",
@@ -34,7 +35,7 @@ const FORMS: &[Kind] = &[
         "(%N + %N)", "(%N - %N)", "(%N * %N)", "(%N / %N)", "(%N div %N)", "(%N mod %N)", "(%N)^%I", "(%N)^-%I", "(- %N)", "abs(%N)", "floor(%N)",
         "ceil(%N)", "round(%N)", "round(%N, %I)", "sqrt(abs(%N))", "min(%N, %N)", "max(%L + [%N])", "sum(%L)", "twice(%N)", "(%L + [0])[1]",
         "(if %T then %N else %N)", "(%D).mean", "(%D).variance", "(%D).sd", "(%D).min", "(%D).max", "(%D).mode", "(%D).median", "(%D).chance(%N)",
-        "(%D).at_most(%N)", "(%D).at_least(%N)", "(%D).quantile(1 / (%I + 1))", "%P.rolls", "%G.winner.chance(\"Player 1\")", "small.step(%I, 3)",
+        "(%D).at_most(%N)", "(%D).at_least(%N)", "(%D).quantile(1 / (%I + 1))", "chance(%T for x in %U)", "%P.rolls", "%G.winner.chance(\"Player 1\")", "small.step(%I, 3)",
     ]),
     ('T', &["true", "false"], &[
         "%N < %N", "%N >= %N", "%N ~= %N", "%N ~= %N within 0.1", "%I == %I", "%X != %X", "%I in %L", "not %T", "(%T and %T)", "(%T or %T)",
@@ -44,9 +45,12 @@ const FORMS: &[Kind] = &[
     // A list of numbers, and a distribution.
     ('L', &["[]", "[3, 1, 2]", "(%I..%I)"], &[
         "[%N, %N,]", "[\n%N for x in %L if %T\n]", "[x * y for x in %L for y in %L]", "sort(%L)", "reverse(%L)", "(%L + %L)", "%B.landings", "%B.traps",
-        "street.candidates", "(%U).outcomes",
+        "street.candidates", "sort(bag(%L, copies: %I) + %I)", "[sum(x) for x in parts(bag(%L))]", "(%U).outcomes",
     ]),
-    ('U', &["d6", "2d4", "d(%I + 1)"], &["(%U + %U)", "(%U - %N)", "(%U * %U)", "die(%L + [1])", "die([%N, %N], weights: [%I, 1])"]),
+    ('U', &["d6", "2d4", "d(%I + 1)"], &[
+        "(%U + %U)", "(%U - %N)", "(%U * %U)", "die(%L + [1])", "die([%N, %N], weights: [%I, 1])",
+        "die(%N for x in %U)", "die(%U for x in %L for y in %D if %T)", "die([%N, %N], chances: [%N, 25%%])",
+    ]),
     ('D', &["%U", "%G.rolls", "%G.turns"], &[
         "%G.rolls.finished", "%G.simulate(%I + 1, limit: 50).rolls", "%G.simulate(30, limit: 50).turns.finished", "%B.after(%I)", "street.odds",
         "street.with(actions: [shuffle([1, 2, 3]), empty(%I), swap(1, 4)]).origin",

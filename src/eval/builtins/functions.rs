@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 use super::row::{Builtin, Group, ResultKind, Run};
 use crate::number::Number;
 use crate::value::Value;
-use crate::value::functions;
+use crate::value::{functions, rolls};
 
 pub(super) static FUNCTIONS: &[Builtin] = &[
     Builtin {
@@ -122,10 +122,17 @@ pub(super) static FUNCTIONS: &[Builtin] = &[
     },
     Builtin {
         name: "die",
-        parameters: &["faces", "weights?"],
-        summary: "A die with these faces, equally likely unless `weights` are given.",
+        parameters: &["faces", "weights?", "chances:"],
+        summary: "A die with these faces, equally likely unless `weights` are given, or `chances` that add up to 1. `die(e for x in dice)` is the dice of any expression.",
         example: r#"die(["a", "b"], weights: [3, 1]).chance("a")"#,
         run: Run::Pure(functions::die),
+    },
+    Builtin {
+        name: "chance",
+        parameters: &["condition"],
+        summary: "The chance that a condition holds, with a `for` for each roll. An `if` among them is taken as given.",
+        example: "chance(a > b for a in 2d6 for b in d12)",
+        run: Run::Pure(rolls::chance),
     },
     Builtin {
         name: "read",

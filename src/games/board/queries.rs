@@ -148,7 +148,8 @@ fn after(arguments: &Arguments) -> Result<Value, Fault> {
         let squares = List::collect(squares, budget)?;
         Ok(Arc::new(Finite::new("square", squares, Some(weights), total)) as Arc<dyn Distribution>)
     };
-    let squares = titled(game.name(), Scale::Amount, Deferred::new("square", |fault| fault, follow));
+    let squares =
+        titled(game.name(), precision, Scale::Amount, Deferred::new("square", |fault| fault, follow));
     Ok(last.insert((rolls, squares)).1.clone())
 }
 

@@ -47,6 +47,7 @@ impl Distributions {
             });
             titled(
                 name,
+                precision,
                 Scale::Length,
                 Deferred::new(super::lengths::name_of(reward), add_help, move |_| Ok(lengths.clone())),
             )
@@ -64,12 +65,18 @@ impl Distributions {
             let named = ended.into_iter().map(|(ending, chance)| (seats.winner(ending), chance)).collect();
             Ok(Arc::new(FinalDistribution::new("winner", named, endless, asked.clone(), precision)?))
         });
-        let winner = titled(name, Scale::Nominal, Winner::new(&game.seats, Arc::new(results)));
+        let winner = titled(name, precision, Scale::Nominal, Winner::new(&game.seats, Arc::new(results)));
         Self { winner, rolls, turns, analysis, add_help }
     }
 }
 
-/// `distribution` as one of the game called `game`.
-pub(crate) fn titled(game: &ArcStr, scale: Scale, distribution: impl Distribution + 'static) -> Value {
-    Value::labelled_distribution(Arc::new(distribution), Some(Title::of_game(game)), scale)
+/// `distribution` as one of the game called `game`, which is solved in this `precision`.
+pub(crate) fn titled(
+    game: &ArcStr,
+    precision: Precision,
+    scale: Scale,
+    distribution: impl Distribution + 'static,
+) -> Value {
+    let title = Title { is_exact: precision == Precision::Exact, ..Title::of_game(game) };
+    Value::labelled_distribution(Arc::new(distribution), Some(title), scale)
 }

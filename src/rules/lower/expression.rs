@@ -11,7 +11,7 @@ use crate::eval::failure::{Evaluated, NoValue};
 use crate::eval::scope::{Binding, Closure};
 use crate::limits::with_stack;
 use crate::number::{Arithmetic, Number};
-use crate::resolve::{Definition, DefinitionKind, RuleWord};
+use crate::resolve::{Definition, DefinitionKind, Resolution, RuleWord};
 use crate::rules::ir::{Atom, Calculation, InstructionKind, Type};
 use crate::span::Span;
 use crate::syntax::tree::{Conditional, Expr, ExprKind, Operator, OperatorChain, Power, PrefixOperator};
@@ -30,12 +30,14 @@ pub(super) enum Meaning {
 }
 
 impl Lowering<'_> {
+    /// That of the rules, or of the function that is being inlined.
+    pub(super) fn resolution(&self) -> &Resolution {
+        self.inlined.last().map_or(self.instance.resolution, |closure| &closure.resolution)
+    }
+
     /// The definition of the name at `span`.
     pub(super) fn definition(&self, span: Span) -> Option<&Definition> {
-        self.inlined
-            .last()
-            .map_or(self.instance.resolution, |closure| &closure.resolution)
-            .definition_at(span)
+        self.resolution().definition_at(span)
     }
 
     pub(super) fn meaning(&self, span: Span) -> Evaluated<Meaning> {
@@ -97,6 +99,7 @@ impl Lowering<'_> {
                 let items = self.comprehension(comprehension, false)?;
                 self.list_of(items, span)
             }
+            ExprKind::Rolls(rolls) => self.rolls(rolls, expr),
             ExprKind::Record(record) => {
                 let (fields, values) = (record.fields.clone(), self.values(&record.values)?);
                 self.apply(span, values, move |values, _| {

@@ -102,6 +102,17 @@ impl<'a> Lowering<'a> {
             self.copies = outer;
             return outcome;
         }
+        self.loop_in_play(list, length, span, body)
+    }
+
+    /// Like `for_each`, but never unrolled.
+    pub(super) fn loop_in_play(
+        &mut self,
+        list: &Atom,
+        length: &Atom,
+        span: Span,
+        body: LoopBody<'_, 'a>,
+    ) -> Evaluated<()> {
         self.dynamic_steps += 1;
         let counter = self.code.fresh();
         let offset = Atom::read(Root::Temporary(counter), Type::WHOLE);
@@ -131,7 +142,7 @@ impl<'a> Lowering<'a> {
         })
     }
 
-    fn yields(
+    pub(super) fn yields(
         &mut self,
         counting: bool,
         work: impl FnOnce(&mut Self, &mut dyn FnMut(&mut Self, Atom)) -> Evaluated<()>,

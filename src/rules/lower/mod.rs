@@ -9,6 +9,7 @@ mod calls;
 mod condition;
 mod expression;
 mod lists;
+mod rolls;
 mod routines;
 mod seats;
 
@@ -25,11 +26,11 @@ use crate::diagnostic::Diagnostic;
 use crate::eval::builtins::Builtins;
 use crate::eval::evaluator::{Evaluator, Mode};
 use crate::eval::failure::{Evaluated, NoValue};
-use crate::eval::scope::{Binding, Closure};
+use crate::eval::scope::{Binding, Closure, Scope};
 use crate::resolve::Resolution;
 use crate::solve::{Objective, Strategy};
 use crate::span::Span;
-use crate::syntax::tree::{Role, Rulebook};
+use crate::syntax::tree::{Expr, Role, Rulebook};
 use crate::value::{Fault, List, Value};
 
 /// A `game` with its settings and parameters filled in: all that its compiled rules depend on.
@@ -51,6 +52,8 @@ struct Lowering<'a> {
     instance: &'a Instance<'a>,
     builtins: &'static Builtins,
     mode: Mode,
+    /// Evaluates an expression whose names from outside are all in the scope.
+    evaluate: &'a mut dyn FnMut(Scope, &Expr) -> Evaluated,
     /// Each parameter and variable, in the order of their declarations.
     variables: Vec<Atom>,
     /// The value of `players`.
@@ -74,7 +77,11 @@ struct Lowering<'a> {
 }
 
 /// `types` has the type of each `shared` and `each` variable.
-pub(super) fn lower(instance: &Instance, types: &[Type], evaluator: &Evaluator) -> Evaluated<Vec<SeatRules>> {
+pub(super) fn lower(
+    instance: &Instance,
+    types: &[Type],
+    evaluator: &mut Evaluator,
+) -> Evaluated<Vec<SeatRules>> {
     let mut stored =
         types.iter().enumerate().map(|(index, ty)| Atom::read(Root::Variable(index), ty.clone()));
     let variables =
@@ -82,11 +89,13 @@ pub(super) fn lower(instance: &Instance, types: &[Type], evaluator: &Evaluator) 
             Role::Param => Atom::Constant(value.clone()),
             Role::Shared | Role::Each => stored.next().expect("each variable has a type"),
         });
+    let budget = evaluator.budget().clone();
     let mut lowering = Lowering {
-        code: Builder::new(evaluator.budget()),
+        code: Builder::new(&budget),
         instance,
         builtins: evaluator.builtins,
         mode: evaluator.mode,
+        evaluate: &mut |scope, expr| evaluator.in_scope(scope, |evaluator| evaluator.evaluate(expr)),
         variables: variables.collect(),
         names: List::new(instance.players.iter().cloned().map(Value::text).collect())?.into(),
         seat: 0,

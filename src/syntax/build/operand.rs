@@ -6,8 +6,8 @@ use crate::limits::NESTING;
 use crate::syntax::explain;
 use crate::syntax::grammar::{Rule, SyntaxNode};
 use crate::syntax::tree::{
-    Argument, CallExpr, Clause, Comprehension, Expr, ExprKind, Name, RecordLiteral, Suffix, SuffixKind,
-    Suffixed,
+    Argument, CallExpr, Clause, Comprehension, Expr, ExprKind, Name, RecordLiteral, Rolls, Suffix,
+    SuffixKind, Suffixed,
 };
 
 impl TreeBuilder<'_> {
@@ -50,11 +50,10 @@ impl TreeBuilder<'_> {
             Rule::text => ExprKind::Text(self.text_of(node)),
             Rule::name => {
                 let name = self.name_of(node);
-                match self.take_if(Rule::arguments) {
+                match self.take_if(Rule::arguments).or_else(|| self.take_if(Rule::rolling)) {
                     Some(arguments) => {
                         span = span.to(self.span(arguments));
-                        let arguments = self.inside(arguments, Self::arguments)?;
-                        ExprKind::Call(Box::new(CallExpr { name, arguments }))
+                        self.inside(arguments, |this| this.call(name))?
                     }
                     None => ExprKind::Name(name.text),
                 }
@@ -67,9 +66,30 @@ impl TreeBuilder<'_> {
         Ok(Expr { kind, span })
     }
 
+    /// The grammar allows clauses only after the first argument of `die` and `chance`.
+    fn call(&mut self, name: Name) -> Result<ExprKind> {
+        let arguments = self.arguments()?;
+        if self.peek().is_none() {
+            return Ok(ExprKind::Call(Box::new(CallExpr { name, arguments })));
+        }
+        let (item, first_node) = (arguments.into_vec().remove(0).value, self.next);
+        let clauses = self.clauses()?;
+        let mut reads = vec![0; clauses.len()];
+        for at in first_node..self.next {
+            let Some(node) = Some(self.nodes[at]).filter(|node| node.rule == Rule::name) else { continue };
+            let mention = self.name_of(node);
+            let clause = clauses.partition_point(|clause| last_of(clause).span.end <= node.start);
+            let defines =
+                |clause: &Clause| matches!(clause, Clause::For(binder) if binder.name.text == mention.text);
+            reads[clause] =
+                reads[clause].max(clauses[..clause].iter().rposition(defines).map_or(0, |at| at + 1));
+        }
+        Ok(ExprKind::Rolls(Box::new(Rolls { asks_chance: name.text == "chance", item, clauses, reads })))
+    }
+
     pub(super) fn arguments(&mut self) -> Result<Box<[Argument]>> {
         let mut arguments = Vec::new();
-        while self.peek().is_some() {
+        while self.peek().is_some_and(|node| node.rule != Rule::for_clause) {
             let name = self.take_if(Rule::key).map(|node| self.name_of(node));
             let value = self.expression()?;
             if name.is_none()
@@ -124,5 +144,13 @@ impl TreeBuilder<'_> {
         }
         let values = fields.into_iter().map(|(_, value)| value).collect();
         Ok(ExprKind::Record(Box::new(RecordLiteral { fields: self.fields.clone(), values })))
+    }
+}
+
+/// The expression with which `clause` ends.
+fn last_of(clause: &Clause) -> &Expr {
+    match clause {
+        Clause::For(binder) => &binder.list,
+        Clause::If(condition) => condition,
     }
 }

@@ -127,6 +127,14 @@ pub(super) fn foreign_phrase(site: &ErrorSite) -> Option<Diagnostic> {
             "to choose, write `if condition then a else b`; to filter, `[x for x in xs if condition]`",
         ),
         "if" => ("this `if` follows a value", "the condition comes first: `if condition then a else b`"),
+        "for" if let Some(help) = bracketed(site) => {
+            return misplaced(
+                site,
+                found,
+                "only `die` and `chance` take a `for` without square brackets",
+                help,
+            );
+        }
         "for" => {
             ("this `for` follows a value", "to make a list, write `[value for x in xs]`, with one value")
         }
@@ -136,6 +144,23 @@ pub(super) fn foreign_phrase(site: &ErrorSite) -> Option<Diagnostic> {
         _ => return None,
     };
     misplaced(site, found, message, help)
+}
+
+/// For `f(x for x in xs)`, the line with square brackets round that argument.
+fn bracketed(site: &ErrorSite) -> Option<String> {
+    let call = site.innermost().filter(|call| call.open.text == "(" && call.lead.kind == TokenKind::Name)?;
+    if site.after(call.open).start != site.head.start || site.after(site.head).text == ":" {
+        return None;
+    }
+    let mut depth = 0;
+    let end = site.words_from(site.found.start).find(|word| {
+        depth += i32::from(word.kind == TokenKind::Open) - i32::from(word.kind == TokenKind::Close);
+        depth < 0 || depth == 0 && word.text == ","
+    })?;
+    let place = call.open.end()..end.start;
+    let inside = &site.text[place.clone()];
+    let inside = if inside.len() > 80 || inside.contains('\n') { "… for …" } else { inside };
+    Some(format!("make a list of it: {}", site.fixed(place, &format!("[{inside}]"))))
 }
 
 /// A comma where only one value may stand.

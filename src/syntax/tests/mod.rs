@@ -83,6 +83,13 @@ fn arguments(arguments: &[Argument]) -> String {
     format!("({})", joined(arguments, ", ", |argument| name(argument) + &expr(&argument.value)))
 }
 
+fn clauses(clauses: &[Clause]) -> String {
+    joined(clauses, " ", |clause| match clause {
+        Clause::For(each) => binder(each),
+        Clause::If(test) => format!("if {}", expr(test)),
+    })
+}
+
 fn expr(value: &Expr) -> String {
     match &value.kind {
         ExprKind::Integer(integer) => integer.to_string(),
@@ -93,12 +100,10 @@ fn expr(value: &Expr) -> String {
         ExprKind::Name(name) => name.to_string(),
         ExprKind::Call(call) => call.name.text.to_string() + &arguments(&call.arguments),
         ExprKind::List(items) => format!("[{}]", joined(items, ", ", expr)),
-        ExprKind::Comprehension(list) => {
-            let clauses = joined(&list.clauses, " ", |clause| match clause {
-                Clause::For(each) => binder(each),
-                Clause::If(test) => format!("if {}", expr(test)),
-            });
-            format!("[{} {clauses}]", expr(&list.item))
+        ExprKind::Comprehension(list) => format!("[{} {}]", expr(&list.item), clauses(&list.clauses)),
+        ExprKind::Rolls(rolls) => {
+            let name = if rolls.asks_chance { "chance" } else { "die" };
+            format!("{name}({} {})", expr(&rolls.item), clauses(&rolls.clauses))
         }
         ExprKind::Record(record) => {
             let fields = record.fields.iter().zip(&record.values);
