@@ -34,9 +34,7 @@ impl Evaluator<'_> {
                 Value::Text(Arc::new(Placed { item: text.clone(), origin: Some(expr.span) }))
             }
             ExprKind::Truth(truth) => (*truth).into(),
-            ExprKind::Dice { count, sides } => {
-                Dice::standard((*count).into(), (*sides).into(), self.budget())?.into()
-            }
+            ExprKind::Dice { count, sides } => Dice::standard((*count).into(), (*sides).into())?.into(),
             ExprKind::Call(call) => self.call(call, expr.span)?,
             ExprKind::List(items) => {
                 check_commas(items)?;

@@ -1,8 +1,7 @@
 //! What `die(… for …)` and `chance(… for …)` roll, and how they add up their outcomes.
 
-use foldhash::HashMap;
-
-use super::face::{self, Face};
+use super::dice::FaceWeights;
+use super::face;
 use super::functions::Arguments;
 use super::{Dice, Distribution, Fault, List, Value};
 use crate::budget::Budget;
@@ -20,7 +19,7 @@ impl Roll {
     pub fn of(value: &Value, budget: &Budget) -> Result<Self, Fault> {
         let roll = match value {
             Value::Dice(dice) => {
-                let faces = dice.faces();
+                let faces = dice.total(budget)?.faces();
                 Self { faces: faces.list().clone(), weights: faces.weights().clone() }
             }
             Value::List(list) => Self { faces: list.clone(), weights: Weights::even(list.len()) },
@@ -97,8 +96,7 @@ impl Share {
 pub(crate) struct Outcomes {
     /// Whether the answer is the chance of `true`, rather than dice.
     asks_chance: bool,
-    places: HashMap<Face, usize>,
-    entries: Vec<(Value, Number)>,
+    weights: FaceWeights,
     denominator: Number,
     /// The latest share's total, and how many times that goes into the denominator.
     latest: (Number, Number),
@@ -107,7 +105,7 @@ pub(crate) struct Outcomes {
 impl Outcomes {
     pub fn new(asks_chance: bool) -> Self {
         let (denominator, latest) = (Number::ONE, (Number::ONE, Number::ONE));
-        Self { asks_chance, places: HashMap::default(), entries: vec![], denominator, latest }
+        Self { asks_chance, weights: FaceWeights::default(), denominator, latest }
     }
 
     /// An `outcome` that is dice is rolled.
@@ -136,20 +134,7 @@ impl Outcomes {
         if self.denominator.is_long() || share.weight.is_long() {
             budget.check()?;
         }
-        if self.places.len() == self.places.capacity() {
-            budget.reserve(5 * self.places.len() * size_of::<(Face, usize)>() / 2)?;
-        }
-        let weight = share.weight.multiply(&self.latest.1)?;
-        let place = *self.places.entry(Face(face.clone())).or_insert(self.entries.len());
-        if let Some((_, sum)) = self.entries.get_mut(place) {
-            *sum = sum.add(&weight)?;
-        } else if place < limits::SIZE {
-            budget.grow(&mut self.entries, 1)?;
-            self.entries.push((face, weight));
-        } else {
-            return Err(Fault::too_many("outcomes of dice", "use fewer dice, or dice with fewer sides"));
-        }
-        Ok(())
+        self.weights.add(face, &share.weight.multiply(&self.latest.1)?, budget)
     }
 
     /// Makes the denominator a multiple of `total`.
@@ -157,10 +142,7 @@ impl Outcomes {
         let mut factor = self.denominator.divide(total)?;
         if !factor.is_whole() {
             let scale = Number::whole(factor.to_ratio().expect("weights are exact").denominator().clone())?;
-            for (step, (_, weight)) in self.entries.iter_mut().enumerate() {
-                budget.check_at(step)?;
-                *weight = weight.multiply(&scale)?;
-            }
+            self.weights.scale(&scale, budget)?;
             (self.denominator, factor) = (self.denominator.multiply(&scale)?, factor.multiply(&scale)?);
         }
         self.latest = (total.clone(), factor);
@@ -169,19 +151,16 @@ impl Outcomes {
 
     /// The answer, on the condition that one of the outcomes comes about.
     pub fn finish(self, budget: &Budget) -> Result<Value, Fault> {
-        if self.entries.is_empty() {
+        if self.weights.is_empty() {
             let help =
                 "an `if` here gives the chances on the condition that it holds, so some roll must pass it";
             return Err(Fault::bad_value("the condition never holds", help));
         }
-        if !self.asks_chance {
-            drop(self.places);
-            return Ok(Dice::weighted(self.entries.into_iter(), budget)?.into());
-        }
-        let weight_of = |truth: bool| {
-            self.places.get(&Face(truth.into())).map_or(&Number::ZERO, |place| &self.entries[*place].1)
-        };
-        Ok(weight_of(true).divide(&weight_of(true).add(weight_of(false))?)?.into())
+        let total = self.weights.into_dice(budget)?;
+        Ok(match self.asks_chance {
+            true => total.faces().chance(&true.into(), budget)?.into(),
+            false => Dice::single(total).into(),
+        })
     }
 }
 
