@@ -1,6 +1,6 @@
 //! What may follow the dot after a value: its fields or settings, and its built-in queries.
 
-use super::builtins::{ARROW, Builtin, DISTRIBUTION, ESTIMATE};
+use super::builtins::{ARROW, BAG, Builtin, DISTRIBUTION, ESTIMATE, Group, POOL};
 use super::declaration::Declared;
 use crate::budget::Budget;
 use crate::number::Number;
@@ -8,14 +8,15 @@ use crate::value::{Fault, Value};
 
 /// The built-in queries that `receiver` answers.
 pub(crate) fn queries(receiver: &Value) -> impl Iterator<Item = &'static Builtin> + use<> {
-    let of_the_language = match receiver {
-        Value::Number(Number::Estimate(_)) => ESTIMATE.entries,
-        Value::Arrow(_) => ARROW.entries,
-        Value::Dice(_) | Value::Distribution(_) => DISTRIBUTION.entries,
-        _ => &[],
+    let groups: &[&Group] = match receiver {
+        Value::Number(Number::Estimate(_)) => const { &[&ESTIMATE] },
+        Value::Arrow(_) => const { &[&ARROW] },
+        Value::Bag(_) => const { &[&BAG] },
+        Value::Dice(_) => const { &[&DISTRIBUTION, &POOL] },
+        Value::Distribution(_) => const { &[&DISTRIBUTION] },
+        _ => receiver.as_queryable().map_or(&[], |object| object.queries()),
     };
-    let of_object = receiver.as_queryable().map_or(&[][..], |object| object.queries());
-    of_the_language.iter().chain(of_object.iter().flat_map(|group| group.entries))
+    groups.iter().flat_map(|group| group.entries)
 }
 
 /// The field, setting or variable of `value` that is called `name`. These come before the built-in queries.

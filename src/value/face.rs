@@ -36,7 +36,7 @@ pub(super) fn admit(face: &Value, budget: &Budget) -> Result<(), Fault> {
     check(face)
 }
 
-/// The order of the members of a pool: numbers, texts, truths, lists and then bags, those two item by item.
+/// The order of the members of a pool: numbers, texts, truths, and then lists and bags, item by item.
 pub(super) fn order(a: &Value, b: &Value) -> Ordering {
     let kind = |face: &Value| match face {
         Value::Number(_) => 0,
@@ -49,11 +49,12 @@ pub(super) fn order(a: &Value, b: &Value) -> Ordering {
         (Value::Number(a), Value::Number(b)) => a.total_cmp(b),
         (Value::Text(a), Value::Text(b)) => a.item.cmp(&b.item),
         (Value::Truth(a), Value::Truth(b)) => a.cmp(b),
-        (Value::List(a), Value::List(b)) => {
+        _ if kind(a) == kind(b)
+            && let (Some(a), Some(b)) = (a.as_items(), b.as_items()) =>
+        {
             let mut items = a.iter().zip(b.iter()).map(|(a, b)| order(&a, &b));
             items.find(|order| order.is_ne()).unwrap_or(a.len().cmp(&b.len()))
         }
-        (Value::Bag(a), Value::Bag(b)) => order(&a.items().clone().into(), &b.items().clone().into()),
         _ => kind(a).cmp(&kind(b)),
     }
 }

@@ -8,6 +8,7 @@ mod forms;
 pub mod games;
 pub mod order;
 pub mod parser;
+pub mod pools;
 mod sandbox;
 pub mod scripts;
 pub mod shorthand;

@@ -3,10 +3,12 @@
 mod bags;
 mod distributions;
 mod functions;
+mod pools;
 mod row;
 
 pub(super) use distributions::DISTRIBUTION;
 pub(super) use functions::{ARROW, ESTIMATE};
+pub(super) use pools::{BAG, POOL};
 pub(crate) use row::{Builtin, BuiltinEffect, Call, Group, ResultKind, Run, bare_parameter, usage};
 
 use crate::resolve::Visibility;
@@ -25,7 +27,11 @@ pub(crate) type Synonyms = &'static [(&'static [&'static str], &'static str)];
 impl Builtins {
     /// All the functions, and the constants.
     pub fn functions(&self) -> impl Iterator<Item = &'static Builtin> + use<> {
-        functions::FUNCTIONS.iter().chain(bags::FUNCTIONS).chain(self.functions.iter().copied().flatten())
+        functions::FUNCTIONS
+            .iter()
+            .chain(pools::FUNCTIONS)
+            .chain(bags::FUNCTIONS)
+            .chain(self.functions.iter().copied().flatten())
     }
 
     pub fn function(&self, name: &str) -> Option<&'static Builtin> {
@@ -38,7 +44,7 @@ impl Builtins {
 
     /// All the queries, in the order of the manual.
     pub fn query_groups(&self) -> impl Iterator<Item = &'static Group> + use<> {
-        [&ARROW, &DISTRIBUTION].into_iter().chain(self.groups.iter().copied()).chain([&ESTIMATE])
+        [&ARROW, &DISTRIBUTION, &POOL, &BAG].into_iter().chain(self.groups.iter().copied()).chain([&ESTIMATE])
     }
 
     /// Something that answers the query `name`, as its example writes it.

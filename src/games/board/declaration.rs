@@ -7,7 +7,7 @@ use super::queries::{Answers, QUERIES, numbers};
 use super::solver::BoardSolver;
 use super::{Board, Overshoot, Square, picture, teleporters};
 use crate::budget::Budget;
-use crate::diagnostic::Result;
+use crate::diagnostic::{Diagnostic, Result};
 use crate::eval::builtins::Synonyms;
 use crate::eval::context::Context;
 use crate::eval::declaration::{

@@ -1,7 +1,6 @@
 //! The built-ins that make a pool, and those that ask about its members.
 
 use std::fmt;
-use std::sync::Arc;
 
 use super::chosen::Chosen;
 use super::pool::{Keep, Pool};
@@ -90,10 +89,8 @@ fn pool_at<'a>(arguments: &'a Arguments, index: usize) -> Result<&'a Pool, Fault
 
 /// The argument at `index`: one face of `pool`, or a list of them.
 fn chosen(arguments: &Arguments, index: usize, pool: &Pool) -> Result<Chosen, Fault> {
-    let faces = match arguments.list(index) {
-        Ok(faces) => faces.clone(),
-        Err(_) => List::new(vec![arguments.value(index).clone()])?,
-    };
+    let given = arguments.value(index);
+    let faces = given.as_items().map_or_else(|| List::new(vec![given.clone()]), |faces| Ok(faces.clone()))?;
     Chosen::new(&faces, &pool.a_face_of_each_kind(), arguments.budget)
         .map_err(|fault| fault.of_operand(index))
 }
@@ -191,10 +188,10 @@ pub(crate) fn sorted(arguments: &Arguments) -> Result<Value, Fault> {
 
 pub(crate) fn deal(arguments: &Arguments) -> Result<Value, Fault> {
     let Value::Bag(bag) = arguments.value(0) else { unreachable!("a query is found by its receiver") };
-    let (count, held) = (natural(arguments, 1)?, bag.runs().iter().map(|(_, copies)| copies).sum::<usize>());
+    let (count, held) = (natural(arguments, 1)?, bag.items().len());
     if count > held as u64 {
         let message = format!("cannot deal {} from a bag of {held}", arguments.value(1).brief());
         return Err(Fault::bad_value(message, format!("deal at most {held}")).of_operand(1));
     }
-    Ok(as_pool(arguments, Pool::dealt(Arc::from(bag.runs()), count as u32)))
+    Ok(as_pool(arguments, Pool::dealt(bag.clone(), count as u32)))
 }

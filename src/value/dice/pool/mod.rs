@@ -11,8 +11,6 @@ mod forecast;
 mod queries;
 mod row;
 mod schedule;
-#[cfg(test)]
-mod tests;
 
 use std::sync::Arc;
 
@@ -21,7 +19,7 @@ use dashu_int::UBig;
 use super::Total;
 use crate::budget::Budget;
 use crate::limits;
-use crate::value::{Fault, FaultKind, Value};
+use crate::value::{Bag, Fault, FaultKind, Value};
 
 #[derive(Clone, Default)]
 pub(super) struct Pool {
@@ -35,8 +33,8 @@ pub(super) struct Pool {
 #[derive(Clone)]
 enum Source {
     Rolled(Vec<Group>),
-    /// So many of these cards, which ascend, each with its copies.
-    Dealt(u32, Arc<[(Value, usize)]>),
+    /// So many of these cards.
+    Dealt(u32, Bag),
 }
 
 impl Default for Source {
@@ -92,7 +90,7 @@ impl Pool {
         Ok(Self::rolled(vec![Group { die, counts: counts.collect::<Result<_, _>>()? }]))
     }
 
-    pub fn dealt(cards: Arc<[(Value, usize)]>, count: u32) -> Self {
+    pub fn dealt(cards: Bag, count: u32) -> Self {
         Self { source: Source::Dealt(count, cards), ..Self::default() }
     }
 
@@ -214,7 +212,7 @@ impl Pool {
     pub fn a_face_of_each_kind(&self) -> Vec<Value> {
         let mut examples: Vec<Value> = vec![];
         if let Source::Dealt(_, cards) = &self.source {
-            examples.extend(cards.first().map(|(card, _)| card.clone()));
+            examples.extend(cards.runs().first().map(|(card, _)| card.clone()));
         }
         for faces in self.groups().iter().map(|group| group.die.faces()) {
             // The numbers come first.

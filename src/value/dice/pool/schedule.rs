@@ -94,7 +94,7 @@ impl Schedule {
         let first = self.totals.len();
         let slot_of_group = match &pool.source {
             Source::Rolled(_) => self.add_dice(pool, direction, budget)?,
-            Source::Dealt(count, cards) => self.add_cards(*count, cards, direction),
+            Source::Dealt(count, cards) => self.add_cards(*count, cards.runs(), direction),
         };
         self.slots.push(first..self.totals.len());
         check_bits(self.bits).map_err(|_| too_large())?;
