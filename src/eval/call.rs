@@ -147,7 +147,19 @@ impl Evaluator<'_> {
                     Some((span, values[at].as_ref()?))
                 });
                 let error = place(fault.of_operand(0), span, blamed.as_slice());
-                Err(error.or_hint(|| self.argument_hint(builtin.name, receiver_span, blamed?)).into())
+                let of_dice = || {
+                    let given = exprs
+                        .iter()
+                        .zip(&values)
+                        .filter_map(|(expr, value)| Some(((*expr)?.span, value.as_ref()?)));
+                    let whole = Some(span).filter(|_| receiver_span.is_none())?;
+                    self.call_hint(builtin.name, whole, &given.collect::<Vec<_>>())
+                };
+                Err(error
+                    .or_hint(|| {
+                        of_dice().or_else(|| self.argument_hint(builtin.name, receiver_span, blamed?))
+                    })
+                    .into())
             }
         }
     }

@@ -95,7 +95,7 @@ impl Evaluator<'_> {
             }
             StatementKind::Test(_, body) => self.check_block(body, false, None, reached, findings),
             StatementKind::For(binder, body) => {
-                let list = if runs { findings.note(self.sequence(&binder.list)) } else { None };
+                let list = if runs { findings.note(self.sequence(&binder.list, None)) } else { None };
                 let first = list.and_then(|list| list.iter().next());
                 let (reached, first) = (first.is_some(), first.map_or(Binding::Unknown, Binding::Value));
                 self.check_block(body, true, Some((&binder.name, first)), reached, findings);

@@ -42,7 +42,8 @@ impl Evaluator<'_> {
             }
             ExprKind::Comprehension(comprehension) => {
                 let (mut items, outer) = (vec![], self.locals.len());
-                let outcome = self.comprehend(&comprehension.item, &comprehension.clauses, &mut items);
+                let outcome =
+                    self.comprehend(&comprehension.item, &comprehension.clauses, expr.span, &mut items);
                 self.locals.truncate(outer);
                 outcome?;
                 List::new(items)?.into()
@@ -83,16 +84,22 @@ impl Evaluator<'_> {
         operators::truth(&value, role).map_err(|fault| place(fault, expr.span, &[(expr.span, &value)]).into())
     }
 
-    /// What a `for` goes through.
-    pub(super) fn sequence(&mut self, expr: &Expr) -> Evaluated<List> {
+    /// What a `for` goes through. `list` is the place of the list that it makes, if it makes one.
+    pub(super) fn sequence(&mut self, expr: &Expr, list: Option<Span>) -> Evaluated<List> {
         let value = self.evaluate(expr)?;
         items_to_go_through(&value).cloned().map_err(|fault| {
             let given = (expr.span, &value);
-            place(fault, expr.span, &[given]).or_hint(|| self.loop_hint(given)).into()
+            place(fault, expr.span, &[given]).or_hint(|| self.loop_hint(given, list)).into()
         })
     }
 
-    fn comprehend(&mut self, item: &Expr, clauses: &[Clause], items: &mut Vec<Value>) -> Evaluated<()> {
+    fn comprehend(
+        &mut self,
+        item: &Expr,
+        clauses: &[Clause],
+        whole: Span,
+        items: &mut Vec<Value>,
+    ) -> Evaluated<()> {
         match clauses.split_first() {
             None => {
                 let value = self.evaluate(item)?;
@@ -100,17 +107,17 @@ impl Evaluator<'_> {
             }
             Some((Clause::If(condition), rest)) => {
                 if self.condition(condition, "`if`")? {
-                    self.comprehend(item, rest, items)?;
+                    self.comprehend(item, rest, whole, items)?;
                 }
             }
             Some((Clause::For(binder), rest)) => {
-                let list = self.sequence(&binder.list)?;
+                let list = self.sequence(&binder.list, Some(whole))?;
                 let slot = self.locals.len();
                 self.locals.push((binder.name.text.clone(), false.into()));
                 for value in list.iter() {
                     self.tick()?;
                     self.locals[slot].1 = value;
-                    self.comprehend(item, rest, items)?;
+                    self.comprehend(item, rest, whole, items)?;
                 }
                 self.locals.truncate(slot);
             }
@@ -187,7 +194,7 @@ impl Evaluator<'_> {
         let span = left.0.to(right.0);
         let outcome = operate(operator, left.1, right.1, span, self.budget());
         outcome.map_err(|fault| {
-            place(fault, span, &[left, right]).or_hint(|| self.comparison_hint(operator, left, right))
+            place(fault, span, &[left, right]).or_hint(|| self.operator_hint(operator, left, right))
         })
     }
 
@@ -201,8 +208,10 @@ impl Evaluator<'_> {
             if let Some((exponent, exponent_span)) = raised {
                 let whole = span.to(exponent_span);
                 let outcome = Arithmetic::Power.apply(&value, &exponent, self.budget());
-                value = outcome
-                    .map_err(|fault| place(fault, whole, &[(span, &value), (exponent_span, &exponent)]))?;
+                let operands = [(span, &value), (exponent_span, &exponent)];
+                value = outcome.map_err(|fault| {
+                    place(fault, whole, &operands).or_hint(|| self.function_of_dice_hint(whole, &operands))
+                })?;
                 span = whole;
             }
             if negated {
@@ -289,6 +298,7 @@ pub(crate) fn items_to_go_through(value: &Value) -> Result<&List, Fault> {
     let help = match value {
         _ if let Some(list) = value.as_items() => return Ok(list),
         Value::Number(_) => format!("to count, write a range: `1..{}`", value.brief()),
+        Value::Dice(_) => format!("{}; in a move, `roll(d6)` is one result", advice::of_each_roll("…")),
         _ if value.as_distribution().is_some() => {
             format!("name it, as in `let r = …`; {}", advice::weighted_sum("r"))
         }

@@ -81,9 +81,11 @@ impl Evaluator<'_> {
             .is_some_and(|setting| self.declarations.takes_the_word(setting, &name, nearest.is_some()))
         {
             format!("a text needs quotes: write `\"{name}\"`")
-        } else if let Some(recipe) = foreign::recipe(&name)
-            .filter(|_| own.is_none() && (is_called || name.ends_with(char::is_numeric)))
+        } else if let Some(hint) =
+            self.dice_name_hint(&name, unknown.span).filter(|_| own.is_none() || name.len() == 1)
         {
+            hint
+        } else if let Some(recipe) = foreign::recipe(&name).filter(|_| own.is_none() && is_called) {
             recipe
         } else if let Some(nearest) = nearest.or_else(|| foreign::function(&name)) {
             format!("did you mean `{nearest}`?")

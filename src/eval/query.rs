@@ -63,6 +63,10 @@ impl Evaluator<'_> {
         let has_query = |item: Value| members::names(&item).contains(&query);
         let help = if let Some(path) = self.unquoted_path(span) {
             path
+        } else if let Value::Dice(_) = receiver
+            && let Some(hint) = self.dice_query_hint(span, &query, name.span)
+        {
+            hint
         } else if let Some(hint) = self.distribution_hint((span, &receiver), &query) {
             hint
         } else if let Some(nearest) = words::nearest(&query, known.iter().map(String::as_str)) {

@@ -123,7 +123,7 @@ impl Evaluator<'_> {
             StatementKind::ExpectError(code, body) => self.expect_error(code, body)?,
             StatementKind::Test(..) => {}
             StatementKind::For(binder, body) => {
-                for item in self.sequence(&binder.list)?.iter() {
+                for item in self.sequence(&binder.list, None)?.iter() {
                     self.tick()?;
                     self.block(body, true, Some((&binder.name, item.clone()))).map_err(|error| {
                         error.via(

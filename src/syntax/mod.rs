@@ -8,6 +8,7 @@ mod explain;
 mod grammar;
 mod keywords;
 mod lexer;
+pub(crate) mod notation;
 mod operators;
 mod parse;
 mod recovery;

@@ -60,10 +60,10 @@ impl Arguments<'_> {
         let (name, given) = (self.function, self.value(index));
         let help = match (given, wanted) {
             (Value::Dice(_), "a list") => {
-                "dice stand for one total, not for a list of results: ask for a figure such as `.mean`, or list the throws, as in `[[a, b] for a in 1..6 for b in 1..6]`".into()
+                "dice stand for their total: ask for a figure such as `.mean`, or go through their throws as lists, as in `die(… for hand in 2d6.sorted)`".into()
             }
             (Value::Dice(_), _) if matches!(name, "abs" | "floor" | "ceil" | "round") => {
-                advice::outcome_by_outcome(&format!("{name}(x)"))
+                advice::of_each_roll(&format!("{name}(x)"))
             }
             _ if given.as_distribution().is_some() => {
                 "ask the distribution for a figure first, such as `.mean` or `.chance(3)`".into()

@@ -40,21 +40,10 @@ impl Arithmetic {
     fn mismatch(self, a: &Value, b: &Value) -> Fault {
         let either = |test: fn(&Value) -> bool| test(a) || test(b);
         let symbol = self.symbol();
-        let side = |value: &Value| {
-            value.as_i64().filter(|int| *int >= 0).map_or("…".into(), |int| int.to_string())
-        };
-        let of_dice = match (a, b) {
-            (Value::Dice(_), Value::Number(_)) => {
-                Some(advice::outcome_by_outcome(&format!("x {symbol} {}", side(b))))
-            }
-            (Value::Number(_), Value::Dice(_)) => {
-                Some(advice::outcome_by_outcome(&format!("{} {symbol} x", side(a))))
-            }
-            (Value::Dice(_), Value::Dice(_)) => Some(format!(
-                "list every throw, with a `for` for each single die; for two d6 that is `die([a {symbol} b for a in 1..6 for b in 1..6])`"
-            )),
-            _ => None,
-        };
+        let is_dice = |side: &Value| matches!(side, Value::Dice(_));
+        let takes_rolls =
+            either(is_dice) && [a, b].into_iter().all(|side| is_dice(side) || side.as_number().is_some());
+        let of_dice = takes_rolls.then(|| advice::of_each_roll(&format!("x {symbol} 2")));
         let help = if either(|side| matches!(side, Value::Distribution(_))) {
             "a game's distributions are not independent, so they do not combine; ask for numbers first, as in `.mean`"
         } else if either(|side| matches!(side, Value::Bag(_))) {

@@ -12,13 +12,6 @@ const STATISTICS: Synonyms = &[
     (&["maximum"], "max"),
 ];
 
-/// How to take the greater or the lesser of two dice, by `max` or `min`.
-pub(in crate::eval) fn keeping_dice(function: &str) -> String {
-    format!(
-        "to keep some of the dice, list every throw, with a `for` for each single die; one of two d20 is `die([{function}(a, b) for a in 1..20 for b in 1..20])`"
-    )
-}
-
 /// How to ask `distribution` for the chance of any of `outcomes`.
 pub(in crate::eval) fn several_outcomes(distribution: &str, outcomes: &str) -> String {
     format!(
@@ -65,16 +58,7 @@ pub(in crate::eval) fn recipe(name: &str) -> Option<String> {
         "random" | "rand" | "randint" | "randbetween" | "choice" | "sample" => {
             "dice such as `d6` stand for all their results at once; a game's `play` rolls them"
         }
-        "highest" | "keep_highest" | "drop_lowest" | "advantage" => return Some(keeping_dice("max")),
-        "lowest" | "keep_lowest" | "drop_highest" | "disadvantage" => return Some(keeping_dice("min")),
-        lower => {
-            // A name such as `nd6` is meant as `n` dice.
-            let (count, sides) = lower.rsplit_once('d').filter(|(count, _)| count.len() == 1)?;
-            let sides: u32 = sides.parse().ok()?;
-            return Some(format!(
-                "for a number of dice that is worked out, write `sum([d{sides} for k in 1..{count}])`"
-            ));
-        }
+        _ => return None,
     };
     Some(help.into())
 }

@@ -2,6 +2,7 @@
 //!
 //! Each guess is made only after the error, and gives `None` where the general help should stay.
 
+mod dice;
 pub(super) mod foreign;
 #[cfg(test)]
 mod tests;
@@ -12,6 +13,7 @@ use super::evaluator::Evaluator;
 use super::scope::Binding;
 use super::{members, save};
 use crate::span::Span;
+use crate::syntax::notation;
 use crate::syntax::tree::Operator;
 use crate::value::{Value, advice};
 use crate::words;
@@ -30,12 +32,7 @@ impl Evaluator<'_> {
 
     /// The text at `span`, in parentheses if it needs them before a dot or an operator.
     fn enclosed(&self, span: Span) -> String {
-        let (written, mut depth) = (self.written(span), 0);
-        let is_loose = written.chars().any(|character| {
-            depth += i32::from("([{".contains(character)) - i32::from(")]}".contains(character));
-            depth == 0 && " +-*/^".contains(character)
-        });
-        if is_loose { format!("({written})") } else { written }
+        notation::enclosed(&self.written(span))
     }
 
     /// For a path without quotes, such as `odds.svg`. `stem` is the part before the dot.
@@ -47,8 +44,23 @@ impl Evaluator<'_> {
             .then(|| format!("a path needs quotes: write `\"{}.{extension}\"`", self.written(stem)))
     }
 
+    /// For an operator that does not work on its operands.
+    pub(super) fn operator_hint(
+        &self,
+        operator: Operator,
+        left: (Span, &Value),
+        right: (Span, &Value),
+    ) -> Option<String> {
+        match operator {
+            Operator::Divide | Operator::Div | Operator::Mod => {
+                self.function_of_dice_hint(left.0.to(right.0), &[left, right])
+            }
+            _ => self.comparison_hint(operator, left, right),
+        }
+    }
+
     /// For a comparison such as `d20 >= 15`, which is meant to ask for a chance.
-    pub(super) fn comparison_hint(
+    fn comparison_hint(
         &self,
         operator: Operator,
         left: (Span, &Value),
@@ -80,25 +92,22 @@ impl Evaluator<'_> {
             Operator::Less => ("1 - ", at_least),
             _ => return None,
         };
+        if left.1.kind() == right.1.kind()
+            && let Some(rolls) = self.with_rolls_named(left.0.to(right.0), &[left, right])
+        {
+            return Some(format!("for the chance of that, name each roll: `chance({rolls})`"));
+        }
         let other = if query == "chance" { "mode" } else { "mean" };
         Some(format!(
             "for the chance of that, write `{complement}{subject}.{query}({bound})`; or compare one figure, such as `.{other}`"
         ))
     }
 
-    /// For a `for` over a distribution.
-    pub(super) fn loop_hint(&self, (span, value): (Span, &Value)) -> Option<String> {
-        let name = self.enclosed(span);
+    /// For a `for` over a distribution, which may be in the `list` that is made there.
+    pub(super) fn loop_hint(&self, (span, value): (Span, &Value), list: Option<Span>) -> Option<String> {
         match value {
-            Value::Dice(dice) if dice.total(self.budget()).is_ok_and(|total| total.faces().is_even()) => {
-                Some(format!("go through `{name}.outcomes`"))
-            }
-            Value::Dice(_) => Some(format!(
-                "{}, or in new dice: {}",
-                advice::weighted_sum(&name),
-                advice::weighted_die(&name, "x")
-            )),
-            _ => value.as_distribution().map(|_| advice::weighted_sum(&name)),
+            Value::Dice(_) => Some(self.dice_loop_hint(span, list)),
+            _ => value.as_distribution().map(|_| advice::weighted_sum(&self.enclosed(span))),
         }
     }
 
@@ -134,7 +143,6 @@ impl Evaluator<'_> {
             ("chance", Value::List(_)) => {
                 Some(foreign::several_outcomes(&self.enclosed(receiver?), &self.written(span)))
             }
-            ("min" | "max", Value::Dice(_)) => Some(foreign::keeping_dice(function)),
             ("min" | "max" | "sum" | "sort" | "die", _) => {
                 let (column, table) = (column_of(given)?, self.written(span));
                 Some(format!("pick one column, as in `{function}([row.{column} for row in {table}])`"))
@@ -146,7 +154,6 @@ impl Evaluator<'_> {
     /// For a `query` that distributions have in other languages.
     pub(super) fn distribution_hint(&self, (span, receiver): (Span, &Value), query: &str) -> Option<String> {
         let name = receiver.as_distribution().map(|_| self.enclosed(span))?;
-        let is_dice = matches!(receiver, Value::Dice(_));
         Some(match query {
             "more_than" | "greater_than" | "above" | "over" => {
                 format!("take the opposite from 1: `1 - {name}.at_most(…)`")
@@ -154,14 +161,8 @@ impl Evaluator<'_> {
             "less_than" | "fewer_than" | "below" | "under" => {
                 format!("take the opposite from 1: `1 - {name}.at_least(…)`")
             }
-            "between" => format!("add up the chances; from 5 to 10 that is `sum([{name}.chance(x) for x in 5..10])`"),
-            "map" if is_dice => format!("make new dice of the outcomes: {}", advice::weighted_die(&name, "…")),
-            "filter" if is_dice => format!(
-                "list those to keep, as in `let kept = [x for x in {name}.outcomes if …]`, and make dice of them: \
-                 `die(kept, weights: [{name}.chance(x) for x in kept])`"
-            ),
-            "count" if is_dice => {
-                "add up dice that show 1 or 0; the sixes among five d6 are `sum([die([1, 0], weights: [1, 5]) for k in 1..5])`".into()
+            "between" => {
+                format!("add up the chances; from 5 to 10 that is `sum([{name}.chance(x) for x in 5..10])`")
             }
             _ => return None,
         })

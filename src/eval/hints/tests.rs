@@ -25,7 +25,7 @@ fn the_fix_gives_what_was_meant() {
         ("15 > d20", "1 - d20.at_least(15)", "0.7"),
         ("15 <= d20", "d20.at_least(15)", "0.3"),
         ("d4 + 1 != 2", "1 - (d4 + 1).chance(2)", "0.75"),
-        ("d2 + 1 > d2 + 1", "1 - ((d2 + 1) - (d2 + 1)).at_most(0)", "0.25"),
+        ("d2 + 1 > d2 + 1", "chance(a > b for a in d2 + 1 for b in d2 + 1)", "0.25"),
         ("b.rolls <= 2", "b.rolls.at_most(2)", "0.25"),
         (r#"s.winner == "Ann""#, r#"s.winner.chance("Ann")"#, "1"),
         ("s.winner.Ann", r#"s.winner.chance("Ann")"#, "1"),
@@ -55,9 +55,9 @@ fn the_fix_gives_what_was_meant() {
         assert_eq!(shown(&format!("{GAMES}show {right}")), value, "{right}");
     }
     for (wrong, right, mean) in [
-        ("max(d20, d20)", "die([max(a, b) for a in 1..20 for b in 1..20])", "13.825"),
-        ("2d20.keep_lowest", "die([min(a, b) for a in 1..20 for b in 1..20])", "7.175"),
-        ("nd6", "sum([d6 for k in 1..n])", "10.5"),
+        ("max(d20, d20)", "2d20.highest", "13.825"),
+        ("2d20.keep_lowest", "2d20.lowest", "7.175"),
+        ("nd6", "pool(n, d6)", "10.5"),
         (r#"g.final.x["Bob"]"#, "g.final.x[2]", "3"),
     ] {
         assert_helps(&format!("show {wrong}"), &format!("`{right}`"));

@@ -1,4 +1,4 @@
-//! Whole phrases from dice calculators, Python and spreadsheets, which no single token puts right.
+//! Whole phrases from Python and spreadsheets, which no single token puts right.
 
 use super::fix::brief;
 use super::misplaced;
@@ -6,86 +6,6 @@ use super::site::{ErrorSite, Lexeme};
 use crate::diagnostic::Diagnostic;
 use crate::syntax::grammar::Rule;
 use crate::syntax::lexer::TokenKind;
-
-const KEEPING: &str = "list every throw, with a `for` for each single die: the better of two d20 is `die([max(a, b) for a in 1..20 for b in 1..20])`, \
-    and four d6 without the lowest are `die([a + b + c + e - min(a, b, c, e) for a in 1..6 for b in 1..6 for c in 1..6 for e in 1..6])`";
-
-/// Dice as AnyDice and role-playing games write them.
-pub(super) fn dice(site: &ErrorSite) -> Option<Diagnostic> {
-    let ErrorSite { found, previous, .. } = *site;
-    let next = site.after(found);
-    let is_number = |word: Lexeme| word.kind == TokenKind::Number;
-    // The `kh3` of `4d6kh3`.
-    let suffix = found
-        .text
-        .split_once('d')
-        .filter(|(_, sides)| is_number(found) && sides.starts_with(char::is_numeric));
-    let suffix = suffix.map_or("", |(_, sides)| sides.trim_start_matches(char::is_numeric));
-    let picks = matches!(previous.text, "highest" | "lowest" | "middle")
-        && site.in_commas()
-        && (is_number(found) || found.text == "of");
-    if site.line_broke() {
-        None
-    } else if picks || suffix.starts_with(['k', 'd']) {
-        misplaced(site, found, "dice have no notation for keeping some of them", KEEPING)
-    } else if previous.text == "d" && found.text == "%" {
-        Some(site.replace(previous.start..found.end(), "a die names its sides", "not a die", "d100"))
-    } else if previous.text == "d" && found.text == "{" && previous.touches(found) {
-        misplaced(
-            site,
-            found,
-            "a die with faces of its own is made by `die`",
-            "list them, as in `die([1, 1, 2])`",
-        )
-    } else if is_number(previous) && found.text == "d" && is_number(next) {
-        Some(site.replace(previous.end()..next.start, "dice are written in one word", "spaces", "d"))
-    } else if previous.text == "d" && is_number(found) {
-        Some(site.replace(previous.end()..found.start, "dice are written in one word", "a space", ""))
-    } else if previous.kind == TokenKind::Dice && found.text == "!" {
-        misplaced(site, found, "dice have no notation for rolling again", exploding(previous.text))
-    } else if is_number(found)
-        && let Some((count, sides)) = found.text.split_once('d')
-        && count.parse::<u32>().is_ok()
-        && sides.len() == 1
-        && sides.starts_with(char::is_alphabetic)
-    {
-        let die = if sides == "F" { "die([-1, 0, 1])".into() } else { format!("d({})", brief(sides)) };
-        let help = format!("add up single dice: `sum([{die} for k in 1..{count}])`");
-        misplaced(site, found, "only digits can count the sides of dice", help)
-    } else if previous.text == ")" && previous.touches(found) && found.kind == TokenKind::Dice {
-        let help =
-            format!("for a count that is worked out, write `sum([{} for k in 1..n])`", brief(found.text));
-        misplaced(site, found, "only digits can count dice", help)
-    } else if previous.kind == TokenKind::Name
-        && found.kind == TokenKind::Dice
-        && found.text.starts_with('d')
-        && previous.text != "roll"
-        && previous.start != site.head.start
-        && site.follows_value()
-    {
-        let (count, die) = (brief(previous.text), brief(found.text));
-        let help = format!(
-            "for `{count}` dice, write `sum([{die} for k in 1..{count}])`; else put a comma or an operator between the two"
-        );
-        misplaced(site, found, "only digits can count dice", help)
-    } else {
-        None
-    }
-}
-
-/// A help that writes exploding `dice`, which are rolled again on their highest face, as a game.
-fn exploding(dice: &str) -> String {
-    let (count, sides) = dice.split_once('d').unwrap_or_default();
-    let [count, sides] =
-        [(count, 1), (sides, 6)].map(|(digits, or)| digits.parse::<u16>().map_or(or, u64::from));
-    // Only a bounded total can be solved. Even d2s pass this bound less than once in 10^10 times.
-    let cap = sides * (3 * count + 40);
-    format!(
-        "write it as a game with a cap on the total: `game exploding {{ shared total = 0; shared left = {count}; \
-         move throw {{ let face = roll(d{sides}); total += face; if face < {sides} {{ left -= 1 }} }}; \
-         mover wins if left == 0 or total > {cap} }}`, and ask for `exploding.final.total`"
-    )
-}
 
 /// A help for a range with a step. `before` and `after` are the text on each side of its `step`, `by` or second `..`.
 pub(super) fn stepped(before: &str, after: &str) -> String {

@@ -5,6 +5,7 @@
 //! skipped if its corrected line fails at the same place.
 
 mod brackets;
+mod dice;
 mod fix;
 mod idioms;
 mod missing;
@@ -30,7 +31,7 @@ pub(super) fn mismatch(source: &Source, start: usize, at: usize, expected: &[Rul
     let site = ErrorSite::new(source, start, at, expected);
     let guesses = [
         spelling::bad_text,
-        idioms::dice,
+        dice::mistake,
         spelling::bad_number,
         spelling::invisible_character,
         symbols::foreign_comment,
