@@ -95,7 +95,7 @@ impl Evaluator<'_> {
             }
             StatementKind::Test(_, body) => self.check_block(body, false, None, reached, findings),
             StatementKind::For(binder, body) => {
-                let list = if runs { findings.note(self.sequence(&binder.list)) } else { None };
+                let list = if runs { findings.note(self.sequence(&binder.list, None)) } else { None };
                 let first = list.and_then(|list| list.iter().next());
                 let (reached, first) = (first.is_some(), first.map_or(Binding::Unknown, Binding::Value));
                 self.check_block(body, true, Some((&binder.name, first)), reached, findings);
@@ -179,6 +179,12 @@ mod tests {
             assert_eq!(error.code(), "eval::division_by_zero", "{script}");
             assert_eq!(codes(script), [""; 0], "{script}");
         }
+    }
+
+    #[test]
+    fn an_unknown_value_does_not_hide_a_later_built_in() {
+        assert_eq!(codes("let bag = g.rolls.mean; show bag([0.5])"), ["eval::type"]);
+        assert_eq!(codes("let bag(x) = nope; let f() = bag([0.5]); show f()"), ["eval::unknown_name"]);
     }
 
     #[test]

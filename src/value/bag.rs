@@ -1,10 +1,10 @@
 //! Bags: items in no order, which the field calls multisets.
 
-use std::cmp::Ordering;
 use std::fmt;
 
+use super::face::order;
 use super::functions::Arguments;
-use super::{Fault, FaultKind, List, Value, compare, operators};
+use super::{Fault, FaultKind, List, Value, operators};
 use crate::budget::Budget;
 use crate::limits;
 use crate::number::Arithmetic;
@@ -104,8 +104,7 @@ impl Bag {
 
 impl PartialEq for Bag {
     fn eq(&self, other: &Self) -> bool {
-        let alike =
-            |(a, b): (&Run, &Run)| a.1 == b.1 && a.0.kind() == b.0.kind() && order(&a.0, &b.0).is_eq();
+        let alike = |(a, b): (&Run, &Run)| a.1 == b.1 && order(&a.0, &b.0).is_eq();
         self.runs().len() == other.runs().len() && self.runs().iter().zip(other.runs()).all(alike)
     }
 }
@@ -182,14 +181,6 @@ fn check_item(item: &Value, neighbour: Option<&Value>) -> Result<(), Fault> {
         }
     };
     Err(Fault::wrong_type(format!("a bag holds whole numbers, texts or truths, not {what}"), help))
-}
-
-/// Of two items of one bag.
-fn order(a: &Value, b: &Value) -> Ordering {
-    match (a, b) {
-        (Value::Truth(a), Value::Truth(b)) => a.cmp(b),
-        _ => compare::strict_order(a, b).expect("the items of a bag are of one kind"),
-    }
 }
 
 fn not_there(item: &Value, wanted: usize, held: usize) -> Fault {

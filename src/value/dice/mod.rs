@@ -11,6 +11,7 @@ use std::sync::{Arc, OnceLock};
 use arcstr::ArcStr;
 
 use self::pool::Pool;
+pub(super) use self::total::FaceWeights;
 pub(crate) use self::total::Total;
 use super::{Distribution, Fault, Finite, List, Listing, Value, pass_on_queries, print};
 use crate::budget::Budget;

@@ -13,7 +13,7 @@ use crate::value::{Fault, Value};
 
 /// Adds up the weight of each face.
 #[derive(Default)]
-pub(super) struct FaceWeights {
+pub(in crate::value) struct FaceWeights {
     places: HashMap<Face, usize>,
     entries: Vec<(Value, Number)>,
 }
@@ -34,6 +34,19 @@ impl FaceWeights {
             self.entries.push((face, weight.clone()));
         } else {
             return Err(too_many_outcomes());
+        }
+        Ok(())
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.entries.is_empty()
+    }
+
+    /// Multiplies every weight so far by `factor`.
+    pub fn scale(&mut self, factor: &Number, budget: &Budget) -> Result<(), Fault> {
+        for (step, (_, weight)) in self.entries.iter_mut().enumerate() {
+            budget.check_at(step)?;
+            *weight = weight.multiply(factor)?;
         }
         Ok(())
     }

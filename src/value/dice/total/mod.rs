@@ -13,7 +13,7 @@ use arcstr::ArcStr;
 use foldhash::HashMap;
 
 use self::endless::Truncation;
-use self::face_weights::FaceWeights;
+pub(in crate::value) use self::face_weights::FaceWeights;
 use crate::budget::Budget;
 use crate::limits;
 use crate::number::{Arithmetic, Number};
