@@ -74,6 +74,8 @@ codes! {
     CsvShape "csv::shape" "A row of a CSV file has too many or too few cells, or two columns have one name."
     CsvAmbiguous "csv::ambiguous" "A number or a line of a CSV file can be read in two ways."
 
+    JsonSyntax "json::syntax" "The file given to `read_json` is not JSON, or two keys of an object give one field."
+
     IoRead "io::read" "A file cannot be read."
     IoWrite "io::write" "A file cannot be written."
     IoOutside "io::outside" "The path of a `save` is absolute, starts with `~`, holds `..`, or has a link that leaves the output folder."

@@ -95,14 +95,14 @@ impl Evaluator<'_> {
             exprs.push(None);
         }
         self.bind(&slots, arguments, &mut values, &mut exprs)?;
-        if let (Run::Read, [Some(file)], [Some(written)]) = (&builtin.run, &values[..], &exprs[..]) {
-            return self.read(file, written.span);
+        if let (Run::Read(format), [Some(file)], [Some(written)]) = (&builtin.run, &values[..], &exprs[..]) {
+            return self.read(*format, file, written.span);
         }
         let arguments = Arguments { function: builtin.name, values: &values, budget: self.budget() };
         let call = Call { arguments, exprs: &exprs, span, context: self.context };
         let is_checking = self.mode == Mode::Check;
         let outcome = match builtin.run {
-            Run::Statistic { check, .. } if is_checking && call.arguments.distribution().is_deferred() => {
+            Run::Statistic { check, .. } if is_checking && call.arguments.value(0).is_deferred() => {
                 check(&call.arguments).map_err(Failure::Fault)
             }
             Run::Solve { check, .. } if is_checking => check(&call),
@@ -111,7 +111,7 @@ impl Evaluator<'_> {
                 run(&call.arguments).map(Some).map_err(Failure::Fault)
             }
             Run::Game(run) | Run::Solve { run, .. } => run(&call).map(Some),
-            Run::With | Run::Read => unreachable!("these are answered above"),
+            Run::With | Run::Read(_) => unreachable!("these are answered above"),
         };
         match outcome {
             Ok(Some(value)) => Ok(value.written_at(span)),

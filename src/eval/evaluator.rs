@@ -8,7 +8,7 @@ use std::sync::Arc;
 use arcstr::ArcStr;
 use foldhash::{HashMap, HashSet};
 
-use super::builtins::Builtins;
+use super::builtins::{Builtins, FileFormat};
 use super::context::Context;
 use super::failure::Evaluated;
 use super::scope::{Binding, Closure, Scope};
@@ -84,8 +84,8 @@ pub(super) struct Files {
     pub depth: usize,
     /// The names of those that are done, so that none is read twice.
     pub done: HashMap<PathBuf, Rc<[Symbol<Binding>]>>,
-    /// What `read` has made of each.
-    pub tables: HashMap<PathBuf, Value>,
+    /// What `read` and `read_json` have made of each.
+    pub values: HashMap<(PathBuf, FileFormat), Value>,
     /// The last parts of the paths that `save` was given.
     pub saved: HashSet<OsString>,
 }

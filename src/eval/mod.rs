@@ -6,6 +6,7 @@ pub(crate) mod builtins;
 pub(crate) mod call;
 mod check;
 pub(crate) mod context;
+pub(crate) mod cross_table;
 pub(crate) mod declaration;
 pub(crate) mod evaluator;
 mod expect;

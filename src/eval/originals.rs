@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use arcstr::ArcStr;
+use foldhash::HashSet;
 
 use super::evaluator::Evaluator;
 use crate::diagnostic::{Code, Diagnostic, Result};
@@ -10,8 +11,9 @@ use crate::span::Span;
 use crate::value::Value;
 use crate::words;
 
+/// A JSON file may hold a lone record, whose fields count as its columns.
 fn columns_of(table: &Value) -> Vec<ArcStr> {
-    match table.as_list().and_then(|rows| rows.iter().next()) {
+    match table.as_list().map_or(Some(table.clone()), |rows| rows.iter().next()) {
         Some(Value::Record(row)) => row.fields().to_vec(),
         _ => vec![],
     }
@@ -34,14 +36,19 @@ impl Evaluator<'_> {
     }
 
     /// Refuses to save over a table that has been read, unless all its columns are kept: the name is likely a slip.
-    pub(super) fn check_replacing(&mut self, name: &str, at: Span, bytes: &[u8]) -> Result<()> {
+    pub(super) fn check_replacing(&mut self, name: &str, at: Span, value: &Value, bytes: &[u8]) -> Result<()> {
         let identity = self.identify_saved(name);
         let Some(old) = identity.and_then(|identity| self.context.originals.columns.get(&identity)) else {
             return Ok(());
         };
         let headings = String::from_utf8_lossy(bytes.split(|byte| *byte == b'\n').next().unwrap_or_default());
-        let is_kept =
-            |column: &ArcStr| headings.split(',').any(|heading| letters(heading).eq(letters(column)));
+        // JSON has no row of headings.
+        let is_json = name.to_lowercase().ends_with(".json");
+        let fields: HashSet<ArcStr> = columns_of(value).into_iter().collect();
+        let is_kept = |column: &ArcStr| match is_json {
+            true => fields.contains(column),
+            false => headings.split(',').any(|heading| letters(heading).eq(letters(column))),
+        };
         let lost: Vec<_> = old.iter().filter(|column| !is_kept(column)).collect();
         if lost.is_empty() {
             return Ok(());

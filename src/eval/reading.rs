@@ -1,52 +1,81 @@
-//! `read`: makes a table of a CSV file.
+//! `read` and `read_json`: make a value of a file.
 
 use std::path::Path;
 use std::sync::Arc;
 
 use arcstr::ArcStr;
 
+use super::builtins::FileFormat;
 use super::evaluator::{Evaluator, Mode};
 use super::failure::{Evaluated, NoValue, this_is};
 use crate::budget::Budget;
 use crate::data::csv::{self, CsvTable, Literal};
+use crate::data::{file, read_json};
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::number::Number;
 use crate::source::Source;
 use crate::span::Span;
 use crate::syntax::tree::Quoted;
 use crate::value::{Fault, List, Record, Value};
+use crate::words;
 
 impl Evaluator<'_> {
     /// `span` is the argument's, so the path starts from the file that holds the call.
-    pub(super) fn read(&mut self, name: &Value, span: Span) -> Evaluated {
+    pub(super) fn read(&mut self, format: FileFormat, name: &Value, span: Span) -> Evaluated {
+        let (function, extension) = match format {
+            FileFormat::Csv => ("read", "csv"),
+            FileFormat::Json => ("read_json", "json"),
+        };
         let text = name.as_text().cloned().ok_or_else(|| {
-            Diagnostic::new(Code::Type, "`read` needs the name of a file as a text")
+            Diagnostic::new(Code::Type, format!("`{function}` needs the name of a file as a text"))
                 .label(span, this_is(name))
-                .with_help("put the name in quotes: `read(\"board.csv\")`")
+                .with_help(format!("put the name in quotes: `{function}(\"board.{extension}\")`"))
         })?;
         let path = self.beside(&Quoted { text, span })?;
-        let identity = self.host.identify(&path);
-        if let Some(table) = self.files.tables.get(&identity) {
-            return Ok(table.clone());
+        let key = (self.host.identify(&path), format);
+        if let Some(value) = self.files.values.get(&key) {
+            return Ok(value.clone());
         }
         if self.mode == Mode::Check && self.files.may_have_saved(&path) {
             return Err(NoValue::Unknown);
         }
-        let table = self.table_at(&path).map_err(|error| match error.0.labels.is_empty() {
+        let bytes = self.host.read(&path).map_err(|error| self.unreadable(&path, extension, &error));
+        let value = bytes.and_then(|bytes| match format {
+            FileFormat::Csv => self.table_in(&path, bytes, span),
+            FileFormat::Json => self.json_in(&path, bytes),
+        });
+        let value = value.map_err(|error| match error.0.labels.is_empty() {
             true => error.label(span, "this file"),
             false => error.via(span, "in the file read here"),
         })?;
-        self.note_read(&identity, &table);
-        self.files.tables.insert(identity, table.clone());
-        Ok(table)
+        self.note_read(&key.0, &value);
+        self.files.values.insert(key, value.clone());
+        Ok(value)
     }
 
-    fn table_at(&mut self, path: &Path) -> Result<Value> {
-        let bytes = self.host.read(path).map_err(|error| self.unreadable(path, "csv", &error))?;
+    /// The path was `written` there.
+    fn table_in(&mut self, path: &Path, bytes: Vec<u8>, written: Span) -> Result<Value> {
         let name = path.to_string_lossy();
         let (text, fault) = csv::decode(&name, bytes, self.context.sources.next_id());
         let source = self.context.sources.add(name.into(), Some(path.into()), text);
-        fault.map_or_else(|| table_of(&source, self.budget()), Err)
+        match fault {
+            Some(error) if error.help() == Some(csv::READ_AS_JSON) => {
+                let written = words::excerpt(self.context.sources.slice(written));
+                Err(error.with_help(format!("{}: `read_json({written})`", csv::READ_AS_JSON)))
+            }
+            Some(error) => Err(error),
+            None => table_of(&source, self.budget()),
+        }
+    }
+
+    fn json_in(&mut self, path: &Path, bytes: Vec<u8>) -> Result<Value> {
+        let name = path.to_string_lossy();
+        file::check_size(&name, &bytes)?;
+        let (text, fault, _) = file::text_of(&bytes, self.context.sources.next_id());
+        let source = self.context.sources.add(name.into(), Some(path.into()), text);
+        // A file that is no JSON at all, such as a workbook, is not mended by another encoding.
+        let value = read_json::value_of(&source, self.budget())?;
+        fault.map_or(Ok(value), Err)
     }
 }
 

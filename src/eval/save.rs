@@ -86,7 +86,7 @@ impl Evaluator<'_> {
         }
 
         let bytes = format(&value, save.value.span, self).map_err(|e| e.or_at(save.value.span))?;
-        self.check_replacing(name, at, &bytes)?;
+        self.check_replacing(name, at, &value, &bytes)?;
         self.budget().check()?;
         self.host.write(Path::new(name.as_str()), &bytes).map_err(|error| unwritable(name, at, &error))?;
         self.note_saved(name);

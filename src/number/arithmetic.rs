@@ -238,7 +238,7 @@ fn infinite_division(a: f64, b: f64) -> (f64, f64) {
 }
 
 /// A float near 1 and a power of two, whose product is `ratio`.
-fn split(ratio: &RBig) -> (f64, isize) {
+pub(super) fn split(ratio: &RBig) -> (f64, isize) {
     let twos = ratio.numerator().bit_len() as isize - ratio.denominator().bit_len() as isize;
     ((ratio.as_relaxed() / RBig::from(2).pow(twos).relax()).to_f64().value(), twos)
 }
@@ -255,7 +255,7 @@ fn defined(float: f64) -> Answer {
 }
 
 /// An overflow must not pass for `infinity`, which means that play never ends.
-fn finite(float: f64) -> Answer {
+pub(super) fn finite(float: f64) -> Answer {
     if !float.is_finite() {
         return Err(NumberError::Overflow);
     }

@@ -3,6 +3,7 @@
 mod arithmetic;
 mod error;
 mod estimate;
+mod logarithm;
 pub(crate) mod numerals;
 mod operator;
 mod weights;

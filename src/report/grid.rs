@@ -1,11 +1,13 @@
 //! Tables and distributions as rows of cells, in the columns that `docs/files.md` promises.
 
+use std::sync::Arc;
+
 use arcstr::ArcStr;
 
 use super::table;
 use crate::budget::Budget;
 use crate::number::{Estimate, Number};
-use crate::value::{Fault, List, Listing, Record, Value};
+use crate::value::{CrossTable, Fault, List, Listing, Record, Value};
 
 pub(crate) enum Cell {
     Empty,
@@ -46,7 +48,8 @@ type Fill = Box<dyn Fn(usize, &mut Vec<Cell>) -> Result<(), Fault>>;
 
 /// Its rows are made one at a time, so that a long table is never held twice.
 pub(crate) struct Grid {
-    pub columns: Vec<ArcStr>,
+    /// The heading of each.
+    pub columns: Vec<Cell>,
     /// The headings aside.
     pub height: usize,
     fill: Fill,
@@ -121,8 +124,22 @@ impl Grid {
         Self::of_records(rows.clone(), model, shapes, players)
     }
 
+    /// The first column has the headings of the rows, below the name of their field.
+    pub fn of_cross_table(table: Arc<CrossTable>) -> Self {
+        let corner = Cell::Text(table.rows.field.clone());
+        let columns = [corner].into_iter().chain(table.columns.headings.iter().map(Cell::of)).collect();
+        let height = table.rows.headings.len();
+        let fill = move |row: usize, cells: &mut Vec<Cell>| {
+            cells.push(Cell::of(&table.rows.headings[row]));
+            let cell = |column| table.at(row, column).map_or(Cell::Empty, Cell::of);
+            cells.extend((0..table.columns.headings.len()).map(cell));
+            Ok(())
+        };
+        Self { columns, height, fill: Box::new(fill) }
+    }
+
     fn headings(names: &[&str]) -> Self {
-        let columns = names.iter().copied().map(ArcStr::from).collect();
+        let columns = names.iter().map(|name| Cell::Text((*name).into())).collect();
         Self { columns, height: 0, fill: Box::new(|_, _| Ok(())) }
     }
 
@@ -140,7 +157,7 @@ impl Grid {
                 }
             }
         }
-        let height = list.len();
+        let (columns, height) = (columns.into_iter().map(Cell::Text).collect(), list.len());
         let fill = move |index: usize, cells: &mut Vec<Cell>| {
             for (shape, value) in shapes.iter().zip(fields(&list.at(index), &model)) {
                 match (shape, value) {

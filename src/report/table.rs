@@ -6,12 +6,15 @@ use unicode_width::UnicodeWidthStr;
 
 use super::escape_controls;
 use crate::number::{Number, numerals};
-use crate::value::{List, Record, Value};
+use crate::value::{CrossTable, List, Record, Value};
 
 /// A longer table is shown by its two ends.
 const MOST_ROWS: usize = 500;
 const HEAD_ROWS: usize = 30;
 const TAIL_ROWS: usize = 10;
+
+/// Of a two-way table.
+const MOST_COLUMNS: usize = 200;
 
 /// The most characters of a value in one cell.
 const CELL: usize = 80;
@@ -103,6 +106,23 @@ pub(crate) fn of_records(list: &List, model: &Record) -> String {
         Value::Record(row) => row.aligned_with(model).into_iter().flatten().map(TextCell::of).collect(),
         _ => vec![],
     })
+}
+
+/// The corner names the fields of the rows and of the columns, as in `total \ up`.
+pub(crate) fn of_cross_table(table: &CrossTable) -> String {
+    let (rows, columns) = (&table.rows, &table.columns);
+    let shown = columns.headings.len().min(MOST_COLUMNS);
+    let mut headings = vec![format!("{} \\ {}", rows.field, columns.field)];
+    headings.extend(columns.headings[..shown].iter().map(|heading| TextCell::of(heading).text));
+    let headings: Vec<&str> = headings.iter().map(String::as_str).collect();
+    let text = with_headings(&headings, rows.headings.len(), |row| {
+        let cells = (0..shown).map(|column| table.at(row, column).map_or(TextCell::left(""), TextCell::of));
+        [TextCell::of(&rows.headings[row])].into_iter().chain(cells).collect()
+    });
+    match columns.headings.len() - shown {
+        0 => text,
+        more => format!("{text}\n… {more} more columns …"),
+    }
 }
 
 /// A table of `count` rows, of which only those that are shown are made.

@@ -31,6 +31,9 @@ pub(crate) fn sum(arguments: &Arguments) -> Result<Value, Fault> {
 }
 
 pub(crate) fn sort(arguments: &Arguments) -> Result<Value, Fault> {
+    if arguments.optional(1).is_some() {
+        return super::table_functions::sort_by(arguments);
+    }
     let list = arguments.list(0)?;
     for (step, item) in list.iter().enumerate() {
         arguments.budget.check_at(step)?;

@@ -1,8 +1,10 @@
 //! The values of the language, and the pure functions on them.
 
 pub(crate) mod advice;
+pub(crate) mod algebra;
 mod arguments;
 pub(crate) mod compare;
+mod cross_table;
 mod dice;
 mod distribution;
 mod extent;
@@ -12,6 +14,7 @@ mod finite;
 pub(crate) mod functions;
 mod labelled;
 mod list;
+pub(crate) mod list_functions;
 mod object;
 mod open_ended;
 pub(crate) mod operators;
@@ -19,12 +22,15 @@ mod print;
 mod record;
 mod sampled;
 mod stack_safe;
+pub(crate) mod table_functions;
+pub(crate) mod tabulate;
 
 use std::any::Any;
 use std::sync::Arc;
 
 use arcstr::ArcStr;
 
+pub(crate) use cross_table::CrossTable;
 pub(crate) use dice::Dice;
 pub(crate) use distribution::{Distribution, Listing, Scale, Tail, Title, pass_on_queries};
 pub(crate) use extent::{Extent, WrittenSize};
@@ -119,6 +125,12 @@ impl Value {
             Self::Object(object) => object.item.plain_tag().is_none(),
             _ => false,
         }
+    }
+
+    /// Whether it is a distribution whose answers take solving a game, or a record with one.
+    pub fn is_deferred(&self) -> bool {
+        let is_deferred = |value: &Self| value.as_distribution().is_some_and(Distribution::is_deferred);
+        is_deferred(self) || matches!(self, Self::Record(record) if record.values().iter().any(is_deferred))
     }
 
     /// Notes that a call at `span` made this, if it is a new object of plain data.

@@ -205,7 +205,7 @@ pub(super) fn fields(header: Option<&CsvRow>, columns: &[usize], source: &Source
     let mut name = |(index, column): (usize, &usize)| {
         let cell = cells.next_if(|cell| cell.column == *column);
         let name = cell.map(|cell| field(&cell.text)).filter(|name| !name.is_empty());
-        let name = name.unwrap_or_else(|| format!("column{}", index + 1));
+        let name = name.unwrap_or_else(|| unnamed(index));
         let Some(span) = cell.map(|cell| cell.span).or(header.map(|row| row.span)) else { return Ok(name) };
         let Some(earlier) = seen.insert(name.clone(), span) else { return Ok(name) };
         let message =
@@ -222,15 +222,26 @@ pub(super) fn fields(header: Option<&CsvRow>, columns: &[usize], source: &Source
 fn field(heading: &str) -> String {
     let heading = heading.trim_matches(is_blank);
     let heading: String = unguarded(heading).unwrap_or(heading).nfc().collect();
-    let begins = |first: char| first == '_' || XID_START(first);
-    if heading.starts_with(|first: char| begins(first) && !first.is_uppercase())
-        && heading.chars().all(XID_CONTINUE)
-    {
+    if is_name(&heading) && !heading.starts_with(char::is_uppercase) {
         return heading;
     }
     let lower = heading.to_lowercase();
     let parts: Vec<&str> =
         lower.split(|character| !XID_CONTINUE(character)).filter(|part| !part.is_empty()).collect();
     let name = parts.join("_");
-    if name.is_empty() || name.starts_with(begins) { name } else { format!("_{name}") }
+    if name.is_empty() || is_name(&name) { name } else { format!("_{name}") }
+}
+
+/// The field for the key at `index` of a JSON object: the key itself if it is a name, and else as for a heading.
+pub(crate) fn field_of_key(key: &str, index: usize) -> String {
+    let name = if is_name(key) { key.nfc().collect() } else { field(key) };
+    if name.is_empty() { unnamed(index) } else { name }
+}
+
+fn unnamed(index: usize) -> String {
+    format!("column{}", index + 1)
+}
+
+fn is_name(text: &str) -> bool {
+    text.starts_with(|first| first == '_' || XID_START(first)) && text.chars().all(XID_CONTINUE)
 }

@@ -17,8 +17,8 @@ mod tests;
 mod write;
 
 pub(crate) use cell::Literal;
-pub(crate) use file::decode;
-pub(crate) use header::{ArrowEnd, side_named};
+pub(crate) use file::{READ_AS_JSON, decode};
+pub(crate) use header::{ArrowEnd, field_of_key, side_named};
 pub(crate) use write::write;
 
 use crate::budget::Budget;

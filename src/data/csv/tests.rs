@@ -270,7 +270,7 @@ fn what_is_unclear_is_refused_with_its_line() {
         (b"a,b\n1,\"x\n2,\"y\"", "csv::quote: the quoted cell on line 2 does not end"),
         (b"PK\x03\x04\x14\0\0\0\x08\0\x21\xB5xl/workbook.xml", "csv::format: `t.csv` is a workbook"),
         (b"[\n{\"from\": 1, \"to\": 38}\n]\n", "csv::format: `t.csv` is JSON"),
-        (b"<html><td>1,38</td></html>\n", "csv::format: `t.csv` is JSON, XML or a web page"),
+        (b"<html><td>1,38</td></html>\n", "csv::format: `t.csv` is XML or a web page"),
         (b"\xFF\xFE\0\0a\0\0\0b\0\0\0", "syntax::encoding: line 1 is not UTF-8"),
         (b"", "csv::format: `t.csv` is empty"),
         (b"\xC3\xA9,\xC3\xA9a\n1,\xE9", "syntax::encoding: line 2"),

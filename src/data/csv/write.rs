@@ -15,8 +15,7 @@ const BYTE_ORDER_MARK: &str = "\u{feff}";
 pub(crate) fn write(grid: &Grid, budget: &Budget) -> Result<Vec<u8>, Fault> {
     let mut draft = Buffer { bytes: BYTE_ORDER_MARK.into(), budget };
     if !grid.columns.is_empty() {
-        let headings: Vec<Cell> = grid.columns.iter().cloned().map(Cell::Text).collect();
-        row(&mut draft, &headings)?;
+        row(&mut draft, &grid.columns)?;
     }
     grid.each_row(budget, |cells| row(&mut draft, cells))?;
     Ok(draft.bytes)

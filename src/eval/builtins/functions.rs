@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use super::row::{Builtin, Group, ResultKind, Run};
+use super::row::{Builtin, FileFormat, Group, ResultKind, Run};
 use crate::number::Number;
 use crate::value::Value;
 use crate::value::functions;
@@ -66,8 +66,8 @@ pub(super) static FUNCTIONS: &[Builtin] = &[
     },
     Builtin {
         name: "sort",
-        parameters: &["list"],
-        summary: "Its numbers or texts in ascending order.",
+        parameters: &["list", "by:"],
+        summary: "Its numbers or texts in ascending order; or the rows of a table by the field that `by` names, equal ones keeping their order.",
         example: "sort([3, 1, 2])",
         run: Run::Pure(functions::sort),
     },
@@ -132,7 +132,7 @@ pub(super) static FUNCTIONS: &[Builtin] = &[
         parameters: &["file"],
         summary: "The table in a CSV file, whose path starts from the folder of the script.",
         example: r#"read("board.csv")[1]"#,
-        run: Run::Read,
+        run: Run::Read(FileFormat::Csv),
     },
 ];
 

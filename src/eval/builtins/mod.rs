@@ -2,11 +2,12 @@
 
 mod distributions;
 mod functions;
+mod lists;
 mod row;
 
 pub(super) use distributions::DISTRIBUTION;
 pub(super) use functions::{ARROW, ESTIMATE};
-pub(crate) use row::{Builtin, BuiltinEffect, Call, Group, ResultKind, Run, bare_parameter, usage};
+pub(crate) use row::{Builtin, BuiltinEffect, Call, FileFormat, Group, ResultKind, Run, bare_parameter, usage};
 
 /// All the built-ins. The fields hold those that the games add to the language's own.
 pub(crate) struct Builtins {
@@ -22,7 +23,7 @@ pub(crate) type Synonyms = &'static [(&'static [&'static str], &'static str)];
 impl Builtins {
     /// All the functions, and the constants.
     pub fn functions(&self) -> impl Iterator<Item = &'static Builtin> + use<> {
-        functions::FUNCTIONS.iter().chain(self.functions.iter().copied().flatten())
+        functions::FUNCTIONS.iter().chain(lists::FUNCTIONS).chain(self.functions.iter().copied().flatten())
     }
 
     pub fn function(&self, name: &str) -> Option<&'static Builtin> {

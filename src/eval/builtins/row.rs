@@ -24,7 +24,7 @@ pub(crate) enum Run {
     Pure(Function),
     /// Pure, and its result is of one kind whatever it is given.
     Typed(ResultKind, Function),
-    /// A query of a distribution. It is pure, but solves a game if the distribution is deferred.
+    /// Asks the distributions in its first argument. It is pure, but solves a game if one of them is deferred.
     Statistic {
         run: Function,
         check: fn(&Arguments) -> Result<Option<Value>, Fault>,
@@ -40,7 +40,13 @@ pub(crate) enum Run {
     /// Takes the settings of its receiver as arguments.
     With,
     /// Asks the host for a file.
-    Read,
+    Read(FileFormat),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) enum FileFormat {
+    Csv,
+    Json,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -89,7 +95,7 @@ impl Builtin {
         match self.run {
             Run::Constant(_) | Run::Pure(_) | Run::Typed(..) | Run::Statistic { .. } => BuiltinEffect::Pure,
             Run::Game(_) | Run::Solve { .. } | Run::With => BuiltinEffect::Game,
-            Run::Read => BuiltinEffect::ReadsFile,
+            Run::Read(_) => BuiltinEffect::ReadsFile,
         }
     }
 
@@ -106,7 +112,7 @@ impl Builtin {
         match self.run {
             Run::Constant(constant) => Some(Ok(constant())),
             Run::Pure(run) | Run::Typed(_, run) | Run::Statistic { run, .. } => Some(run(arguments)),
-            Run::Game(_) | Run::Solve { .. } | Run::With | Run::Read => None,
+            Run::Game(_) | Run::Solve { .. } | Run::With | Run::Read(_) => None,
         }
     }
 

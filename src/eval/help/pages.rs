@@ -16,8 +16,8 @@ impl Host for Last {
         Ok(())
     }
 
-    fn read(&mut self, _: &Path) -> std::io::Result<Vec<u8>> {
-        Ok(b"from,to\n3,1\n5,10\n".into())
+    fn read(&mut self, path: &Path) -> std::io::Result<Vec<u8>> {
+        Ok(if path.ends_with("board.json") { r#"{ "last": 12 }"# } else { "from,to\n3,1\n5,10\n" }.into())
     }
 }
 

@@ -6,6 +6,7 @@ use crate::eval::declaration::Declared;
 use crate::number::Number;
 use crate::report::svg::axis::{Axis, extremes};
 use crate::report::svg::canvas::{BLUE, Canvas, INK, MARGIN, Spot, text_width};
+use crate::report::svg::heat::{draw_scale, heat};
 use crate::solve::analysis::Precision;
 use crate::value::{Fault, FaultKind};
 
@@ -14,9 +15,6 @@ const MOST_SQUARES: usize = 2500;
 /// More would hide the board, so each is then written in its square.
 const MOST_ARROWS: usize = 150;
 
-/// Ever darker, yet light enough for black numerals.
-const HEAT: [[f64; 3]; 4] =
-    [[255.0, 253.0, 240.0], [254.0, 227.0, 145.0], [250.0, 165.0, 60.0], [222.0, 100.0, 20.0]];
 const FINISH: &str = "#bfe3f7";
 const TRAP: &str = "#e8e8e8";
 
@@ -113,15 +111,6 @@ fn draw_map(title: &str, map: &BoardMap) -> String {
     canvas.finish()
 }
 
-fn heat(share: f64) -> String {
-    let along = share * (HEAT.len() - 1) as f64;
-    let stop = (along as usize).min(HEAT.len() - 2);
-    let mix =
-        |part: usize| HEAT[stop][part] + (along - stop as f64) * (HEAT[stop + 1][part] - HEAT[stop][part]);
-    let [red, green, blue] = [0, 1, 2].map(|part| mix(part).round() as u8);
-    format!("#{red:02x}{green:02x}{blue:02x}")
-}
-
 /// Between the rows, open where the way turns.
 fn draw_walls(canvas: &mut Canvas, grid: &Winding, last: usize) {
     for turn in (grid.columns..last).step_by(grid.columns) {
@@ -209,19 +198,9 @@ fn draw_ends(canvas: &mut Canvas, grid: &Winding, map: &BoardMap) {
 
 fn draw_legend(canvas: &mut Canvas, scale: &Axis, map: &BoardMap) {
     const LENGTH: f64 = 280.0;
-    const SHADES: usize = 40;
     let (left, top) = (MARGIN + 4.0, canvas.bottom + 34.0);
     canvas.text((left, top - 8.0), r#"font-weight="bold""#, "visits: rolls that end here, per lone game");
-    for shade in 0..SHADES {
-        let (share, width) = (shade as f64 / SHADES as f64, LENGTH / SHADES as f64);
-        let style = format!(r#"fill="{}""#, heat(shade as f64 / (SHADES - 1) as f64));
-        canvas.rect((left + LENGTH * share, top), (width + 0.5, 14.0), &style);
-    }
-    for (at, label) in &scale.ticks {
-        let x = left + LENGTH * scale.share(*at);
-        canvas.line((x, top + 10.0), (x, top + 18.0), &format!(r#"stroke="{INK}""#));
-        canvas.text((x, top + 32.0), r#"class="heat-tick" text-anchor="middle""#, label);
-    }
+    draw_scale(canvas, (left, top), LENGTH, scale);
     let (mut x, y) = (left + LENGTH + 36.0, top + 7.0);
     for (name, is_ladder) in [("ladder", true), ("chute", false)] {
         let is_of_kind = |(from, to): &(usize, usize)| from != to && (to > from) == is_ladder;

@@ -47,6 +47,13 @@ impl Axis {
         }
     }
 
+    /// Across, with a little room on both sides of these `places`.
+    pub fn through(mut places: impl Iterator<Item = f64> + Clone) -> Self {
+        let (low, high) = extremes(places.clone()).unwrap_or_default();
+        let air = (high - low) / 50.0;
+        Self::across((low - air, high + air), places.all(|place| place.fract() == 0.0))
+    }
+
     /// Names at 0, 1, 2 and so on, of which only some are written if there are many.
     pub fn of_names(count: usize, name: impl Fn(usize) -> String) -> Self {
         let named = (0..count).step_by(count.div_ceil(25));

@@ -2,6 +2,7 @@
 
 use super::axis::{Axis, extremes, is_drawable};
 use super::canvas::{Canvas, FONT, WIDTH, fit};
+use super::comparison::Comparison;
 use super::lines::{self, ChartLine, MOST_LINES, MOST_PANELS, Panel, Point, Stroke};
 use crate::budget::Budget;
 use crate::report::chart::rounded;
@@ -27,7 +28,9 @@ pub(crate) fn table(rows: &List, budget: &Budget) -> Result<Option<String>, Faul
     };
     let (key, columns) = if fields.len() == 1 { (None, fields) } else { (Some(&fields[0]), &fields[1..]) };
     budget.reserve(rows.len() * (16 + size_of::<Point>() * columns.len().min(MOST_LINES)))?;
-    let (across, places) = across(rows.len(), |row| key.map_or((row + 1).into(), |key| cell(row, key)));
+    let comparison = Comparison::of(rows, &model);
+    let drawn = comparison.as_ref().map_or(rows.len(), |comparison| comparison.rows);
+    let (across, places) = across(drawn, |row| key.map_or((row + 1).into(), |key| cell(row, key)));
     let (mut lines, mut left_out) = (vec![], vec![]);
     for field in columns {
         budget.check()?;
@@ -49,7 +52,10 @@ pub(crate) fn table(rows: &List, budget: &Budget) -> Result<Option<String>, Faul
     let is_full = lines.len() == MOST_LINES;
     let key = key.map_or("row", |key| key.as_str());
     let mut canvas = Canvas::new(WIDTH, &format!("{} by {key}", names(&lines)));
-    lines::draw(&mut canvas, &across, key, &panels(lines, stroke), stroke);
+    match comparison {
+        Some(comparison) => comparison.draw(&mut canvas, lines),
+        None => lines::draw(&mut canvas, &across, key, &panels(lines, stroke), stroke),
+    }
     if !left_out.is_empty() {
         let names = fit(&left_out.join(", "), 300.0, FONT);
         let most = if is_full { format!("up to {MOST_LINES}") } else { "only".into() };
@@ -66,9 +72,7 @@ fn across(count: usize, key: impl Fn(usize) -> Value) -> (Axis, Vec<(usize, f64)
         return (Axis::of_names(count, name), (0..count).map(|row| (row, row as f64)).collect());
     };
     places.sort_by(|a, b| a.1.total_cmp(&b.1));
-    let (low, high) = (places[0].1, places[count - 1].1);
-    let air = (high - low) / 50.0;
-    (Axis::across((low - air, high + air), places.iter().all(|(_, x)| x.fract() == 0.0)), places)
+    (Axis::through(places.iter().map(|(_, x)| *x)), places)
 }
 
 fn names(lines: &[ChartLine]) -> String {

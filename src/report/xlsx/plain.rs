@@ -34,7 +34,6 @@ pub(crate) fn sheet(grid: &Grid, budget: &Budget) -> Result<Vec<u8>, Fault> {
             ));
         }
     }
-    grid.columns.iter().try_for_each(|heading| check_text(heading, USE_CSV))?;
     write(grid, budget).map_err(|error| error.0)
 }
 
@@ -44,7 +43,17 @@ fn write(grid: &Grid, budget: &Budget) -> XlsxResult<Vec<u8>> {
     let Some(last_column) = (grid.columns.len() as u16).checked_sub(1) else { return package::pack(book) };
     let style = Format::new().set_bold().set_font_color(WHITE).set_background_color(DARK);
     for (column, (heading, width)) in (0..).zip(grid.columns.iter().zip(widths(grid, budget)?)) {
-        sheet.write_string_with_format(0, column, heading.as_str(), &style)?;
+        match heading {
+            Cell::Number(number) if number.to_f64().is_finite() => {
+                sheet.write_number_with_format(0, column, number.to_f64(), &style)?
+            }
+            Cell::Truth(truth) => sheet.write_boolean_with_format(0, column, *truth, &style)?,
+            _ => {
+                let words = words_of(heading);
+                check_text(&words, USE_CSV)?;
+                sheet.write_string_with_format(0, column, words, &style)?
+            }
+        };
         sheet.set_column_width(column, (width + 3).clamp(12, 60) as f64)?;
     }
     sheet.set_freeze_panes(1, 0)?.set_repeat_rows(0, 0)?.set_paper_size(A4);
@@ -55,8 +64,17 @@ fn write(grid: &Grid, budget: &Budget) -> XlsxResult<Vec<u8>> {
     })
 }
 
+fn words_of(heading: &Cell) -> String {
+    match heading {
+        Cell::Empty => String::new(),
+        Cell::Number(number) => number.to_string(),
+        Cell::Truth(truth) => truth.to_string(),
+        Cell::Text(text) => text.to_string(),
+    }
+}
+
 fn widths(grid: &Grid, budget: &Budget) -> Result<Vec<usize>, Fault> {
-    let mut widths: Vec<usize> = grid.columns.iter().map(|heading| heading.width()).collect();
+    let mut widths: Vec<usize> = grid.columns.iter().map(|heading| words_of(heading).width()).collect();
     if grid.height * widths.len() <= MOST_MEASURED_CELLS {
         grid.each_row(budget, |cells| {
             for (width, cell) in widths.iter_mut().zip(cells) {

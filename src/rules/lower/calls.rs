@@ -6,7 +6,7 @@ use super::Lowering;
 use super::expression::Meaning;
 use crate::budget::Budget;
 use crate::diagnostic::{Code, Diagnostic};
-use crate::eval::builtins::{Builtin, BuiltinEffect, Builtins, ResultKind};
+use crate::eval::builtins::{Builtin, BuiltinEffect, Builtins, ResultKind, Run};
 use crate::eval::call::too_deep;
 use crate::eval::evaluator::Mode;
 use crate::eval::failure::{Evaluated, MapError};
@@ -106,8 +106,9 @@ impl Lowering<'_> {
         {
             return Ok(result);
         }
-        let is_deferred = |receiver: &Atom| Some(receiver.as_constant()?.as_distribution()?.is_deferred());
-        if self.mode == Mode::Check && receiver.as_ref().and_then(is_deferred) == Some(true) {
+        let asked = receiver.as_ref().or(slots.first().and_then(|first| given.get((*first)?)));
+        let is_deferred = asked.and_then(Atom::as_constant).is_some_and(Value::is_deferred);
+        if self.mode == Mode::Check && is_deferred && matches!(builtin.run, Run::Statistic { .. }) {
             // The missing constant might rule out the code that follows, so that is not checked.
             self.code.open.reachable &= !is_constant;
             self.needs_solving = true;
