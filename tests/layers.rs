@@ -38,7 +38,7 @@ const LAYERS: &[(&str, &[&[&str]])] = &[
     ("games::board", &[UNDER_GAMES]),
     ("games::shells", &[UNDER_GAMES]),
     ("games::supersix", &[UNDER_GAMES]),
-    ("rules", &[UNDER_GAMES, &["resolve"]]),
+    ("rules", &[UNDER_GAMES, &["resolve", "source"]]),
     ("library", &[&["eval", "games", "rules"]]),
     ("session", &[&["library", "value", "source", "diagnostic", "syntax", "eval", "host"]]),
 ];

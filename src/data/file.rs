@@ -4,8 +4,10 @@ use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 
 use crate::diagnostic::{Code, Diagnostic, Result};
+use crate::encoding;
+use crate::limits;
 use crate::span::SourceId;
-use crate::{encoding, limits, words};
+use crate::words;
 
 /// How many bytes are enough to tell an encoding.
 const SAMPLE: usize = 1 << 16;

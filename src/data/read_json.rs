@@ -14,11 +14,12 @@ use serde_json::value::RawValue;
 use super::csv;
 use crate::budget::Budget;
 use crate::diagnostic::{Code, Diagnostic, Result};
+use crate::limits;
 use crate::number::{Number, NumberError};
 use crate::source::Source;
 use crate::span::Span;
 use crate::value::{Fault, List, Record, Value};
-use crate::{limits, words};
+use crate::words;
 
 pub(crate) fn value_of(source: &Source, budget: &Budget) -> Result<Value> {
     let mut reader = Reader { source, budget, steps: 0, shapes: HashSet::default() };
@@ -39,7 +40,8 @@ impl<'a> Reader<'a> {
     fn value(&mut self, raw: &'a str, depth: usize) -> Result<Value> {
         self.steps += 1;
         // A number as short as `1e999999` is long work.
-        if raw.len() > 1000 || raw.contains(['e', 'E']) {
+        if raw.len() > 1000 || (raw.ends_with(|last: char| last.is_ascii_digit()) && raw.contains(['e', 'E']))
+        {
             self.budget.check()?;
         }
         self.budget.check_at(self.steps)?;
@@ -128,8 +130,9 @@ fn number(raw: &str) -> Result<Number, NumberError> {
     if let Ok(int) = raw.parse() {
         return Ok(Number::Int(int));
     }
-    let (mantissa, power) = raw.split_once(['e', 'E']).unwrap_or((raw, "0"));
-    let (whole, places) = mantissa.trim_start_matches('-').split_once('.').unwrap_or((mantissa.trim_start_matches('-'), ""));
+    let unsigned = raw.trim_start_matches('-');
+    let (mantissa, power) = unsigned.split_once(['e', 'E']).unwrap_or((unsigned, "0"));
+    let (whole, places) = mantissa.split_once('.').unwrap_or((mantissa, ""));
     // An exponent beyond 64 bits is past the limit whatever its sign.
     let exponent = power.parse().unwrap_or(i64::MAX).saturating_sub(places.len() as i64);
     let size = Number::decimal(&format!("{whole}{places}"), exponent)?;
@@ -163,7 +166,10 @@ impl<'a, F: FnMut(&'a str, &'a str) -> bool> Visitor<'a> for Parts<F> {
     }
 
     fn visit_map<A: MapAccess<'a>>(mut self, mut entries: A) -> Result<(), A::Error> {
-        while entries.next_entry::<&RawValue, &RawValue>()?.is_some_and(|(key, value)| self.0(key.get(), value.get())) {}
+        while entries
+            .next_entry::<&RawValue, &RawValue>()?
+            .is_some_and(|(key, value)| self.0(key.get(), value.get()))
+        {}
         Ok(())
     }
 }

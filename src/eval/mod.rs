@@ -13,7 +13,7 @@ mod expect;
 pub(crate) mod expression;
 pub(crate) mod failure;
 pub(crate) mod help;
-mod hints;
+pub(crate) mod hints;
 pub(crate) mod library;
 pub(crate) mod members;
 mod names;

@@ -36,7 +36,13 @@ impl Evaluator<'_> {
     }
 
     /// Refuses to save over a table that has been read, unless all its columns are kept: the name is likely a slip.
-    pub(super) fn check_replacing(&mut self, name: &str, at: Span, value: &Value, bytes: &[u8]) -> Result<()> {
+    pub(super) fn check_replacing(
+        &mut self,
+        name: &str,
+        at: Span,
+        value: &Value,
+        bytes: &[u8],
+    ) -> Result<()> {
         let identity = self.identify_saved(name);
         let Some(old) = identity.and_then(|identity| self.context.originals.columns.get(&identity)) else {
             return Ok(());

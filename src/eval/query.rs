@@ -20,7 +20,7 @@ impl Evaluator<'_> {
                     let position = self.evaluate(expr)?;
                     operators::index(&value, &position).map_err(|fault| {
                         place(fault, expr.span, &[(span, &value), (expr.span, &position)])
-                            .or_hint(|| self.index_hint((span, &value), &position))
+                            .or_hint(|| self.index_hint((span, &value), (expr, &position)))
                     })?
                 }
                 SuffixKind::Query(name, arguments) => {
@@ -52,14 +52,22 @@ impl Evaluator<'_> {
             }
             (None, arguments) => match members::queries(&receiver.1).find(|query| query.name == name.text) {
                 Some(query) => self.call_builtin(query, name, Some(receiver), arguments, span),
-                None => Err(self.unknown_query(receiver, name).into()),
+                None => Err(self.unknown_query(receiver, name, arguments).into()),
             },
         }
     }
 
-    fn unknown_query(&self, (span, receiver): (Span, Value), name: &Name) -> Diagnostic {
+    fn unknown_query(
+        &self,
+        (span, receiver): (Span, Value),
+        name: &Name,
+        arguments: &[Argument],
+    ) -> Diagnostic {
         let (query, known) = (words::excerpt(&name.text), members::names(&receiver));
         let written = words::excerpt(self.context.sources.slice(span));
+        let given =
+            arguments.iter().map(|argument| words::excerpt(self.context.sources.slice(argument.value.span)));
+        let operands = [written.clone()].into_iter().chain(given.take(3)).collect::<Vec<_>>().join(", ");
         let has_query = |item: Value| members::names(&item).contains(&query);
         let help = if let Some(path) = self.unquoted_path(span) {
             path
@@ -76,7 +84,7 @@ impl Evaluator<'_> {
         } else if receiver.as_number().is_some() && known.is_empty() && matches!(&*query, "value" | "margin")
         {
             "only an estimate from `simulate` has that, and arithmetic on one gives a plain number".into()
-        } else if let Some(hint) = self.builtins.instead_of_query(&query, &written, &known) {
+        } else if let Some(hint) = self.builtins.instead_of_query(&query, &operands, &known) {
             hint
         } else if !known.is_empty() {
             format!("it has {}", known.iter().map(|name| format!("`{name}`")).collect::<Vec<_>>().join(", "))

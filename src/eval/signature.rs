@@ -7,7 +7,7 @@ use super::expression::splits_thousands;
 use super::hints::foreign;
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::span::Span;
-use crate::syntax::tree::{Argument, FunctionDefinition, Name};
+use crate::syntax::tree::{Argument, ExprKind, FunctionDefinition, Name};
 use crate::words;
 
 /// The parameters of something that can be called.
@@ -108,6 +108,11 @@ impl<P> Signature<'_, P> {
                     .error(format!("`{function}` takes {most}{by_name}"))
                     .label(argument.value.span, "one too many");
                 Err(match (count > 0).then(|| self.bare(0)) {
+                    _ if function == "sort"
+                        && let ExprKind::Text(field) = &argument.value.kind =>
+                    {
+                        error.with_help(format!("write `by: \"{}\"`", words::excerpt(field)))
+                    }
                     Some(first)
                         if (first == "list" && count == 1)
                             || self.example.contains(&format!("{function}([")) =>

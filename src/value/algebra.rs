@@ -24,7 +24,8 @@ pub(crate) fn product(arguments: &Arguments) -> Result<Value, Fault> {
     if has_zero && is_exact {
         return Ok(Number::ZERO.into());
     }
-    multiply(0..list.len(), &|index| Ok(list.at(index)), arguments.budget).map_err(|fault| fault.of_operand(0))
+    multiply(0..list.len(), &|index| Ok(list.at(index)), arguments.budget)
+        .map_err(|fault| fault.of_operand(0))
 }
 
 /// By binary splitting: factors of like size multiply fastest, and a product that is too long is soon found.
@@ -39,7 +40,8 @@ fn multiply(
         1 => budget.check_at(start).map_err(Fault::from).and_then(|()| factor(start)),
         _ => {
             let middle = start.midpoint(end);
-            let (left, right) = (multiply(start..middle, factor, budget)?, multiply(middle..end, factor, budget)?);
+            let (left, right) =
+                (multiply(start..middle, factor, budget)?, multiply(middle..end, factor, budget)?);
             Arithmetic::Multiply.apply(&left, &right, budget)
         }
     }
@@ -87,7 +89,9 @@ fn binomial_factors(n: &UBig, k: usize, budget: &Budget) -> Result<Vec<UBig>, Fa
         }
         is_composite.iter_mut().step_by(prime).for_each(|multiple| *multiple = true);
         // By Legendre's formula, k! holds the prime k / power times for each of its powers.
-        for power in std::iter::successors(Some(prime), |power| power.checked_mul(prime).filter(|next| *next <= k)) {
+        for power in
+            std::iter::successors(Some(prime), |power| power.checked_mul(prime).filter(|next| *next <= k))
+        {
             for factor in factors[n % power..].iter_mut().step_by(power).take(k / power) {
                 *factor /= prime;
             }
@@ -104,7 +108,9 @@ pub(crate) fn log(arguments: &Arguments) -> Result<Value, Fault> {
         let help = "handle that case first, as in `if x > 0 then log(x) else 0`";
         return Err(Fault::bad_value(message, help).of_operand(0));
     }
-    if base.is_some_and(|base| base.sign().is_le() || base.is_infinite() || base.total_cmp(&Number::ONE).is_eq()) {
+    if base
+        .is_some_and(|base| base.sign().is_le() || base.is_infinite() || base.total_cmp(&Number::ONE).is_eq())
+    {
         let message = format!("{} cannot be the base of a logarithm", arguments.value(1).brief());
         let help = "give a finite number above 0 other than 1, as in `log(8, 2)`";
         return Err(Fault::bad_value(message, help).of_operand(1));

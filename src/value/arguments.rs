@@ -82,7 +82,7 @@ impl Arguments<'_> {
         let message =
             format!("`{}` needs a list of {wanted}, but one item is {}", self.function, item.kind());
         let help = match item {
-            Value::Truth(_) => "to count those that hold, write `length([x for x in xs if x == 6])`",
+            Value::Truth(_) => "to count those that hold, write `count([x > 3 for x in xs], true)`",
             _ => "pick what you need from each item, as in `[row.sticks for row in rows]`",
         };
         Fault::wrong_type(message, help).of_operand(index)

@@ -33,7 +33,10 @@ impl CrossTable {
         budget.reserve(table.len() * 6 * size_of::<Value>())?;
         let (rows, columns) = (Margin::new(arguments, 1)?, Margin::new(arguments, 2)?);
         if rows.headings.len().saturating_mul(columns.headings.len()) > limits::SIZE {
-            return Err(Fault::too_many("cells in a grid", "keep fewer rows of the table, or round their numbers"));
+            return Err(Fault::too_many(
+                "cells in a grid",
+                "keep fewer rows of the table, or round their numbers",
+            ));
         }
         let (mut cells, mut size) = (vec![], WrittenSize::new(budget));
         for row in arguments.rows()? {

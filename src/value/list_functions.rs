@@ -57,9 +57,9 @@ fn fingerprint(value: &Value, budget: &Budget) -> Result<u64, Fault> {
         Value::Number(Number::Int(int)) => state.hash_one(int),
         Value::Number(number) => state.hash_one(number.to_ratio()),
         Value::Text(text) => state.hash_one(&text.item),
-        Value::List(list) => {
-            list.iter().try_fold(0, |hash, item| Ok::<_, Fault>(state.hash_one((hash, fingerprint(&item, budget)?))))?
-        }
+        Value::List(list) => list
+            .iter()
+            .try_fold(0, |hash, item| Ok::<_, Fault>(state.hash_one((hash, fingerprint(&item, budget)?))))?,
         // The order of the fields does not matter.
         Value::Record(record) => record.iter().try_fold(0u64, |hash, (name, item)| {
             Ok::<_, Fault>(hash.wrapping_add(state.hash_one((name, fingerprint(item, budget)?))))
@@ -113,8 +113,9 @@ pub(crate) fn range(arguments: &Arguments) -> Result<Value, Fault> {
 
 pub(crate) fn slice(arguments: &Arguments) -> Result<Value, Fault> {
     let list = arguments.list(0)?;
-    let position =
-        |index: usize| operators::whole(arguments.value(index), "a position").map_err(|fault| fault.of_operand(index));
+    let position = |index: usize| {
+        operators::whole(arguments.value(index), "a position").map_err(|fault| fault.of_operand(index))
+    };
     if position(1)?.total_cmp(position(2)?).is_gt() {
         return Ok(List::new(vec![])?.into());
     }

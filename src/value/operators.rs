@@ -146,7 +146,7 @@ pub(crate) fn arrow(from: &Value, to: &Value, origin: Option<Span>) -> Result<Va
 pub(crate) fn index(list: &Value, position: &Value) -> Result<Value, Fault> {
     let Value::List(list) = list else {
         let help = match list {
-            Value::Record(_) => "read a field by its name, as in `row.sticks`",
+            Value::Record(_) => "read a field by its name, as in `row.sticks` or `field(row, name)`",
             _ if list.as_distribution().is_some() => {
                 "ask for `.chance(x)`, or take an item of its `.outcomes`"
             }

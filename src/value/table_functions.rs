@@ -41,7 +41,11 @@ impl Arguments<'_> {
                     format!("its fields are {}", words::names(quoted, "and"))
                 }
             };
-            let message = format!("{} has no field {}", Value::Record(record.clone()).brief(), self.value(index).brief());
+            let message = format!(
+                "{} has no field {}",
+                Value::Record(record.clone()).brief(),
+                self.value(index).brief()
+            );
             Fault::bad_value(message, help).of_operand(index)
         })
     }
@@ -78,7 +82,9 @@ pub(super) fn sort_by(arguments: &Arguments) -> Result<Value, Fault> {
         let key = arguments.field_of(&row, 1)?.clone();
         compare::strict_order(keyed.first().map_or(&key, |(first, _)| first), &key).map_err(|fault| {
             let name = words::excerpt(name);
-            fault.of_operand(1).with_help(format!("sort by a field that holds only numbers or only texts, unlike `{name}`"))
+            fault
+                .of_operand(1)
+                .with_help(format!("sort by a field that holds only numbers or only texts, unlike `{name}`"))
         })?;
         keyed.push((key, row));
     }

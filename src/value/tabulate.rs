@@ -62,8 +62,11 @@ pub(crate) fn tabulate(arguments: &Arguments) -> Result<Value, Fault> {
         List::check_length(outcomes.len())?;
     }
     if outcomes.is_empty() {
-        let help = "choose the outcomes, as in `[{ outcome: n, a: g.rolls.at_most(n) } for n in range(0, 100, 10)]`";
-        return Err(Fault::new(FaultKind::Size, "these outcomes are too many to list").with_help(help).of_operand(0));
+        let help =
+            "choose the outcomes, as in `[{ outcome: n, a: g.rolls.at_most(n) } for n in range(0, 100, 10)]`";
+        return Err(Fault::new(FaultKind::Size, "these outcomes are too many to list")
+            .with_help(help)
+            .of_operand(0));
     }
     let fields: Arc<[ArcStr]> = [OUTCOME.into()].into_iter().chain(names.iter().cloned()).collect();
     let row = |outcome: &Number| {
@@ -109,7 +112,8 @@ fn question(arguments: &Arguments) -> Result<Question, Fault> {
 }
 
 fn not_numbers(name: &str) -> Fault {
-    let message = format!("`tabulate` needs outcomes that are numbers, unlike those of `{}`", words::excerpt(name));
+    let message =
+        format!("`tabulate` needs outcomes that are numbers, unlike those of `{}`", words::excerpt(name));
     let help = "build the table yourself, as in `[{ outcome: x, a: a.chance(x) } for x in a.outcomes]`";
     Fault::wrong_type(message, help).of_operand(0)
 }

@@ -19,6 +19,7 @@ macro_rules! cases {
 }
 
 mod costs;
+mod json;
 mod limits;
 #[cfg(target_os = "linux")]
 mod memory;
@@ -39,6 +40,7 @@ pub fn trials() -> Vec<Trial> {
     let groups = [
         run::trials(),
         save::trials(),
+        json::trials(),
         test::trials(),
         snapshots::trials(),
         stopping::trials(),

@@ -17,6 +17,11 @@ cases![
     a_sweep_is_sorted_and_marks_infinity,
     texts_go_across_and_unlike_columns_get_panels,
     no_line_is_flattened_by_another,
+    distributions_share_one_scale,
+    a_comparison_leaves_out_its_tail_and_endless_play,
+    a_heat_map_follows_its_scale,
+    a_heat_map_of_texts_has_a_key_for_each,
+    large_grids_are_drawn_or_refused,
     titles_name_the_game,
     a_long_table_keeps_its_peak,
     awkward_values_stay_on_the_page,
@@ -329,6 +334,62 @@ fn plays_follow_their_logs() {
     let picture = draw(rules, "g.play(dice: [2, 3, 4])");
     assert_eq!(picture.texts("y-label"), ["score", "pot"]);
     assert_close(&picture.line(0), &[0.0, 0.0, 1.0, 2.0, 2.0, 2.0, 3.0, 6.0], 0.05);
+}
+
+fn distributions_share_one_scale() {
+    let picture = draw("", "tabulate({ small: d2, large: d100 })");
+    assert_eq!([picture.texts("x-label"), picture.texts("y-label")], [["outcome"], ["chance"]]);
+    assert_close(&picture.line(0)[..6], &[1.0, 0.5, 2.0, 0.5, 3.0, 0.0], 0.05);
+    assert_close(&picture.line(1)[198..], &[100.0, 0.01], 0.05);
+    assert_eq!(picture.notes(), "");
+}
+
+fn a_comparison_leaves_out_its_tail_and_endless_play() {
+    // The first roll traps one game in two, and after it one roll in ten wins. 0.9^66 is the first power below 0.1%.
+    let game = "game g { shared x = 0; move m { if x == 0 { x = roll(d2) }; if x == 1 and roll(d10) == 1 { x = 3 } }; mover wins if x == 3 }";
+    let picture = draw(game, "tabulate({ turns: g.turns })");
+    assert_close(&picture.line(0)[..4], &[1.0, 0.05, 2.0, 0.045], 0.02);
+    assert_eq!(
+        picture.notes(),
+        "Past 67, no line moves by more than 0.1% of the scale. Not drawn: the outcome infinity."
+    );
+}
+
+fn a_heat_map_follows_its_scale() {
+    let table = "[{ a: a, b: b, sum: a + b } for a in [20, 0] for b in [10, 0, 20] if a + b != 30]";
+    let picture = draw("", &format!(r#"grid({table}, "a", "b", "sum")"#));
+    assert_eq!([picture.texts("y-tick"), picture.texts("x-tick")], [&["0", "20"][..], &["0", "10", "20"]]);
+    assert_eq!(picture.texts("value"), ["0", "10", "20", "20", "40"]);
+    let (values, cells) = (picture.all("value"), picture.all("cell"));
+    assert_eq!(number(values[4], "x"), number(picture.all("x-tick")[2], "x"));
+    assert_eq!(number(values[4], "y"), number(picture.all("y-tick")[1], "y"));
+    let green = |cell: &Node| u8::from_str_radix(&cell.attribute("fill").unwrap()[3..5], 16).unwrap();
+    let shades: Vec<u8> = cells.iter().map(green).collect();
+    assert!(
+        shades.is_sorted_by(|a, b| a >= b) && shades[2] == shades[3] && shades[0] > shades[1],
+        "{shades:?}"
+    );
+    assert_eq!(picture.texts("heat-tick"), ["0", "10", "20", "30", "40"]);
+}
+
+fn a_heat_map_of_texts_has_a_key_for_each() {
+    let table =
+        r#"[{ a: 1, b: "<&>", c: "stand" }, { a: 1, b: 2, c: "</text>" }, { a: 2, b: 2, c: "stand" }]"#;
+    let picture = draw("", &format!(r#"grid({table}, "a", "b", "c")"#));
+    assert_eq!([picture.texts("x-tick"), picture.texts("name")], [["2", "<&>"], ["</text>", "stand"]]);
+    let fills =
+        |class| picture.all(class).iter().map(|node| node.attribute("fill").unwrap()).collect::<Vec<_>>();
+    let keys = fills("key");
+    assert!(keys[0] != keys[1] && fills("cell") == [keys[0], keys[1], keys[1]]);
+    let many = draw("", r#"grid([{ a: 1, b: n, c: text(n) } for n in 1..20], "a", "b", "c")"#);
+    assert_eq!(many.texts("name")[12..], ["others"]);
+}
+
+fn large_grids_are_drawn_or_refused() {
+    let square = |side: usize| format!(r#"grid([{{ a: n, b: n }} for n in 1..{side}], "a", "b", "a")"#);
+    let picture = draw("", &square(500));
+    assert_eq!((picture.all("cell").len(), picture.all("value").len()), (500, 0));
+    attempt("", &square(501)).1.fails(1, &["limit::size", "501 by 501"]);
 }
 
 fn what_has_no_picture_is_refused() {

@@ -9,6 +9,8 @@ use super::Folder;
 cases! {
     a_table_keeps_its_numbers,
     names_stay_text,
+    a_grid_has_numbers_as_headings_and_blank_cells,
+    json_that_was_read_keeps_its_fields,
     an_endless_distribution_adds_up_to_one,
     estimates_have_margins,
     plays_of_every_kind_have_a_row_for_each_move,
@@ -42,6 +44,25 @@ fn csv(setup: &str, value: &str) -> Vec<String> {
 
 fn json(setup: &str, value: &str) -> Value {
     serde_json::from_str(&saved(setup, value, "a.json")).unwrap()
+}
+
+fn a_grid_has_numbers_as_headings_and_blank_cells() {
+    let setup = r#"let g = grid([{ t: 9, up: "=A", go: "@x" }, { t: 8, up: 2, go: 1/4 }], "t", "up", "go")"#;
+    assert_eq!(csv(setup, "g"), ["t,2,'=A", "8,0.25,", "9,,'@x"]);
+    let cells =
+        json!([{ "row": 8, "column": 2, "value": 0.25 }, { "row": 9, "column": "=A", "value": "@x" }]);
+    assert_eq!(json(setup, "g"), json!({ "rows": "t", "columns": "up", "cell": "go", "cells": cells }));
+    let shown = Folder::with(&[]).eval(&format!("{setup}; show g")).success().to_string();
+    assert_eq!(shown, "t \\ up     2  =A\n──────  ────  ──\n     8  0.25\n     9        @x\n");
+}
+
+fn json_that_was_read_keeps_its_fields() {
+    let folder = Folder::with(&[("a.json", r#"{ "last": 9, "name": "Pond" }"#)]);
+    let replace =
+        |value: &str| folder.eval(&format!(r#"let a = read_json("a.json"); save {value} to "a.json""#));
+    replace("{ last: 10 }").fails(1, &["io::write", "`name`"]);
+    replace("{ last: a.last + 1, name: a.name }").success();
+    assert_eq!(folder.read("a.json"), "{\"last\":10,\"name\":\"Pond\"}\n");
 }
 
 fn a_table_keeps_its_numbers() {

@@ -7,7 +7,9 @@ mod row;
 
 pub(super) use distributions::DISTRIBUTION;
 pub(super) use functions::{ARROW, ESTIMATE};
-pub(crate) use row::{Builtin, BuiltinEffect, Call, FileFormat, Group, ResultKind, Run, bare_parameter, usage};
+pub(crate) use row::{
+    Builtin, BuiltinEffect, Call, FileFormat, Group, ResultKind, Run, bare_parameter, usage,
+};
 
 /// All the built-ins. The fields hold those that the games add to the language's own.
 pub(crate) struct Builtins {

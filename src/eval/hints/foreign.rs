@@ -40,6 +40,18 @@ pub(in crate::eval) fn function(name: &str) -> Option<&'static str> {
         "dice" => "die",
         "int" | "trunc" | "rounddown" => "floor",
         "ceiling" | "roundup" => "ceil",
+        "average" | "avg" => "mean",
+        "countif" => "count",
+        "distinct" | "set" | "dedup" => "unique",
+        "prod" => "product",
+        "fact" => "factorial",
+        "comb" | "combin" | "binomial" | "ncr" => "choose",
+        "ln" => "log",
+        "seq" | "arange" => "range",
+        "keys" => "fields",
+        "getattr" => "field",
+        "pivot" | "crosstab" => "grid",
+        "json" | "load_json" => "read_json",
         "read_csv" | "open" => "read",
         _ => return None,
     })
@@ -49,16 +61,13 @@ pub(in crate::eval) fn function(name: &str) -> Option<&'static str> {
 pub(in crate::eval) fn recipe(name: &str) -> Option<String> {
     let help = match &*name.to_lowercase() {
         "print" | "println" => "print with `show`, as in `show 1 + 2`",
-        "range" => {
-            "a range has both its ends, as in `1..6`, and no step: the tens up to 100 are `[10 * k for k in 0..10]`"
-        }
+        "log2" | "log10" => "the base comes second, as in `log(1000, 10)`",
+        "sort_by" | "sortby" => "a table is sorted as in `sort(rows, by: \"score\")`",
         "if" => "a choice is written as in `if 2 > 1 then \"yes\" else \"no\"`",
         "and" | "or" | "mod" => {
             "this goes between its two sides, in small letters, as in `7 mod 2 == 1 and 2 > 1`"
         }
         "pow" | "power" => "a power is written as in `2^10`",
-        "average" | "avg" => "dice and games have `.mean`; for a list, write `sum(xs) / length(xs)`",
-        "count" | "countif" => "count with a filter, as in `length([x for x in xs if x == 6])`",
         "filter" | "map" | "sumif" => "build a list, as in `[2 * x for x in xs if x > 1]`",
         "contains" | "includes" => "look for an item with `in`, as in `6 in xs`",
         "append" | "push" | "concat" | "concatenate" => "`+` joins two lists or two texts, as in `xs + [1]`",
@@ -121,19 +130,20 @@ impl Builtins {
         synonyms.find(|(words, _)| words.contains(&&*name)).map(|(_, ours)| *ours)
     }
 
-    /// The help for a `query` that the value written as `receiver` lacks. `known` are the queries that it has.
-    pub fn instead_of_query(&self, query: &str, receiver: &str, known: &[String]) -> Option<String> {
+    /// The help for a `query` that a value lacks. `known` are the queries that it has, and `operands` the text
+    /// of the value and of any arguments.
+    pub fn instead_of_query(&self, query: &str, operands: &str, known: &[String]) -> Option<String> {
         let function = self.function(function(query).unwrap_or(query)).filter(|_| known.is_empty());
         if let Some(ours) = self.our_query(query).filter(|ours| known.iter().any(|known| known == ours)) {
             Some(format!("did you mean `{ours}`?"))
         } else if let Some(function) = function {
-            Some(format!("`{0}` is a function: write `{0}({receiver})`", function.name))
+            Some(format!("`{0}` is a function: write `{0}({operands})`", function.name))
         } else if !known.is_empty() && !known.iter().any(|known| known == "chance") {
             None
         } else if query == "roll" {
             Some("a `move` of a `game` rolls dice, as in `roll(d6)`".into())
         } else {
-            recipe(if known.is_empty() && query == "mean" { "average" } else { query })
+            recipe(query)
         }
     }
 }

@@ -3,6 +3,7 @@
 //! Each guess is made only after the error, and gives `None` where the general help should stay.
 
 pub(super) mod foreign;
+pub(crate) mod positions;
 #[cfg(test)]
 mod tests;
 
@@ -12,7 +13,7 @@ use super::evaluator::Evaluator;
 use super::scope::Binding;
 use super::{members, save};
 use crate::span::Span;
-use crate::syntax::tree::Operator;
+use crate::syntax::tree::{Expr, ExprKind, Operator};
 use crate::value::{Value, advice};
 use crate::words;
 
@@ -100,13 +101,32 @@ impl Evaluator<'_> {
         }
     }
 
-    /// For a text in the brackets after a record, a distribution or the players' `final` values.
-    pub(super) fn index_hint(&self, (span, receiver): (Span, &Value), position: &Value) -> Option<String> {
+    /// For a range in the brackets after a list, or a text in those after a record, a distribution or the players'
+    /// `final` values.
+    pub(super) fn index_hint(
+        &self,
+        (span, receiver): (Span, &Value),
+        (expr, position): (&Expr, &Value),
+    ) -> Option<String> {
+        if receiver.as_list().is_some() && position.as_list().is_some() {
+            let items = || {
+                format!(
+                    "pick the items one by one: `[{}[k] for k in {}]`",
+                    self.enclosed(span),
+                    self.written(expr.span)
+                )
+            };
+            return positions::slice(&self.context.sources, span, expr).or_else(|| Some(items()));
+        }
         let (written, name) = (self.enclosed(span), position.as_text()?);
         match receiver {
+            Value::Record(_) if !matches!(expr.kind, ExprKind::Text(_)) => Some(format!(
+                "the field that a text names is `field({written}, {})`",
+                self.written(expr.span)
+            )),
             Value::Record(record) => {
                 let field = words::nearest(name, record.fields().iter().map(|field| field.as_str()))?;
-                Some(format!("a field follows a dot: `{written}.{field}`"))
+                Some(format!("write `{written}.{field}`, or with a text `field({written}, \"{field}\")`"))
             }
             Value::List(list) => {
                 let is_theirs = |item: Value| {
@@ -133,7 +153,14 @@ impl Evaluator<'_> {
                 Some(foreign::several_outcomes(&self.enclosed(receiver?), &self.written(span)))
             }
             ("min" | "max", Value::Dice(_)) => Some(foreign::keeping_dice(function)),
-            ("min" | "max" | "sum" | "sort" | "die", _) => {
+            ("sort", _) => {
+                let (column, table) = (column_of(given)?, self.written(span));
+                Some(format!("name a field to sort by, as in `sort({table}, by: \"{column}\")`"))
+            }
+            ("mean", _) if given.as_distribution().is_some() => {
+                Some(format!("ask the distribution itself: `{}.mean`", self.enclosed(span)))
+            }
+            ("min" | "max" | "sum" | "product" | "mean" | "die", _) => {
                 let (column, table) = (column_of(given)?, self.written(span));
                 Some(format!("pick one column, as in `{function}([row.{column} for row in {table}])`"))
             }

@@ -41,13 +41,16 @@ fn the_fix_gives_what_was_meant() {
         ("g.y.mean", "g.final.y.mean", "2"),
         ("g.x.mean", "g.final.x[1].mean", "5"),
         ("max(b.visits)", "max([row.square for row in b.visits])", "4"),
-        ("AVERAGE(xs)", "sum(xs) / length(xs)", "4"),
-        ("xs.mean", "sum(xs) / length(xs)", "4"),
-        ("xs.count(6)", "length([x for x in xs if x == 6])", "2"),
-        ("sum([x == 6 for x in xs])", "length([x for x in xs if x == 6])", "2"),
+        ("xs.average", "mean(xs)", "4"),
+        ("xs.mean", "mean(xs)", "4"),
+        ("mean(d4 + 1)", "(d4 + 1).mean", "3.5"),
+        ("xs.count(6)", "count(xs, 6)", "2"),
+        ("sum([x > 3 for x in xs])", "count([x > 3 for x in xs], true)", "2"),
+        ("xs[n - 1..n]", "slice(xs, n - 1, n)", "[1, 6]"),
+        ("xs[[4, 2]]", "[xs[k] for k in [4, 2]]", "[3, 1]"),
+        ("log10(1000)", "log(1000, 10)", "3"),
         ("xs[-1]", "xs[length(xs)]", "3"),
         ("sum(1, 2, 3)", "sum([1, 2, 3])", "6"),
-        ("range(1, 7)", "1..6", "[1, 2, 3, 4, 5, 6]"),
         ("IF(2 > 1, 1, 0)", r#"if 2 > 1 then "yes" else "no""#, "yes"),
         ("POWER(2, 10)", "2^10", "1024"),
     ] {
@@ -62,6 +65,15 @@ fn the_fix_gives_what_was_meant() {
     ] {
         assert_helps(&format!("show {wrong}"), &format!("`{right}`"));
         assert_eq!(shown(&format!("{GAMES}show {right}.mean")), mean, "{right}");
+    }
+}
+
+#[test]
+fn a_function_from_elsewhere_gets_our_name() {
+    for (theirs, ours) in
+        [("AVERAGE", "mean"), ("COUNTIF", "count"), ("ln", "log"), ("comb", "choose"), ("FACT", "factorial")]
+    {
+        assert_helps(&format!("show {theirs}(xs)"), &format!("did you mean `{ours}`?"));
     }
 }
 

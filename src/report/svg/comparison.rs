@@ -33,7 +33,8 @@ impl Comparison {
             let cells = row.aligned_with(model)?;
             let outcome = cells[0].as_number()?.to_f64();
             // A sum of chances may pass 1 by rounding.
-            let is_chance = |cell: &&Value| cell.as_number().is_some_and(|n| (0.0..=1.0 + 1e-9).contains(&n.to_f64()));
+            let is_chance =
+                |cell: &&Value| cell.as_number().is_some_and(|n| (0.0..=1.0 + 1e-9).contains(&n.to_f64()));
             if outcome < last || outcome <= -1e300 || !cells[1..].iter().all(is_chance) {
                 return None;
             }
@@ -47,7 +48,8 @@ impl Comparison {
     pub fn draw(&self, canvas: &mut Canvas, mut lines: Vec<ChartLine>) {
         let kept = self.before_tail(&lines);
         lines.iter_mut().for_each(|line| line.points.truncate(kept));
-        let (across, last) = (Axis::through(lines[0].points.iter().map(|point| point.x)), lines[0].points[kept - 1].x);
+        let (across, last) =
+            (Axis::through(lines[0].points.iter().map(|point| point.x)), lines[0].points[kept - 1].x);
         lines::draw(canvas, &across, OUTCOME, &[Panel { label: "chance".into(), lines }], Stroke::Dotted);
         if kept < self.rows {
             canvas.note(&format!("Past {last}, no line moves by more than 0.1% of the scale."));
@@ -66,7 +68,10 @@ impl Comparison {
             if end.y > 0.0 && line.points.iter().all(|point| point.y == 0.0 || point.y == end.y) {
                 return self.rows;
             }
-            line.points.iter().rposition(|point| (point.y - end.y).abs() > UNSEEN * high).map_or(0, |last| last + 2)
+            line.points
+                .iter()
+                .rposition(|point| (point.y - end.y).abs() > UNSEEN * high)
+                .map_or(0, |last| last + 2)
         };
         lines.iter().map(before_rest).fold(SHORT, usize::max).min(self.rows)
     }

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use super::axis::{Axis, extremes, is_drawable};
-use super::canvas::{Canvas, FONT, GREY, MARGIN, fit, text_width, widest};
+use super::canvas::{Canvas, FONT, MARGIN, fit, text_width, widest};
 use super::heat::{draw_scale, heat};
 use crate::budget::Budget;
 use crate::number::{Number, numerals};
@@ -21,9 +21,10 @@ const WIDEST_LABEL: f64 = 110.0;
 
 /// Okabe and Ito's colours, lightened for black letters, and then paler ones. Every second is warm.
 const CATEGORIES: [&str; 12] = [
-    "#7cc4ee", "#f0b84a", "#4fc4a0", "#f5ee7e", "#dba0c1", "#e8834a", "#5b93d0", "#c9a98a", "#cfe8f8", "#fbe0c0",
-    "#c4ebd5", "#b5b552",
+    "#7cc4ee", "#f0b84a", "#4fc4a0", "#f5ee7e", "#dba0c1", "#e8834a", "#5b93d0", "#c9a98a", "#cfe8f8",
+    "#fbe0c0", "#c4ebd5", "#b5b552",
 ];
+const BLANK: &str = "#efefef";
 const OTHERS: &str = "#c8c8c8";
 
 pub(crate) fn heat_map(table: &CrossTable, budget: &Budget) -> Result<String, Fault> {
@@ -34,7 +35,8 @@ pub(crate) fn heat_map(table: &CrossTable, budget: &Budget) -> Result<String, Fa
             rows.len(),
             columns.len()
         );
-        return Err(Fault::new(FaultKind::Size, message).with_help("keep fewer rows of the table, or save it as `.csv`"));
+        return Err(Fault::new(FaultKind::Size, message)
+            .with_help("keep fewer rows of the table, or save it as `.csv`"));
     }
     budget.reserve(table.cells.len() * 600)?;
     let fitted = |text: String| fit(&text, WIDEST_LABEL, FONT);
@@ -46,24 +48,37 @@ pub(crate) fn heat_map(table: &CrossTable, budget: &Budget) -> Result<String, Fa
     }
     let roomy = (widest(labels.iter().chain(&across)) + 12.0).max(34.0);
     let is_labelled = roomy * columns.len() as f64 <= ROOM && ROW_HEIGHT * rows.len() as f64 <= ROOM;
-    let side = |most: f64, count: usize| if is_labelled { most } else { (700.0 / count as f64).floor().clamp(2.0, most) };
+    let side = |most: f64, count: usize| {
+        if is_labelled { most } else { (700.0 / count as f64).floor().clamp(2.0, most) }
+    };
     let (width, height) = (side(roomy, columns.len()), side(ROW_HEIGHT, rows.len()));
     let (left, top) = (MARGIN + 30.0 + widest(&down), 96.0);
     let (right, bottom) = (left + width * columns.len() as f64, top + height * rows.len() as f64);
 
     let mut canvas = Canvas::new((right + 2.0 * MARGIN).max(560.0).ceil(), &table.title());
     let colours = Colours::new(table);
+    // Blank cells are grey, since the least number is nearly white.
+    canvas.rect((left, top), (right - left, bottom - top), &format!(r#"fill="{BLANK}""#));
     let border = if width.min(height) >= 6.0 { r##" stroke="#ffffff""## } else { "" };
     for (step, (((row, column), value), label)) in table.cells.iter().zip(&labels).enumerate() {
         budget.check_at(step)?;
         let (x, y) = (left + width * *column as f64, top + height * *row as f64);
-        canvas.rect((x, y), (width, height), &format!(r#"class="cell" fill="{}"{border}"#, colours.of(value)));
+        canvas.rect(
+            (x, y),
+            (width, height),
+            &format!(r#"class="cell" fill="{}"{border}"#, colours.of(value)),
+        );
         if is_labelled {
-            canvas.text((x + width / 2.0, y + height / 2.0 + 4.5), r#"class="value" text-anchor="middle""#, label);
+            canvas.text(
+                (x + width / 2.0, y + height / 2.0 + 4.5),
+                r#"class="value" text-anchor="middle""#,
+                label,
+            );
         }
     }
-    canvas.rect((left, top), (right - left, bottom - top), &format!(r#"fill="none" stroke="{GREY}""#));
-    for (column, heading) in across.iter().enumerate().step_by(((widest(&across) + 8.0) / width).ceil() as usize) {
+    for (column, heading) in
+        across.iter().enumerate().step_by(((widest(&across) + 8.0) / width).ceil() as usize)
+    {
         let x = left + width * (column as f64 + 0.5);
         canvas.text((x, top - 8.0), r#"class="x-tick" text-anchor="middle""#, heading);
     }
@@ -73,7 +88,11 @@ pub(crate) fn heat_map(table: &CrossTable, budget: &Budget) -> Result<String, Fa
     }
     let (bold, middle) = (r#"text-anchor="middle" font-weight="bold""#, top.midpoint(bottom));
     let title = |field: &str, room: f64| fit(field, room + 80.0, FONT + 1.0);
-    canvas.text((left.midpoint(right), top - 28.0), &format!(r#"class="x-label" {bold}"#), &title(&table.columns.field, right - left));
+    canvas.text(
+        (left.midpoint(right), top - 28.0),
+        &format!(r#"class="x-label" {bold}"#),
+        &title(&table.columns.field, right - left),
+    );
     let upright = format!(r#"class="y-label" {bold} transform="rotate(-90 32 {middle:.1})""#);
     canvas.text((32.0, middle), &upright, &title(&table.rows.field, bottom - top));
     canvas.bottom = bottom + 14.0;
@@ -114,7 +133,9 @@ impl Colours {
         let whole = values().filter_map(amount).all(|number| number.fract() == 0.0);
         let scale = extremes(values().filter_map(amount)).map(|range| Axis::spanning(range, 6.0, whole));
         let mut counts = BTreeMap::<String, usize>::new();
-        values().filter(|value| amount(value).is_none()).for_each(|value| *counts.entry(name(value)).or_default() += 1);
+        values()
+            .filter(|value| amount(value).is_none())
+            .for_each(|value| *counts.entry(name(value)).or_default() += 1);
         let mut names: Vec<&String> = counts.keys().collect();
         // Beside a scale, a warm colour would pass for a number.
         let palette = CATEGORIES.into_iter().step_by(if scale.is_some() { 2 } else { 1 });

@@ -10,6 +10,7 @@ use crate::eval::builtins::{Builtin, BuiltinEffect, Builtins, ResultKind, Run};
 use crate::eval::call::too_deep;
 use crate::eval::evaluator::Mode;
 use crate::eval::failure::{Evaluated, MapError};
+use crate::eval::hints::positions;
 use crate::eval::members;
 use crate::eval::scope::Closure;
 use crate::eval::signature::arrange;
@@ -170,10 +171,18 @@ impl Lowering<'_> {
         };
         for suffix in suffixes {
             value = match &suffix.kind {
-                SuffixKind::Index(position) => {
-                    let position = self.value(position)?;
-                    self.at(receiver.span.to(suffix.span), |code| code.index(&value, &position))
-                        .map_error(|error| error.or_hint(|| self.own_value_hint(receiver)))?
+                SuffixKind::Index(expr) => {
+                    let position = self.value(expr)?;
+                    let list =
+                        Span::new(suffix.span.source, receiver.span.range().start..suffix.span.range().start);
+                    self.at(receiver.span.to(suffix.span), |code| code.index(&value, &position)).map_error(
+                        |error| {
+                            error.or_hint(|| {
+                                self.own_value_hint(receiver)
+                                    .or_else(|| positions::slice(self.sources, list, expr))
+                            })
+                        },
+                    )?
                 }
                 SuffixKind::Query(name, arguments) => self.query(
                     value,

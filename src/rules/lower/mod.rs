@@ -28,6 +28,7 @@ use crate::eval::failure::{Evaluated, NoValue};
 use crate::eval::scope::{Binding, Closure};
 use crate::resolve::Resolution;
 use crate::solve::{Objective, Strategy};
+use crate::source::Sources;
 use crate::span::Span;
 use crate::syntax::tree::{Role, Rulebook};
 use crate::value::{Fault, List, Value};
@@ -50,6 +51,7 @@ struct Lowering<'a> {
     code: Builder<'a>,
     instance: &'a Instance<'a>,
     builtins: &'static Builtins,
+    sources: &'a Sources,
     mode: Mode,
     /// Each parameter and variable, in the order of their declarations.
     variables: Vec<Atom>,
@@ -86,6 +88,7 @@ pub(super) fn lower(instance: &Instance, types: &[Type], evaluator: &Evaluator) 
         code: Builder::new(evaluator.budget()),
         instance,
         builtins: evaluator.builtins,
+        sources: &evaluator.context.sources,
         mode: evaluator.mode,
         variables: variables.collect(),
         names: List::new(instance.players.iter().cloned().map(Value::text).collect())?.into(),

@@ -97,11 +97,7 @@ pub(super) fn stepped(before: &str, after: &str) -> String {
         [Some(last), Some(first), Some(step @ 1..)] if first <= last => (last, first, step),
         _ => (9, 1, 2),
     };
-    let (offset, steps) =
-        (if first == 0 { String::new() } else { format!("{first} + ") }, (last - first) / step);
-    format!(
-        "to count from {first} to {last} in steps of {step}, write `[{offset}{step} * k for k in 0..{steps}]`"
-    )
+    format!("to count from {first} to {last} in steps of {step}, write `range({first}, {last}, {step})`")
 }
 
 /// `3 to 14`, `(3, 14)` and `{3: 14}` in the setting `teleporters`.
@@ -149,7 +145,7 @@ pub(super) fn phrase(site: &ErrorSite) -> Option<Diagnostic> {
             site,
             found,
             "`[ ]` after a value picks one position",
-            "for a part of a list, write `[xs[k] for k in 2..4]`",
+            "for a part of a list, write `slice(xs, 2, 4)`",
         ),
         (")", "%") if !site.after(found).begins_value() => misplaced(
             site,
