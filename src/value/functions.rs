@@ -31,6 +31,9 @@ pub(crate) fn sum(arguments: &Arguments) -> Result<Value, Fault> {
 }
 
 pub(crate) fn sort(arguments: &Arguments) -> Result<Value, Fault> {
+    if arguments.optional(1).is_some() {
+        return super::table_functions::sort_by(arguments);
+    }
     let list = arguments.list(0)?;
     if let Value::Bag(_) = arguments.value(0) {
         return Ok(list.clone().into());
