@@ -179,7 +179,7 @@ impl Lowering<'_> {
                         |error| {
                             error.or_hint(|| {
                                 self.own_value_hint(receiver)
-                                    .or_else(|| positions::slice(self.sources, list, expr))
+                                    .or_else(|| positions::slice(&self.sources, list, expr))
                             })
                         },
                     )?

@@ -52,7 +52,7 @@ struct Lowering<'a> {
     code: Builder<'a>,
     instance: &'a Instance<'a>,
     builtins: &'static Builtins,
-    sources: &'a Sources,
+    sources: Sources,
     mode: Mode,
     /// Evaluates an expression whose names from outside are all in the scope.
     evaluate: &'a mut dyn FnMut(Scope, &Expr) -> Evaluated,
@@ -96,7 +96,7 @@ pub(super) fn lower(
         code: Builder::new(&budget),
         instance,
         builtins: evaluator.builtins,
-        sources: &evaluator.context.sources,
+        sources: evaluator.context.sources.clone(),
         mode: evaluator.mode,
         evaluate: &mut |scope, expr| evaluator.in_scope(scope, |evaluator| evaluator.evaluate(expr)),
         variables: variables.collect(),
