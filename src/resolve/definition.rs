@@ -24,6 +24,10 @@ pub(crate) enum DefinitionKind {
     Variable(usize),
     /// By its index in the rulebook.
     Move(usize),
+    /// A `let` at the top level of a `game`, by its index in the rulebook.
+    Let(usize),
+    /// By its index in the rulebook. Only a call that stands as a statement can name one.
+    Procedure(usize),
     Word(RuleWord),
 }
 
@@ -39,8 +43,8 @@ pub(crate) enum Visibility {
 /// What the resolver asks about a name that may be a built-in's.
 pub(crate) type BuiltinLookup<'a> = &'a dyn Fn(&str) -> Option<Visibility>;
 
-/// The symbol for calls of a script's own function that has the name of a built-in visible `InCalls`. No script can
-/// write it, so no variable hides it.
+/// The symbol for calls of a script's own function that has the name of a built-in visible `InCalls`, or `draw`. No
+/// script can write it, so no variable hides it.
 pub(crate) fn call_symbol(name: &str) -> String {
     [name, "()"].concat()
 }
@@ -55,6 +59,8 @@ pub(crate) enum RuleWord {
     All,
     Player,
     Roll,
+    /// Only in a call, where a function of the script's goes before it.
+    Draw,
 }
 
 impl Definition {
@@ -73,6 +79,7 @@ impl RuleWord {
             Self::All => "all",
             Self::Player => "player",
             Self::Roll => "roll",
+            Self::Draw => "draw",
         }
     }
 }

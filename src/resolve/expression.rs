@@ -15,6 +15,8 @@ pub(super) struct Resolver<'a> {
     builtins: BuiltinLookup<'a>,
     /// What the statement itself defines at this point, outermost first.
     pub visible: Vec<Definition>,
+    /// The `let`s with parameters among `visible`.
+    pub functions: Vec<Definition>,
     pub words: &'static [RuleWord],
     /// The name of a `let` that would hide one from outside its `for` or `if`, and so must not read it.
     pub hiding: Option<&'a Name>,
@@ -34,6 +36,7 @@ impl<'a> Resolver<'a> {
             globals,
             builtins,
             visible: vec![],
+            functions: vec![],
             words: &[],
             hiding: None,
             setting: None,
@@ -49,7 +52,7 @@ impl<'a> Resolver<'a> {
             | ExprKind::Text(_)
             | ExprKind::Truth(_)
             | ExprKind::Dice { .. } => {}
-            ExprKind::Name(name) => self.name(name, expr.span),
+            ExprKind::Name(name) => self.note(name, expr.span, self.lookup(name)),
             ExprKind::Call(call) => self.call(call),
             ExprKind::List(items) => self.each(items),
             ExprKind::Comprehension(list) => self.clauses(&list.item, &list.clauses),
@@ -106,19 +109,24 @@ impl<'a> Resolver<'a> {
 
     fn call(&mut self, call: &CallExpr) {
         let Name { text: name, span } = &call.name;
-        // A move may keep a result under the name `roll`, and still roll.
-        match self.word(name) {
-            Some(roll) if roll.kind == DefinitionKind::Word(RuleWord::Roll) => self.refer(*span, roll),
-            _ if let Some(builtin) = self.builtin(name, Visibility::InCalls) => {
-                let own = (self.globals)(&call_symbol(name).into());
-                self.note(name, *span, own.or(Some(builtin)))
-            }
-            _ => self.name(name, *span),
-        }
+        self.note(name, *span, self.lookup_call(name));
         self.arguments(&call.arguments);
     }
 
-    fn arguments(&mut self, arguments: &[Argument]) {
+    /// What `name` stands for before a `(`.
+    pub fn lookup_call(&self, name: &ArcStr) -> Option<Definition> {
+        // A move may keep a result under the name `roll` or `draw`, and still roll or draw.
+        let ours = match self.word(name) {
+            Some(roll) if roll.kind == DefinitionKind::Word(RuleWord::Roll) => return Some(roll),
+            Some(draw) if draw.kind == DefinitionKind::Word(RuleWord::Draw) => draw,
+            _ if let Some(builtin) = self.builtin(name, Visibility::InCalls) => builtin,
+            _ => return self.lookup(name),
+        };
+        let own = self.functions.iter().find(|own| own.name == *name).cloned();
+        own.or_else(|| (self.globals)(&call_symbol(name).into())).or(Some(ours))
+    }
+
+    pub fn arguments(&mut self, arguments: &[Argument]) {
         arguments.iter().for_each(|argument| self.named(argument.name.as_ref(), &argument.value));
     }
 
@@ -126,12 +134,13 @@ impl<'a> Resolver<'a> {
         use RuleWord::{All, Next, Player, Previous};
         let receiver = self.found.references.len();
         self.each([&suffixed.receiver]);
-        // In `next.score`, what follows the dot is a variable. Any other query depends on a value.
+        // In `next.score`, what follows the dot is a variable or a `let`. Any other query depends on a value.
         if let ExprKind::Name(_) | ExprKind::Call(_) = suffixed.receiver.kind
             && let Some(word) = self.found.references.get(receiver)
             && let DefinitionKind::Word(Next | Previous | All | Player) = word.definition.kind
-            && let SuffixKind::Query(name, None) = &suffixed.suffixes[0].kind
-            && let Some(variable) = self.variable(&name.text)
+            && let SuffixKind::Query(name, arguments) = &suffixed.suffixes[0].kind
+            && let Some(variable) = self.of_the_game(&name.text)
+            && (arguments.is_none() || matches!(variable.kind, DefinitionKind::Let(_)))
         {
             self.refer(name.span, variable.clone());
         }
@@ -143,9 +152,11 @@ impl<'a> Resolver<'a> {
         }
     }
 
-    /// The parameter or variable of the `game` that is called `name`.
-    pub fn variable(&self, name: &str) -> Option<&Definition> {
-        self.visible.iter().find(|own| own.name == name && matches!(own.kind, DefinitionKind::Variable(_)))
+    /// The parameter, variable or `let` of the `game` that is called `name`.
+    pub fn of_the_game(&self, name: &str) -> Option<&Definition> {
+        self.visible.iter().find(|own| {
+            own.name == name && matches!(own.kind, DefinitionKind::Variable(_) | DefinitionKind::Let(_))
+        })
     }
 
     fn word(&self, name: &ArcStr) -> Option<Definition> {
@@ -158,10 +169,11 @@ impl<'a> Resolver<'a> {
         ((self.builtins)(name) == Some(visibility)).then(definition)
     }
 
-    fn name(&mut self, name: &ArcStr, span: Span) {
+    fn lookup(&self, name: &ArcStr) -> Option<Definition> {
         let own = self.visible.iter().rfind(|own| own.name == *name).cloned();
-        let declared = own.or_else(|| self.word(name)).or_else(|| (self.globals)(name));
-        self.note(name, span, declared.or_else(|| self.builtin(name, Visibility::UnlessHidden)));
+        let word = || self.word(name).filter(|word| word.kind != DefinitionKind::Word(RuleWord::Draw));
+        let declared = own.or_else(word).or_else(|| (self.globals)(name));
+        declared.or_else(|| self.builtin(name, Visibility::UnlessHidden))
     }
 
     /// Notes what `name` stands for at `span`, or that it is unknown.

@@ -2,12 +2,13 @@
 
 use foldhash::HashMap;
 
-use super::definition::RuleWord::{self, All, Next, Player, Players, Previous, Roll, Seat};
+use super::definition::RuleWord::{self, All, Draw, Next, Player, Players, Previous, Roll, Seat};
 use super::definition::{Definition, DefinitionKind};
 use super::expression::{Resolver, does_not_change};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::limits::{self, with_stack};
-use crate::syntax::tree::{Act, EndingRule, Expr, Name, Role, Rulebook, When, Who};
+use crate::syntax::tree::{Act, EndingRule, Expr, ExprKind, LetRule, Name, Role, Rulebook, When, Who};
+use crate::words;
 
 /// No parameter or variable may have these names, since they are queries, columns or words of the rules.
 const TAKEN: &[&str] = &[
@@ -16,12 +17,18 @@ const TAKEN: &[&str] = &[
     "previous", "all", "stuck",
 ];
 
+/// No `let` may have these names, since the rules could no longer use them as words.
+const WORDS: &[&str] = &["players", "seat", "next", "previous", "all", "player", "stuck", "turns", "rolls"];
+
 const IN_RULES: &[RuleWord] = &[Players, Seat, Next, Previous, All, Player];
-const IN_BODIES: &[RuleWord] = &[Players, Seat, Next, Previous, All, Player, Roll];
+const IN_BODIES: &[RuleWord] = &[Players, Seat, Next, Previous, All, Player, Roll, Draw];
 
 struct RuleResolver<'r, 'a> {
+    book: &'r Rulebook,
     names: &'r mut Resolver<'a>,
-    /// How many of the visible names lie outside the innermost `if` or `for`; 0 if there is none.
+    /// How many of the procedures can be called here.
+    procedures: usize,
+    /// How many of the visible names lie outside the innermost `if` or loop; 0 if there is none.
     outside_control: usize,
     errors: Vec<Diagnostic>,
 }
@@ -34,17 +41,19 @@ pub(super) fn resolve(book: &Rulebook, names: &mut Resolver) -> Vec<Diagnostic> 
         names.define(&variable.name, DefinitionKind::Variable(index));
     }
     names.words = IN_RULES;
-    let mut rules = RuleResolver { names, outside_control: 0, errors: declared_wrongly(book) };
+    let mut rules =
+        RuleResolver { book, names, procedures: 0, outside_control: 0, errors: declared_wrongly(book) };
+    rules.lets_and_procedures();
+    book.setups.iter().for_each(|setup| rules.body(&setup.body));
+    let of_the_game = rules.names.visible.len();
     for rule in &book.moves {
         for binder in &rule.binders {
             rules.names.expr(&binder.list);
             rules.local(&binder.name);
         }
         rules.names.each(&rule.condition);
-        rules.names.words = IN_BODIES;
-        rules.acts(&rule.body, 0);
-        rules.names.words = IN_RULES;
-        rules.names.visible.truncate(book.variables.len());
+        rules.body(&rule.body);
+        rules.names.visible.truncate(of_the_game);
     }
     book.endings.iter().for_each(|ending| rules.ending(ending));
     let RuleResolver { names, errors, .. } = rules;
@@ -63,18 +72,66 @@ pub(super) fn resolve(book: &Rulebook, names: &mut Resolver) -> Vec<Diagnostic> 
 }
 
 impl RuleResolver<'_, '_> {
+    /// Each sees those above it.
+    fn lets_and_procedures(&mut self) {
+        let book = self.book;
+        for (index, rule) in book.lets.iter().enumerate() {
+            self.procedures_before(rule.name.span.start);
+            self.with_parameters(rule.parameters.as_deref().unwrap_or_default(), |this| {
+                this.names.expr(&rule.value)
+            });
+            if let Some(hidden @ Definition { kind: DefinitionKind::Variable(_), .. }) =
+                self.names.of_the_game(&rule.name.text)
+            {
+                self.errors.push(hides(&rule.name, hidden).with_help("pick another name"));
+            }
+            let definition = Definition::declared(&rule.name, DefinitionKind::Let(index));
+            self.names.functions.extend(rule.parameters.is_some().then(|| definition.clone()));
+            self.names.visible.push(definition);
+        }
+        self.procedures_before(u32::MAX);
+    }
+
+    /// Resolves the remaining procedures that stand before the byte `end`.
+    fn procedures_before(&mut self, end: u32) {
+        while let Some(rule) =
+            self.book.procedures.get(self.procedures).filter(|rule| rule.name.span.start < end)
+        {
+            self.with_parameters(&rule.parameters, |this| this.body(&rule.body));
+            self.procedures += 1;
+        }
+    }
+
+    fn with_parameters(&mut self, parameters: &[Name], resolve: impl FnOnce(&mut Self)) {
+        let outer = self.names.visible.len();
+        for name in parameters {
+            if let Some(hidden) = self.names.of_the_game(&name.text) {
+                self.errors.push(hides(name, hidden).with_help("pick another name for the argument"));
+            }
+            self.names.define(name, DefinitionKind::Local);
+        }
+        resolve(self);
+        self.names.visible.truncate(outer);
+    }
+
     fn local(&mut self, name: &Name) {
-        if let Some(variable) = self.names.variable(&name.text).and_then(|variable| variable.span) {
-            let error =
-                Diagnostic::new(Code::Shadow, format!("this would hide the game's own `{}`", name.text));
-            let help = format!(
-                "to change a variable, write `{} = …` without `let`; for a new one, pick another name",
-                name.text
-            );
-            self.errors
-                .push(error.label(name.span, "a new name").label(variable, "declared here").with_help(help));
+        if let Some(hidden) = self.names.of_the_game(&name.text) {
+            let help = match hidden.kind {
+                DefinitionKind::Let(_) => "pick another name".into(),
+                _ => format!(
+                    "to change a variable, write `{} = …` without `let`; for a new one, pick another name",
+                    name.text
+                ),
+            };
+            self.errors.push(hides(name, hidden).with_help(help));
         }
         self.names.define(name, DefinitionKind::Local);
+    }
+
+    fn body(&mut self, acts: &[Act]) {
+        self.names.words = IN_BODIES;
+        self.acts(acts, 0);
+        self.names.words = IN_RULES;
     }
 
     fn acts(&mut self, acts: &[Act], outside_control: usize) {
@@ -104,10 +161,60 @@ impl RuleResolver<'_, '_> {
                 self.acts(body, self.names.visible.len() - 1);
                 self.names.visible.pop();
             }
-            Act::Again => {}
-            Act::Pass(seat) => self.names.expr(seat),
+            Act::While(condition, body) => {
+                self.names.expr(condition);
+                self.acts(body, self.names.visible.len());
+            }
+            Act::Call(call) => self.call(call),
+            Act::Again(_) => {}
+            Act::Pass(value) | Act::Expect(value) => self.names.expr(value),
             Act::End(ending) => self.ending(ending),
         }
+    }
+
+    /// A call that stands as a statement.
+    fn call(&mut self, expr: &Expr) {
+        let ExprKind::Call(call) = &expr.kind else { unreachable!("the grammar allows only a call") };
+        let procedures = &self.book.procedures;
+        let index = procedures.iter().position(|rule| rule.name.text == call.name.text);
+        if let Some(index) = index.filter(|index| *index < self.procedures) {
+            let procedure = Definition::declared(&procedures[index].name, DefinitionKind::Procedure(index));
+            self.names.refer(call.name.span, procedure);
+            return self.names.arguments(&call.arguments);
+        }
+        let known = self.names.lookup_call(&call.name.text).map(|definition| definition.kind);
+        if known == Some(DefinitionKind::Word(Draw)) && (index.is_none() || !call.arguments.is_empty()) {
+            return self.names.expr(expr);
+        }
+        let name = words::excerpt(&call.name.text);
+        let error = if known.is_some() && index.is_none() {
+            let (what, local) = if name == "roll" { ("roll", "face") } else { ("call", "result") };
+            Diagnostic::new(Code::SyntaxUnexpected, format!("the result of this {what} is not used"))
+                .label(call.name.span, "cannot stand here")
+                .with_help(format!("give it a name: `let {local} = {name}(…)`"))
+        } else {
+            let names = procedures[..self.procedures].iter().map(|rule| rule.name.text.as_str());
+            let help = match index {
+                Some(index) if index == self.procedures => {
+                    "a procedure cannot call itself; repeat its steps with `while`".into()
+                }
+                Some(_) => format!("a procedure sees only those above it: move `{name}` up"),
+                None if self.book.moves.iter().any(|rule| rule.name.text == call.name.text) => format!(
+                    "a move cannot be called: put its steps in `procedure {name}() {{ … }}`, and call that from both places"
+                ),
+                None if name == "print" => {
+                    "to watch the moves and the variables, `show` a `play` of the game".into()
+                }
+                None if let Some(nearest) = words::nearest(&name, names) => {
+                    format!("did you mean `{nearest}`?")
+                }
+                None => format!("define it at the top level of the game: `procedure {name}(…) {{ … }}`"),
+            };
+            Diagnostic::new(Code::UnknownName, format!("no procedure is called `{name}` here"))
+                .label(call.name.span, "unknown procedure")
+                .with_help(help)
+        };
+        self.errors.push(error);
     }
 
     /// The value must not read a local of the same name from outside the innermost `if` or `for`.
@@ -135,6 +242,12 @@ impl RuleResolver<'_, '_> {
     }
 }
 
+fn hides(name: &Name, hidden: &Definition) -> Diagnostic {
+    Diagnostic::new(Code::Shadow, format!("this would hide the game's own `{}`", name.text))
+        .label(name.span, "a new name")
+        .label(hidden.span.expect("the game declares it"), "declared here")
+}
+
 fn declared_wrongly(book: &Rulebook) -> Vec<Diagnostic> {
     let mut errors = vec![];
     let taken = |name: &Name, what: &str| {
@@ -160,6 +273,18 @@ fn declared_wrongly(book: &Rulebook) -> Vec<Diagnostic> {
             .filter(|name| ["best", "random"].contains(&&*name.text.to_lowercase()))
             .map(|name| taken(name, "a strategy")),
     );
+    let lets = book.lets.iter().map(|rule| &rule.name);
+    let is_word = |rule: &&LetRule| {
+        WORDS.contains(&rule.name.text.as_str()) || rule.name.text == "roll" && rule.parameters.is_some()
+    };
+    errors.extend(book.lets.iter().filter(is_word).map(|rule| taken(&rule.name, "a `let`")));
+    errors.extend(repeated(lets, "`let`"));
+    errors.extend(repeated(book.procedures.iter().map(|rule| &rule.name), "procedure"));
+    if let [first, second, ..] = &book.setups[..] {
+        let error = Diagnostic::new(Code::SetupDuplicate, "a game has only one `setup`")
+            .label(second.keyword, "a second one");
+        errors.push(error.label(first.keyword, "the first").with_help("put the steps of both in the first"));
+    }
     errors.extend(repeated(variables, "parameter or variable"));
     errors.extend(repeated(strategies, "strategy"));
     errors.extend(repeated(book.moves.iter().map(|rule| &rule.name), "move"));

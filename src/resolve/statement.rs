@@ -2,7 +2,7 @@
 
 use arcstr::ArcStr;
 
-use super::definition::{BuiltinLookup, Definition, DefinitionKind, Visibility, call_symbol};
+use super::definition::{BuiltinLookup, Definition, DefinitionKind, RuleWord, Visibility, call_symbol};
 use super::expression::Resolver;
 use super::resolution::{NameError, Resolution};
 use super::rules;
@@ -60,8 +60,9 @@ pub(crate) fn defined_by(statement: &StatementKind, builtins: BuiltinLookup) -> 
         StatementKind::Let(name, _) => vec![name.clone()],
         StatementKind::Function(function) => {
             let name = &function.name;
-            let for_calls = (builtins(&name.text) == Some(Visibility::InCalls))
-                .then(|| Name { text: call_symbol(&name.text).into(), span: name.span });
+            let for_calls = (builtins(&name.text) == Some(Visibility::InCalls)
+                || name.text == RuleWord::Draw.name())
+            .then(|| Name { text: call_symbol(&name.text).into(), span: name.span });
             [name.clone()].into_iter().chain(for_calls).collect()
         }
         _ => vec![],

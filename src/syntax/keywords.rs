@@ -19,14 +19,25 @@ pub(crate) static RESERVED: LazyLock<Vec<&str>> =
 pub(super) const GAME_KINDS: [&str; 3] = ["shells", "supersix", "board"];
 
 /// The words that declare a variable in a `game`.
-const ROLES: [&str; 3] = ["param", "shared", "each"];
+const ROLES: [&str; 4] = ["param", "shared", "each", "tally"];
 
 /// The words that can stand alone before `wins`.
 pub(super) const WINNERS: [&str; 6] = ["mover", "next", "previous", "anyone", "everyone", "nobody"];
 
 /// The words that begin a rule of a `game`, in their usual spelling.
 pub(crate) fn rule_keywords() -> impl Iterator<Item = &'static str> + Clone {
-    let others = ["move", "strategy", "skip", "maximise", "minimise", "highest", "lowest"];
+    let others = [
+        "let",
+        "procedure",
+        "setup",
+        "move",
+        "strategy",
+        "skip",
+        "maximise",
+        "minimise",
+        "highest",
+        "lowest",
+    ];
     ROLES.into_iter().chain(WINNERS).chain(others)
 }
 

@@ -8,6 +8,10 @@ use crate::span::Span;
 pub(crate) struct Rulebook {
     pub name: Name,
     pub variables: Vec<VariableRule>,
+    pub lets: Vec<LetRule>,
+    pub procedures: Vec<ProcedureRule>,
+    /// More than one is an error.
+    pub setups: Vec<SetupRule>,
     pub moves: Vec<MoveRule>,
     pub endings: Vec<EndingRule>,
     pub skips: Vec<Expr>,
@@ -25,8 +29,33 @@ pub(crate) enum Role {
 #[derive(Debug)]
 pub(crate) struct VariableRule {
     pub role: Role,
+    /// `tally` has the role `Shared`, and `each tally` the role `Each`.
+    pub is_tally: bool,
     pub name: Name,
     pub value: Expr,
+}
+
+/// `let full = …` or `let legal(s) = …`, at the top level of a game.
+#[derive(Debug)]
+pub(crate) struct LetRule {
+    pub name: Name,
+    /// `None` if it is written without parentheses. No two have the same name.
+    pub parameters: Option<Vec<Name>>,
+    pub value: Expr,
+}
+
+#[derive(Debug)]
+pub(crate) struct ProcedureRule {
+    pub name: Name,
+    /// No two have the same name.
+    pub parameters: Vec<Name>,
+    pub body: Vec<Act>,
+}
+
+#[derive(Debug)]
+pub(crate) struct SetupRule {
+    pub keyword: Span,
+    pub body: Vec<Act>,
 }
 
 #[derive(Debug)]
@@ -38,7 +67,7 @@ pub(crate) struct MoveRule {
     pub body: Vec<Act>,
 }
 
-/// A statement in the body of a move.
+/// A statement in the body of a move, a procedure or `setup`.
 #[derive(Debug)]
 pub(crate) enum Act {
     Let(Name, Expr),
@@ -46,7 +75,11 @@ pub(crate) enum Act {
     /// Each `if` or `else if` with its block, and then the `else`, which may be empty.
     If(Vec<(Expr, Vec<Act>)>, Vec<Act>),
     For(Binder, Vec<Act>),
-    Again,
+    While(Expr, Vec<Act>),
+    Expect(Expr),
+    /// The expression is a call, of a procedure or of `draw`.
+    Call(Expr),
+    Again(Span),
     Pass(Expr),
     End(EndingRule),
 }

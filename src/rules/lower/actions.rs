@@ -92,7 +92,9 @@ impl Lowering<'_> {
                 self.code.choose(arms);
             }
             Act::For(binder, body) => self.scoped(|this| this.repeat(binder, body))?,
-            Act::Again => self.code.emit(InstructionKind::Again),
+            Act::While(expr, _) | Act::Expect(expr) => return Err(unassignable(expr.span).into()),
+            Act::Call(call) => self.scoped(|this| this.value(call).map(drop))?,
+            Act::Again(_) => self.code.emit(InstructionKind::Again),
             Act::Pass(seat) => self.scoped(|this| {
                 let seat = this.seat_number(seat)?;
                 this.code.emit(InstructionKind::Pass(seat));

@@ -5,18 +5,31 @@ use std::sync::Arc;
 use super::{TreeBuilder, push, word};
 use crate::diagnostic::Result;
 use crate::limits;
+use crate::span::Span;
 use crate::syntax::explain;
 use crate::syntax::grammar::{Rule, SyntaxNode};
 use crate::syntax::tree::{
-    Act, AimRule, Assignment, Declaration, EndingRule, Expr, ExprKind, MoveRule, Operator, Role, Rulebook,
-    StrategyLine, StrategyRule, VariableRule, When, Who,
+    Act, AimRule, Assignment, Declaration, EndingRule, Expr, ExprKind, LetRule, MoveRule, Name, Operator,
+    ProcedureRule, Role, Rulebook, SetupRule, StrategyLine, StrategyRule, VariableRule, When, Who,
 };
 
 impl TreeBuilder<'_> {
     pub(super) fn game(&mut self) -> Result<Declaration> {
         let name = self.name();
         let (variables, moves, endings, skips, aims, strategies) = Default::default();
-        let mut book = Rulebook { name: name.clone(), variables, moves, endings, skips, aims, strategies };
+        let (lets, procedures, setups) = Default::default();
+        let mut book = Rulebook {
+            name: name.clone(),
+            variables,
+            lets,
+            procedures,
+            setups,
+            moves,
+            endings,
+            skips,
+            aims,
+            strategies,
+        };
         let mut settings = vec![];
         while self.peek().is_some() {
             let node = self.take();
@@ -25,6 +38,18 @@ impl TreeBuilder<'_> {
                 match node.rule {
                     Rule::setting => settings.append(&mut this.fields()?),
                     Rule::variable => book.variables.push(this.variable()?),
+                    Rule::let_statement => {
+                        let (name, parameters) = (this.name(), this.parameters_if_any()?);
+                        book.lets.push(LetRule { name, parameters, value: this.expression()? });
+                    }
+                    Rule::procedure_rule => {
+                        let (name, parameters) = (this.name(), this.parameters_if_any()?.unwrap_or_default());
+                        book.procedures.push(ProcedureRule { name, parameters, body: this.body()? });
+                    }
+                    Rule::setup_rule => {
+                        let keyword = Span { end: node.start + "setup".len() as u32, ..this.span(node) };
+                        book.setups.push(SetupRule { keyword, body: this.body()? });
+                    }
                     Rule::move_rule => book.moves.push(this.move_rule()?),
                     Rule::ending => book.endings.push(this.ending(true)?),
                     Rule::skip_rule => book.skips.push(this.expression()?),
@@ -48,13 +73,18 @@ impl TreeBuilder<'_> {
     }
 
     fn variable(&mut self) -> Result<VariableRule> {
-        let role = self.take();
-        let role = match self.written(role) {
+        let words = self.take();
+        let is_tally = self.written(words).ends_with("tally");
+        let role = match self.written(words) {
             "param" => Role::Param,
-            "shared" => Role::Shared,
+            "shared" | "tally" => Role::Shared,
             _ => Role::Each,
         };
-        Ok(VariableRule { role, name: self.name(), value: self.expression()? })
+        Ok(VariableRule { role, is_tally, name: self.name(), value: self.expression()? })
+    }
+
+    fn parameters_if_any(&mut self) -> Result<Option<Vec<Name>>> {
+        self.take_if(Rule::parameters).map(|node| self.inside(node, Self::parameters)).transpose()
     }
 
     fn move_rule(&mut self) -> Result<MoveRule> {
@@ -104,7 +134,10 @@ impl TreeBuilder<'_> {
                 Act::If(branches, self.peek().map(|_| self.body()).transpose()?.unwrap_or_default())
             }
             Rule::for_act => Act::For(self.child(Self::binder)?, self.body()?),
-            Rule::again_act => Act::Again,
+            Rule::while_act => Act::While(self.expression()?, self.body()?),
+            Rule::expect_act => Act::Expect(self.expression()?),
+            Rule::call_act => Act::Call(self.expression()?),
+            Rule::again_act => Act::Again(self.span(node)),
             Rule::pass_act => Act::Pass(self.expression()?),
             _ => Act::End(self.ending(false)?),
         })

@@ -60,7 +60,7 @@ impl TreeBuilder<'_> {
         })))
     }
 
-    fn parameters(&mut self) -> Result<Vec<Name>> {
+    pub(super) fn parameters(&mut self) -> Result<Vec<Name>> {
         let parameters = self.repeat(|this| Ok(this.name()))?;
         super::word::check_distinct(parameters.iter(), "parameter")?;
         Ok(parameters)

@@ -133,7 +133,7 @@ fn the_keywords_are_those_of_the_grammar() {
     let begins_a_line =
         |word: &str| statements.iter().any(|rest| parses(format!("if a {{}}\n{word} {rest}")));
     check(&[&COMMANDS[..], &CONTROL_FLOW].concat(), keywords(begins_a_line));
-    let rules = ["x = 1", "x {}", "if x", "x", "x wins", "wins"];
+    let rules = ["x = 1", "x {}", "{}", "if x", "x", "x wins", "wins"];
     let begins_a_rule = |word: &str| rules.iter().any(|rest| parses(format!("game g {{ {word} {rest} }}")));
     check(&Vec::from_iter(rule_keywords()), keywords(|word| !word.ends_with("ize") && begins_a_rule(word)));
 }
