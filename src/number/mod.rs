@@ -4,7 +4,8 @@ mod arithmetic;
 mod error;
 mod estimate;
 mod logarithm;
-pub(crate) mod numerals;
+mod multisets;
+mod numerals;
 mod operator;
 mod weights;
 
@@ -18,6 +19,7 @@ use dashu_ratio::RBig;
 
 pub(crate) use self::error::NumberError;
 pub(crate) use self::estimate::Estimate;
+pub(crate) use self::multisets::count_hands;
 pub(crate) use self::operator::Arithmetic;
 pub(crate) use self::weights::Weights;
 use crate::limits;

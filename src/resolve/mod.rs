@@ -13,6 +13,6 @@ mod symbols;
 mod tests;
 
 pub(crate) use definition::{Definition, DefinitionKind, RuleWord, Visibility, call_symbol};
-pub(crate) use resolution::{NameError, Resolution, UnknownName};
+pub(crate) use resolution::{NameError, Reference, Resolution, UnknownName};
 pub(crate) use statement::{block, defined_by, statement};
 pub(crate) use symbols::{Symbol, SymbolTable};

@@ -2,7 +2,7 @@
 
 use super::codegen::{Generated, generate};
 use super::ir::Type;
-use super::lower::{Instance, lower};
+use super::lower::{Instance, ItemTypes, lower};
 use super::machine::{Program, Variable};
 use crate::eval::evaluator::Evaluator;
 use crate::eval::failure::Evaluated;
@@ -11,12 +11,17 @@ use crate::syntax::tree::Role;
 
 pub(super) fn compile(instance: &Instance, evaluator: &mut Evaluator) -> Evaluated<Program> {
     let book = instance.book;
-    let (rules, types): (Vec<_>, Vec<_>) = (book.variables.iter().zip(instance.values))
+    let (rules, starts): (Vec<_>, Vec<_>) = (book.variables.iter().zip(instance.values))
         .filter(|(rule, _)| rule.role != Role::Param)
-        .map(|(rule, value)| (rule, Type::of(value)))
+        .map(|(rule, value)| (rule, value.clone()))
         .unzip();
-    let seats = lower(instance, &types, evaluator)?;
-    let Generated { code, seats, variables, width } = generate(&types, &seats, evaluator.budget())?;
+    let (seats, types) = ItemTypes::infer(|item_types| {
+        let types: Vec<Type> = (rules.iter().zip(&starts))
+            .map(|(rule, start)| item_types.of_variable(rule.name.span, Type::of(start)))
+            .collect();
+        Ok((lower(instance, &types, item_types, evaluator)?, types))
+    })?;
+    let Generated { code, seats, variables, width } = generate(&types, &starts, &seats, evaluator.budget())?;
     let variables: Vec<Variable> = (rules.into_iter().zip(types).zip(variables))
         .map(|((rule, ty), registers)| Variable {
             name: rule.name.text.clone(),
@@ -30,11 +35,13 @@ pub(super) fn compile(instance: &Instance, evaluator: &mut Evaluator) -> Evaluat
         book.strategies.get(*index).map(|own| (own.name.text.clone(), own.name.span)).unwrap_or_default()
     };
     Ok(Program {
+        packs_its_start: starts.iter().all(|start| code.packing.can_pack(start)),
         code,
         seats,
         players: instance.players.into(),
         parts: Variable::part_ranges(&variables),
         text_registers: Variable::text_registers(&variables),
+        bag_registers: Variable::bag_registers(&variables),
         variables,
         width,
         strategies: instance.strategies.iter().map(|(strategy, _)| *strategy).collect(),

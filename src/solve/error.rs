@@ -50,6 +50,8 @@ pub(crate) enum Limit {
     Outcomes,
     /// On the results of one roll of several dice.
     Hands,
+    /// On the results of one draw of several items.
+    Draws,
     /// On the totals that can be listed.
     Support,
     /// On the digits of an exact solution.

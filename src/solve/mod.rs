@@ -22,6 +22,7 @@ pub(crate) mod random;
 mod semiring;
 pub(crate) mod simulate;
 pub(crate) mod transient;
+mod urn;
 
 pub(crate) use chain::analysis::ChainAnalysis;
 pub(crate) use error::{Error, Growth, Imprecision, Job, Limit};
@@ -30,3 +31,4 @@ pub(crate) use model::{
 };
 pub(crate) use multinomial::Multinomial;
 pub(crate) use policy::Policy;
+pub(crate) use urn::{Copies, Urn, rank_of};

@@ -8,7 +8,7 @@ use std::any::Any;
 use smallvec::SmallVec;
 
 use super::chain::Reward;
-use super::{Error, Multinomial};
+use super::{Copies, Error, Multinomial, Urn};
 use crate::budget::{Budget, Stop};
 use crate::number::{Number, Weights};
 
@@ -82,6 +82,12 @@ pub(crate) trait Sampler {
 
     /// One roll of several like dice. Gives the index of each outcome, ascending.
     fn roll_several(&mut self, die: Die, several: &Multinomial, budget: &Budget) -> Result<Vec<usize>, Halt>;
+
+    /// Draws one item of an urn that is not empty, which is one roll. Gives the rank of any copy of it, from 0.
+    fn draw(&mut self, urn: &dyn Urn) -> Result<usize, Halt>;
+
+    /// One roll that draws `count` items, which the urn holds. Gives how many of each different item are taken.
+    fn draw_several(&mut self, urn: &dyn Urn, count: usize, budget: &Budget) -> Result<Copies, Halt>;
 
     /// Picks evenly from 0 to `count` - 1, which is no roll.
     fn pick(&mut self, count: usize) -> Result<usize, Halt>;

@@ -1,8 +1,9 @@
 //! Bags: items in no order, which the field calls multisets.
 
 use std::fmt;
+use std::hash::{Hash, Hasher};
 
-use super::face::order;
+use super::face::{Face, order};
 use super::functions::Arguments;
 use super::{Fault, FaultKind, List, Value, operators};
 use crate::budget::Budget;
@@ -42,7 +43,7 @@ impl Bag {
     }
 
     /// From runs as `runs` gives them.
-    pub(super) fn of_runs(runs: Vec<Run>) -> Self {
+    pub fn of_runs(runs: Vec<Run>) -> Self {
         Self(List::of_runs(runs))
     }
 
@@ -59,6 +60,11 @@ impl Bag {
     /// One of each different item, ascending.
     pub fn distinct(&self, budget: &Budget) -> Result<List, Fault> {
         List::collect(self.runs().iter().map(|(item, _)| item.clone()), budget)
+    }
+
+    /// The same as a bag.
+    pub fn one_of_each(&self) -> Self {
+        Self::of_runs(self.runs().iter().map(|(item, _)| (item.clone(), 1)).collect())
     }
 
     /// `self + other` or `self - other`, where `other` is an item, a list or a bag.
@@ -106,6 +112,14 @@ impl PartialEq for Bag {
     fn eq(&self, other: &Self) -> bool {
         let alike = |(a, b): (&Run, &Run)| a.1 == b.1 && order(&a.0, &b.0).is_eq();
         self.runs().len() == other.runs().len() && self.runs().iter().zip(other.runs()).all(alike)
+    }
+}
+
+impl Eq for Bag {}
+
+impl Hash for Bag {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.runs().iter().for_each(|(item, copies)| (Face(item.clone()), copies).hash(state));
     }
 }
 

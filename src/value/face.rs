@@ -37,7 +37,7 @@ pub(super) fn admit(face: &Value, budget: &Budget) -> Result<(), Fault> {
 }
 
 /// The order of the members of a pool: numbers, texts, truths, and then lists and bags, item by item.
-pub(super) fn order(a: &Value, b: &Value) -> Ordering {
+pub(crate) fn order(a: &Value, b: &Value) -> Ordering {
     let kind = |face: &Value| match face {
         Value::Number(_) => 0,
         Value::Text(_) => 1,
@@ -91,9 +91,7 @@ impl Hash for Face {
                 list.len().hash(state);
                 list.iter().for_each(|item| Face(item).hash(state));
             }
-            Value::Bag(bag) => {
-                bag.runs().iter().for_each(|(item, copies)| (Face(item.clone()), copies).hash(state))
-            }
+            Value::Bag(bag) => bag.hash(state),
             _ => {}
         }
     }

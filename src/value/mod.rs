@@ -9,7 +9,7 @@ mod cross_table;
 mod dice;
 mod distribution;
 mod extent;
-mod face;
+pub(crate) mod face;
 mod fault;
 mod finite;
 pub(crate) mod functions;

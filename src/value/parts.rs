@@ -3,8 +3,8 @@
 use super::bag::{Bag, Run};
 use super::functions::Arguments;
 use super::{Fault, FaultKind, List, Value};
-use crate::budget::Budget;
 use crate::limits;
+use crate::number::count_hands;
 
 /// The most runs in all the parts together. A few parts of a very large bag can be as long as many of a small one.
 const MOST_RUNS: usize = 10 * limits::SIZE;
@@ -28,7 +28,7 @@ pub(crate) fn parts(arguments: &Arguments) -> Result<Value, Fault> {
         }
         Some(size) => match usize::try_from(size) {
             Ok(size) if size <= length => {
-                (size..=size, count_of_size(runs, size.min(length - size), budget)?)
+                (size..=size, count_hands(runs.iter().map(|run| run.1), size.min(length - size), budget)?)
             }
             _ => return Ok(List::new(vec![])?.into()),
         },
@@ -53,24 +53,6 @@ pub(crate) fn parts(arguments: &Arguments) -> Result<Value, Fault> {
         }
     }
     Ok(List::new(parts)?.into())
-}
-
-/// How many parts have this `size`, which is at most half the bag's; or any number above the limit on lists.
-/// It is a coefficient of the product of 1 + x + … + x^copies over the runs.
-fn count_of_size(runs: &[Run], size: usize, budget: &Budget) -> Result<usize, Fault> {
-    let mut counts = vec![1u64];
-    for (_, copies) in runs {
-        let more = (size + 1 - counts.len()).min(*copies);
-        budget.reserve(more * size_of::<u64>())?;
-        counts.resize(counts.len() + more, 0);
-        (1..counts.len()).for_each(|at| counts[at] += counts[at - 1]);
-        (copies + 1..counts.len()).rev().for_each(|at| counts[at] -= counts[at - copies - 1]);
-        // The counts only grow with further runs, and with the size up to the middle.
-        if counts.iter().any(|count| *count > limits::SIZE as u64) {
-            return Ok(usize::MAX);
-        }
-    }
-    Ok(counts[size] as usize)
 }
 
 /// Goes through the parts of one size, in the order of their ascending items.
@@ -120,6 +102,7 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
+    use crate::budget::Budget;
 
     proptest! {
         #![proptest_config(crate::testing::seeded(100))]
@@ -138,7 +121,7 @@ mod tests {
             prop_assert_eq!(listed.unwrap().to_string(), format!("[{}]", written.join(", ")));
             for size in 0..=items.len() / 2 {
                 let count = subsets.iter().filter(|subset| subset.0 == size).count();
-                prop_assert_eq!(count_of_size(bag.runs(), size, &budget).unwrap(), count);
+                prop_assert_eq!(count_hands(bag.runs().iter().map(|run| run.1), size, &budget).unwrap(), count);
             }
         }
     }

@@ -92,6 +92,11 @@ fn too_large(limit: Limit) -> Fault {
         Limit::Hands => {
             Fault::too_many("different hands in one roll", FEWER_HANDS).with_way_round(SIMULATE_INSTEAD)
         }
+        Limit::Draws => Fault::too_many(
+            "different hands in one draw",
+            "draw fewer at a time, or make items alike that play alike, such as the suits of one rank",
+        )
+        .with_way_round(SIMULATE_INSTEAD),
         Limit::Support => Fault::too_many("items in a list", "ask for `.min` and `.max`"),
         Limit::SolutionDigits => {
             size("solving this game exactly takes numbers of more than a million digits", WITHOUT_EXACT)

@@ -289,6 +289,17 @@ fn explain(error: Unplayable, call: &Call) -> Failure {
             .with_help(format!("its results are {faces}"))
             .into()
         }
+        (Unplayable::ImpossibleDraw { index, bag, count }, Some(given)) => {
+            let wanted =
+                count.map_or("one item".into(), |count| format!("a list of {}", words::count(count, "item")));
+            Diagnostic::new(
+                Code::PlayImpossibleRoll,
+                format!("this draw cannot give {}", given.at(index).brief()),
+            )
+            .label(place(index, index), format!("roll {}", index + 1))
+            .with_help(format!("give {wanted} out of what the bag then holds: {}", bag))
+            .into()
+        }
         (Unplayable::ExtraDice { used }, Some(given)) => {
             let message = format!(
                 "the game is over after {}, but the dice go on to {}",

@@ -1,10 +1,15 @@
 //! Plays one game, with dice that are drawn or given.
 
+use std::any::Any;
+
 use crate::budget::Budget;
+use crate::number::Number;
 use crate::solve::builder::trace::Rolled;
 use crate::solve::random::Stream;
-use crate::solve::{Action, Die, Ending, Error, Halt, Model, Multinomial, Next, Policy, Sampler};
-use crate::value::{Fault, Finite, List, Total, Value};
+use crate::solve::{
+    Action, Copies, Die, Ending, Error, Halt, Model, Multinomial, Next, Policy, Sampler, Urn, rank_of,
+};
+use crate::value::{Bag, Fault, Finite, List, Total, Value, face};
 
 pub(crate) struct PlaySetup<'a> {
     pub seed: u64,
@@ -47,6 +52,8 @@ pub(crate) type Watch<'a> = dyn FnMut(Step, &MoveNames) -> Result<(), Fault> + '
 pub(crate) enum Unplayable {
     /// The given result at `index` is none of the `faces` of `dice`, or no list of `count` of them.
     ImpossibleRoll { index: usize, dice: String, faces: Option<List> },
+    /// The given result at `index` is no item of the `bag`, or no list of `count` that it holds together.
+    ImpossibleDraw { index: usize, bag: String, count: Option<usize> },
     /// The game ended after `used` of the given dice.
     ExtraDice { used: usize },
     /// A player who plays best has a choice, and the policy knows no best play.
@@ -64,9 +71,14 @@ fn dice_of(die: Die<'_>) -> &Total {
     die.faces.downcast_ref().expect("games roll dice")
 }
 
-/// The result of a roll as a value.
-pub(crate) fn describe(die: Die, rolled: Rolled) -> Value {
-    let faces = dice_of(die).faces().list();
+fn items_of(urn: &dyn Urn) -> List {
+    *urn.items().downcast().expect("games draw from a list of items")
+}
+
+/// The result of a roll or a draw as a value. `faces` are those of the die, or the items of the urn.
+pub(crate) fn describe(faces: &dyn Any, rolled: Rolled) -> Value {
+    let of_dice = faces.downcast_ref::<Total>().map(|dice| dice.faces().list());
+    let faces = of_dice.or(faces.downcast_ref()).expect("games roll dice, or draw from a list of items");
     match rolled {
         Rolled::One(face) => faces.at(face),
         Rolled::Several(all) => {
@@ -186,6 +198,23 @@ impl<'a> PlaySampler<'a> {
         }
     }
 
+    /// The index of the `given` one among `items`, of which there are so many `copies`; or of one that is drawn as
+    /// a roll of the die with those weights.
+    fn item(&mut self, items: &List, copies: &[u32], given: Option<Value>) -> Result<Option<usize>, Fault> {
+        let weights = copies.iter().map(|copies| Number::Int((*copies).into()));
+        let die = Total::weighted(items.iter().zip(weights), self.budget)?;
+        let item = self.face(die.faces(), given)?.map(|face| die.faces().list().at(face));
+        Ok(item.map(|item| items.partition_point(|other| face::order(other, &item).is_lt())))
+    }
+
+    fn refuse_draw(&mut self, urn: &dyn Urn, count: Option<usize>) -> Halt {
+        let items = items_of(urn);
+        let runs = items.iter().zip(urn.copies()).map(|(item, copies)| (item, copies as usize));
+        let bag = Value::from(Bag::of_runs(runs.collect())).cut_to(200);
+        self.impossible = Some(Unplayable::ImpossibleDraw { index: self.rolled.len(), bag, count });
+        Halt::CutOff
+    }
+
     fn count_move(&mut self) -> Result<(), Halt> {
         self.within_limit(self.moves)?;
         self.budget.check_at(self.moves as usize)?;
@@ -235,6 +264,32 @@ impl Sampler for PlaySampler<'_> {
         faces.sort_unstable();
         self.record(List::collect(faces.iter().map(|face| dice.faces().list().at(*face)), budget)?.into())?;
         Ok(faces)
+    }
+
+    fn draw(&mut self, urn: &dyn Urn) -> Result<usize, Halt> {
+        let (items, copies, given) = (items_of(urn), urn.copies(), self.given()?);
+        let index = self.item(&items, &copies, given)?.ok_or_else(|| self.refuse_draw(urn, None))?;
+        self.record(items.at(index))?;
+        Ok(rank_of(&copies, index))
+    }
+
+    fn draw_several(&mut self, urn: &dyn Urn, count: usize, budget: &Budget) -> Result<Copies, Halt> {
+        let given = match self.given()? {
+            Some(Value::List(given)) if given.len() == count => Some(given),
+            Some(_) => return Err(self.refuse_draw(urn, Some(count))),
+            None => None,
+        };
+        let (items, mut left) = (items_of(urn), urn.copies());
+        let (mut taken, mut drawn) = (Copies::from_elem(0, left.len()), budget.filled(0, count)?);
+        for (at, index) in drawn.iter_mut().enumerate() {
+            budget.check()?;
+            let item = self.item(&items, &left, given.as_ref().map(|given| given.at(at)))?;
+            *index = item.ok_or_else(|| self.refuse_draw(urn, Some(count)))?;
+            (left[*index], taken[*index]) = (left[*index] - 1, taken[*index] + 1);
+        }
+        drawn.sort_unstable();
+        self.record(List::collect(drawn.iter().map(|index| items.at(*index)), budget)?.into())?;
+        Ok(taken)
     }
 
     fn pick(&mut self, count: usize) -> Result<usize, Halt> {

@@ -3,8 +3,9 @@
 use foldhash::HashMap;
 
 use crate::rules::ir::{Calculation, Comparison, Type};
-use crate::rules::machine::{Address, Bytecode, Op, Operand, Register};
+use crate::rules::machine::{Address, Bytecode, Op, Operand, Packing, PerGame, Register};
 use crate::span::Span;
+use crate::value::Bag;
 
 /// The jumps to an address that is not known yet.
 #[derive(Default)]
@@ -25,6 +26,7 @@ pub(super) struct Assembler {
     pub site: Span,
     reachable: bool,
     constants: HashMap<i64, Register>,
+    constant_bags: HashMap<Bag, Register>,
     /// The first register and the length of each run of temporaries that is in use, oldest first.
     runs: Vec<(Register, usize)>,
     /// The first registers of the runs that have been released, by length.
@@ -36,8 +38,11 @@ pub(super) struct Assembler {
 
 impl Assembler {
     /// Constants and temporaries come after the first `fixed` registers.
-    pub fn new(fixed: usize) -> Self {
-        Self { code: Bytecode { registers: vec![0; fixed], ..Bytecode::default() }, ..Self::default() }
+    pub fn new(fixed: usize, packing: Packing) -> Self {
+        Self {
+            code: Bytecode { registers: vec![0; fixed], packing, ..Bytecode::default() },
+            ..Self::default()
+        }
     }
 
     /// Fuses each jump with the `Leave` that it leads to. Jumps lead forwards, so their targets are fused first.
@@ -65,6 +70,7 @@ impl Assembler {
             };
         }
         self.code.texts.close_constants();
+        self.code.packing.number_items(&self.code.texts);
         self.code
     }
 
@@ -105,11 +111,11 @@ impl Assembler {
 
     /// Room for a value of type `ty`.
     pub fn allocate(&mut self, ty: &Type) -> Operand {
-        let mut next = self.temporaries(ty.scalars());
+        let mut next = self.temporaries(ty.registers(self.code.packing.width()));
         self.lay_out(ty, &mut next)
     }
 
-    /// Gives the scalars of `ty` the registers from `next` on, and each other part a box.
+    /// Gives the scalars and bags of `ty` the registers from `next` on, and each other part a box.
     pub fn lay_out(&mut self, ty: &Type, next: &mut Register) -> Operand {
         match ty {
             Type::Scalar(scalar) => {
@@ -117,6 +123,11 @@ impl Assembler {
                 Operand::Scalar(*scalar, *next - 1)
             }
             Type::List(items) => Operand::List(items.iter().map(|item| self.lay_out(item, next)).collect()),
+            Type::Bag(_) => {
+                let (first, width) = (*next, self.code.packing.width() as u32);
+                *next += width;
+                Operand::Bag { first, width }
+            }
             Type::Any => {
                 self.boxes += 1;
                 self.code.boxes = self.code.boxes.max(self.boxes as usize);
@@ -127,6 +138,17 @@ impl Assembler {
 
     pub fn constant(&mut self, whole: i64) -> Register {
         *self.constants.entry(whole).or_insert_with(|| push(&mut self.code.registers, whole))
+    }
+
+    pub fn constant_bag(&mut self, bag: &Bag) -> Operand {
+        let Bytecode { registers, packing, .. } = &mut self.code;
+        let first = *self.constant_bags.entry(bag.clone()).or_insert_with(|| {
+            let first = registers.len();
+            registers.resize(first + packing.width(), 0);
+            packing.write(bag, &mut registers[first..], &mut PerGame::default());
+            first as Register
+        });
+        Operand::Bag { first, width: packing.width() as u32 }
     }
 
     /// The register of an operand that is a scalar. A constant text gets its number here.

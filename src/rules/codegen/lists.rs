@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::assembler::push;
 use super::{Generator, identity};
-use crate::rules::ir::{Atom, Calculation, ScalarType};
+use crate::rules::ir::{Atom, Calculation, ScalarType, Type};
 use crate::rules::machine::{Op, Operand, Register};
 use crate::value::{List, Value};
 
@@ -51,8 +51,10 @@ impl Generator<'_> {
     fn load(&mut self, from: &Operand, displacement: Option<Register>, to: &Operand) {
         match (from, displacement, to) {
             (_, None, _) => self.store(to, None, from),
-            (Operand::Scalar(_, base), Some(offset), Operand::Scalar(_, to)) => {
-                self.asm.emit(Op::Load { to: *to, base: *base, offset });
+            (_, Some(offset), Operand::Scalar(..) | Operand::Bag { .. }) => {
+                to.registers()
+                    .zip(from.registers())
+                    .for_each(|(to, base)| self.asm.emit(Op::Load { to, base, offset }));
             }
             (_, _, Operand::List(items)) => {
                 items.iter().enumerate().for_each(|(at, to)| self.load(&from.item(at), displacement, to));
@@ -70,6 +72,19 @@ impl Generator<'_> {
             (Operand::Scalar(_, base), Some(offset)) => {
                 let from = self.asm.register(value);
                 self.asm.emit(Op::Store { base: *base, offset, from });
+            }
+            (Operand::Bag { .. }, _) => {
+                let from = if let Operand::Constant(Value::Bag(bag)) = value {
+                    &self.asm.constant_bag(bag)
+                } else {
+                    value
+                };
+                for (base, from) in to.registers().zip(from.registers()) {
+                    match displacement {
+                        None => self.asm.copy(base, from),
+                        Some(offset) => self.asm.emit(Op::Store { base, offset, from }),
+                    }
+                }
             }
             (Operand::List(items), _) => {
                 items.iter().enumerate().for_each(|(at, to)| self.store(to, displacement, &value.item(at)));
@@ -94,6 +109,11 @@ impl Generator<'_> {
                 let table = known.unwrap_or_else(|| push(&mut code.tables, table));
                 self.asm.emit(Op::Look { to: *to, table, offset });
             }
+            (Operand::Bag { .. }, _) => {
+                let found = self.asm.allocate(&Type::Any);
+                self.look_up(items, offset, &found);
+                self.unbox(&found, to);
+            }
             _ => {
                 let items = items.clone();
                 self.apply(
@@ -110,14 +130,17 @@ impl Generator<'_> {
 fn stride(list: &Operand) -> Option<Register> {
     fn first_register(operand: &Operand) -> Option<Register> {
         match operand {
-            Operand::Scalar(_, register) => Some(*register),
+            Operand::Scalar(_, first) | Operand::Bag { first, .. } => Some(*first),
             Operand::List(items) => items.iter().find_map(first_register),
             _ => None,
         }
     }
     fn is_moved(model: &Operand, other: &Operand, by: u64) -> bool {
         match (model, other) {
-            (Operand::Scalar(_, from), Operand::Scalar(_, to)) => u64::from(*from) + by == u64::from(*to),
+            (Operand::Scalar(_, from), Operand::Scalar(_, to))
+            | (Operand::Bag { first: from, .. }, Operand::Bag { first: to, .. }) => {
+                u64::from(*from) + by == u64::from(*to)
+            }
             (Operand::List(a), Operand::List(b)) => a.iter().zip(b.iter()).all(|(a, b)| is_moved(a, b, by)),
             _ => false,
         }

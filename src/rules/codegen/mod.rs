@@ -1,8 +1,10 @@
 //! Generates code for the register machine from the intermediate form.
 
 mod assembler;
+mod bags;
 mod lists;
 mod rolls;
+mod universe;
 
 use std::sync::Arc;
 
@@ -18,7 +20,7 @@ use super::machine::{Address, Bytecode, Op, Operand, Program, Register, Routines
 use crate::budget::Budget;
 use crate::limits::with_stack;
 use crate::span::Span;
-use crate::value::Fault;
+use crate::value::{Bag, Fault, Value};
 
 pub(super) struct Generated {
     pub code: Bytecode,
@@ -36,16 +38,23 @@ struct Generator<'a> {
     storage: HashMap<Root, Operand>,
     /// Holds what the present move leaves with, unless it ends the game.
     next_turn: Register,
-    /// The reductions that are under way, with the register of the total unless they make a list.
-    reductions: Vec<(Option<(Calculation, Register)>, Span)>,
+    /// The reductions that are under way, each with where its result goes.
+    reductions: Vec<(Reduction, Operand, Span)>,
 }
 
 /// It fails only at a limit of size, time or memory.
-pub(super) fn generate(variables: &[Type], seats: &[SeatRules], budget: &Budget) -> Result<Generated, Fault> {
-    let width = 1 + variables.iter().map(Type::scalars).sum::<usize>();
+/// The `starts` of the variables only guide how bags are packed.
+pub(super) fn generate(
+    variables: &[Type],
+    starts: &[Value],
+    seats: &[SeatRules],
+    budget: &Budget,
+) -> Result<Generated, Fault> {
+    let packing = universe::guess(starts, seats, budget);
+    let width = 1 + variables.iter().map(|ty| ty.registers(packing.width())).sum::<usize>();
     let fixed = Program::arguments(width) as usize + 1;
     budget.reserve(size_of::<i64>() * fixed)?;
-    let (mut asm, mut next) = (Assembler::new(fixed), 1);
+    let (mut asm, mut next) = (Assembler::new(fixed, packing), 1);
     let variables: Vec<Operand> = variables.iter().map(|ty| asm.lay_out(ty, &mut next)).collect();
     let choice = (Root::Choice, Operand::Scalar(ScalarType::Whole, Program::arguments(width)));
     let storage = (0..).map(Root::Variable).zip(variables.iter().cloned()).chain([choice]).collect();
@@ -183,11 +192,14 @@ impl Generator<'_> {
                 self.asm.patch(end);
             }
             InstructionKind::Yield(item) => {
-                let (total, site) = *self.reductions.last().expect("items are yielded to a reduction");
+                let (reduction, to, site) =
+                    self.reductions.last().expect("items are yielded to a reduction").clone();
                 self.asm.site = site;
-                if let Some((calculation, total)) = total {
-                    let item = self.register(item);
+                if let Some((calculation, _)) = step(reduction) {
+                    let (total, item) = (self.asm.register(&to), self.register(item));
                     self.asm.calculate(total, calculation, total, item);
+                } else if let Reduction::Bag = reduction {
+                    self.put(&to, item);
                 } else {
                     let operand = self.listed_operand(item);
                     self.asm.emit(Op::Append { operand });
@@ -270,10 +282,11 @@ impl Generator<'_> {
                 self.apply(operation.clone(), operands, to);
             }
             (Rvalue::Cast(value), _) => {
-                let from = boxed(&self.operand(value));
-                let into = push(&mut self.asm.code.operands, to.clone());
-                self.asm.emit(Op::Unbox { into, from });
+                let from = self.operand(value);
+                self.unbox(&from, to);
             }
+            (Rvalue::Draw { bag, count }, _) => self.draw(bag, count.as_ref(), to),
+            (Rvalue::Bag(function, operands), _) => self.bag_function(*function, operands, to),
             (Rvalue::Roll { dice, count }, _) => self.roll(dice, count.as_ref(), to)?,
             (Rvalue::Reduce(reduction, items), _) => self.reduce(*reduction, items, to)?,
             _ => unreachable!("these values are scalars"),
@@ -282,26 +295,17 @@ impl Generator<'_> {
     }
 
     fn reduce(&mut self, reduction: Reduction, items: &Region, to: &Operand) -> Result<(), Fault> {
-        let step = match reduction {
-            Reduction::List => None,
-            Reduction::Sum => Some((Calculation::Add, 0)),
-            Reduction::Any => Some((Calculation::Max, 0)),
-            Reduction::Every => Some((Calculation::Min, 1)),
-        };
-        let total = step.map(|(calculation, start)| {
-            let total = self.asm.register(to);
-            self.set(total, start);
-            (calculation, total)
-        });
-        if total.is_none() {
-            self.asm.emit(Op::BeginList);
+        match (step(reduction), reduction) {
+            (Some((_, start)), _) => self.set(to.registers().start, start),
+            (_, Reduction::Bag) => self.store(to, None, &Operand::Constant(Bag::of_runs(vec![]).into())),
+            _ => self.asm.emit(Op::BeginList),
         }
         let site = self.asm.site;
-        self.reductions.push((total, site));
+        self.reductions.push((reduction, to.clone(), site));
         self.region(items)?;
         self.reductions.pop();
         self.asm.site = site;
-        if total.is_none() {
+        if let Reduction::List = reduction {
             self.asm.emit(Op::EndList { to: boxed(to) });
         }
         Ok(())
@@ -352,6 +356,11 @@ impl Generator<'_> {
         self.asm.emit(Op::Apply { to: boxed(to), call });
     }
 
+    fn unbox(&mut self, from: &Operand, to: &Operand) {
+        let into = push(&mut self.asm.code.operands, to.clone());
+        self.asm.emit(Op::Unbox { into, from: boxed(from) });
+    }
+
     fn lvalue(&self, lvalue: &Lvalue) -> Operand {
         lvalue.path.iter().fold(self.storage[&lvalue.root].clone(), |list, offset| list.item(*offset))
     }
@@ -362,6 +371,9 @@ impl Generator<'_> {
             Atom::Read(lvalue) => self.lvalue(lvalue),
             Atom::List(items) => Operand::List(items.iter().map(|item| self.operand(item)).collect()),
             Atom::Range(ends) => Operand::Range(self.register(&ends[0]), self.register(&ends[1])),
+            Atom::Listed(listing, operands) => {
+                Operand::Listed(*listing, operands.iter().map(|atom| self.operand(atom)).collect())
+            }
         }
     }
 
@@ -375,6 +387,16 @@ impl Generator<'_> {
     fn register(&mut self, atom: &Atom) -> Register {
         let operand = self.operand(atom);
         self.asm.register(&operand)
+    }
+}
+
+/// What a reduction to a scalar does with each item, and what it starts with.
+fn step(reduction: Reduction) -> Option<(Calculation, i64)> {
+    match reduction {
+        Reduction::List | Reduction::Bag => None,
+        Reduction::Sum => Some((Calculation::Add, 0)),
+        Reduction::Any => Some((Calculation::Max, 0)),
+        Reduction::Every => Some((Calculation::Min, 1)),
     }
 }
 

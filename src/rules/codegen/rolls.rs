@@ -23,6 +23,9 @@ impl Generator<'_> {
                     self.look_up(faces, face, to);
                 }
             }
+            (Atom::Constant(Value::Dice(dice)), Some(count), Operand::Bag { .. }) => {
+                self.roll_into_bag(dice, count, to)?
+            }
             (Atom::Constant(Value::Dice(dice)), _, Operand::List(items)) => {
                 let dice = ascending(&self.intern(dice.total(self.budget)?).1, self.budget)?;
                 let handfuls = &mut self.asm.code.handfuls;

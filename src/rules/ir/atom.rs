@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use super::types::{ScalarType, Type};
+use super::bags::Listing;
+use super::types::{ItemType, ScalarType, Type};
 use crate::value::{Fault, List, Value};
 
 /// A value that takes no instruction to work out. It reads its variables when the instruction that holds it runs.
@@ -14,6 +15,8 @@ pub(crate) enum Atom {
     List(Arc<[Atom]>),
     /// The first and the last of a range of whole numbers.
     Range(Arc<[Atom; 2]>),
+    /// The first operand has the type of a bag.
+    Listed(Listing, Arc<[Atom]>),
 }
 
 /// A variable, a local or a temporary, or an item of one.
@@ -94,6 +97,33 @@ impl Atom {
         self.scalar() == Some(ScalarType::Whole)
     }
 
+    /// The type of its items, if it has that of a bag.
+    pub fn bag(&self) -> Option<ItemType> {
+        match self {
+            Self::Constant(Value::Bag(bag)) => ItemType::of(bag),
+            Self::Read(lvalue) if let Type::Bag(items) = lvalue.ty => Some(items),
+            _ => None,
+        }
+    }
+
+    /// The bag that it is, or whose ascending list it is.
+    pub fn as_bag(&self) -> Option<&Atom> {
+        match self {
+            Self::Listed(Listing::Items, operands) => Some(&operands[0]),
+            _ => self.bag().map(|_| self),
+        }
+    }
+
+    /// What covers the items of the bags in it, as far as its type tells.
+    pub fn bag_items(&self) -> Option<ItemType> {
+        match self {
+            Self::Constant(value) => Type::of(value).bag_items(),
+            Self::Read(lvalue) => lvalue.ty.bag_items(),
+            Self::List(items) => items.iter().filter_map(Self::bag_items).reduce(ItemType::join),
+            Self::Range(_) | Self::Listed(..) => None,
+        }
+    }
+
     /// If it is a list whose length is known.
     pub fn length(&self) -> Option<usize> {
         match self {
@@ -122,7 +152,8 @@ impl Atom {
     pub fn has_type(&self, ty: &Type) -> bool {
         match (self, ty) {
             (_, Type::Any) => true,
-            (Self::Read(lvalue), _) => lvalue.ty == *ty,
+            (Self::Read(lvalue), _) => lvalue.ty.is_within(ty),
+            (_, Type::Bag(_)) => self.bag().is_some_and(|items| Type::Bag(items).is_within(ty)),
             (_, Type::Scalar(scalar)) => self.scalar() == Some(*scalar),
             (_, Type::List(types)) => {
                 self.length() == Some(types.len())
@@ -144,7 +175,7 @@ impl Atom {
         match self {
             Self::Constant(_) => false,
             Self::Read(lvalue) => lvalue.root == root,
-            Self::List(items) => items.iter().any(|item| item.reads(root)),
+            Self::List(items) | Self::Listed(_, items) => items.iter().any(|item| item.reads(root)),
             Self::Range(ends) => ends.iter().any(|end| end.reads(root)),
         }
     }
@@ -157,7 +188,7 @@ impl Atom {
             Self::List(items) => {
                 List::new(items.iter().map(Self::sample).collect::<Option<_>>()?).ok().map(Value::from)
             }
-            Self::Range(_) => None,
+            Self::Range(_) | Self::Listed(..) => None,
         }
     }
 }

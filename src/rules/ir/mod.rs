@@ -5,10 +5,11 @@
 //!
 //! - what is read: each `Atom::Read`, down to the seat and the item of a list;
 //! - what is written: each `Assign` and `Update`;
-//! - what is rolled: each `Rvalue::Roll`;
+//! - what is rolled: each `Rvalue::Roll` and `Rvalue::Draw`;
 //! - what is chosen: each `Offer` and `Prefer`, and each read of `Root::Choice`.
 
 mod atom;
+mod bags;
 mod calculation;
 mod dice;
 pub(crate) mod shape;
@@ -19,9 +20,10 @@ use std::sync::Arc;
 use arcstr::ArcStr;
 
 pub(crate) use atom::{Atom, Lvalue, Root};
+pub(crate) use bags::{BagFunction, Listing, bag_in, cannot_draw};
 pub(crate) use calculation::Calculation;
 pub(crate) use dice::{count_to_roll, dice_to_roll};
-pub(crate) use types::{ScalarType, Type};
+pub(crate) use types::{ItemType, ScalarType, Type};
 
 use crate::budget::Budget;
 use crate::limits::{self, with_stack};
@@ -49,6 +51,14 @@ pub(crate) struct SeatRules {
     pub strategies: Vec<(Region, bool)>,
     /// Returns the value that `maximise` or `minimise` aims at.
     pub score: Option<Region>,
+}
+
+impl SeatRules {
+    /// Those that can put items in bags which play keeps, or choose among them.
+    pub fn regions(&self) -> impl Iterator<Item = &Region> {
+        let strategies = self.strategies.iter().map(|(lines, _)| lines);
+        self.make.iter().chain(&self.legal).chain(&self.stuck).chain(strategies).chain(&self.score)
+    }
 }
 
 /// Instructions that run in order. The locals and temporaries that they declare end with the region.
@@ -122,8 +132,12 @@ pub(crate) enum Rvalue {
     Apply(Operation, Vec<Atom>),
     /// A value of type `Any` that has been checked to have the type of the temporary.
     Cast(Atom),
-    /// One face of `dice` or, with a `count`, an ascending list of faces.
+    /// One face of `dice` or, with a `count`, an ascending list of faces; a bag of them, if the temporary is one.
     Roll { dice: Atom, count: Option<Atom> },
+    /// One item of `bag` at random; with a `count`, or if the type of the items is not known, a bag of what is
+    /// drawn. It takes nothing out: an `Assign` follows.
+    Draw { bag: Atom, count: Option<Atom> },
+    Bag(BagFunction, Vec<Atom>),
     /// Combines the items that the region yields.
     Reduce(Reduction, Region),
 }
@@ -131,6 +145,8 @@ pub(crate) enum Rvalue {
 #[derive(Clone, Copy)]
 pub(crate) enum Reduction {
     List,
+    /// Of scalars of one type.
+    Bag,
     Sum,
     Any,
     Every,

@@ -5,15 +5,22 @@ use super::types::ScalarType;
 use crate::value::{Fault, Value};
 use crate::words;
 
-/// How many scalars `value` is made of, if a variable can hold it.
+/// The help for a list that would change its length.
+pub(crate) const AS_A_BAG: &str = "a list keeps its length, so start with `bag(…)`, which can grow and shrink; if the order matters, start the list at its full length, and mark the items that are not in use";
+
+/// How many scalars and bags `value` is made of, if a variable can hold it.
 pub(crate) fn size(value: &Value) -> Result<usize, Fault> {
     value.extent().walkable()?;
     match value {
         Value::List(items) => items.iter().map(|item| size(&item)).sum(),
+        Value::Bag(bag) => {
+            let mut ends = bag.runs().first().into_iter().chain(bag.runs().last());
+            ends.try_fold(1, |_, (item, _)| size(item))
+        }
         _ if ScalarType::of(value).is_some() => Ok(1),
         Value::Number(number) if number.is_whole() => Err(overflow(value)),
         _ => {
-            let help = "a variable holds whole numbers, truths, texts, or lists of those; `round` a fraction, and make anything else a `param`";
+            let help = "a variable holds whole numbers, truths, texts, bags, or lists of those; `round` a fraction, and make anything else a `param`";
             Err(Fault::wrong_type(format!("a variable cannot hold {}", describe(value)), help))
         }
     }
@@ -27,13 +34,16 @@ pub(crate) fn check(model: &Value, value: &Value, role: &str) -> Result<(), Faul
             .zip(items.iter())
             .try_for_each(|(model, item)| check(&model, &item, &format!("an item of {role}"))),
         (Value::Number(_), Value::Number(number)) if number.is_whole() => size(value).map(drop),
+        (Value::Bag(_), Value::Bag(_)) => size(value).map(drop),
         (Value::Truth(_), Value::Truth(_)) | (Value::Text(_), Value::Text(_)) => Ok(()),
         _ => {
             let help = match (model, value) {
                 (Value::Number(_), Value::Number(_)) => "divide with `div`, or `round` the result",
                 (Value::Number(_), Value::Dice(_)) => "roll the dice, as in `roll(d6)`",
-                (Value::List(_), Value::List(_)) => {
-                    "start the list at its full length, and mark the items that are not in use"
+                (Value::List(_), Value::List(_) | Value::Bag(_)) => AS_A_BAG,
+                (Value::Bag(_), Value::List(_)) => "make a bag of the list with `bag(…)`",
+                (Value::Bag(_), Value::Number(_) | Value::Text(_) | Value::Truth(_)) => {
+                    "to put an item into the bag, write `+=`"
                 }
                 _ => "a variable keeps the kind of its starting value; use a second one for the other kind",
             };

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::value::{List, Value};
+use crate::value::{Bag, List, Value};
 
 /// `Item` and `Roll` know the type of an item of a constant list that is at most this long.
 const LONGEST_TYPED_CONSTANT: usize = 1 << 16;
@@ -15,11 +15,23 @@ pub(crate) enum ScalarType {
     Text,
 }
 
+/// What is known of the items of a bag. Bags are stored alike whatever it is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum ItemType {
+    /// It has none.
+    Empty,
+    /// Any that it has are of this type.
+    Of(ScalarType),
+    /// They are scalars, whose type is known only in play.
+    Unknown,
+}
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Type {
     Scalar(ScalarType),
     /// A list of fixed length, with the type of each item.
     List(Arc<[Type]>),
+    Bag(ItemType),
     /// Any value of the language. Its kind is known only in play.
     Any,
 }
@@ -34,6 +46,25 @@ impl ScalarType {
     }
 }
 
+impl ItemType {
+    /// `None` if an item does not fit in 64 bits.
+    pub fn of(bag: &Bag) -> Option<Self> {
+        let (Some((least, _)), Some((greatest, _))) = (bag.runs().first(), bag.runs().last()) else {
+            return Some(Self::Empty);
+        };
+        ScalarType::of(least).and(ScalarType::of(greatest)).map(Self::Of)
+    }
+
+    /// The narrowest that covers both.
+    pub fn join(self, other: Self) -> Self {
+        match (self, other) {
+            (Self::Empty, wider) | (wider, Self::Empty) => wider,
+            _ if self == other => self,
+            _ => Self::Unknown,
+        }
+    }
+}
+
 impl Type {
     pub const WHOLE: Self = Self::Scalar(ScalarType::Whole);
     pub const TRUTH: Self = Self::Scalar(ScalarType::Truth);
@@ -41,7 +72,38 @@ impl Type {
     pub fn of(value: &Value) -> Self {
         match value {
             Value::List(items) => Self::List(items.iter().map(|item| Self::of(&item)).collect()),
+            Value::Bag(bag) => ItemType::of(bag).map_or(Self::Any, Self::Bag),
             _ => ScalarType::of(value).map_or(Self::Any, Self::Scalar),
+        }
+    }
+
+    /// What covers the items of all the bags in it, if it has any.
+    pub fn bag_items(&self) -> Option<ItemType> {
+        match self {
+            Self::Bag(items) => Some(*items),
+            Self::List(types) => types.iter().filter_map(Self::bag_items).reduce(ItemType::join),
+            _ => None,
+        }
+    }
+
+    /// The same, with these `items` in all its bags.
+    pub fn with_bag_items(&self, items: ItemType) -> Self {
+        match self {
+            Self::Bag(_) => Self::Bag(items),
+            Self::List(types) => Self::List(types.iter().map(|ty| ty.with_bag_items(items)).collect()),
+            other => other.clone(),
+        }
+    }
+
+    /// Whether all values of this type have the type `wider`, and are stored alike.
+    pub fn is_within(&self, wider: &Self) -> bool {
+        match (self, wider) {
+            (Self::Bag(own), Self::Bag(wider)) => own.join(*wider) == *wider,
+            (Self::List(own), Self::List(wider)) => {
+                own.len() == wider.len()
+                    && own.iter().zip(wider.iter()).all(|(own, wider)| own.is_within(wider))
+            }
+            _ => self == wider,
         }
     }
 
@@ -55,6 +117,13 @@ impl Type {
             Some(first) if list.len() <= LONGEST_TYPED_CONSTANT && scalars.all(|it| it == Some(first)) => {
                 Self::Scalar(first)
             }
+            None if !list.is_empty() && list.len() <= LONGEST_TYPED_CONSTANT => {
+                let joined = list.iter().try_fold(ItemType::Empty, |joined, item| match item {
+                    Value::Bag(bag) => Some(joined.join(ItemType::of(&bag)?)),
+                    _ => None,
+                });
+                joined.map_or(Self::Any, Self::Bag)
+            }
             _ => Self::Any,
         }
     }
@@ -62,14 +131,15 @@ impl Type {
     /// The type of every item, if this is a list whose items are alike and hold something.
     pub fn common_item(&self) -> Option<&Self> {
         let Self::List(items) = self else { return None };
-        items.first().filter(|first| first.scalars() > 0 && items.iter().all(|item| item == *first))
+        items.first().filter(|first| first.registers(1) > 0 && items.iter().all(|item| item == *first))
     }
 
-    /// How many scalars a value of this type is made of.
-    pub fn scalars(&self) -> usize {
+    /// How many registers a value of this type takes, if a bag takes `per_bag`.
+    pub fn registers(&self, per_bag: usize) -> usize {
         match self {
             Self::Scalar(_) => 1,
-            Self::List(items) => items.iter().map(Self::scalars).sum(),
+            Self::List(items) => items.iter().map(|item| item.registers(per_bag)).sum(),
+            Self::Bag(_) => per_bag,
             Self::Any => 0,
         }
     }
@@ -83,6 +153,8 @@ impl Type {
             Self::List(items) => {
                 List::new(items.iter().map(Self::sample).collect::<Option<_>>()?).ok()?.into()
             }
+            // Any bag may be empty, and then takes items of any kind.
+            Self::Bag(_) => Bag::of_runs(vec![]).into(),
             Self::Any => return None,
         })
     }

@@ -11,15 +11,15 @@ use crate::diagnostic::{Code, Diagnostic};
 use crate::eval::failure::{Evaluated, MapError};
 use crate::limits::with_stack;
 use crate::resolve::DefinitionKind;
-use crate::rules::ir::{Atom, InstructionKind, Lvalue, Root, Rvalue, Type, Winners};
+use crate::rules::ir::{Atom, InstructionKind, ItemType, Lvalue, Root, Rvalue, Type, Winners, shape};
 use crate::span::Span;
 use crate::syntax::tree::{
-    Act, Assignment, Binder, EndingRule, Expr, ExprKind, Name, Role, Suffix, SuffixKind, When, Who,
+    Act, Assignment, Binder, EndingRule, Expr, ExprKind, Name, Operator, Role, Suffix, SuffixKind, When, Who,
 };
 use crate::value::{Fault, List, Value, compare, operators};
 
 /// The left side of an assignment.
-struct Assignee {
+pub(super) struct Assignee {
     lvalue: Arc<Lvalue>,
     /// These lead on to an item. The first is known only in play.
     offsets: Vec<Atom>,
@@ -108,7 +108,11 @@ impl Lowering<'_> {
     fn define(&mut self, name: &Name, expr: &Expr) -> Evaluated<()> {
         let local = if self.assigned.contains(&name.span) {
             let (mut start, value) = self.nested(|this| this.value(expr))?;
-            let ty = if self.widened.contains(&name.span) { Type::Any } else { type_to_hold(&value) };
+            let ty = if self.widened.contains(&name.span) {
+                Type::Any
+            } else {
+                self.item_types.of_local(name.span, type_to_hold(&value))
+            };
             let local = self.code.declare(ty);
             start.push(
                 InstructionKind::Assign { target: local.clone(), offsets: vec![], value },
@@ -143,16 +147,50 @@ impl Lowering<'_> {
 
     fn assign(&mut self, assignment: &Assignment) -> Evaluated<()> {
         let span = assignment.target.span.to(assignment.value.span);
-        let Assignee { lvalue: target, offsets, ty, positions, name } = self.assignee(&assignment.target)?;
-        let (is_variable, role) = (matches!(target.root, Root::Variable(_)), format!("`{}`", name.text));
-        let load = |this: &mut Self| match Atom::Read(target.clone()) {
-            whole if offsets.is_empty() => whole,
-            list => this.code.bind(ty.clone(), Rvalue::Item { list, offsets: offsets.clone() }),
+        let assignee = self.assignee(&assignment.target)?;
+        let value = match (&assignee.ty, assignment.operator) {
+            (Type::Bag(_), Some(_)) => self.in_any_order(&assignment.value)?,
+            _ => self.value(&assignment.value)?,
         };
-        let mut value = self.value(&assignment.value)?;
-        if let Some(operator) = assignment.operator {
-            if positions.is_empty() && ty == Type::WHOLE && value.is_whole() && value.as_i64() != Some(0) {
+        let is_list = matches!(assignee.ty, Type::List(_)) && assignee.positions.is_empty();
+        let takes_from_list = is_list && assignment.operator == Some(Operator::Subtract);
+        self.change(assignee, assignment.operator, value, span)
+            .map_error(|error| error.or_hint(|| takes_from_list.then(|| shape::AS_A_BAG.into())))
+    }
+
+    /// What `assignee` holds, before its `positions` are applied.
+    fn load(&mut self, Assignee { lvalue, offsets, ty, .. }: &Assignee) -> Atom {
+        match Atom::Read(lvalue.clone()) {
+            whole if offsets.is_empty() => whole,
+            list => self.code.bind(ty.clone(), Rvalue::Item { list, offsets: offsets.clone() }),
+        }
+    }
+
+    pub(super) fn present_value(&mut self, assignee: &Assignee, span: Span) -> Evaluated<Atom> {
+        let whole = self.load(assignee);
+        assignee
+            .positions
+            .iter()
+            .try_fold(whole, |list, position| self.at(span, |code| code.index(&list, position)))
+    }
+
+    /// `assignee = value`, or with an `operator`, `+=` or `-=`.
+    pub(super) fn change(
+        &mut self,
+        assignee: Assignee,
+        operator: Option<Operator>,
+        mut value: Atom,
+        span: Span,
+    ) -> Evaluated<()> {
+        let Assignee { lvalue: target, offsets, ty, positions, name } = &assignee;
+        let (is_variable, role) = (matches!(target.root, Root::Variable(_)), format!("`{}`", name.text));
+        // Bags of any items may be assigned. If their type is new, the rules are lowered again.
+        let held = ty.bag_items();
+        let ty = &held.map_or(ty.clone(), |_| ty.with_bag_items(ItemType::Unknown));
+        if let Some(operator) = operator {
+            if positions.is_empty() && *ty == Type::WHOLE && value.is_whole() && value.as_i64() != Some(0) {
                 let calculation = calculation(operator).expect("it is `+=` or `-=`");
+                let (target, offsets) = (target.clone(), offsets.clone());
                 self.code
                     .open
                     .push(InstructionKind::Update { target, offsets, calculation, amount: value }, span);
@@ -160,36 +198,43 @@ impl Lowering<'_> {
             }
             if is_variable && positions.is_empty() && matches!(value.as_constant(), Some(Value::Dice(_))) {
                 // The sum would be dice too, which no variable holds.
-                self.at(span, |code| code.cast(&value, &ty, &role))?;
+                self.at(span, |code| code.cast(&value, ty, &role))?;
             }
-            let whole = load(self);
-            let old = positions
-                .iter()
-                .try_fold(whole, |list, position| self.at(span, |code| code.index(&list, position)))?;
+            let old = self.present_value(&assignee, span)?;
             value = self.binary(operator, old, value, span)?;
         }
         if !positions.is_empty() {
-            let operands = [load(self), value].into_iter().chain(positions).collect();
+            let operands =
+                [self.load(&assignee), value].into_iter().chain(positions.iter().cloned()).collect();
             value = self.apply(span, operands, |values, budget| {
                 replaced(&values[0], &values[2..], &values[1], budget)
             })?;
         }
         if is_variable {
-            value = self.at(span, |code| code.cast(&value, &ty, &role))?;
+            value = self.at(span, |code| code.cast(&value, ty, &role))?;
         }
-        if value.has_type(&ty) {
+        if value.has_type(ty) {
+            if let Some((held, items)) =
+                held.filter(|_| self.code.is_reachable()).and_then(|held| Some((held, value.bag_items()?)))
+            {
+                self.item_types.assign(name.span, held, items);
+            }
             if matches!(ty, Type::List(_)) && value.reads(target.root) {
                 // The new items are made of the old ones, as in `xs = [xs[2], xs[1]]`.
                 value = self.code.snapshot(&value);
             }
-            self.code.emit(InstructionKind::Assign { target, offsets, value });
+            self.code.emit(InstructionKind::Assign {
+                target: target.clone(),
+                offsets: offsets.clone(),
+                value,
+            });
         } else if self.code.is_reachable() {
             self.widened.insert(name.span);
         }
         Ok(())
     }
 
-    fn assignee(&mut self, expr: &Expr) -> Evaluated<Assignee> {
+    pub(super) fn assignee(&mut self, expr: &Expr) -> Evaluated<Assignee> {
         let (root, suffixes) = split_target(expr);
         let of_seat =
             if let ExprKind::Suffixed(suffixed) = &expr.kind { self.of_seat(suffixed)? } else { None };

@@ -53,7 +53,13 @@ impl OpenRegion {
 /// The type of a new local that starts with `value`.
 pub(super) fn type_to_hold(value: &Atom) -> Type {
     let is_small = |sample: &Value| shape::size(sample).is_ok_and(|size| size <= LARGEST_TYPED_LOCAL);
-    value.sample().filter(is_small).map_or(Type::Any, |sample| Type::of(&sample))
+    let ty = value.sample().filter(is_small).map_or(Type::Any, |sample| Type::of(&sample));
+    // The samples of bags are empty.
+    if let Some(items) = ty.bag_items().and_then(|_| value.bag_items()) {
+        ty.with_bag_items(items)
+    } else {
+        ty
+    }
 }
 
 /// The offset that `position` stands for, if it is a constant and in a list of this `length`.
@@ -174,6 +180,9 @@ impl<'a> Builder<'a> {
             Atom::Constant(_) | Atom::Read(_) => value.clone(),
             Atom::List(_) if let Some(ty) = value.stored_type() => self.bind(ty, Rvalue::Copy(value.clone())),
             Atom::List(items) => Atom::List(items.iter().map(|item| self.snapshot(item)).collect()),
+            Atom::Listed(listing, operands) => {
+                Atom::Listed(*listing, operands.iter().map(|it| self.snapshot(it)).collect())
+            }
             Atom::Range(ends) => Atom::Range(Arc::new(ends.each_ref().map(|end| self.snapshot(end)))),
         }
     }
@@ -217,6 +226,9 @@ impl<'a> Builder<'a> {
 
     /// `list[position]`
     pub fn index(&mut self, list: &Atom, position: &Atom) -> Result<Atom, Fault> {
+        if let Some(item) = self.item_of_bag(list, position) {
+            return Ok(item);
+        }
         if let Some(length) = list.length() {
             if let Some(offset) = constant_offset(position, length) {
                 return Ok(list.item(offset));

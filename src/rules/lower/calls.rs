@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::Lowering;
+use super::bags::items_in;
 use super::expression::Meaning;
 use crate::budget::Budget;
 use crate::diagnostic::{Code, Diagnostic};
@@ -30,8 +31,14 @@ impl Lowering<'_> {
                 let slots = arrange(name, &["dice", "count?"], arguments, span)?;
                 let given = self.arguments(arguments)?;
                 let [dice, count] = [0, 1].map(|parameter| slots[parameter].map(|at| &given[at]));
-                self.at(span, |code| code.roll(dice.expect("the dice are required"), count))
+                let dice = dice.expect("the dice are required");
+                self.code.site = span;
+                match count.and_then(|count| self.roll_into_bag(dice, count)) {
+                    Some(faces) => Ok(faces),
+                    None => self.at(span, |code| code.roll(dice, count)),
+                }
             }
+            Meaning::Word(RuleWord::Draw) => self.draw(name, arguments, span),
             Meaning::Word(_) => Err(self.lone_word(&name.text, span).into()),
             Meaning::Value(value) => {
                 Err(self.builtins.not_a_function(name, &value.sample().unwrap_or(0i64.into())).into())
@@ -98,14 +105,22 @@ impl Lowering<'_> {
                 }
                 vec![self.list_of(items, only.value.span)?]
             }
+            ([only], _) if builtin.name == "bag" && slots[0].is_some() => {
+                vec![self.in_any_order(&only.value)?]
+            }
             _ => self.arguments(arguments)?,
         };
         let is_constant = given.iter().all(Atom::is_constant);
-        if receiver.is_none()
-            && !is_constant
-            && let Some(result) = self.intrinsic(builtin.name, &given, span)?
-        {
-            return Ok(result);
+        let mut items_of_result = None;
+        if receiver.is_none() && !is_constant {
+            let arranged: Vec<Option<&Atom>> = slots.iter().map(|slot| slot.map(|at| &given[at])).collect();
+            if let Some(result) = self
+                .intrinsic(builtin.name, &given, span)?
+                .or_else(|| self.bag_intrinsic(builtin.name, &arranged))
+            {
+                return Ok(result);
+            }
+            items_of_result = (builtin.name == "bag").then(|| items_in(arranged[0]?)).flatten();
         }
         let asked = receiver.as_ref().or(slots.first().and_then(|first| given.get((*first)?)));
         let is_deferred = asked.and_then(Atom::as_constant).is_some_and(Value::is_deferred);
@@ -122,6 +137,9 @@ impl Lowering<'_> {
             self.apply(span, receiver.into_iter().chain(given).collect(), move |values, budget| {
                 run(builtin, slots.iter().map(|slot| slot.map(|at| values[at].clone())), budget)
             })?;
+        if let Some(items) = items_of_result {
+            return Ok(self.code.assume(Type::Bag(items), result));
+        }
         let scalar = match builtin.result().filter(|_| !result.is_constant()) {
             Some(ResultKind::Whole) => ScalarType::Whole,
             Some(ResultKind::Truth) => ScalarType::Truth,

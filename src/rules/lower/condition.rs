@@ -19,7 +19,9 @@ impl Lowering<'_> {
         if !self.code.is_reachable() {
             return Ok(Condition::Unreachable);
         }
-        let (before, condition) = self.nested(|this| with_stack(|| this.condition_by_kind(expr, role)))?;
+        let (before, condition) = self.nested(|this| {
+            this.minding_draws(expr.span, |this| with_stack(|| this.condition_by_kind(expr, role)))
+        })?;
         let condition = if before.reachable { condition } else { Condition::Unreachable };
         Ok(if before.region.0.is_empty() {
             condition
@@ -98,7 +100,11 @@ impl Lowering<'_> {
         span: Span,
     ) -> Evaluated<Condition> {
         let is_constant = a.is_constant() && b.is_constant();
-        if let Some(condition) = (!is_constant).then(|| compare_scalar(operator, &a, &b)).flatten() {
+        self.code.site = span;
+        if !is_constant
+            && let Some(condition) =
+                compare_scalar(operator, &a, &b).or_else(|| self.compare_bags(operator, &a, &b))
+        {
             return Ok(condition);
         }
         self.mention(&a);

@@ -12,7 +12,7 @@ use crate::eval::scope::{Binding, Closure};
 use crate::limits::with_stack;
 use crate::number::{Arithmetic, Number};
 use crate::resolve::{Definition, DefinitionKind, Resolution, RuleWord};
-use crate::rules::ir::{Atom, Calculation, InstructionKind, Type};
+use crate::rules::ir::{Atom, Calculation, InstructionKind, ItemType, Type};
 use crate::span::Span;
 use crate::syntax::tree::{Conditional, Expr, ExprKind, Operator, OperatorChain, Power, PrefixOperator};
 use crate::value::{Dice, Record, Value, operators};
@@ -64,7 +64,8 @@ impl Lowering<'_> {
 
     pub(super) fn value(&mut self, expr: &Expr) -> Evaluated<Atom> {
         self.at(expr.span, |code| code.count_expression())?;
-        with_stack(|| self.value_by_kind(expr))
+        let value = self.minding_draws(expr.span, |this| with_stack(|| this.value_by_kind(expr)))?;
+        Ok(self.before_draws(value))
     }
 
     pub(super) fn values<'t>(&mut self, exprs: impl IntoIterator<Item = &'t Expr>) -> Evaluated<Vec<Atom>> {
@@ -121,7 +122,7 @@ impl Lowering<'_> {
     fn chain(&mut self, chain: &OperatorChain) -> Evaluated<Atom> {
         let mut left = self.value(&chain.first)?;
         for (operator, operand) in &chain.links {
-            let right = self.value(operand)?;
+            let right = if left.bag().is_some() { self.in_any_order(operand)? } else { self.value(operand)? };
             left = self.binary(*operator, left, right, chain.first.span.to(operand.span))?;
         }
         Ok(left)
@@ -141,6 +142,9 @@ impl Lowering<'_> {
                 return Ok(result);
             }
             match (operator, left.length(), right.length()) {
+                (Operator::Add | Operator::Subtract, ..) if left.bag().is_some() => {
+                    return self.change_bag(operator, left, right, span);
+                }
                 (Operator::Range, ..) if left.is_whole() && right.is_whole() => {
                     return Ok(Atom::Range(Arc::new([left, right])));
                 }
@@ -201,7 +205,11 @@ impl Lowering<'_> {
                 Ok(only.clone())
             }
             ([(first, _), others @ ..], _) => {
-                let ty = type_to_hold(first);
+                let mut ty = type_to_hold(first);
+                if let Some(items) = ty.bag_items() {
+                    let others = others.iter().filter_map(|(other, _)| other.bag_items());
+                    ty = ty.with_bag_items(others.fold(items, ItemType::join));
+                }
                 let agree = others.iter().all(|(other, _)| other.has_type(&ty));
                 let result = self.code.declare(if agree { ty } else { Type::Any });
                 for ((_, arm), (value, span)) in arms.iter_mut().filter(|(_, arm)| arm.reachable).zip(values)

@@ -1,15 +1,15 @@
 //! Lowers loops: `for`, comprehensions, and the functions that reduce a list to one value.
 
 use super::Lowering;
+use super::bags::{ascending, common_type};
 use super::builder::OpenRegion;
-use crate::budget::Budget;
 use crate::eval::expression::items_to_go_through;
 use crate::eval::failure::Evaluated;
 use crate::limits;
 use crate::rules::ir::{Atom, InstructionKind, Reduction, Root, Rvalue, ScalarType, Type};
 use crate::span::Span;
 use crate::syntax::tree::{Clause, Comprehension, Expr, Operator};
-use crate::value::{Bag, Fault, List, Value};
+use crate::value::Value;
 
 /// A loop is unrolled if it has at most this many rounds, and makes at most `MOST_COPIES` with those around it.
 const LONGEST_UNROLLED: usize = 40;
@@ -36,21 +36,25 @@ impl Yields {
 impl<'a> Lowering<'a> {
     /// The list that a `for` goes through.
     pub(super) fn sequence(&mut self, expr: &Expr) -> Evaluated<Atom> {
-        self.as_list(expr, |bag, _| Ok(bag.items().clone()))
+        self.as_list(expr, false)
     }
 
     /// The list of a move's arguments. Like items of a bag make one move.
     pub(super) fn options(&mut self, expr: &Expr) -> Evaluated<Atom> {
-        self.as_list(expr, Bag::distinct)
+        self.as_list(expr, true)
     }
 
-    fn as_list(&mut self, expr: &Expr, of_bag: fn(&Bag, &Budget) -> Result<List, Fault>) -> Evaluated<Atom> {
+    fn as_list(&mut self, expr: &Expr, distinct: bool) -> Evaluated<Atom> {
         let value = self.value(expr)?;
-        if value.length().is_some() || matches!(value, Atom::Range(_)) {
+        if value.length().is_some() || matches!(value, Atom::Range(_) | Atom::Listed(..)) {
             return Ok(value);
         }
+        if let Some(items) = value.bag().filter(|_| !value.is_constant()) {
+            return Ok(if distinct { self.code.distinct(&value, items) } else { ascending(value) });
+        }
         self.apply(expr.span, vec![value], move |values, budget| match &values[0] {
-            Value::Bag(bag) => of_bag(bag, budget).map(Value::from),
+            Value::Bag(bag) if distinct => bag.distinct(budget).map(Value::from),
+            Value::Bag(bag) => Ok(bag.items().clone().into()),
             other => items_to_go_through(other).map(|_| other.clone()),
         })
     }
@@ -59,6 +63,9 @@ impl<'a> Lowering<'a> {
     pub(super) fn length(&mut self, list: &Atom, span: Span) -> Evaluated<Atom> {
         if let Some(length) = list.length() {
             return Ok((length as i64).into());
+        }
+        if let Some(length) = self.at(span, |code| Ok(code.length_of_bag(list)))? {
+            return Ok(length);
         }
         let count = |this: &mut Self| {
             let length = this.apply(span, vec![list.clone()], |values, _| {
@@ -190,6 +197,14 @@ impl<'a> Lowering<'a> {
         yields.code.region.0.retain(|instruction| !matches!(instruction.kind, InstructionKind::Yield(_)));
         self.code.splice(yields.code);
         self.at(span, |_| Atom::list(yields.items))
+    }
+
+    /// Like `list_of`, where the order does not matter: scalars of one type are gathered in a bag.
+    pub(super) fn bag_or_list_of(&mut self, yields: Yields, span: Span) -> Evaluated<Atom> {
+        match common_type(yields.items.iter().cloned()).filter(|_| !yields.is_static) {
+            Some(items) => Ok(ascending(self.reduce(Reduction::Bag, Type::Bag(items), yields, span))),
+            None => self.list_of(yields, span),
+        }
     }
 
     /// `ty` is that of the result.

@@ -4,10 +4,12 @@
 //! functions are inlined, short loops are unrolled, and code that constants rule out is skipped.
 
 mod actions;
+mod bags;
 mod builder;
 mod calls;
 mod condition;
 mod expression;
+mod item_types;
 mod lists;
 mod rolls;
 mod routines;
@@ -19,6 +21,7 @@ use arcstr::ArcStr;
 use foldhash::{HashMap, HashSet};
 
 use builder::{Builder, OpenRegion};
+pub(super) use item_types::ItemTypes;
 
 use super::ir::{Atom, Operation, Root, SeatRules, Type};
 use crate::budget::Budget;
@@ -74,6 +77,11 @@ struct Lowering<'a> {
     assigned: HashSet<Span>,
     /// The declarations of the locals that are assigned values of more than one type.
     widened: HashSet<Span>,
+    item_types: &'a mut ItemTypes,
+    /// Whether the rules have a `draw` anywhere.
+    can_draw: bool,
+    /// Whether the present expression is part of one that draws.
+    is_beside_a_draw: bool,
     /// Whether the script is only checked, and a value in the rules is not known without solving another game.
     needs_solving: bool,
 }
@@ -82,6 +90,7 @@ struct Lowering<'a> {
 pub(super) fn lower(
     instance: &Instance,
     types: &[Type],
+    item_types: &mut ItemTypes,
     evaluator: &mut Evaluator,
 ) -> Evaluated<Vec<SeatRules>> {
     let mut stored =
@@ -107,6 +116,9 @@ pub(super) fn lower(
         copies: 1,
         dynamic_steps: 0,
         assigned: HashSet::default(),
+        item_types,
+        can_draw: bags::has_draw(&instance.resolution.references),
+        is_beside_a_draw: false,
         needs_solving: false,
         widened: HashSet::default(),
     };

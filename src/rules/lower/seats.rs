@@ -128,7 +128,7 @@ impl Lowering<'_> {
     pub(super) fn own_value_hint(&self, expr: &Expr) -> Option<String> {
         let ExprKind::Name(name) = &expr.kind else { return None };
         let own = self.variable(self.variable_index(expr.span)?, 0);
-        (self.role(expr.span) == Some(Role::Each) && own.length().is_none()).then(|| {
+        (self.role(expr.span) == Some(Role::Each) && own.length().is_none() && own.bag().is_none()).then(|| {
             format!("`{name}` is the mover's own; that of seat 1 is `player(1).{name}`, and the list of everyone's `all.{name}`")
         })
     }

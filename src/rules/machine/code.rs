@@ -1,16 +1,19 @@
 //! What rules are compiled to: instructions for a machine with 64-bit registers, in one copy for each seat.
 //!
 //! The registers hold the mover and the variables, which are loaded from a position, and after those
-//! intermediate results and constants. Whatever is no whole number, truth or text is a boxed value.
+//! intermediate results and constants. Whatever is no whole number, truth, text or bag is a boxed value.
 
 use std::sync::Arc;
 
 use arcstr::ArcStr;
 
+use super::bags::{BagCall, Cup};
+use super::interner::Made;
 use super::operand::{Operand, Register};
-use super::texts::{GameTexts, Texts};
+use super::packing::Packing;
+use super::texts::Texts;
 use crate::budget::Budget;
-use crate::rules::ir::{Calculation, Operation, ScalarType};
+use crate::rules::ir::{BagFunction, Calculation, Operation, ScalarType};
 use crate::solve::{Ending, Multinomial};
 use crate::span::Span;
 use crate::value::{Fault, List, Total, Value, operators};
@@ -42,6 +45,10 @@ pub(crate) enum Op {
     RollHandful { to: Register, handful: u32 },
     /// The operands of the call are the dice and, for a handful, the count.
     RollBoxed { to: u32, call: u32 },
+    /// These three find their operands and their result in `bag_calls`.
+    Bag { function: BagFunction, call: u32 },
+    Draw { call: u32 },
+    RollBag { cup: u32, call: u32 },
     Apply { to: u32, call: u32 },
     /// Writes a boxed value into the registers of an operand, whose shape it is known to have.
     Unbox { into: u32, from: u32 },
@@ -114,12 +121,15 @@ pub(crate) struct Bytecode {
     pub dice: Vec<Arc<Total>>,
     pub handfuls: Vec<Handful>,
     pub calls: Vec<(Operation, Box<[Operand]>)>,
+    pub bag_calls: Vec<BagCall>,
+    pub cups: Vec<Cup>,
     pub operands: Vec<Operand>,
     pub faults: Vec<Fault>,
     pub boxes: usize,
     /// Every register, with the constants filled in.
     pub registers: Vec<i64>,
     pub texts: Texts,
+    pub packing: Packing,
 }
 
 impl Bytecode {
@@ -133,14 +143,16 @@ impl Bytecode {
         operand: &Operand,
         registers: &[i64],
         boxes: &[Value],
-        made: &GameTexts,
+        made: &Made,
     ) -> Result<Value, Fault> {
         let at = |register: &Register| registers[*register as usize];
         Ok(match operand {
             Operand::Constant(value) => value.clone(),
             Operand::Scalar(ScalarType::Whole, register) => at(register).into(),
             Operand::Scalar(ScalarType::Truth, register) => (at(register) != 0).into(),
-            Operand::Scalar(ScalarType::Text, register) => Value::text(made.text(at(register), &self.texts)),
+            Operand::Scalar(ScalarType::Text, register) => {
+                Value::text(made.texts.value(at(register), &self.texts.lasting))
+            }
             Operand::List(items) => List::new(
                 items.iter().map(|item| self.read(item, registers, boxes, made)).collect::<Result<_, _>>()?,
             )?
@@ -148,36 +160,42 @@ impl Bytecode {
             Operand::Range(first, last) => {
                 operators::range(&at(first).into(), &at(last).into(), &Budget::default())?
             }
+            Operand::Bag { first, width } => {
+                self.packing.read(&registers[*first as usize..][..*width as usize], &made.bags).into()
+            }
+            Operand::Listed(listing, operands) => {
+                let values = operands.iter().map(|operand| self.read(operand, registers, boxes, made));
+                listing.list(&values.collect::<Result<Vec<_>, _>>()?, &Budget::default())?.into()
+            }
             Operand::Boxed(index) => boxes[*index as usize].clone(),
         })
     }
+
+    /// `value` must have the shape of `into`.
+    pub(super) fn write(&self, into: &Operand, value: &Value, registers: &mut [i64], made: &mut Made) {
+        match (into, value) {
+            (Operand::List(places), Value::List(items)) => {
+                places
+                    .iter()
+                    .zip(items.iter())
+                    .for_each(|(place, item)| self.write(place, &item, registers, made));
+            }
+            (Operand::Bag { first, width }, Value::Bag(bag)) => {
+                self.packing.write(bag, &mut registers[*first as usize..][..*width as usize], &mut made.bags);
+            }
+            (Operand::Scalar(_, register), _) => {
+                let encoded = encode(value, &mut |text| made.texts.number(text, &self.texts.lasting));
+                registers[*register as usize] = encoded.unwrap_or_default();
+            }
+            _ => unreachable!("the shape was checked"),
+        }
+    }
 }
 
-fn encode(value: &Value, number_of: &mut dyn FnMut(&ArcStr) -> i64) -> Option<i64> {
+pub(super) fn encode(value: &Value, number_of: &mut dyn FnMut(&ArcStr) -> i64) -> Option<i64> {
     match value {
         Value::Truth(truth) => Some((*truth).into()),
         Value::Text(text) => Some(number_of(&text.item)),
         _ => value.as_i64(),
-    }
-}
-
-/// `value` must have the shape of `into`.
-pub(super) fn write(
-    into: &Operand,
-    value: &Value,
-    registers: &mut [i64],
-    number_of: &mut dyn FnMut(&ArcStr) -> i64,
-) {
-    match (into, value) {
-        (Operand::List(places), Value::List(items)) => {
-            places
-                .iter()
-                .zip(items.iter())
-                .for_each(|(place, item)| write(place, &item, registers, number_of));
-        }
-        (Operand::Scalar(_, register), _) => {
-            registers[*register as usize] = encode(value, number_of).unwrap_or_default();
-        }
-        _ => unreachable!("the shape was checked"),
     }
 }

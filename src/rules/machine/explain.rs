@@ -129,19 +129,24 @@ impl RulesModel<'_> {
     fn blame_growth(&self, stop: Stop, spreads: &[u64]) -> Fault {
         let spread = |variable: &Variable| {
             let mut widest = 0;
-            variable
-                .registers
-                .each_scalar(&mut |_, register| widest = widest.max(spreads[register as usize]));
+            variable.registers.each_leaf(&mut |leaf| {
+                let (first, is_bag) = (leaf.registers().start as usize, leaf.registers().len() > 1);
+                widest = widest.max(match is_bag {
+                    true => self.program.code.packing.spread(&spreads[first..][..leaf.registers().len()]),
+                    false => spreads[first],
+                });
+            });
             widest
         };
         let varying = self.program.variables.iter().filter(|variable| spread(variable) > 0);
         let Some(widest) = varying.max_by_key(|variable| spread(variable)) else {
             return stop.into();
         };
-        let help = format!(
-            "`{}` has grown the most; if it keeps growing, cap it with `min` or an ending",
-            widest.name
-        );
+        let help = match widest.ty.bag_items() {
+            Some(_) => "keep fewer items in it, and make those alike that play alike",
+            None => "if it keeps growing, cap it with `min` or an ending",
+        };
+        let help = format!("`{}` has grown the most; {help}", widest.name);
         Fault::from(stop).with_help(help).at(widest.site)
     }
 }

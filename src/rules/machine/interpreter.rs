@@ -2,10 +2,11 @@
 
 use smallvec::SmallVec;
 
-use super::code::{self, Address, Bytecode, Handful, Op};
+use super::bags::{Bags, PartsCache};
+use super::code::{Address, Bytecode, Handful, Op};
 use super::explain;
+use super::interner::Made;
 use super::rolls::DiceCache;
-use super::texts::GameTexts;
 use crate::budget::Budget;
 use crate::rules::ir::Calculation;
 use crate::solve::{Action, Actions, Halt, Sampler, copy_state};
@@ -32,7 +33,8 @@ struct Runtime<'a> {
     code: &'a Bytecode,
     budget: &'a Budget,
     dice_cache: DiceCache,
-    made_texts: GameTexts,
+    parts_cache: PartsCache,
+    made: Made,
     boxes: Vec<Value>,
     /// The lists that comprehensions are making, the innermost last.
     lists: Vec<Vec<Value>>,
@@ -44,7 +46,8 @@ impl<'a> Machine<'a> {
             code,
             budget,
             dice_cache: DiceCache::default(),
-            made_texts: GameTexts::default(),
+            parts_cache: PartsCache::default(),
+            made: Made::default(),
             boxes: vec![],
             lists: vec![],
         };
@@ -56,13 +59,16 @@ impl<'a> Machine<'a> {
         copy_state(&mut self.registers, position);
     }
 
-    /// From now on, the texts that play makes last only until the next game begins.
+    /// From now on, the texts and bags that play interns last only until the next game begins.
     pub fn begin_game(&mut self) {
-        self.runtime.made_texts.begin_game();
+        self.runtime.made.texts.begin_game();
+        if self.runtime.made.bags.begin_game() {
+            self.runtime.parts_cache = PartsCache::default();
+        }
     }
 
-    pub fn texts(&self) -> &GameTexts {
-        &self.runtime.made_texts
+    pub fn made(&self) -> &Made {
+        &self.runtime.made
     }
 
     /// Gives what the routine at `entry` leaves with.
@@ -141,6 +147,11 @@ impl Runtime<'_> {
                         return Ok(index as i64);
                     }
                 }
+                Op::Bag { .. } | Op::Draw { .. } | Op::RollBag { .. } => {
+                    if let Err(halt) = self.run_on_bags(op, registers, &mut caller) {
+                        break halt;
+                    }
+                }
                 _ => match self.run_rare(*op, registers, &mut rare_steps, &mut caller) {
                     Ok(()) => next = if let Op::Repeat { target } = *op { target as usize } else { next },
                     Err(halt) => break halt,
@@ -151,6 +162,25 @@ impl Runtime<'_> {
     }
 
     #[inline(never)]
+    fn run_on_bags(&mut self, op: &Op, registers: &mut [i64], caller: &mut Caller) -> Result<(), Halt> {
+        let (code, calls) = (self.code, &self.code.bag_calls);
+        let mut bags = Bags { code, budget: self.budget, made: &mut self.made, registers };
+        match *op {
+            Op::Bag { function, call } => {
+                Ok(bags.apply(function, &calls[call as usize], &mut self.parts_cache)?)
+            }
+            Op::Draw { call } => bags.draw(&calls[call as usize], caller.sampler()),
+            Op::RollBag { cup, call } => bags.roll(
+                &code.cups[cup as usize],
+                &calls[call as usize],
+                &mut self.dice_cache,
+                caller.sampler(),
+            ),
+            _ => unreachable!("it is an instruction for bags"),
+        }
+    }
+
+    #[inline(never)]
     fn run_rare(
         &mut self,
         op: Op,
@@ -158,7 +188,7 @@ impl Runtime<'_> {
         steps: &mut usize,
         caller: &mut Caller,
     ) -> Result<(), Halt> {
-        let Self { code, budget, dice_cache, made_texts: made, boxes, lists } = self;
+        let Self { code, budget, dice_cache, made, boxes, lists, .. } = self;
         // Done here and not in `run`, so that routines without boxed values pay nothing for them.
         if *steps == 0 {
             boxes.clear();
@@ -193,9 +223,7 @@ impl Runtime<'_> {
                 boxes[to as usize] = code.calls[call as usize].0(&operands(call)?, budget)?
             }
             Op::Unbox { into, from } => {
-                code::write(&code.operands[into as usize], &boxes[from as usize], registers, &mut |text| {
-                    made.number(text, &code.texts)
-                })
+                code.write(&code.operands[into as usize], &boxes[from as usize], registers, made)
             }
             Op::BeginList => lists.push(vec![]),
             Op::Append { operand } => {

@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use super::code::{self, Address, Routines, leave};
 use super::explain::RuleError;
+use super::interner::Made;
 use super::interpreter::{Caller, Machine};
 use super::program::Program;
 use crate::budget::Budget;
@@ -50,19 +51,24 @@ impl CompiledGame {
     ) -> Self {
         let mut start = vec![0; program.width];
         for (variable, value) in program.variables.iter().zip(starting_values) {
-            code::write(&variable.registers, value, &mut start, &mut |text| program.code.texts.number(text));
+            program.code.write(&variable.registers, value, &mut start, &mut Made::default());
         }
         Self { program, start, first, declared }
     }
 
     /// Compares two sets of values of the registers from `first` on.
     pub fn order(&self, first: usize, a: &[i64], b: &[i64]) -> Ordering {
-        let Program { text_registers, code, .. } = &*self.program;
+        let Program { text_registers, bag_registers, code, .. } = &*self.program;
+        let bag_around = |at: usize| {
+            let start = bag_registers[..bag_registers.partition_point(|start| *start <= at)].last()?;
+            (at < start + code.packing.width()).then(|| start - first..start - first + code.packing.width())
+        };
         match (first..).zip(a.iter().zip(b)).find(|(_, (a, b))| a != b) {
             None => Ordering::Equal,
             Some((at, (a, b))) if text_registers.binary_search(&at).is_ok() => {
                 code.texts.order(*a, *b, text_registers.iter().map(|at| self.start[*at]))
             }
+            Some((at, _)) if let Some(bag) = bag_around(at) => code.packing.order(&a[bag.clone()], &b[bag]),
             Some((_, (a, b))) => a.cmp(b),
         }
     }
@@ -148,9 +154,13 @@ impl<'a> RulesModel<'a> {
         RuleError::around(*error, state, action.filter(|action| *action != STUCK)).into()
     }
 
-    fn make_texts_lasting(&self, registers: Range<usize>, state: &mut [i64]) {
-        for register in self.program.text_registers.iter().filter(|register| registers.contains(register)) {
-            self.machine.borrow().texts().make_lasting(&mut state[*register], &self.program.code.texts);
+    fn make_lasting(&self, registers: Range<usize>, state: &mut [i64]) {
+        let Program { text_registers, bag_registers, code, .. } = self.program;
+        for text in text_registers.iter().filter(|text| registers.contains(text)) {
+            state[*text] = self.machine.borrow().made().texts.made_lasting(state[*text], &code.texts.lasting);
+        }
+        for bag in bag_registers.iter().filter(|bag| registers.contains(bag)) {
+            code.packing.make_lasting(&mut state[*bag..], &self.machine.borrow().made().bags);
         }
     }
 }
@@ -275,9 +285,9 @@ impl Model for RulesModel<'_> {
         action != STUCK
     }
 
-    /// A text that a simulated game has made goes by its lasting number in every other state.
+    /// A text or a bag that a simulated game has interned goes by its lasting number in every other state.
     fn canonicalize(&self, state: &mut [i64]) {
-        self.make_texts_lasting(0..state.len(), state);
+        self.make_lasting(0..state.len(), state);
     }
 }
 
@@ -313,7 +323,7 @@ impl Playout for RulesPlayout<'_> {
     fn final_part(&mut self, part: usize) -> &[i64] {
         let Stepwise { model, state, .. } = &mut self.0;
         let registers = model.program.parts[part].clone();
-        model.make_texts_lasting(registers.clone(), state);
+        model.make_lasting(registers.clone(), state);
         &state[registers]
     }
 }

@@ -1,8 +1,9 @@
 //! Where a value is while rules run.
 
+use std::ops::Range;
 use std::sync::Arc;
 
-use crate::rules::ir::ScalarType;
+use crate::rules::ir::{Listing, ScalarType};
 use crate::value::Value;
 
 pub(crate) type Register = u32;
@@ -15,6 +16,12 @@ pub(crate) enum Operand {
     List(Arc<[Operand]>),
     /// The first and the last of a range of whole numbers.
     Range(Register, Register),
+    /// So many registers from the `first` on, as `Packing` lays them out.
+    Bag {
+        first: Register,
+        width: u32,
+    },
+    Listed(Listing, Arc<[Operand]>),
     /// A value of any kind, by the index of its box.
     Boxed(u32),
 }
@@ -29,11 +36,21 @@ impl Operand {
         }
     }
 
-    /// Calls `visit` with each scalar in it, from left to right.
-    pub fn each_scalar(&self, visit: &mut impl FnMut(ScalarType, Register)) {
+    /// Those of a scalar or a bag.
+    #[inline]
+    pub fn registers(&self) -> Range<Register> {
+        match *self {
+            Self::Scalar(_, register) => register..register + 1,
+            Self::Bag { first, width } => first..first + width,
+            _ => unreachable!("the operand is a scalar or a bag"),
+        }
+    }
+
+    /// Calls `visit` with each scalar and each bag in it, from left to right.
+    pub fn each_leaf(&self, visit: &mut impl FnMut(&Operand)) {
         match self {
-            Self::Scalar(ty, register) => visit(*ty, *register),
-            Self::List(items) => items.iter().for_each(|item| item.each_scalar(visit)),
+            Self::Scalar(..) | Self::Bag { .. } => visit(self),
+            Self::List(items) => items.iter().for_each(|item| item.each_leaf(visit)),
             _ => {}
         }
     }

@@ -5,8 +5,8 @@ use std::ops::Range;
 use arcstr::ArcStr;
 
 use super::code::{Bytecode, Routines};
+use super::interner::Made;
 use super::operand::{Operand, Register};
-use super::texts::GameTexts;
 use crate::rules::ir::{Atom, ScalarType, Type};
 use crate::solve::{Objective, Strategy};
 use crate::span::Span;
@@ -24,6 +24,10 @@ pub(crate) struct Program {
     pub width: usize,
     /// Those of them that hold texts, ascending.
     pub text_registers: Vec<usize>,
+    /// The first register of each bag among them, ascending.
+    pub bag_registers: Vec<usize>,
+    /// Whether all the bags were packed in the start that it was compiled for.
+    pub packs_its_start: bool,
     pub strategies: Vec<Strategy>,
     /// For each seat, the name and the place of a strategy of its own.
     pub strategy_names: Vec<(ArcStr, Span)>,
@@ -48,12 +52,12 @@ impl Program {
         width as Register
     }
 
-    /// Whether the variables can start with these values, one for each.
+    /// Whether the variables can start with these values, one for each. Bags that it cannot pack would be slow,
+    /// so they get a program of their own if that may help.
     pub fn accepts(&self, values: &[Value]) -> bool {
-        self.variables
-            .iter()
-            .zip(values)
-            .all(|(variable, value)| Atom::Constant(value.clone()).has_type(&variable.ty))
+        let mut starts = self.variables.iter().zip(values);
+        starts.all(|(variable, value)| Atom::Constant(value.clone()).has_type(&variable.ty))
+            && (!self.packs_its_start || values.iter().all(|value| self.code.packing.can_pack(value)))
     }
 
     pub fn values_in(&self, position: &[i64]) -> Result<Vec<Value>, Fault> {
@@ -61,7 +65,7 @@ impl Program {
     }
 
     fn value_of(&self, registers: &Operand, position: &[i64]) -> Result<Value, Fault> {
-        self.code.read(registers, position, &[], &GameTexts::default())
+        self.code.read(registers, position, &[], &Made::default())
     }
 
     /// Replaces the registers of one of `parts`, in each of `entries`, by the value that they stand for.
@@ -91,16 +95,26 @@ impl Variable {
         let mut end = 1;
         let range = |part: Operand| {
             let start = end;
-            part.each_scalar(&mut |_, _| end += 1);
+            part.each_leaf(&mut |leaf| end += leaf.registers().len());
             start..end
         };
         variables.iter().flat_map(Self::parts).map(range).collect()
     }
 
     pub fn text_registers(variables: &[Self]) -> Vec<usize> {
+        Self::registers_of(variables, |leaf| matches!(leaf, Operand::Scalar(ScalarType::Text, _)))
+    }
+
+    pub fn bag_registers(variables: &[Self]) -> Vec<usize> {
+        Self::registers_of(variables, |leaf| matches!(leaf, Operand::Bag { .. }))
+    }
+
+    /// The first register of each scalar or bag that `is_wanted`.
+    fn registers_of(variables: &[Self], is_wanted: fn(&Operand) -> bool) -> Vec<usize> {
         let mut found = vec![];
-        let mut note = |ty, register| found.extend((ty == ScalarType::Text).then_some(register as usize));
-        variables.iter().for_each(|variable| variable.registers.each_scalar(&mut note));
+        let mut note =
+            |leaf: &Operand| found.extend(is_wanted(leaf).then(|| leaf.registers().start as usize));
+        variables.iter().for_each(|variable| variable.registers.each_leaf(&mut note));
         found
     }
 

@@ -22,7 +22,7 @@ pub(super) struct DiceCache {
 }
 
 impl DiceCache {
-    fn get(
+    pub(super) fn get(
         &mut self,
         dice: &Arc<Total>,
         count: Option<usize>,

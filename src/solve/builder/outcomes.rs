@@ -6,7 +6,8 @@ use foldhash::HashMap;
 use crate::budget::Budget;
 use crate::number::{Number, Weights};
 use crate::solve::chain::{Reward, Transition, Transitions};
-use crate::solve::{Die, Halt, Multinomial, Sampler};
+use crate::solve::urn::{Hypergeometric, check_hands};
+use crate::solve::{Copies, Die, Halt, Multinomial, Sampler, Urn, rank_of};
 
 /// The rolls of an action so far. Ways of equal chance share a node, so five `d6` make five nodes and not 9330.
 struct Node {
@@ -25,6 +26,8 @@ pub(in crate::solve) struct OutcomeEnumerator {
     faces: Vec<(usize, usize)>,
     /// The dice that stand for picking among so many actions.
     picks: HashMap<usize, Weights>,
+    /// The node that follows a node when part of a draw, which counts as so many rolls, goes a certain way.
+    after_drawing: HashMap<(u32, Hypergeometric, u32), u32>,
     rolled: usize,
     at: usize,
 }
@@ -34,8 +37,9 @@ const REMEMBERED: usize = 32;
 
 impl OutcomeEnumerator {
     pub fn new() -> Self {
-        let (transitions, nodes, node_of, faces, picks) = Default::default();
-        let mut outcomes = Self { transitions, nodes, node_of, faces, picks, rolled: 0, at: 0 };
+        let (transitions, nodes, node_of, faces, picks, after_drawing) = Default::default();
+        let mut outcomes =
+            Self { transitions, nodes, node_of, faces, picks, after_drawing, rolled: 0, at: 0 };
         outcomes.node(RBig::ONE, 0);
         outcomes
     }
@@ -145,6 +149,32 @@ impl OutcomeEnumerator {
         (self.rolled, self.at) = (self.rolled + 1, nodes[face] as usize);
         face
     }
+
+    /// Which of so many `cases` the present way takes.
+    fn next_case(&mut self, cases: usize) -> usize {
+        if self.rolled == self.faces.len() {
+            self.faces.push((0, cases));
+        }
+        self.rolled += 1;
+        self.faces[self.rolled - 1].0
+    }
+
+    /// Goes on by the chance of `event`, which `counts` as so many rolls. Urns come in far more forms than dice
+    /// do, so it is their single chances that are remembered.
+    fn follow_draw(&mut self, event: Hypergeometric, counts: u32, budget: &Budget) -> Result<(), Halt> {
+        let key = (self.at as u32, event, counts);
+        self.at = match self.after_drawing.get(&key) {
+            Some(node) => *node,
+            None => {
+                let before = &self.transitions.list[self.transition(false) as usize];
+                let node =
+                    self.node(&before.chance * event.chance(budget)?, before.reward(Reward::ROLLS) + counts);
+                self.after_drawing.insert(key, node);
+                node
+            }
+        } as usize;
+        Ok(())
+    }
 }
 
 impl Sampler for OutcomeEnumerator {
@@ -156,6 +186,35 @@ impl Sampler for OutcomeEnumerator {
     fn roll_several(&mut self, die: Die, several: &Multinomial, budget: &Budget) -> Result<Vec<usize>, Halt> {
         let hands = several.hands(die.weights, budget)?;
         Ok(hands.faces_of(self.follow(&hands.weights, 1), several.count))
+    }
+
+    fn draw(&mut self, urn: &dyn Urn) -> Result<usize, Halt> {
+        let copies = urn.copies();
+        let index = self.next_case(copies.len());
+        let event = Hypergeometric { size: urn.size() as u32, copies: copies[index], count: 1, taken: 1 };
+        self.follow_draw(event, 1, &Budget::default())?;
+        Ok(rank_of(&copies, index))
+    }
+
+    /// Decides for one item after another how many of it are taken, the most first.
+    fn draw_several(&mut self, urn: &dyn Urn, count: usize, budget: &Budget) -> Result<Copies, Halt> {
+        let mut all = urn.copies();
+        if self.rolled == self.faces.len() {
+            check_hands(&all, count, budget)?;
+        }
+        let (mut size, mut count) = (urn.size() as u32, count as u32);
+        for own in &mut all {
+            let copies = *own;
+            let (fewest, most) = (count.saturating_sub(size - copies), count.min(copies));
+            *own = most;
+            if fewest < most {
+                *own -= self.next_case((most - fewest + 1) as usize) as u32;
+                self.follow_draw(Hypergeometric { size, copies, count, taken: *own }, 0, budget)?;
+            }
+            (size, count) = (size - copies, count - *own);
+        }
+        self.follow_draw(Hypergeometric::CERTAIN, 1, budget)?;
+        Ok(all)
     }
 
     fn pick(&mut self, count: usize) -> Result<usize, Halt> {

@@ -1,12 +1,14 @@
 //! Finds a trace: actions and rolls that lead to a state, such as one in which the model fails.
 
+use std::any::Any;
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use super::outcomes::OutcomeEnumerator;
 use super::state_table::StateTable;
 use crate::budget::Budget;
-use crate::solve::{Action, Actions, Die, Error, Halt, Model, Multinomial, Next, Sampler};
+use crate::solve::urn::index_at;
+use crate::solve::{Action, Actions, Copies, Die, Error, Halt, Model, Multinomial, Next, Sampler, Urn};
 
 /// The search is breadth first for this many steps tried, which gives a shortest trace. It then heads for
 /// the goal by the nearest states, and gives up after five times as many.
@@ -18,6 +20,7 @@ pub(crate) struct TraceStep<R> {
     pub rolled: Vec<R>,
 }
 
+/// Indices among the faces of a die, or among the different items of an urn.
 pub(crate) enum Rolled<'a> {
     One(usize),
     Several(&'a [usize]),
@@ -26,13 +29,13 @@ pub(crate) enum Rolled<'a> {
 /// Enumerates the outcomes of an action, and keeps the rolls of the present one as `describe` gives them.
 pub(crate) struct Tracer<'a, R> {
     model: &'a dyn Model,
-    describe: fn(Die, Rolled) -> R,
+    describe: fn(&dyn Any, Rolled) -> R,
     outcomes: OutcomeEnumerator,
     rolled: Vec<R>,
 }
 
 impl<'a, R> Tracer<'a, R> {
-    pub fn new(model: &'a dyn Model, describe: fn(Die, Rolled) -> R) -> Self {
+    pub fn new(model: &'a dyn Model, describe: fn(&dyn Any, Rolled) -> R) -> Self {
         Self { model, describe, outcomes: OutcomeEnumerator::new(), rolled: vec![] }
     }
 
@@ -133,14 +136,27 @@ impl<'a, R> Tracer<'a, R> {
 impl<R> Sampler for Tracer<'_, R> {
     fn roll(&mut self, die: Die) -> Result<usize, Halt> {
         let face = self.outcomes.roll(die)?;
-        self.rolled.push((self.describe)(die, Rolled::One(face)));
+        self.rolled.push((self.describe)(die.faces, Rolled::One(face)));
         Ok(face)
     }
 
     fn roll_several(&mut self, die: Die, several: &Multinomial, budget: &Budget) -> Result<Vec<usize>, Halt> {
         let faces = self.outcomes.roll_several(die, several, budget)?;
-        self.rolled.push((self.describe)(die, Rolled::Several(&faces)));
+        self.rolled.push((self.describe)(die.faces, Rolled::Several(&faces)));
         Ok(faces)
+    }
+
+    fn draw(&mut self, urn: &dyn Urn) -> Result<usize, Halt> {
+        let rank = self.outcomes.draw(urn)?;
+        self.rolled.push((self.describe)(&*urn.items(), Rolled::One(index_at(&urn.copies(), rank))));
+        Ok(rank)
+    }
+
+    fn draw_several(&mut self, urn: &dyn Urn, count: usize, budget: &Budget) -> Result<Copies, Halt> {
+        let taken = self.outcomes.draw_several(urn, count, budget)?;
+        let each = taken.iter().enumerate().flat_map(|(index, taken)| (0..*taken).map(move |_| index));
+        self.rolled.push((self.describe)(&*urn.items(), Rolled::Several(&Vec::from_iter(each))));
+        Ok(taken)
     }
 
     fn pick(&mut self, count: usize) -> Result<usize, Halt> {

@@ -5,7 +5,8 @@ use super::worker::Heartbeat;
 use crate::budget::Budget;
 use crate::number::Weights;
 use crate::solve::random::Stream;
-use crate::solve::{Die, Halt, Multinomial, Sampler};
+use crate::solve::urn::index_at;
+use crate::solve::{Copies, Die, Halt, Multinomial, Sampler, Urn};
 
 /// Rules may make new dice for every roll, so only this many are kept ready.
 const MOST_DICE: usize = 32;
@@ -126,6 +127,31 @@ impl<'a> GameSampler<'a> {
         })
     }
 
+    /// Counts a roll that takes no ticket.
+    #[inline]
+    fn count_draw(&mut self) -> Result<(), Halt> {
+        let rolls = self.rolls();
+        if rolls == self.limit {
+            return Err(Halt::CutOff);
+        }
+        self.left = self.left.min(self.limit - rolls - 1);
+        self.granted = rolls + 1 + self.left;
+        Ok(self.heartbeat.beat(1)?)
+    }
+
+    /// Evenly from 0 to `size` - 1, by Lemire's method. An urn seldom has one size twice, so there is no `Batch`.
+    #[inline]
+    fn rank_below(&mut self, size: usize) -> usize {
+        let size = size as u64;
+        loop {
+            let mut word = self.stream.word();
+            let rank = Batch::digit(&mut word, size);
+            if word >= size || word >= size.wrapping_neg() % size {
+                return rank as usize;
+            }
+        }
+    }
+
     /// Prepares `dice` for rolling, and gives their place in `ready`.
     #[cold]
     fn make_ready(&mut self, dice: &Weights) -> usize {
@@ -159,6 +185,23 @@ impl Sampler for GameSampler<'_> {
         let mut faces = faces?;
         faces.sort_unstable();
         Ok(faces)
+    }
+
+    fn draw(&mut self, urn: &dyn Urn) -> Result<usize, Halt> {
+        self.count_draw()?;
+        Ok(self.rank_below(urn.size()))
+    }
+
+    fn draw_several(&mut self, urn: &dyn Urn, count: usize, _: &Budget) -> Result<Copies, Halt> {
+        self.count_draw()?;
+        let (mut left, size) = (urn.copies(), urn.size());
+        let mut taken = Copies::from_elem(0, left.len());
+        for drawn in 0..count {
+            self.heartbeat.beat(1)?;
+            let index = index_at(&left, self.rank_below(size - drawn));
+            (left[index], taken[index]) = (left[index] - 1, taken[index] + 1);
+        }
+        Ok(taken)
     }
 
     fn pick(&mut self, count: usize) -> Result<usize, Halt> {
