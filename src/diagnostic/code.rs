@@ -43,7 +43,7 @@ codes! {
 
     SetupUnknown "setup::unknown" "This kind of game has no such setting."
     SetupMissing "setup::missing" "A required setting is left out."
-    SetupDuplicate "setup::duplicate" "A setting or an aim is given twice, or two variables, moves or strategies have one name."
+    SetupDuplicate "setup::duplicate" "A setting, an aim or `setup` is given twice, or two variables, `let`s, procedures, moves or strategies have one name."
     SetupInvalid "setup::invalid" "A setting is of the wrong kind or out of range."
 
     ShellsAction "shells::action" "Bad shorthand, a shell that is not there, or a shell swapped with itself."
@@ -56,9 +56,12 @@ codes! {
 
     PlayExtraDice "play::extra_dice" "Dice are left over when the game ends."
     PlayImpossibleRoll "play::impossible_roll" "One of the dice is a result that the die cannot give."
+    PlayIllegalMove "play::illegal_move" "One of the moves is not legal when its time comes."
+    PlayExtraMoves "play::extra_moves" "Moves are left over when the game ends."
 
     RulesStuck "rules::stuck" "A player of a `game` has no legal move, and no ending says what then happens."
     RulesNoMove "rules::no_move" "A player has a choice, and no line of their strategy applies."
+    RulesExpect "rules::expect" "The condition of an `expect` in the rules of a `game` is false."
 
     SolveNoEquilibrium "solve::no_equilibrium" "No strategies were found that are each the best answer to the others."
     SolvePrecision "solve::precision" "The answer cannot be given within 1e-10, or is too large for an approximate number."

@@ -100,6 +100,7 @@ impl From<Fault> for Diagnostic {
             FaultKind::NoEquilibrium => Code::SolveNoEquilibrium,
             FaultKind::Stuck => Code::RulesStuck,
             FaultKind::NoMove => Code::RulesNoMove,
+            FaultKind::Expect => Code::RulesExpect,
             FaultKind::Stopped(stop) => return completed(stop.into(), fault),
         };
         completed(Diagnostic::new(code, fault.0.message.clone()), fault)
@@ -111,6 +112,7 @@ fn completed(error: Diagnostic, fault: Fault) -> Diagnostic {
     let label = match fault.0.kind {
         FaultKind::Stuck => "in this game",
         FaultKind::NoMove => "this strategy",
+        FaultKind::Expect => "this is false",
         _ => "in this rule",
     };
     let error = fault.0.site.into_iter().fold(error, |error, site| error.label(site, label));

@@ -8,6 +8,7 @@ use super::machine::CompiledGame;
 use crate::budget::Budget;
 use crate::games::turns::Choices;
 use crate::games::turns::replay::MoveNames;
+use crate::solve::builder::{AfterSetup, after_setup};
 use crate::solve::decision::forced_actions;
 use crate::solve::simulate::{SampleCounts, Sampling, simulate};
 use crate::solve::{Error, Model, Policy, Strategy};
@@ -49,9 +50,16 @@ impl Choices for CompiledGame {
         }
     }
 
-    fn advised_position(&self, model: &dyn Model) -> Option<Vec<i64>> {
-        let (start, ending) = model.start();
-        ending.is_none().then_some(start)
+    fn advised_position(&self, model: &dyn Model, budget: &Budget) -> Result<Option<Vec<i64>>, Error> {
+        match after_setup(model, budget)? {
+            AfterSetup::State(position) => Ok(Some(position)),
+            AfterSetup::Over => Ok(None),
+            AfterSetup::Several => Err(Fault::bad_value(
+                "`advice` is for one position, but `setup` can leave several",
+                "leave it out and give the variables yourself, as in `.with(setup: false, …).advice`; or see every position in `.policy`",
+            )
+            .into()),
+        }
     }
 
     fn position_fields(&self) -> Vec<ArcStr> {

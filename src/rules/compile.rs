@@ -16,7 +16,10 @@ pub(super) fn compile(instance: &Instance, evaluator: &mut Evaluator) -> Evaluat
         .map(|(rule, value)| (rule, Type::of(value)))
         .unzip();
     let seats = lower(instance, &types, evaluator)?;
-    let Generated { code, seats, variables, width } = generate(&types, &seats, evaluator.budget())?;
+    // Whether `setup` is still to run is kept as one more variable, after the others.
+    let has_setup = !book.setups.is_empty();
+    let stored: Vec<Type> = types.iter().cloned().chain(has_setup.then_some(Type::TRUTH)).collect();
+    let Generated { code, seats, variables, width } = generate(&stored, &seats, evaluator.budget())?;
     let variables: Vec<Variable> = (rules.into_iter().zip(types).zip(variables))
         .map(|((rule, ty), registers)| Variable {
             name: rule.name.text.clone(),
@@ -39,6 +42,7 @@ pub(super) fn compile(instance: &Instance, evaluator: &mut Evaluator) -> Evaluat
         width,
         strategies: instance.strategies.iter().map(|(strategy, _)| *strategy).collect(),
         strategy_names: instance.strategies.iter().map(name_of).collect(),
+        setup_flag: has_setup.then_some(width - 1),
         has_only_one_move: matches!(&book.moves[..], [only] if only.binders.is_empty() && only.condition.is_none()),
         aim: instance.aim,
         site: book.name.span,

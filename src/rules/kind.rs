@@ -62,6 +62,13 @@ static SETTINGS: &[Setting] = &[
         example: r#""random""#,
         read: |game, _| Ok(written(game).strategies.clone()),
     },
+    Setting {
+        name: "setup",
+        default: Some("true"),
+        summary: "With `false`, the game's `setup` is left out, and play begins with the starting values.",
+        example: "false",
+        read: |game, _| Ok(written(game).runs_setup.into()),
+    },
 ];
 
 pub(super) struct WrittenGame {
@@ -71,11 +78,18 @@ pub(super) struct WrittenGame {
     /// The parameters and the starting values, as they read back.
     values: List,
     strategies: Value,
+    runs_setup: bool,
+    /// Whether it has a `setup`, and no parameter or variable of that name.
+    shows_setup: bool,
     /// What `final` gives, by precision.
     pub finals: [Memo<Value>; 2],
 }
 
 impl Game for WrittenGame {
+    fn uses(&self, setting: &str) -> bool {
+        setting != "setup" || self.shows_setup
+    }
+
     fn own_values(&self) -> Option<&List> {
         Some(&self.values)
     }
@@ -153,11 +167,13 @@ fn build(
         |program: &Arc<Program>| program.accepts(&starting_values),
         || compile(&instance, evaluator).map(Arc::new),
     )?;
-    let as_declared = parent.filter(|_| !replaced.is_empty()).map(|parent| {
+    let runs_setup = settings.get("setup").map_or(Ok(true), |setting| setting.truth())?;
+    let as_declared = parent.filter(|_| !replaced.is_empty() || !runs_setup).map(|parent| {
         let rules = &written(parent).rules;
         rules.declared.as_ref().unwrap_or(rules).clone()
     });
-    let rules = Arc::new(CompiledGame::new(program.clone(), &starting_values, seats.first, as_declared));
+    let rules =
+        Arc::new(CompiledGame::new(program.clone(), &starting_values, seats.first, runs_setup, as_declared));
     let chooser = Chooser::new(rules.clone(), solution);
     let solver = Arc::new(chooser.clone());
     let game = WrittenGame {
@@ -166,6 +182,8 @@ fn build(
         program,
         values: List::new(values)?,
         strategies: strategy_names,
+        runs_setup,
+        shows_setup: !book.setups.is_empty() && book.variables.iter().all(|rule| rule.name.text != "setup"),
         finals: Default::default(),
     };
     Ok(InTurns::build(seats, solver, game, parent))

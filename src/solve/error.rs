@@ -48,6 +48,8 @@ pub(crate) enum Limit {
     States,
     /// On the outcomes of one action.
     Outcomes,
+    /// On the rolls of one action, which a loop makes.
+    Rolls,
     /// On the results of one roll of several dice.
     Hands,
     /// On the totals that can be listed.

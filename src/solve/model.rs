@@ -30,7 +30,18 @@ pub(crate) trait Model {
     /// Takes `action`, with as many rolls as it needs. If it halts, `state` is as it was.
     fn step(&self, state: &mut [i64], action: Action, sampler: &mut dyn Sampler) -> Result<Next, Halt>;
 
-    /// Whether any state could have another action than 0.
+    /// If play may begin with a setup: the number of a state that is 1 before it, and 0 ever after. The setup is the
+    /// one action of such a state. It counts no turn, even if it ends the game, and else gives `Next::SameTurn`.
+    fn setup_flag(&self) -> Option<usize> {
+        None
+    }
+
+    #[inline]
+    fn is_before_setup(&self, state: &[i64]) -> bool {
+        self.setup_flag().is_some_and(|flag| state[flag] != 0)
+    }
+
+    /// Whether any state after the setup could have another action than 0.
     fn has_choices(&self) -> bool {
         false
     }
@@ -85,6 +96,11 @@ pub(crate) trait Sampler {
 
     /// Picks evenly from 0 to `count` - 1, which is no roll.
     fn pick(&mut self, count: usize) -> Result<usize, Halt>;
+
+    /// Hears of each lap of a loop that may have no end, and can stop it.
+    fn lap(&mut self) -> Result<(), Halt> {
+        Ok(())
+    }
 }
 
 #[derive(Clone, Copy)]

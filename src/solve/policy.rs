@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 use super::decision::Solution;
 use super::{Action, Actions, Error, Halt, MOVER, Model, Sampler, Strategy};
 
-type Solve<'a> = dyn Fn() -> Result<Arc<Solution>, Error> + Sync + 'a;
+type Solve<'a> = dyn Fn(&[i64]) -> Result<Arc<Solution>, Error> + Sync + 'a;
 
 /// All threads of a simulation share one. The default knows no best play.
 #[derive(Default)]
@@ -15,8 +15,8 @@ pub(crate) struct Policy<'a> {
 }
 
 impl<'a> Policy<'a> {
-    /// `solve` is called when a `Best` player first has a choice, so that a game too large to solve can be
-    /// played up to there.
+    /// `solve` is called with the state in which a `Best` player first has a choice, so that a game too large to
+    /// solve can be played up to there.
     pub fn new(solve: &'a Solve<'a>) -> Self {
         Self { solve: Some(solve), solution: OnceLock::new() }
     }
@@ -29,16 +29,30 @@ impl<'a> Policy<'a> {
         state: &[i64],
         sampler: &mut impl Sampler,
     ) -> Result<Option<Action>, Halt> {
-        if !model.has_choices() {
+        if !model.has_choices() && !model.is_before_setup(state) {
             return Ok(Some(0));
         }
         let mut enabled = Actions::new();
         model.actions(state, &mut enabled)?;
-        let index = match (enabled.len(), model.strategies()[state[MOVER] as usize]) {
-            (1, _) => Some(0),
-            (count, Strategy::Random) => Some(sampler.pick(count)?),
-            (_, Strategy::Own) => Some(model.own_choice(state, &enabled)?),
-            (_, Strategy::Best) => self.best_choice(model, state)?,
+        self.choose_among(&enabled, model, state, sampler)
+    }
+
+    /// The same for a caller that has listed the `enabled` actions.
+    #[inline]
+    pub fn choose_among(
+        &self,
+        enabled: &[Action],
+        model: &(impl Model + ?Sized),
+        state: &[i64],
+        sampler: &mut impl Sampler,
+    ) -> Result<Option<Action>, Halt> {
+        if let [only] = enabled {
+            return Ok(Some(*only));
+        }
+        let index = match model.strategies()[state[MOVER] as usize] {
+            Strategy::Random => Some(sampler.pick(enabled.len())?),
+            Strategy::Own => Some(model.own_choice(state, enabled)?),
+            Strategy::Best => self.best_choice(model, state)?,
         };
         Ok(index.map(|index| enabled[index]))
     }
@@ -50,7 +64,7 @@ impl<'a> Policy<'a> {
         state: &[i64],
     ) -> Result<Option<usize>, Error> {
         let Some(solve) = self.solve else { return Ok(None) };
-        let solution = self.solution.get_or_init(solve).as_ref().map_err(Error::clone)?;
+        let solution = self.solution.get_or_init(|| solve(state)).as_ref().map_err(Error::clone)?;
         Ok(Some(solution.choice_in(model, state)))
     }
 }

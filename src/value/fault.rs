@@ -38,6 +38,8 @@ pub(crate) enum FaultKind {
     Stuck,
     /// A strategy does not say what to play.
     NoMove,
+    /// An `expect` in a rule does not hold.
+    Expect,
     Stopped(Stop),
 }
 

@@ -76,6 +76,14 @@ impl Evaluator<'_> {
             }
             seen.push(name);
             match (settings.kind.settings().find(|setting| setting.name == name.text), &mut settings.book) {
+                (_, Some(book)) if book.rules.variables.iter().any(|rule| rule.name.text == name.text) => {
+                    book.replaced.retain(|replaced| replaced.name.text != name.text);
+                    book.replaced.push(Replacement {
+                        name: name.clone(),
+                        value: self.evaluate(expr)?,
+                        span: expr.span,
+                    });
+                }
                 (Some(setting), _) => {
                     settings.given.retain(|given| given.name != setting.name);
                     settings.given.push(Arc::new(Given::new(
@@ -84,14 +92,6 @@ impl Evaluator<'_> {
                         expr,
                         self.evaluate(expr)?,
                     )));
-                }
-                (None, Some(book)) if book.rules.variables.iter().any(|rule| rule.name.text == name.text) => {
-                    book.replaced.retain(|replaced| replaced.name.text != name.text);
-                    book.replaced.push(Replacement {
-                        name: name.clone(),
-                        value: self.evaluate(expr)?,
-                        span: expr.span,
-                    });
                 }
                 (None, book) => {
                     return Err(settings

@@ -206,6 +206,8 @@ impl Declared {
             ("parameters", with_role(Role::Param)),
             ("shared variables", with_role(Role::Shared)),
             ("variables for each player", with_role(Role::Each)),
+            ("lets", rules.lets.iter().map(|rule| rule.name.text.to_string()).collect()),
+            ("procedures", rules.procedures.iter().map(|rule| rule.name.text.to_string()).collect()),
             ("moves", rules.moves.iter().map(|rule| rule.name.text.to_string()).collect()),
         ]
     }

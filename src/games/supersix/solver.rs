@@ -63,8 +63,8 @@ impl Choices for Boxed {
         Ok(false)
     }
 
-    fn advised_position(&self, _: &dyn Model) -> Option<Vec<i64>> {
-        Some(self.mid_turn())
+    fn advised_position(&self, _: &dyn Model, _: &Budget) -> Result<Option<Vec<i64>>, Error> {
+        Ok(Some(self.mid_turn()))
     }
 
     fn position_fields(&self) -> Vec<ArcStr> {

@@ -18,7 +18,9 @@ use crate::value::{Fault, List, Record, Value};
 pub(super) fn advice(call: &Call) -> Result<Value, Failure> {
     let ((game, chooser), budget) = (receiver(call)?, call.arguments.budget);
     let table = chooser.run(game.precision, budget, |model, best_play, name_of| {
-        let Some(position) = chooser.rules.advised_position(model) else { return Ok(List::new(vec![])?) };
+        let Some(position) = chooser.rules.advised_position(model, budget)? else {
+            return Ok(List::new(vec![])?);
+        };
         let mut legal = Actions::new();
         model.actions(&position, &mut legal)?;
         if legal.len() == 1 && chooser.rules.is_without_choices(model, budget)? {

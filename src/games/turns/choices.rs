@@ -32,8 +32,8 @@ pub(crate) trait Choices: Send + Sync {
     /// Whether nobody ever has a choice after all, in any position.
     fn is_without_choices(&self, model: &dyn Model, budget: &Budget) -> Result<bool, Error>;
 
-    /// The position that `advice` is for, unless the game is over at the start.
-    fn advised_position(&self, model: &dyn Model) -> Option<Vec<i64>>;
+    /// The position that `advice` is for, unless the game is over before its first turn.
+    fn advised_position(&self, model: &dyn Model, budget: &Budget) -> Result<Option<Vec<i64>>, Error>;
 
     /// The fields that describe a position in `policy`.
     fn position_fields(&self) -> Vec<ArcStr>;
@@ -79,7 +79,7 @@ impl Chooser {
 
     /// Lets `work` have a policy that solves the game if it must.
     fn with_policy<T>(&self, precision: Precision, budget: &Budget, work: impl FnOnce(&Policy) -> T) -> T {
-        let solve = || {
+        let solve = |_: &[i64]| {
             let solution =
                 self.run(precision, budget, |model, best_play, _| best_play.solution(model, budget));
             Ok(solution.map_err(suggest_fixed_strategies)?)
@@ -122,12 +122,20 @@ impl Solver for Chooser {
         budget: &Budget,
         watch: &mut Watch,
     ) -> Result<Result<Played, Unplayable>, Fault> {
-        let mut play = |policy: &Policy| {
-            self.run(Precision::Floating, budget, |model, _, name_of| {
-                replay::play(model, policy, setup, budget, &mut |step| watch(step, name_of))
-            })
+        let solve = |position: &[i64]| {
+            let solution = self.run(Precision::Floating, budget, |model, best_play, _| {
+                // Given moves may lead where the strategies never would.
+                match setup.moves {
+                    Some(moves) if !moves.is_empty() => best_play.solution_with(position, model, budget),
+                    _ => best_play.solution(model, budget),
+                }
+            });
+            Ok(solution.map_err(suggest_fixed_strategies)?)
         };
-        if may_solve { self.with_policy(Precision::Floating, budget, play) } else { play(&Policy::default()) }
+        let policy = if may_solve { Policy::new(&solve) } else { Policy::default() };
+        self.run(Precision::Floating, budget, |model, _, name_of| {
+            replay::play(model, name_of, &policy, setup, budget, &mut |step| watch(step, name_of))
+        })
     }
 
     fn chooser(&self) -> Result<&Chooser, &'static str> {

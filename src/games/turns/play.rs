@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::final_distribution::UNFINISHED;
 use super::picture;
-use super::replay::{MoveNames, PlaySetup, Played, Step, Unplayable};
+use super::replay::{MoveNames, PlaySetup, Played, Step, Unplayable, Watch};
 use super::sheet::ScoreSheet;
 use crate::budget::Budget;
 use crate::diagnostic::{Code, Diagnostic, Result};
@@ -58,6 +58,13 @@ pub(crate) static QUERIES: Group = Group {
             run: Run::Pure(|a| Ok(a.receiver::<Play>().played.dice.clone().into())),
         },
         Builtin {
+            name: "moves",
+            parameters: &[],
+            summary: r#"The name of each move of a `game`, or each choice between `"roll"` and `"stop"` in boxed Super Six."#,
+            example: r#"evening.with(rules: "boxed").play(seed: 7).moves"#,
+            run: Run::Pure(|a| Ok(a.receiver::<Play>().moves(a.budget)?.clone().into())),
+        },
+        Builtin {
             name: "seed",
             parameters: &[],
             summary: "Its seed.",
@@ -81,8 +88,10 @@ pub(crate) struct Play {
     limit: u64,
     /// The dice, unless they came from the seed.
     given: Option<List>,
-    /// Made by playing again, since most plays are never asked for it.
+    given_moves: Option<List>,
+    /// These are made by playing again, since most plays are never asked for them.
     log: Memo<Log>,
+    moves: Memo<List>,
 }
 
 struct Log {
@@ -141,7 +150,12 @@ impl Play {
 
     /// What plays it again.
     pub fn setup(&self) -> PlaySetup<'_> {
-        PlaySetup { seed: self.seed, dice: self.given.as_ref(), limit: self.limit }
+        PlaySetup {
+            seed: self.seed,
+            dice: self.given.as_ref(),
+            moves: self.given_moves.as_ref(),
+            limit: self.limit,
+        }
     }
 
     fn winner(&self) -> Value {
@@ -166,16 +180,34 @@ impl Play {
                 }
                 Ok(())
             };
-            // It has been played before, so its dice fit.
-            let _ = game.solver.play(&self.setup(), true, budget, &mut watch)?;
+            self.play_again(budget, &mut watch)?;
             Ok(Log { rows: List::new(rows)?, rowless })
         })
     }
 
+    fn moves(&self, budget: &Budget) -> Result<&List, Fault> {
+        self.moves.get_or_try(|| {
+            let mut names = vec![];
+            self.play_again(budget, &mut |step, name_of| match step.chosen.filter(|_| step.turn > 0) {
+                Some(chosen) => List::push(&mut names, name_of(chosen, step.before)?, budget),
+                None => Ok(()),
+            })?;
+            List::new(names)
+        })
+    }
+
+    /// It has been played before, so its dice and its moves fit.
+    fn play_again(&self, budget: &Budget, watch: &mut Watch) -> Result<(), Fault> {
+        self.game().in_turns().solver.play(&self.setup(), true, budget, watch).map(drop)
+    }
+
     /// `this` is this play as a value.
     fn sheet(&self, this: &Value, budget: &Budget) -> Result<ScoreSheet, Fault> {
-        let queries =
-            self.queries().iter().flat_map(|group| group.entries).filter(|query| query.name != "log");
+        let queries = self
+            .queries()
+            .iter()
+            .flat_map(|group| group.entries)
+            .filter(|query| !matches!(query.name, "log" | "moves"));
         let ask = |query: &Builtin| {
             let answer =
                 query.apply(&Arguments { function: query.name, values: &[Some(this.clone())], budget })?;
@@ -221,9 +253,10 @@ fn try_to_play(call: &Call, may_solve: bool) -> Result<Option<Value>, Failure> {
     let arguments = &call.arguments;
     let (seed, limit) = (seed(call, 1)?, limit(call, 2)?);
     let dice = arguments.optional(3).map(|_| arguments.list(3)).transpose()?;
+    let moves = given_moves(arguments, 4)?;
     let solver = &arguments.receiver::<Declared>().in_turns().solver;
     let played = match solver.play(
-        &PlaySetup { seed, dice, limit },
+        &PlaySetup { seed, dice, moves, limit },
         may_solve,
         arguments.budget,
         &mut |_, _| Ok(()),
@@ -232,7 +265,23 @@ fn try_to_play(call: &Call, may_solve: bool) -> Result<Option<Value>, Failure> {
         played => played.map_err(|error| explain(error, call))?,
     };
     let (game, given) = (arguments.value(0).clone(), dice.cloned());
-    Ok(Some(Value::queryable(Play { game, played, seed, limit, given, log: Memo::default() })))
+    let (given_moves, log, moves) = (moves.cloned(), Memo::default(), Memo::default());
+    Ok(Some(Value::queryable(Play { game, played, seed, limit, given, given_moves, log, moves })))
+}
+
+/// The argument at `index` as the names of moves.
+fn given_moves<'a>(arguments: &'a Arguments, index: usize) -> Result<Option<&'a List>, Fault> {
+    let Some(moves) = arguments.optional(index).map(|_| arguments.list(index)).transpose()? else {
+        return Ok(None);
+    };
+    match moves.iter().find(|name| name.as_text().is_none()) {
+        None => Ok(Some(moves)),
+        Some(other) => Err(Fault::wrong_type(
+            format!("a move is named by a text, not by {}", other.kind()),
+            "write each as a play's `log` does, as in `moves: [\"take(2)\"]`",
+        )
+        .of_operand(index)),
+    }
 }
 
 /// The argument at `index` as a seed, or else the seed of the run.
@@ -262,9 +311,11 @@ pub(super) fn limit(call: &Call, index: usize) -> Result<u64, Fault> {
 }
 
 fn explain(error: Unplayable, call: &Call) -> Failure {
-    let given = call.arguments.optional(3).and_then(Value::as_items);
+    let argument =
+        if matches!(error, Unplayable::IllegalMove { .. } | Unplayable::ExtraMoves { .. }) { 4 } else { 3 };
+    let given = call.arguments.optional(argument).and_then(Value::as_items);
     let place = |first: usize, last: usize| -> Span {
-        match call.exprs[3] {
+        match call.exprs[argument] {
             Some(expr) => match &expr.kind {
                 ExprKind::List(items) => items[first].span.to(items[last].span),
                 _ => expr.span,
@@ -300,6 +351,32 @@ fn explain(error: Unplayable, call: &Call) -> Failure {
                 .with_help(format!("keep only the first {used}, or look for a slip in them"))
                 .into()
         }
-        _ => unreachable!("only given dice can be wrong, and the policy knows best play"),
+        (Unplayable::IllegalMove { index, seat, legal }, Some(given)) => {
+            let player = words::excerpt(&call.arguments.receiver::<Declared>().in_turns().seats.names[seat]);
+            let legal: Vec<String> = legal.iter().map(|name| name.cut_to(60)).collect();
+            Diagnostic::new(
+                Code::PlayIllegalMove,
+                format!("{player} cannot play {} here", given.at(index).brief()),
+            )
+            .label(place(index, index), format!("move {}", index + 1))
+            .with_help(format!("what is legal here is {}", words::series(legal.into_iter(), "or")))
+            .into()
+        }
+        (Unplayable::ExtraMoves { used }, Some(given)) => {
+            let message = format!(
+                "the game is over after {}, but the moves go on to {}",
+                words::count(used, "move"),
+                given.len()
+            );
+            let help = match call.arguments.receiver::<Declared>().in_turns().solver.chooser() {
+                Ok(_) => format!("keep only the first {used}, or look for a slip in them or in the dice"),
+                Err(_) => "nobody has a choice in this game, so leave the moves out".into(),
+            };
+            Diagnostic::new(Code::PlayExtraMoves, message)
+                .label(place(used, given.len() - 1), "left over")
+                .with_help(help)
+                .into()
+        }
+        _ => unreachable!("only given dice and moves can be wrong, and the policy knows best play"),
     }
 }

@@ -1,15 +1,19 @@
-//! Plays one game, with dice that are drawn or given.
+//! Plays one game, with dice that are drawn or given, and moves that are chosen or given.
 
 use crate::budget::Budget;
 use crate::solve::builder::trace::Rolled;
 use crate::solve::random::Stream;
-use crate::solve::{Action, Die, Ending, Error, Halt, Model, Multinomial, Next, Policy, Sampler};
+use crate::solve::{
+    Action, Actions, Die, Ending, Error, Halt, MOVER, Model, Multinomial, Next, Policy, Sampler,
+};
 use crate::value::{Fault, Finite, List, Total, Value};
 
 pub(crate) struct PlaySetup<'a> {
     pub seed: u64,
     /// Results to use in place of those of the seed.
     pub dice: Option<&'a List>,
+    /// Texts that name the first moves, in place of those of the strategies.
+    pub moves: Option<&'a List>,
     /// The most rolls that may be made, and the most named moves.
     pub limit: u64,
 }
@@ -31,9 +35,9 @@ pub(crate) struct Step<'a> {
     pub before: &'a [i64],
     pub after: &'a [i64],
     pub rolled: &'a [Value],
-    /// If the game names its moves.
+    /// If it has a name: the setup, a move of a game that counts its moves, or any choice.
     pub chosen: Option<Action>,
-    /// From 1.
+    /// From 1, and 0 for the setup.
     pub turn: usize,
 }
 
@@ -49,6 +53,10 @@ pub(crate) enum Unplayable {
     ImpossibleRoll { index: usize, dice: String, faces: Option<List> },
     /// The game ended after `used` of the given dice.
     ExtraDice { used: usize },
+    /// The given move at `index` is none of those that are `legal` for the player in `seat`.
+    IllegalMove { index: usize, seat: usize, legal: Vec<Value> },
+    /// The game ended after `used` of the given moves.
+    ExtraMoves { used: usize },
     /// A player who plays best has a choice, and the policy knows no best play.
     NeedsBestPlay,
 }
@@ -78,6 +86,7 @@ pub(crate) fn describe(die: Die, rolled: Rolled) -> Value {
 /// Plays until the game ends or needs a roll that it cannot have, showing each move to `watch`.
 pub(crate) fn play(
     model: &dyn Model,
+    name_of: &MoveNames,
     policy: &Policy,
     setup: &PlaySetup,
     budget: &Budget,
@@ -86,14 +95,35 @@ pub(crate) fn play(
     let (mut position, mut ending) = model.start();
     let mut after = position.clone();
     let mut sampler = PlaySampler::new(setup, budget);
-    let (mut turns, mut last) = (0, Next::NewTurn);
+    let (mut turns, mut last, mut listed, mut legal) = (0, Next::NewTurn, 0, Actions::new());
+    let given_moves = setup.moves.map_or(0, List::len);
     while ending.is_none() {
         let rolls = sampler.rolled.len();
-        let Some(action) = policy.choose(model, &position, &mut sampler).map_err(Halt::into_error)? else {
-            return Ok(Err(Unplayable::NeedsBestPlay));
+        legal.clear();
+        model.actions(&position, &mut legal)?;
+        let counts = model.counts_towards_limit(legal[0]);
+        let is_listed = counts || legal.len() > 1;
+        let action = match setup.moves.filter(|_| is_listed && listed < given_moves) {
+            Some(moves) => {
+                match find_move(&moves.at(listed), &legal, |action| name_of(action, &position), budget)? {
+                    Ok(action) => action,
+                    Err(legal) => {
+                        return Ok(Err(Unplayable::IllegalMove {
+                            index: listed,
+                            seat: position[MOVER] as usize,
+                            legal,
+                        }));
+                    }
+                }
+            }
+            None => {
+                match policy.choose_among(&legal, model, &position, &mut sampler).map_err(Halt::into_error)? {
+                    Some(action) => action,
+                    None => return Ok(Err(Unplayable::NeedsBestPlay)),
+                }
+            }
         };
-        let chosen = model.counts_towards_limit(action).then_some(action);
-        let counted = chosen.map_or(Ok(()), |_| sampler.count_move());
+        let counted = if counts { sampler.count_move() } else { Ok(()) };
         let next = match (
             counted.and_then(|()| model.step(&mut after, action, &mut sampler)),
             sampler.impossible.take(),
@@ -106,19 +136,24 @@ pub(crate) fn play(
                 break;
             }
         };
-        turns += usize::from(last == Next::NewTurn);
+        let is_setup = model.is_before_setup(&position);
+        turns += usize::from(last == Next::NewTurn && !is_setup);
+        listed += usize::from(is_listed);
         watch(Step {
             before: &position,
             after: &after,
             rolled: &sampler.rolled[rolls..],
-            chosen,
+            chosen: (is_listed || is_setup).then_some(action),
             turn: turns,
         })?;
         position.copy_from_slice(&after);
-        last = next;
+        last = if is_setup { Next::NewTurn } else { next };
         if let Next::Over(result) = next {
             ending = Some(result);
         }
+    }
+    if ending.is_some() && given_moves > listed {
+        return Ok(Err(Unplayable::ExtraMoves { used: listed }));
     }
     if ending.is_some() && setup.dice.is_some_and(|dice| dice.len() > sampler.rolled.len()) {
         return Ok(Err(Unplayable::ExtraDice { used: sampler.rolled.len() }));
@@ -131,6 +166,25 @@ pub(crate) fn play(
         at_limit: sampler.at_limit,
         drew: sampler.drew,
     }))
+}
+
+/// The first of the `legal` moves that is called `wanted`, or else the names of them all.
+fn find_move(
+    wanted: &Value,
+    legal: &[Action],
+    name_of: impl Fn(Action) -> Result<Value, Error>,
+    budget: &Budget,
+) -> Result<Result<Action, Vec<Value>>, Error> {
+    let mut names = vec![];
+    for action in legal {
+        budget.check_at(names.len())?;
+        let name = name_of(*action)?;
+        if name.as_text() == wanted.as_text() {
+            return Ok(Ok(*action));
+        }
+        names.push(name);
+    }
+    Ok(Err(names))
 }
 
 /// Draws the dice of a play from its seed, or takes those that are given.
@@ -250,6 +304,6 @@ pub(crate) fn play_without_choices(
     budget: &Budget,
     watch: &mut Watch,
 ) -> Result<Result<Played, Unplayable>, Fault> {
-    let mut watch = |step: Step| watch(step, &|_, _| Ok(Value::text("roll")));
-    Ok(play(model, &Policy::default(), setup, budget, &mut watch)?)
+    let name_of: &MoveNames = &|_, _| Ok(Value::text("roll"));
+    Ok(play(model, name_of, &Policy::default(), setup, budget, &mut |step| watch(step, name_of))?)
 }

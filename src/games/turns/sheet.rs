@@ -10,7 +10,7 @@ use crate::value::{Fault, List, Record, Value};
 
 pub(crate) struct ScoreSheet {
     pub players: Vec<ArcStr>,
-    /// The answer to each of the play's queries, its `log` aside.
+    /// The answer to each of the play's queries, its `log` and `moves` aside.
     pub facts: Vec<(&'static str, Value)>,
     pub log: List,
     /// For each move that has no row in the log, how many rows came before it.

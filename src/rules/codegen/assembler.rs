@@ -142,8 +142,10 @@ impl Assembler {
         if self.reachable {
             self.code.ops.push(op);
             self.code.sites.push(self.site);
-            self.reachable =
-                !matches!(op, Op::Jump { .. } | Op::Repeat { .. } | Op::Leave { .. } | Op::Fail { .. });
+            self.reachable = !matches!(
+                op,
+                Op::Jump { .. } | Op::Repeat { .. } | Op::Lap { .. } | Op::Leave { .. } | Op::Fail { .. }
+            );
         }
     }
 

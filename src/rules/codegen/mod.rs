@@ -50,14 +50,14 @@ pub(super) fn generate(variables: &[Type], seats: &[SeatRules], budget: &Budget)
     let choice = (Root::Choice, Operand::Scalar(ScalarType::Whole, Program::arguments(width)));
     let storage = (0..).map(Root::Variable).zip(variables.iter().cloned()).chain([choice]).collect();
     let mut generator = Generator { asm, budget, storage, next_turn: 0, reductions: vec![] };
-    let routines = |(seat, rules)| generator.routines(rules, (seat + 1) % seats.len());
+    let routines = |(seat, rules)| generator.routines(rules, seat, (seat + 1) % seats.len());
     let routines = seats.iter().enumerate().map(routines).collect::<Result<_, _>>();
     let seats = routines.map_err(|fault| fault.at(generator.asm.site))?;
     Ok(Generated { code: generator.asm.finish(), seats, variables, width })
 }
 
 impl Generator<'_> {
-    fn routines(&mut self, rules: &SeatRules, next_seat: usize) -> Result<Routines, Fault> {
+    fn routines(&mut self, rules: &SeatRules, seat: usize, next_seat: usize) -> Result<Routines, Fault> {
         self.storage.retain(|root, _| matches!(root, Root::Variable(_) | Root::Choice));
         let mut routines = Routines { legal: self.routine(&rules.legal, 0)?, ..Routines::default() };
         for (make, name) in rules.make.iter().zip(&rules.name) {
@@ -68,6 +68,7 @@ impl Generator<'_> {
             self.asm.emit(Op::Leave { with: self.next_turn });
             routines.name.push(self.routine([name], 0)?);
         }
+        routines.setup = rules.setup.as_ref().map(|setup| self.routine([setup], seat as i64)).transpose()?;
         if let Some(condition) = &rules.skip {
             routines.skip = Some(self.asm.begin_routine());
             let mut skipped = PatchList::default();
@@ -180,6 +181,14 @@ impl Generator<'_> {
                 self.asm.site = *span;
                 self.asm.calculate(count, Calculation::Add, count, one);
                 self.asm.emit(Op::Repeat { target: top });
+                self.asm.patch(end);
+            }
+            InstructionKind::While(condition, body) => {
+                let (top, mut end) = (self.asm.target(), PatchList::default());
+                self.branch(condition, false, &mut end)?;
+                self.region(body)?;
+                self.asm.site = *span;
+                self.asm.emit(Op::Lap { target: top });
                 self.asm.patch(end);
             }
             InstructionKind::Yield(item) => {

@@ -43,6 +43,8 @@ pub(crate) struct SeatRules {
     pub make: Vec<Region>,
     /// For each `move` declaration, the code that returns the name of the chosen move.
     pub name: Vec<Region>,
+    /// The body of `setup`, for when this seat is the first.
+    pub setup: Option<Region>,
     pub skip: Option<Condition>,
     pub stuck: Option<Region>,
     /// Each with whether this seat plays it. The first seat has them all, so that all are checked.
@@ -83,6 +85,8 @@ pub(crate) enum InstructionKind {
     If(Vec<(Condition, Region)>),
     /// Runs `body` with the temporary `counter` at 0, 1, and so on, while it is less than `times`.
     Loop { counter: usize, times: Atom, body: Region },
+    /// Runs the region for as long as the condition holds.
+    While(Box<Condition>, Region),
     /// Gives an item to the innermost `Rvalue::Reduce`.
     Yield(Atom),
     /// Lists the move with this number as legal.

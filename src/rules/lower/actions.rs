@@ -14,9 +14,9 @@ use crate::resolve::DefinitionKind;
 use crate::rules::ir::{Atom, InstructionKind, Lvalue, Root, Rvalue, Type, Winners};
 use crate::span::Span;
 use crate::syntax::tree::{
-    Act, Assignment, Binder, EndingRule, Expr, ExprKind, Name, Role, Suffix, SuffixKind, When, Who,
+    Act, Assignment, Binder, EndingRule, Expr, ExprKind, Name, Operator, Role, Suffix, SuffixKind, When, Who,
 };
-use crate::value::{Fault, List, Value, compare, operators};
+use crate::value::{Fault, FaultKind, List, Value, compare, operators};
 
 /// The left side of an assignment.
 struct Assignee {
@@ -50,7 +50,7 @@ impl Lowering<'_> {
     }
 
     /// The declarations of the locals that `acts` assign.
-    fn assigned_in(&self, acts: &[Act]) -> Vec<Span> {
+    pub(super) fn assigned_in(&self, acts: &[Act]) -> Vec<Span> {
         let in_act = |act: &Act| match act {
             Act::Assign(assignment) => {
                 let definition = self.definition(split_target(&assignment.target).0.span);
@@ -64,13 +64,13 @@ impl Lowering<'_> {
                 .chain([otherwise])
                 .flat_map(|it| self.assigned_in(it))
                 .collect(),
-            Act::For(_, body) => self.assigned_in(body),
+            Act::For(_, body) | Act::While(_, body) => self.assigned_in(body),
             _ => vec![],
         };
         with_stack(|| acts.iter().flat_map(in_act).collect())
     }
 
-    fn block(&mut self, acts: &[Act]) -> Evaluated<()> {
+    pub(super) fn block(&mut self, acts: &[Act]) -> Evaluated<()> {
         with_stack(|| {
             acts.iter().try_for_each(|act| if self.code.is_reachable() { self.act(act) } else { Ok(()) })
         })
@@ -92,8 +92,16 @@ impl Lowering<'_> {
                 self.code.choose(arms);
             }
             Act::For(binder, body) => self.scoped(|this| this.repeat(binder, body))?,
-            Act::While(expr, _) | Act::Expect(expr) => return Err(unassignable(expr.span).into()),
-            Act::Call(call) => self.scoped(|this| this.value(call).map(drop))?,
+            Act::While(condition, body) => self.repeat_while(condition, body)?,
+            Act::Expect(condition) => self.scoped(|this| this.expect(condition))?,
+            Act::Call(call) => self.scoped(|this| this.run(call))?,
+            Act::Again(span) | Act::Pass(Expr { span, .. }) if self.in_setup => {
+                let word = if matches!(act, Act::Again(_)) { "again" } else { "pass" };
+                let error =
+                    Diagnostic::new(Code::SetupInvalid, format!("`setup` is no turn, so it has no `{word}`"));
+                let help = "take it out; the first turn goes to the player in the setting `first`, and `skip if` can pass it on";
+                return Err(error.label(*span, "only a move can say who is next").with_help(help).into());
+            }
             Act::Again(_) => self.code.emit(InstructionKind::Again),
             Act::Pass(seat) => self.scoped(|this| {
                 let seat = this.seat_number(seat)?;
@@ -133,12 +141,54 @@ impl Lowering<'_> {
             this.scoped(|this| this.block(body))
         });
         if outcome.is_err() && self.dynamic_steps != outer {
-            // The error may not be one: a local from outside the loop may have another type from the second round on.
-            let changed =
-                self.assigned_in(body).into_iter().filter(|local| local.start < binder.name.span.start);
-            self.widened.extend(changed);
+            self.widen_outer_locals(body, binder.name.span);
         }
         outcome
+    }
+
+    fn repeat_while(&mut self, expr: &Expr, body: &[Act]) -> Evaluated<()> {
+        self.dynamic_steps += 1;
+        let condition = self.condition(expr, "`while`")?;
+        if !condition.can_be(true) {
+            return self.when(condition, |_| Ok(()));
+        }
+        let (lap, ()) =
+            self.nested(|this| this.block(body)).inspect_err(|_| self.widen_outer_locals(body, expr.span))?;
+        let can_end = condition.can_be(false);
+        self.code.open.push(InstructionKind::While(Box::new(condition), lap.region), expr.span);
+        self.code.open.reachable &= can_end;
+        Ok(())
+    }
+
+    /// An error in the `body` of the loop at `span` may not be one: a local from outside the loop may have another
+    /// type from the second round on.
+    fn widen_outer_locals(&mut self, body: &[Act], span: Span) {
+        let changed = self.assigned_in(body).into_iter().filter(|local| local.start < span.start);
+        self.widened.extend(changed);
+    }
+
+    /// A comparison that fails tells its two sides, which the position before the move does not show.
+    fn expect(&mut self, expr: &Expr) -> Evaluated<()> {
+        use Operator::{AtLeast, AtMost, Equal, Greater, In, Less, NotEqual};
+        let (holds, sides) = match &expr.kind {
+            ExprKind::Chain(chain)
+                if let [(operator @ (Equal | NotEqual | Less | AtMost | Greater | AtLeast | In), right)] =
+                    &*chain.links =>
+            {
+                let sides = self.values([&chain.first, right])?;
+                (self.compare(*operator, sides[0].clone(), sides[1].clone(), expr.span)?, sides)
+            }
+            _ => (self.condition(expr, "`expect`")?, vec![]),
+        };
+        let fail = |sides: &[Value], _: &Budget| {
+            let told = match sides {
+                [left, right] => format!(": its sides are {} and {}", left.cut_to(60), right.cut_to(60)),
+                _ => String::new(),
+            };
+            let fault = Fault::new(FaultKind::Expect, format!("this expectation does not hold{told}"));
+            Err(fault.with_help("mend the rule that leads here, or else the expectation"))
+        };
+        self.when(holds.negated(), |this| this.apply(expr.span, sides, fail).map(drop))
     }
 
     fn assign(&mut self, assignment: &Assignment) -> Evaluated<()> {

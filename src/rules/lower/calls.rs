@@ -36,6 +36,7 @@ impl Lowering<'_> {
             Meaning::Value(value) => {
                 Err(self.builtins.not_a_function(name, &value.sample().unwrap_or(0i64.into())).into())
             }
+            Meaning::Let => unreachable!("a `let` is written out before it is taken for a call"),
             Meaning::Function(closure) => self.inline(closure, name, arguments, span),
             Meaning::Builtin(builtin) => {
                 self.builtin(builtin, name, None, arguments, span).map_error(|error| {

@@ -34,6 +34,10 @@ impl Lowering<'_> {
     }
 
     fn condition_by_kind(&mut self, expr: &Expr, role: &'static str) -> Evaluated<Condition> {
+        if let Some(used) = self.as_let(expr)? {
+            self.at(expr.span, |code| code.count_expression())?;
+            return self.inline_let(&used, |this, value| this.condition(value, role));
+        }
         let value = match &expr.kind {
             ExprKind::Prefix(prefix) if prefix.operator == PrefixOperator::Not => {
                 let operand = self.condition(&prefix.operand, "`not`")?;

@@ -12,7 +12,7 @@ use crate::eval::scope::{Binding, Closure};
 use crate::limits::with_stack;
 use crate::number::{Arithmetic, Number};
 use crate::resolve::{Definition, DefinitionKind, Resolution, RuleWord};
-use crate::rules::ir::{Atom, Calculation, InstructionKind, Type};
+use crate::rules::ir::{Atom, Calculation, Condition, InstructionKind, Type};
 use crate::span::Span;
 use crate::syntax::tree::{Conditional, Expr, ExprKind, Operator, OperatorChain, Power, PrefixOperator};
 use crate::value::{Dice, Record, Value, operators};
@@ -27,6 +27,8 @@ pub(super) enum Meaning {
     Builtin(&'static Builtin),
     /// A word of the rules that is no value by itself.
     Word(RuleWord),
+    /// A `let` of the game, which has a value only where it is used.
+    Let,
 }
 
 impl Lowering<'_> {
@@ -51,6 +53,7 @@ impl Lowering<'_> {
             DefinitionKind::Word(word) => {
                 self.word_value(word, self.seat).map_or(Meaning::Word(word), Meaning::Value)
             }
+            DefinitionKind::Let(_) => Meaning::Let,
             DefinitionKind::Builtin => {
                 Meaning::Builtin(self.builtins.function(name).expect("it was found in this table"))
             }
@@ -73,6 +76,9 @@ impl Lowering<'_> {
 
     fn value_by_kind(&mut self, expr: &Expr) -> Evaluated<Atom> {
         let span = expr.span;
+        if let Some(used) = self.as_let(expr)? {
+            return self.inline_let(&used, Self::value);
+        }
         match &expr.kind {
             ExprKind::Integer(whole) => Ok((*whole).into()),
             ExprKind::Decimal(decimal) => self
@@ -86,7 +92,9 @@ impl Lowering<'_> {
                 Meaning::Builtin(Builtin { run: Run::Constant(constant), .. }) => {
                     Ok(Atom::Constant(constant()))
                 }
-                Meaning::Function(_) | Meaning::Builtin(_) => Err(not_a_value(name, span).into()),
+                Meaning::Function(_) | Meaning::Builtin(_) | Meaning::Let => {
+                    Err(not_a_value(name, span).into())
+                }
                 Meaning::Word(_) => Err(self.lone_word(name, span).into()),
             },
             ExprKind::Call(call) => self.call(&call.name, &call.arguments, span),
@@ -179,26 +187,31 @@ impl Lowering<'_> {
         Ok(raised.expect("a power has a base"))
     }
 
-    /// Its type is that of its branches if they agree, and else `Any`.
     fn conditional(&mut self, choice: &Conditional) -> Evaluated<Atom> {
         let branches = choice.branches.iter().map(|(condition, value)| (condition, value));
         let mut values = vec![];
-        let mut arms = self.arms(branches, &choice.otherwise, |this, expr| {
+        let arms = self.arms(branches, &choice.otherwise, |this, expr| {
             let value = this.value(expr)?;
             values.extend(this.code.is_reachable().then_some((value, expr.span)));
             Ok(())
         })?;
+        Ok(self.join(arms, values))
+    }
+
+    /// Runs one of `arms`, and gives its value. There is one of `values` for each arm whose end can be reached.
+    /// The result has their type if they agree, and else `Any`.
+    pub(super) fn join(&mut self, mut arms: Vec<(Condition, OpenRegion)>, values: Vec<(Atom, Span)>) -> Atom {
         match (&values[..], arms.last_mut()) {
             ([], _) => {
                 self.code.choose(arms);
-                Ok(self.code.undefined())
+                self.code.undefined()
             }
             // Every other branch fails or is never taken, so the value of the last is the result.
             ([(only, _)], Some((condition, last))) if last.reachable && !condition.can_be(false) => {
                 let last = std::mem::replace(last, OpenRegion::new(true));
                 self.code.choose(arms);
                 self.code.splice(last);
-                Ok(only.clone())
+                only.clone()
             }
             ([(first, _), others @ ..], _) => {
                 let ty = type_to_hold(first);
@@ -212,7 +225,7 @@ impl Lowering<'_> {
                     );
                 }
                 self.code.choose(arms);
-                Ok(Atom::Read(result))
+                Atom::Read(result)
             }
         }
     }

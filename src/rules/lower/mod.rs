@@ -1,12 +1,14 @@
 //! Lowers the tree of a `game` to the intermediate form. Every error in a declaration's rules is found here.
 //!
 //! The rules are lowered once for each seat. Parameters, `seat` and the names from outside the game are constants,
-//! functions are inlined, short loops are unrolled, and code that constants rule out is skipped.
+//! functions, `let`s and procedures are inlined, short loops are unrolled, and code that constants rule out is
+//! skipped.
 
 mod actions;
 mod builder;
 mod calls;
 mod condition;
+mod definitions;
 mod expression;
 mod lists;
 mod rolls;
@@ -66,6 +68,10 @@ struct Lowering<'a> {
     locals: HashMap<Span, Atom>,
     /// The functions that are being inlined, innermost last.
     inlined: Vec<Arc<Closure>>,
+    /// How many of the game's `let`s and procedures are being inlined.
+    depth: usize,
+    /// Whether this is the body of `setup`.
+    in_setup: bool,
     /// How many copies of this point the unrolled loops around it make.
     copies: usize,
     /// Counts the loops and filters whose course is known only in play.
@@ -104,6 +110,8 @@ pub(super) fn lower(
         seat: 0,
         locals: HashMap::default(),
         inlined: vec![],
+        depth: 0,
+        in_setup: false,
         copies: 1,
         dynamic_steps: 0,
         assigned: HashSet::default(),

@@ -51,6 +51,10 @@ impl Lowering<'_> {
                 })?);
             }
         }
+        self.in_setup = true;
+        rules.setup =
+            book.setups.first().map(|setup| self.routine(|this| this.body(&setup.body))).transpose()?;
+        self.in_setup = false;
         if !book.skips.is_empty() {
             rules.skip = Some(self.short_circuit(&book.skips, true, "`skip if`")?);
         }

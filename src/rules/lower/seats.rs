@@ -73,21 +73,33 @@ impl Lowering<'_> {
         let span = suffixed.receiver.span;
         let call = if let ExprKind::Call(call) = &suffixed.receiver.kind { Some(call) } else { None };
         let word = self.definition(call.map_or(span, |call| call.name.span)).map(|word| &word.kind);
-        let (Some(&DefinitionKind::Word(word)), SuffixKind::Query(name, None)) =
+        let (Some(&DefinitionKind::Word(word)), SuffixKind::Query(name, arguments)) =
             (word, &suffixed.suffixes[0].kind)
         else {
             return Ok(None);
         };
-        Ok(Some(match (word, call) {
-            (RuleWord::Next, None) => (self.of_player(name, self.next_seat())?, None, name),
-            (RuleWord::Previous, None) => (self.of_player(name, self.previous_seat())?, None, name),
-            (RuleWord::All, None) => (self.of_everyone(name, span)?, None, name),
+        let number = match (word, call) {
+            (RuleWord::Next | RuleWord::Previous | RuleWord::All, None) => None,
             (RuleWord::Player, Some(call)) => {
                 arrange(&call.name, &["seat"], &call.arguments, span)?;
-                let number = self.seat_number(&call.arguments[0].value)?;
-                (self.of_everyone(name, span)?, Some(number), name)
+                Some(self.seat_number(&call.arguments[0].value)?)
             }
             _ => return Ok(None),
+        };
+        let neighbour = if word == RuleWord::Next { self.next_seat() } else { self.previous_seat() };
+        let used = self.let_at(name.span, arguments.as_deref(), span.to(suffixed.suffixes[0].span))?;
+        Ok(Some(match (word, used, number) {
+            (_, Some(used), Some(number)) => (self.let_of_number(&used, &number)?, None, name),
+            (RuleWord::All, Some(used), _) => {
+                let items = (0..self.players())
+                    .map(|seat| self.let_of_seat(&used, seat))
+                    .collect::<Evaluated<_>>()?;
+                (self.at(span, |_| Atom::list(items))?, None, name)
+            }
+            (_, Some(used), _) => (self.let_of_seat(&used, neighbour)?, None, name),
+            _ if arguments.is_some() => return Ok(None),
+            (RuleWord::All | RuleWord::Player, _, number) => (self.of_everyone(name, span)?, number, name),
+            _ => (self.of_player(name, neighbour)?, None, name),
         }))
     }
 
@@ -158,7 +170,11 @@ impl Lowering<'_> {
     }
 
     fn no_such_variable(&self, name: &Name) -> Diagnostic {
-        let help = match words::nearest(&name.text, self.each_variables()) {
+        let lets = || self.instance.book.lets.iter().map(|rule| rule.name.text.as_str());
+        let help = match words::nearest(&name.text, self.each_variables().chain(lets())) {
+            _ if lets().any(|own| own == name.text) => {
+                format!("a `let` or a procedure sees only the `let`s above it: move `{}` up", name.text)
+            }
             Some(nearest) => format!("did you mean `{nearest}`?"),
             None => format!("declare it for every player: `each {} = 0`", name.text),
         };

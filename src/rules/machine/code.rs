@@ -31,6 +31,8 @@ pub(crate) enum Op {
     JumpAtMost { a: Register, b: Register, target: Address },
     /// A jump backwards, which looks at the budget now and then.
     Repeat { target: Address },
+    /// The same at the end of a lap of `while`, which it counts.
+    Lap { target: Address },
     /// Checks a position that counts from 1, and makes it count from 0.
     Offset { to: Register, position: Register, length: u32 },
     Load { to: Register, base: Register, offset: Register },
@@ -98,6 +100,8 @@ pub(crate) struct Routines {
     /// For each rule of a move: making it, and giving its name as a text.
     pub make: Vec<Address>,
     pub name: Vec<Address>,
+    /// Leaves as a move does.
+    pub setup: Option<Address>,
     /// Leaves with 1 if the seat is passed over.
     pub skip: Option<Address>,
     pub stuck: Option<Address>,

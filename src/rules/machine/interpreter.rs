@@ -36,6 +36,8 @@ struct Runtime<'a> {
     boxes: Vec<Value>,
     /// The lists that comprehensions are making, the innermost last.
     lists: Vec<Vec<Value>>,
+    /// Of all the `while`s of the present move.
+    laps: usize,
 }
 
 impl<'a> Machine<'a> {
@@ -47,6 +49,7 @@ impl<'a> Machine<'a> {
             made_texts: GameTexts::default(),
             boxes: vec![],
             lists: vec![],
+            laps: 0,
         };
         Self { registers: code.registers.clone(), runtime }
     }
@@ -142,7 +145,13 @@ impl Runtime<'_> {
                     }
                 }
                 _ => match self.run_rare(*op, registers, &mut rare_steps, &mut caller) {
-                    Ok(()) => next = if let Op::Repeat { target } = *op { target as usize } else { next },
+                    Ok(()) => {
+                        next = if let Op::Repeat { target } | Op::Lap { target } = *op {
+                            target as usize
+                        } else {
+                            next
+                        }
+                    }
                     Err(halt) => break halt,
                 },
             }
@@ -158,12 +167,13 @@ impl Runtime<'_> {
         steps: &mut usize,
         caller: &mut Caller,
     ) -> Result<(), Halt> {
-        let Self { code, budget, dice_cache, made_texts: made, boxes, lists } = self;
+        let Self { code, budget, dice_cache, made_texts: made, boxes, lists, laps } = self;
         // Done here and not in `run`, so that routines without boxed values pay nothing for them.
         if *steps == 0 {
             boxes.clear();
             boxes.resize(code.boxes, false.into());
             lists.clear();
+            *laps = 0;
         }
         *steps += 1;
         budget.check_at(*steps)?;
@@ -196,6 +206,14 @@ impl Runtime<'_> {
                 code::write(&code.operands[into as usize], &boxes[from as usize], registers, &mut |text| {
                     made.number(text, &code.texts)
                 })
+            }
+            Op::Lap { .. } if *laps == crate::limits::SIZE => {
+                let help = "check that the body changes what the condition reads, so that the loop can end";
+                return Err(Fault::too_many("laps of `while` in one move", help).into());
+            }
+            Op::Lap { .. } => {
+                *laps += 1;
+                caller.sampler().lap()?;
             }
             Op::BeginList => lists.push(vec![]),
             Op::Append { operand } => {

@@ -22,13 +22,21 @@ use crate::value::{Fault, FaultKind, Value};
 /// Stands in for a move when the mover has none, and an ending says what then happens.
 const STUCK: Action = RULES_PER_GAME as Action - 1;
 
+/// Stands for `setup`. Like `STUCK`, it belongs to the one rule that no `move` can be.
+const SETUP: Action = STUCK + RULES_PER_GAME as Action;
+
+#[inline]
+fn is_a_move(action: Action) -> bool {
+    action % RULES_PER_GAME as Action != STUCK
+}
+
 /// A program, and the position in which it starts.
 pub(crate) struct CompiledGame {
     pub program: Arc<Program>,
     /// The position before the first turn is given.
     start: Vec<i64>,
     first: usize,
-    /// The game as it was declared, if `with` has replaced a parameter or a starting value.
+    /// The game as it was declared, if `with` has replaced a parameter or a starting value, or left out `setup`.
     pub declared: Option<Arc<CompiledGame>>,
 }
 
@@ -46,11 +54,15 @@ impl CompiledGame {
         program: Arc<Program>,
         starting_values: &[Value],
         first: usize,
+        runs_setup: bool,
         declared: Option<Arc<Self>>,
     ) -> Self {
         let mut start = vec![0; program.width];
         for (variable, value) in program.variables.iter().zip(starting_values) {
             code::write(&variable.registers, value, &mut start, &mut |text| program.code.texts.number(text));
+        }
+        if let Some(flag) = program.setup_flag {
+            start[flag] = runs_setup.into();
         }
         Self { program, start, first, declared }
     }
@@ -80,7 +92,7 @@ impl CompiledGame {
     /// For each `move` rule, whether it is among `actions`.
     pub fn rules_among(&self, actions: impl Iterator<Item = Action>) -> Vec<bool> {
         let mut is_played = vec![false; self.program.seats[0].make.len()];
-        for action in actions.filter(|action| *action != STUCK) {
+        for action in actions.filter(|action| is_a_move(*action)) {
             is_played[(action % RULES_PER_GAME as Action) as usize] = true;
         }
         is_played
@@ -92,8 +104,12 @@ impl<'a> RulesModel<'a> {
         Self { program, budget, machine: RefCell::new(Machine::new(&program.code, budget)), start }
     }
 
-    /// Gives the first turn, which may pass players over or end the game.
+    /// Gives the first turn, which may pass players over or end the game. If there is a `setup`, that does it.
     fn begin(&mut self, first: usize) -> Result<(), Error> {
+        if self.is_before_setup(&self.start.0) {
+            self.start.0[MOVER] = first as i64;
+            return Ok(());
+        }
         let (program, machine) = (self.program, self.machine.get_mut());
         machine.load(&self.start.0);
         let next = begin_turn(program, machine, first);
@@ -114,6 +130,9 @@ impl<'a> RulesModel<'a> {
 
     /// As a text: `hold`, or `take(1)`.
     pub fn name_of(&self, action: Action, state: &[i64]) -> Result<Value, Error> {
+        if action == SETUP {
+            return Ok(Value::text("setup"));
+        }
         let rule = unpack(self.program, &mut self.machine.borrow_mut(), action);
         self.ask(self.routines(state).name[rule], state)
     }
@@ -172,8 +191,11 @@ fn make(
     sampler: &mut dyn Sampler,
 ) -> Result<Next, Halt> {
     let mover = machine.registers[MOVER] as usize;
-    if action == STUCK {
-        return end_stuck(program, machine, &|| format!("{} has no legal move", program.players[mover]));
+    if !is_a_move(action) {
+        return match action {
+            SETUP => set_up(program, machine, sampler),
+            _ => end_stuck(program, machine, &|| format!("{} has no legal move", program.players[mover])),
+        };
     }
     let rule = unpack(program, machine, action);
     match machine.run(program.seats[mover].make[rule], Caller::Rolling(sampler))? {
@@ -181,6 +203,21 @@ fn make(
         seat @ 0.. => begin_turn(program, machine, seat as usize),
         ending => Ok(Next::Over(code::ending(ending))),
     }
+}
+
+/// Runs `setup`, and gives the first turn.
+#[inline(never)]
+fn set_up(program: &Program, machine: &mut Machine, sampler: &mut dyn Sampler) -> Result<Next, Halt> {
+    let routine = program.seats[machine.registers[MOVER] as usize].setup;
+    let (routine, flag) = routine.zip(program.setup_flag).expect("these rules have a `setup`");
+    machine.registers[flag] = 0;
+    Ok(match machine.run(routine, Caller::Rolling(sampler))? {
+        first @ 0.. => match begin_turn(program, machine, first as usize)? {
+            Next::NewTurn => Next::SameTurn,
+            over => over,
+        },
+        ending => Next::Over(code::ending(ending)),
+    })
 }
 
 /// Gives the turn to `seat`, or to the first after it who is not skipped.
@@ -238,12 +275,18 @@ impl Model for RulesModel<'_> {
         next.map_err(|halt| self.failed(halt, state, Some(action)))
     }
 
+    fn setup_flag(&self) -> Option<usize> {
+        self.program.setup_flag
+    }
+
     fn has_choices(&self) -> bool {
         !self.program.has_only_one_move
     }
 
     fn actions(&self, state: &[i64], actions: &mut Actions) -> Result<(), Error> {
-        if self.has_choices() {
+        if self.is_before_setup(state) {
+            actions.push(SETUP);
+        } else if self.has_choices() {
             self.consult(self.routines(state).legal, state, Caller::Listing(actions))?;
         }
         if actions.is_empty() {
@@ -272,7 +315,7 @@ impl Model for RulesModel<'_> {
     }
 
     fn counts_towards_limit(&self, action: Action) -> bool {
-        action != STUCK
+        is_a_move(action)
     }
 
     /// A text that a simulated game has made goes by its lasting number in every other state.
@@ -285,14 +328,16 @@ pub(crate) struct RulesPlayout<'a>(Stepwise<'a, Box<RulesModel<'a>>>);
 
 impl Playout for RulesPlayout<'_> {
     fn play(&mut self, sampler: &mut GameSampler) -> Result<(Ending, u64), Halt> {
-        let Stepwise { model, state, .. } = &mut self.0;
-        model.machine.get_mut().begin_game();
-        if model.has_choices() || model.start.1.is_some() {
+        self.0.model.machine.get_mut().begin_game();
+        if self.0.model.has_choices() {
             return self.0.play(sampler);
         }
+        if let Some(ending) = self.0.begin(sampler)? {
+            return Ok((ending, 0));
+        }
+        let Stepwise { model, state, .. } = &mut self.0;
         // With one move, the position stays in the machine. `state` follows it only for the message of an error.
         let (program, machine) = (model.program, model.machine.get_mut());
-        state.copy_from_slice(&model.start.0);
         machine.load(state);
         let outcome = step_to_the_end(
             #[inline(always)]

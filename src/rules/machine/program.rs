@@ -27,6 +27,8 @@ pub(crate) struct Program {
     pub strategies: Vec<Strategy>,
     /// For each seat, the name and the place of a strategy of its own.
     pub strategy_names: Vec<(ArcStr, Span)>,
+    /// If the rules have a `setup`, the register of the position that is 1 until it has run.
+    pub setup_flag: Option<usize>,
     pub has_only_one_move: bool,
     pub aim: Objective,
     /// The name of the game.

@@ -3,14 +3,17 @@
 //! `outcomes` enumerates the ways that one action can go, `successors` turns those into edges, and
 //! `state_space` does that for every state, breadth first.
 
+mod endless;
 mod final_states;
 mod outcomes;
+mod setup;
 mod state_space;
 mod state_table;
 mod successors;
 pub(crate) mod trace;
 
 pub(crate) use final_states::FinalStates;
+pub(crate) use setup::{AfterSetup, after_setup};
 pub(super) use state_space::StateSpace;
 
 use super::chain::Chain;

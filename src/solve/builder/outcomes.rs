@@ -3,10 +3,11 @@
 use dashu_ratio::RBig;
 use foldhash::HashMap;
 
+use super::endless;
 use crate::budget::Budget;
 use crate::number::{Number, Weights};
 use crate::solve::chain::{Reward, Transition, Transitions};
-use crate::solve::{Die, Halt, Multinomial, Sampler};
+use crate::solve::{Die, Error, Halt, Multinomial, Next, Sampler, copy_state};
 
 /// The rolls of an action so far. Ways of equal chance share a node, so five `d6` make five nodes and not 9330.
 struct Node {
@@ -27,6 +28,8 @@ pub(in crate::solve) struct OutcomeEnumerator {
     picks: HashMap<usize, Weights>,
     rolled: usize,
     at: usize,
+    /// A loop is tested for having no end once it has made so many rolls.
+    suspect_rolls: usize,
 }
 
 /// How many different dice each node remembers.
@@ -35,9 +38,39 @@ const REMEMBERED: usize = 32;
 impl OutcomeEnumerator {
     pub fn new() -> Self {
         let (transitions, nodes, node_of, faces, picks) = Default::default();
-        let mut outcomes = Self { transitions, nodes, node_of, faces, picks, rolled: 0, at: 0 };
+        let mut outcomes = Self {
+            transitions,
+            nodes,
+            node_of,
+            faces,
+            picks,
+            rolled: 0,
+            at: 0,
+            suspect_rolls: endless::FIRST_TEST,
+        };
         outcomes.node(RBig::ONE, 0);
         outcomes
+    }
+
+    /// Takes the present way from `state`, by `step`, which leaves its result in `after`.
+    #[inline]
+    pub fn take(
+        &mut self,
+        state: &[i64],
+        after: &mut [i64],
+        step: &mut impl FnMut(&mut [i64], &mut dyn Sampler) -> Result<Next, Halt>,
+    ) -> Result<Next, Error> {
+        loop {
+            copy_state(after, state);
+            match step(after, self) {
+                Ok(next) => return Ok(next),
+                Err(Halt::Error(error)) => return Err(*error),
+                Err(Halt::CutOff) => {
+                    endless::test(&self.faces[..self.rolled], |sampler| step(after, sampler))?;
+                    (self.suspect_rolls, self.rolled, self.at) = (2 * self.rolled, 0, 0);
+                }
+            }
+        }
     }
 
     /// The transition of the way that was just taken.
@@ -57,6 +90,7 @@ impl OutcomeEnumerator {
             }
             self.faces.pop();
         }
+        self.suspect_rolls = endless::FIRST_TEST;
         false
     }
 
@@ -161,6 +195,10 @@ impl Sampler for OutcomeEnumerator {
     fn pick(&mut self, count: usize) -> Result<usize, Halt> {
         let weights = self.picks.entry(count).or_insert_with(|| Weights::even(count)).clone();
         Ok(self.follow(&weights, 0))
+    }
+
+    fn lap(&mut self) -> Result<(), Halt> {
+        if self.rolled < self.suspect_rolls { Ok(()) } else { Err(Halt::CutOff) }
     }
 }
 

@@ -3,7 +3,6 @@
 use std::ops::Range;
 
 use super::Explored;
-use super::outcomes::OutcomeEnumerator;
 use super::state_table::StateTable;
 use super::successors::Successors;
 use crate::budget::Budget;
@@ -188,7 +187,7 @@ impl StateSpace {
         &mut self,
         state: &[i64],
         budget: &Budget,
-        step: impl FnMut(&mut [i64], &mut OutcomeEnumerator) -> Result<Next, Halt>,
+        step: impl FnMut(&mut [i64], &mut dyn Sampler) -> Result<Next, Halt>,
     ) -> Result<(), Error> {
         self.successors.add(state, budget, step)?;
         budget.grow(&mut self.first_edge, 1)?;
@@ -233,7 +232,7 @@ fn step(
     model: &dyn Model,
     state: &mut [i64],
     action: Action,
-    outcomes: &mut OutcomeEnumerator,
+    outcomes: &mut dyn Sampler,
 ) -> Result<Next, Halt> {
     let next = model.step(state, action, outcomes)?;
     model.canonicalize(state);

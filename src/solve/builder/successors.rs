@@ -6,7 +6,7 @@ use crate::budget::Budget;
 use crate::limits;
 use crate::phase;
 use crate::solve::chain::{Edge, Target};
-use crate::solve::{Ending, Error, Growth, Halt, Limit, MOVER, Model, Next, copy_state};
+use crate::solve::{Ending, Error, Growth, Halt, Limit, MOVER, Model, Next, Sampler, copy_state};
 
 /// The least that a state costs to list and to solve.
 const BYTES_PER_STATE: f64 = 100.0;
@@ -22,6 +22,7 @@ pub(in crate::solve) struct Successors {
     pub endings: Vec<Option<Ending>>,
     /// If each final state is an end of its own: those, with a number for the result in place of the mover.
     pub final_states: Option<StateTable>,
+    setup_flag: Option<usize>,
     after: Vec<i64>,
     work: u64,
     /// Where the edges of the latest action begin.
@@ -46,6 +47,7 @@ impl Successors {
             edges: vec![],
             endings: vec![None],
             final_states,
+            setup_flag: model.setup_flag(),
             after: start,
             work: 0,
             first_of_action: 0,
@@ -65,10 +67,11 @@ impl Successors {
         &mut self,
         state: &[i64],
         budget: &Budget,
-        mut step: impl FnMut(&mut [i64], &mut OutcomeEnumerator) -> Result<Next, Halt>,
+        mut step: impl FnMut(&mut [i64], &mut dyn Sampler) -> Result<Next, Halt>,
     ) -> Result<(), Error> {
         let first = self.edges.len();
         let mut has_looked_ahead = false;
+        let is_a_move = self.setup_flag.is_none_or(|flag| state[flag] == 0);
         self.first_of_action = first;
         loop {
             self.work += 1;
@@ -82,14 +85,14 @@ impl Successors {
                     return Err(Limit::Outcomes.into());
                 }
             }
-            copy_state(&mut self.after, state);
-            let next = step(&mut self.after, &mut self.outcomes).map_err(Halt::into_error)?;
+            let next = self.outcomes.take(state, &mut self.after, &mut step)?;
             let to = match next {
                 Next::Over(ending) => self.end(ending, budget)?,
                 _ => Target::to_state(self.states.insert(&self.after, budget)?),
             };
             budget.grow(&mut self.edges, 1)?;
-            self.edges.push(Edge { to, transition: self.outcomes.transition(next != Next::SameTurn) });
+            self.edges
+                .push(Edge { to, transition: self.outcomes.transition(is_a_move && next != Next::SameTurn) });
             if !self.outcomes.advance() {
                 self.merge_alike(first);
                 return check_count(self.edges.len());
@@ -103,7 +106,7 @@ impl Successors {
         &mut self,
         state: &[i64],
         budget: &Budget,
-        step: &mut impl FnMut(&mut [i64], &mut OutcomeEnumerator) -> Result<Next, Halt>,
+        step: &mut impl FnMut(&mut [i64], &mut dyn Sampler) -> Result<Next, Halt>,
     ) -> bool {
         let after = &mut self.after;
         let mut taken = 0;

@@ -12,6 +12,10 @@ use crate::solve::{Action, Actions, Die, Error, Halt, Model, Multinomial, Next, 
 /// the goal by the nearest states, and gives up after five times as many.
 const THOROUGH: usize = 1_000_000;
 
+/// A loop may have no end, so the ways of an action are tried with ever more laps, while a round of them has taken
+/// no more than this many laps in all.
+const MOST_LAPS: usize = 20_000;
+
 pub(crate) struct TraceStep<R> {
     pub state: Vec<i64>,
     pub action: Action,
@@ -29,11 +33,22 @@ pub(crate) struct Tracer<'a, R> {
     describe: fn(Die, Rolled) -> R,
     outcomes: OutcomeEnumerator,
     rolled: Vec<R>,
+    /// How many more laps with rolls in them the present way may take. `None` once it has been cut off.
+    laps_left: Option<usize>,
+    /// How many rolls it had at its latest lap.
+    rolls_at_lap: usize,
 }
 
 impl<'a, R> Tracer<'a, R> {
     pub fn new(model: &'a dyn Model, describe: fn(Die, Rolled) -> R) -> Self {
-        Self { model, describe, outcomes: OutcomeEnumerator::new(), rolled: vec![] }
+        Self {
+            model,
+            describe,
+            outcomes: OutcomeEnumerator::new(),
+            rolled: vec![],
+            laps_left: None,
+            rolls_at_lap: 0,
+        }
     }
 
     /// A short trace from the start to `goal`, if one is found soon.
@@ -115,16 +130,23 @@ impl<'a, R> Tracer<'a, R> {
         mut wanted: impl FnMut(&[i64], &Result<Next, Halt>) -> bool,
     ) -> Option<Vec<R>> {
         let (model, mut after) = (self.model, state.to_vec());
+        let (mut allowed, mut laps, mut is_cut_short) = (1, 0, false);
         loop {
             self.rolled.clear();
+            (self.laps_left, self.rolls_at_lap) = (Some(allowed), 0);
             after.copy_from_slice(state);
             let outcome = model.step(&mut after, action, self);
             if wanted(&after, &outcome) {
                 self.outcomes.rewind();
                 return Some(std::mem::take(&mut self.rolled));
             }
+            laps += allowed - self.laps_left.unwrap_or(0);
+            is_cut_short |= self.laps_left.is_none();
             if !self.outcomes.advance() {
-                return None;
+                if !is_cut_short || laps > MOST_LAPS {
+                    return None;
+                }
+                (allowed, laps, is_cut_short) = (allowed + 1 + allowed / 4, 0, false);
             }
         }
     }
@@ -145,5 +167,11 @@ impl<R> Sampler for Tracer<'_, R> {
 
     fn pick(&mut self, count: usize) -> Result<usize, Halt> {
         self.outcomes.pick(count)
+    }
+
+    fn lap(&mut self) -> Result<(), Halt> {
+        let has_rolled = std::mem::replace(&mut self.rolls_at_lap, self.rolled.len()) < self.rolled.len();
+        self.laps_left = self.laps_left.and_then(|left| left.checked_sub(has_rolled.into()));
+        self.laps_left.map(drop).ok_or(Halt::CutOff)
     }
 }

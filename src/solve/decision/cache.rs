@@ -59,6 +59,21 @@ impl BestPlay {
         solution.check_optimum(model, &start).map(|()| solution)
     }
 
+    /// A solution that covers all that follows from `state`, however play has come there. With several `Best` players
+    /// it keeps their equilibrium from the start, and for one the rest of the game is enough.
+    pub fn solution_with(
+        &self,
+        state: &[i64],
+        model: &dyn Model,
+        budget: &Budget,
+    ) -> Result<Arc<Solution>, Error> {
+        let is_alone = model.strategies().iter().filter(|strategy| **strategy == Strategy::Best).count() == 1;
+        let root = if is_alone { state.to_vec() } else { model.start().0 };
+        let add_state = |space: &mut StateSpace| space.number_of(model, state, budget);
+        let (solution, _) = self.extended_solution(model, Some(&root), budget, add_state)?;
+        solution.check_optimum(model, state).map(|()| solution)
+    }
+
     /// The solution of all that follows from `root`, and of whatever else `extend` adds to the state space, which
     /// leaves best play from `root` as it is. Solving that fails may leave a solution half made, so it is forgotten.
     pub(super) fn extended_solution<E>(

@@ -34,15 +34,32 @@ impl<'a, M: std::ops::Deref<Target: Model + Sized>> Stepwise<'a, M> {
         let start = model.start();
         Self { model, state: start.0.clone(), policy, start }
     }
+
+    /// Goes to the start of the first turn. Gives the result if the game ends before that.
+    #[inline]
+    pub fn begin(&mut self, sampler: &mut GameSampler) -> Result<Option<Ending>, Halt> {
+        let (model, state) = (&*self.model, &mut self.state[..]);
+        state.copy_from_slice(&self.start.0);
+        if let Some(ending) = self.start.1 {
+            return sampler.begin_step(false).map(|()| Some(ending));
+        }
+        if model.is_before_setup(state) {
+            let setup = self.policy.choose(model, state, sampler)?.expect("a setup is no choice");
+            sampler.begin_step(false)?;
+            if let Next::Over(ending) = model.step(state, setup, sampler)? {
+                return Ok(Some(ending));
+            }
+        }
+        Ok(None)
+    }
 }
 
 impl<M: std::ops::Deref<Target: Model + Sized>> Playout for Stepwise<'_, M> {
     fn play(&mut self, sampler: &mut GameSampler) -> Result<(Ending, u64), Halt> {
-        let (model, state, policy) = (&*self.model, &mut self.state[..], self.policy);
-        state.copy_from_slice(&self.start.0);
-        if let Some(ending) = self.start.1 {
-            return sampler.begin_step(false).map(|()| (ending, 0));
+        if let Some(ending) = self.begin(sampler)? {
+            return Ok((ending, 0));
         }
+        let (model, state, policy) = (&*self.model, &mut self.state[..], self.policy);
         step_to_the_end(|| {
             let action = policy.choose(model, state, sampler)?.expect("a simulation knows best play");
             sampler.begin_step(model.counts_towards_limit(action))?;
