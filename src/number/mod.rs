@@ -5,7 +5,7 @@ mod error;
 mod estimate;
 mod logarithm;
 mod multisets;
-mod numerals;
+pub(crate) mod numerals;
 mod operator;
 mod weights;
 

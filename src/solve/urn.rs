@@ -6,7 +6,7 @@ use dashu_int::UBig;
 use dashu_ratio::RBig;
 use smallvec::SmallVec;
 
-use super::{Error, Limit};
+use super::{Error, Halt, Limit};
 use crate::budget::{Budget, Stop};
 use crate::limits;
 use crate::number::count_hands;
@@ -67,6 +67,26 @@ fn binomial(n: u32, k: u32, budget: &Budget) -> Result<UBig, Stop> {
         budget.check_at(16 * step as usize + 15)?;
         Ok(ways * (n - step) / (step + 1))
     })
+}
+
+/// Draws `count` items by deciding for one item after another how many of it are taken, which replaces its number
+/// among `all`. Where that is open, `decide` gets the case in which the most are taken, and how many cases there are.
+pub(super) fn take_in_turn(
+    all: &mut [u32],
+    count: usize,
+    mut decide: impl FnMut(Hypergeometric, usize) -> Result<u32, Halt>,
+) -> Result<(), Halt> {
+    let (mut size, mut count) = (all.iter().sum::<u32>(), count as u32);
+    for own in all {
+        let copies = *own;
+        let (fewest, most) = (count.saturating_sub(size - copies), count.min(copies));
+        *own = match (most - fewest) as usize {
+            0 => most,
+            others => decide(Hypergeometric { size, copies, count, taken: most }, others + 1)?,
+        };
+        (size, count) = (size - copies, count - *own);
+    }
+    Ok(())
 }
 
 /// Refuses a draw of `count` items that has more results than one action may have.

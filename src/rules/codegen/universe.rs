@@ -225,6 +225,10 @@ impl<'r> Flows<'r> {
                 self.add(Root::Temporary(*counter), Source::Below(rounds));
                 self.region(body);
             }
+            InstructionKind::While(condition, body) => {
+                self.condition(condition);
+                self.region(body);
+            }
             InstructionKind::Yield(item) => match self.reductions.last() {
                 Some((_, true)) => self.put.push(self.atom(item)),
                 Some((root, false)) => self.add(*root, self.atom(item)),

@@ -16,7 +16,7 @@ use crate::span::Span;
 use crate::syntax::tree::{
     Act, Assignment, Binder, EndingRule, Expr, ExprKind, Name, Operator, Role, Suffix, SuffixKind, When, Who,
 };
-use crate::value::{Fault, List, Value, compare, operators};
+use crate::value::{Fault, FaultKind, List, Value, compare, operators};
 
 /// The left side of an assignment.
 pub(super) struct Assignee {
@@ -34,14 +34,14 @@ pub(super) struct Assignee {
 impl Lowering<'_> {
     /// A local has the type of its first value if all that it is assigned have that type, and else `Any`. The
     /// types of those values depend on the types of locals, so this iterates to a fixed point. A body in which
-    /// no local changes its type takes one round.
+    /// no local changes its type, or is found to be drawn from, takes one round.
     pub(super) fn body(&mut self, acts: &[Act]) -> Evaluated<()> {
         self.assigned = self.assigned_in(acts).into_iter().collect();
         let counts = (self.code.expressions, self.code.names);
         loop {
-            let widened = self.widened.len();
+            let known = (self.widened.len(), self.drawn_from.len());
             let outcome = self.nested(|this| this.block(acts));
-            if self.widened.len() == widened {
+            if (self.widened.len(), self.drawn_from.len()) == known {
                 self.code.scope(outcome?.0);
                 return Ok(());
             }
@@ -49,8 +49,15 @@ impl Lowering<'_> {
         }
     }
 
+    /// Notes that the local in `target`, if it has one, is drawn from.
+    pub(super) fn note_draw(&mut self, target: &Expr) {
+        let definition = self.definition(split_target(target).0.span);
+        let local = definition.filter(|it| matches!(it.kind, DefinitionKind::Local)).and_then(|it| it.span);
+        self.drawn_from.extend(local);
+    }
+
     /// The declarations of the locals that `acts` assign.
-    fn assigned_in(&self, acts: &[Act]) -> Vec<Span> {
+    pub(super) fn assigned_in(&self, acts: &[Act]) -> Vec<Span> {
         let in_act = |act: &Act| match act {
             Act::Assign(assignment) => {
                 let definition = self.definition(split_target(&assignment.target).0.span);
@@ -64,13 +71,13 @@ impl Lowering<'_> {
                 .chain([otherwise])
                 .flat_map(|it| self.assigned_in(it))
                 .collect(),
-            Act::For(_, body) => self.assigned_in(body),
+            Act::For(_, body) | Act::While(_, body) => self.assigned_in(body),
             _ => vec![],
         };
         with_stack(|| acts.iter().flat_map(in_act).collect())
     }
 
-    fn block(&mut self, acts: &[Act]) -> Evaluated<()> {
+    pub(super) fn block(&mut self, acts: &[Act]) -> Evaluated<()> {
         with_stack(|| {
             acts.iter().try_for_each(|act| if self.code.is_reachable() { self.act(act) } else { Ok(()) })
         })
@@ -92,8 +99,16 @@ impl Lowering<'_> {
                 self.code.choose(arms);
             }
             Act::For(binder, body) => self.scoped(|this| this.repeat(binder, body))?,
-            Act::While(expr, _) | Act::Expect(expr) => return Err(unassignable(expr.span).into()),
-            Act::Call(call) => self.scoped(|this| this.value(call).map(drop))?,
+            Act::While(condition, body) => self.repeat_while(condition, body)?,
+            Act::Expect(condition) => self.scoped(|this| this.expect(condition))?,
+            Act::Call(call) => self.scoped(|this| this.run(call))?,
+            Act::Again(span) | Act::Pass(Expr { span, .. }) if self.in_setup => {
+                let word = if matches!(act, Act::Again(_)) { "again" } else { "pass" };
+                let error =
+                    Diagnostic::new(Code::SetupInvalid, format!("`setup` is no turn, so it has no `{word}`"));
+                let help = "take it out; the first turn goes to the player in the setting `first`, and `skip if` can pass it on";
+                return Err(error.label(*span, "only a move can say who is next").with_help(help).into());
+            }
             Act::Again(_) => self.code.emit(InstructionKind::Again),
             Act::Pass(seat) => self.scoped(|this| {
                 let seat = this.seat_number(seat)?;
@@ -106,7 +121,7 @@ impl Lowering<'_> {
     }
 
     fn define(&mut self, name: &Name, expr: &Expr) -> Evaluated<()> {
-        let local = if self.assigned.contains(&name.span) {
+        let local = if self.assigned.contains(&name.span) || self.drawn_from.contains(&name.span) {
             let (mut start, value) = self.nested(|this| this.value(expr))?;
             let ty = if self.widened.contains(&name.span) {
                 Type::Any
@@ -137,12 +152,54 @@ impl Lowering<'_> {
             this.scoped(|this| this.block(body))
         });
         if outcome.is_err() && self.dynamic_steps != outer {
-            // The error may not be one: a local from outside the loop may have another type from the second round on.
-            let changed =
-                self.assigned_in(body).into_iter().filter(|local| local.start < binder.name.span.start);
-            self.widened.extend(changed);
+            self.widen_outer_locals(body, binder.name.span);
         }
         outcome
+    }
+
+    fn repeat_while(&mut self, expr: &Expr, body: &[Act]) -> Evaluated<()> {
+        self.dynamic_steps += 1;
+        let condition = self.condition(expr, "`while`")?;
+        if !condition.can_be(true) {
+            return self.when(condition, |_| Ok(()));
+        }
+        let (lap, ()) =
+            self.nested(|this| this.block(body)).inspect_err(|_| self.widen_outer_locals(body, expr.span))?;
+        let can_end = condition.can_be(false);
+        self.code.open.push(InstructionKind::While(Box::new(condition), lap.region), expr.span);
+        self.code.open.reachable &= can_end;
+        Ok(())
+    }
+
+    /// An error in the `body` of the loop at `span` may not be one: a local from outside the loop may have another
+    /// type from the second round on.
+    fn widen_outer_locals(&mut self, body: &[Act], span: Span) {
+        let changed = self.assigned_in(body).into_iter().filter(|local| local.start < span.start);
+        self.widened.extend(changed);
+    }
+
+    /// A comparison that fails tells its two sides, which the position before the move does not show.
+    fn expect(&mut self, expr: &Expr) -> Evaluated<()> {
+        use Operator::{AtLeast, AtMost, Equal, Greater, In, Less, NotEqual};
+        let (holds, sides) = match &expr.kind {
+            ExprKind::Chain(chain)
+                if let [(operator @ (Equal | NotEqual | Less | AtMost | Greater | AtLeast | In), right)] =
+                    &*chain.links =>
+            {
+                let sides = self.minding_draws(expr.span, |this| this.values([&chain.first, right]))?;
+                (self.compare(*operator, sides[0].clone(), sides[1].clone(), expr.span)?, sides)
+            }
+            _ => (self.condition(expr, "`expect`")?, vec![]),
+        };
+        let fail = |sides: &[Value], _: &Budget| {
+            let told = match sides {
+                [left, right] => format!(": its sides are {} and {}", left.cut_to(60), right.cut_to(60)),
+                _ => String::new(),
+            };
+            let fault = Fault::new(FaultKind::Expect, format!("this expectation does not hold{told}"));
+            Err(fault.with_help("mend the rule that leads here, or else the expectation"))
+        };
+        self.when(holds.negated(), |this| this.apply(expr.span, sides, fail).map(drop))
     }
 
     fn assign(&mut self, assignment: &Assignment) -> Evaluated<()> {

@@ -87,7 +87,7 @@ impl Lowering<'_> {
         let slots = arrange(name, &["bag", "count?"], arguments, span)?;
         let [source, count] = [0, 1].map(|parameter| slots[parameter].map(|at| &arguments[at].value));
         let source = source.expect("the bag is required");
-        self.make_assignable(source);
+        self.note_draw(source);
         let drawing = std::mem::take(&mut self.is_beside_a_draw);
         let assignee = self.assignee(source).map_error(|error| error.or_hint(|| self.fixed_bag_hint(source)));
         self.is_beside_a_draw = drawing;

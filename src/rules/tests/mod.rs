@@ -1,10 +1,12 @@
 //! Holds compiled rules to the evaluator and to the built-in games.
 
+mod bags;
 mod engines;
 mod evaluator;
 
 use proptest::test_runner::TestCaseError;
 
+pub(super) use self::bags::forced_packing;
 use crate::Session;
 use crate::host::Silent;
 

@@ -3,11 +3,12 @@
 use dashu_ratio::RBig;
 use foldhash::HashMap;
 
+use super::endless;
 use crate::budget::Budget;
 use crate::number::{Number, Weights};
 use crate::solve::chain::{Reward, Transition, Transitions};
-use crate::solve::urn::{Hypergeometric, check_hands};
-use crate::solve::{Copies, Die, Halt, Multinomial, Sampler, Urn, rank_of};
+use crate::solve::urn::{Hypergeometric, check_hands, take_in_turn};
+use crate::solve::{Copies, Die, Error, Halt, Multinomial, Next, Sampler, Urn, copy_state, rank_of};
 
 /// The rolls of an action so far. Ways of equal chance share a node, so five `d6` make five nodes and not 9330.
 struct Node {
@@ -30,6 +31,8 @@ pub(in crate::solve) struct OutcomeEnumerator {
     after_drawing: HashMap<(u32, Hypergeometric, u32), u32>,
     rolled: usize,
     at: usize,
+    /// A loop is tested for having no end once it has made so many rolls.
+    suspect_rolls: usize,
 }
 
 /// How many different dice each node remembers.
@@ -38,10 +41,40 @@ const REMEMBERED: usize = 32;
 impl OutcomeEnumerator {
     pub fn new() -> Self {
         let (transitions, nodes, node_of, faces, picks, after_drawing) = Default::default();
-        let mut outcomes =
-            Self { transitions, nodes, node_of, faces, picks, after_drawing, rolled: 0, at: 0 };
+        let mut outcomes = Self {
+            transitions,
+            nodes,
+            node_of,
+            faces,
+            picks,
+            after_drawing,
+            rolled: 0,
+            at: 0,
+            suspect_rolls: endless::FIRST_TEST,
+        };
         outcomes.node(RBig::ONE, 0);
         outcomes
+    }
+
+    /// Takes the present way from `state`, by `step`, which leaves its result in `after`.
+    #[inline]
+    pub fn take(
+        &mut self,
+        state: &[i64],
+        after: &mut [i64],
+        step: &mut impl FnMut(&mut [i64], &mut dyn Sampler) -> Result<Next, Halt>,
+    ) -> Result<Next, Error> {
+        loop {
+            copy_state(after, state);
+            match step(after, self) {
+                Ok(next) => return Ok(next),
+                Err(Halt::Error(error)) => return Err(*error),
+                Err(Halt::CutOff) => {
+                    endless::test(&self.faces[..self.rolled], |sampler| step(after, sampler))?;
+                    (self.suspect_rolls, self.rolled, self.at) = (2 * self.rolled, 0, 0);
+                }
+            }
+        }
     }
 
     /// The transition of the way that was just taken.
@@ -61,6 +94,7 @@ impl OutcomeEnumerator {
             }
             self.faces.pop();
         }
+        self.suspect_rolls = endless::FIRST_TEST;
         false
     }
 
@@ -196,23 +230,15 @@ impl Sampler for OutcomeEnumerator {
         Ok(rank_of(&copies, index))
     }
 
-    /// Decides for one item after another how many of it are taken, the most first.
     fn draw_several(&mut self, urn: &dyn Urn, count: usize, budget: &Budget) -> Result<Copies, Halt> {
         let mut all = urn.copies();
         if self.rolled == self.faces.len() {
             check_hands(&all, count, budget)?;
         }
-        let (mut size, mut count) = (urn.size() as u32, count as u32);
-        for own in &mut all {
-            let copies = *own;
-            let (fewest, most) = (count.saturating_sub(size - copies), count.min(copies));
-            *own = most;
-            if fewest < most {
-                *own -= self.next_case((most - fewest + 1) as usize) as u32;
-                self.follow_draw(Hypergeometric { size, copies, count, taken: *own }, 0, budget)?;
-            }
-            (size, count) = (size - copies, count - *own);
-        }
+        take_in_turn(&mut all, count, |most, cases| {
+            let event = Hypergeometric { taken: most.taken - self.next_case(cases) as u32, ..most };
+            self.follow_draw(event, 0, budget).map(|()| event.taken)
+        })?;
         self.follow_draw(Hypergeometric::CERTAIN, 1, budget)?;
         Ok(all)
     }
@@ -220,6 +246,10 @@ impl Sampler for OutcomeEnumerator {
     fn pick(&mut self, count: usize) -> Result<usize, Halt> {
         let weights = self.picks.entry(count).or_insert_with(|| Weights::even(count)).clone();
         Ok(self.follow(&weights, 0))
+    }
+
+    fn lap(&mut self) -> Result<(), Halt> {
+        if self.rolled < self.suspect_rolls { Ok(()) } else { Err(Halt::CutOff) }
     }
 }
 
