@@ -8,6 +8,7 @@ pub(crate) const MODULAR_ELIMINATION: &str = "eliminating positions";
 pub(crate) const RECONSTRUCTION: &str = "finding the denominator";
 pub(crate) const LIFTING: &str = "working out numerators";
 pub(crate) const TRANSIENT: &str = "following play";
+pub(crate) const TOTALS: &str = "following the tally";
 pub(crate) const ORDERING: &str = "ordering positions";
 pub(crate) const RACE_ROUNDS: &str = "following the tokens";
 pub(crate) const RACE_STRIDES: &str = "striding through a long race";

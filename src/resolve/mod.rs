@@ -9,6 +9,7 @@ mod resolution;
 mod rules;
 mod statement;
 mod symbols;
+pub(crate) mod tallies;
 #[cfg(test)]
 mod tests;
 

@@ -5,7 +5,7 @@ use arcstr::ArcStr;
 use super::definition::{BuiltinLookup, Definition, DefinitionKind, RuleWord, Visibility, call_symbol};
 use super::expression::Resolver;
 use super::resolution::{NameError, Resolution};
-use super::rules;
+use super::{rules, tallies};
 use super::symbols::SymbolTable;
 use crate::limits::with_stack;
 use crate::syntax::tree::{Name, Statement, StatementKind};
@@ -48,6 +48,9 @@ pub(crate) fn statement<T>(
     }
     let mut found = resolver.found;
     found.references.sort_unstable_by_key(|reference| reference.span.start);
+    if let StatementKind::Declare(declaration) = statement {
+        in_rules.extend(declaration.rules.iter().flat_map(|book| tallies::misuses(book, &found)));
+    }
     found.errors.splice(..0, in_rules.into_iter().map(NameError::Invalid));
     found.errors.truncate(most_errors);
     found

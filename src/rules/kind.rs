@@ -180,8 +180,8 @@ fn aim(book: &Rulebook, settings: &Settings, seats: &Seats) -> Result<Objective>
             .with_help("let them compete with an ending such as `highest score wins if …`"));
     }
     let of = match rule.counter() {
-        Some("rolls") => Measure::Count(Reward::ROLLS),
-        Some(_) => Measure::Count(Reward::TURNS),
+        Some("rolls") => Measure::Total(Reward::ROLLS),
+        Some(_) => Measure::Total(Reward::TURNS),
         None => Measure::Score,
     };
     Ok(Objective::Mean { of, maximise: rule.maximise })

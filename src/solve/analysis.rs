@@ -36,6 +36,7 @@ impl Precision {
 }
 
 /// A game with its strategies fixed, ready for questions. Nothing is worked out before it is asked, or twice.
+/// Each `reward` here is one of `Reward::COUNTS`.
 pub(crate) trait Analysis: Send + Sync {
     /// Each result that is possible, however unlikely, once, with its chance. `None` is endless play.
     fn endings(&self, budget: &Budget) -> Result<Vec<(Option<Ending>, Number)>, Error>;
@@ -57,6 +58,11 @@ pub(crate) trait Analysis: Send + Sync {
     /// For a caller that cannot do without it.
     fn finish_chance(&self, budget: &Budget) -> Result<Number, Error> {
         self.try_finish_chance(budget)?.ok_or(Imprecision::Unverified.into())
+    }
+
+    /// The chain of the game, if it is solved as one. A model with tallies always is.
+    fn chain(&self, _budget: &Budget) -> Result<Option<Arc<OrderedChain>>, Error> {
+        Ok(None)
     }
 
     /// The chance of each total of `reward`, before its first step.

@@ -12,6 +12,8 @@ pub(crate) enum Error {
     Stopped(Stop),
     /// Stopped for lack of memory or time, and this is what used it up.
     Outgrown(Stop, Growth),
+    /// The states are infinitely many, since the number in this place of them grows round a cycle.
+    EndlessGrowth(usize),
     Number(NumberError),
     /// The model has failed, for a reason that only it understands.
     Model(Arc<dyn Any + Send + Sync>),
@@ -25,6 +27,8 @@ pub(crate) enum Error {
     NoEquilibrium,
     /// No policy reaches an end with probability 1, so there is no expected reward to optimise.
     NoProperPolicy,
+    /// Several players aim at an expected reward, and from this state on they can play for ever.
+    ImproperPolicy(Vec<i64>),
     /// Going round a cycle once more always pays.
     UnboundedReward,
 }
@@ -39,6 +43,8 @@ pub(crate) enum Growth {
     Hands(u64),
     /// The fractions of an exact solution.
     Fractions,
+    /// The pairs of a state and the totals of tallies.
+    Totals,
 }
 
 /// The fixed limit that a job would pass.
@@ -52,6 +58,8 @@ pub(crate) enum Limit {
     Hands,
     /// On the totals that can be listed.
     Support,
+    /// On the totals of a tally that can be followed.
+    Totals,
     /// On the digits of an exact solution.
     SolutionDigits,
     /// On the digits of the probabilities after many steps.

@@ -21,6 +21,7 @@ pub(crate) mod race;
 pub(crate) mod random;
 mod semiring;
 pub(crate) mod simulate;
+pub(crate) mod tally;
 pub(crate) mod transient;
 
 pub(crate) use chain::analysis::ChainAnalysis;

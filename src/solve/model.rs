@@ -7,7 +7,7 @@ use std::any::Any;
 
 use smallvec::SmallVec;
 
-use super::chain::Reward;
+use super::chain::{Amount, Reward};
 use super::{Error, Multinomial};
 use crate::budget::{Budget, Stop};
 use crate::number::{Number, Weights};
@@ -69,13 +69,18 @@ pub(crate) trait Model {
     /// It must not change which actions are enabled.
     fn canonicalize(&self, _state: &mut [i64]) {}
 
+    /// The places of a state that actions only add to, and on which nothing depends.
+    fn write_only(&self) -> &[usize] {
+        &[]
+    }
+
     /// A lower bound on the number of canonical states, so that a huge game is refused at once.
     fn fewest_states(&self) -> f64 {
         1.0
     }
 }
 
-/// Decides the chance events of a `step`.
+/// Decides the chance events of a `step`, and hears what it earns.
 pub(crate) trait Sampler {
     /// Gives the index of an outcome of `die`.
     fn roll(&mut self, die: Die) -> Result<usize, Halt>;
@@ -85,6 +90,9 @@ pub(crate) trait Sampler {
 
     /// Picks evenly from 0 to `count` - 1, which is no roll.
     fn pick(&mut self, count: usize) -> Result<usize, Halt>;
+
+    /// Adds to one of the model's tallies, which are rewards and no part of a state.
+    fn earn(&mut self, tally: usize, amount: &Amount) -> Result<(), Halt>;
 }
 
 #[derive(Clone, Copy)]
@@ -107,7 +115,8 @@ pub(crate) enum Strategy {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Objective {
     Win,
-    /// An expected reward, in a game for one. Only proper policies count: those under which it surely ends.
+    /// An expected reward. Only proper policies count: those under which the game surely ends. Among several
+    /// players, all must be.
     Mean {
         of: Measure,
         maximise: bool,
@@ -117,9 +126,22 @@ pub(crate) enum Objective {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Measure {
     /// The total of a reward that is earned on the way.
-    Count(Reward),
+    Total(Reward),
+    /// That of a tally for each seat, of which this is the first.
+    OwnTally(usize),
     /// The terminal reward.
     Score,
+}
+
+impl Measure {
+    /// What the player in `seat` earns on the way.
+    pub fn step_reward(self, seat: usize) -> Option<Reward> {
+        match self {
+            Self::Total(reward) => Some(reward),
+            Self::OwnTally(first) => Some(Reward::tally(first + seat)),
+            Self::Score => None,
+        }
+    }
 }
 
 /// What follows an action.

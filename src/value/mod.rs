@@ -44,7 +44,7 @@ pub(crate) use list::List;
 pub(crate) use object::Object;
 pub(crate) use open_ended::OpenEnded;
 pub(crate) use record::Record;
-pub(crate) use sampled::Sampled;
+pub(crate) use sampled::{SampleMoments, Sampled, cut_off};
 
 use self::stack_safe::StackSafe;
 use crate::number::Number;

@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use dashu_ratio::RBig;
+
 use super::{Distribution, Fault, Finite, List, Listing, OpenEnded, Value};
 use crate::budget::Budget;
 use crate::number::{Estimate, Number};
@@ -16,7 +18,8 @@ pub(crate) struct Sampled {
 }
 
 /// Of the games themselves, with nothing allowed for their being a sample.
-struct SampleMoments {
+#[derive(Clone, Copy)]
+pub(crate) struct SampleMoments {
     games: f64,
     mean: f64,
     /// The means of the second and fourth powers of the distance from the mean.
@@ -47,14 +50,7 @@ impl Sampled {
     fn moments(&self, budget: &Budget) -> Result<SampleMoments, Fault> {
         let counts = self.counts.ordered();
         if self.unfinished > 0 && counts.is_numeric() {
-            let games = counts.total();
-            let were = if self.unfinished == 1 { "was" } else { "were" };
-            let message = format!(
-                "{} of the {games} simulated games {were} cut off, and might have ended in any way",
-                self.unfinished
-            );
-            let help = "ask about the others, as in `.finished.mean`, or simulate with a higher `limit`";
-            return Err(Fault::bad_value(message, help));
+            return Err(cut_off(self.unfinished, counts.total()));
         }
         let (games, mean) = (counts.total().to_f64(), counts.mean(budget)?);
         // Far from 0, outcomes differ by less than floats can tell.
@@ -70,7 +66,40 @@ impl Sampled {
     }
 }
 
+/// Why a mean has no estimate, if so many of the `games` are `unfinished`.
+pub(crate) fn cut_off(unfinished: u64, games: &Number) -> Fault {
+    let were = if unfinished == 1 { "was" } else { "were" };
+    let message = format!("{unfinished} of the {games} simulated games {were} cut off, and might have ended in any way");
+    Fault::bad_value(message, "ask about the others, as in `.finished.mean`, or simulate with a higher `limit`")
+}
+
 impl SampleMoments {
+    /// Of `start` plus each of so many outcomes, given the `sums` of the first four powers of those.
+    pub fn of_power_sums(games: u64, sums: [RBig; 4], start: &RBig) -> Self {
+        let [mean, square, cube, fourth] = sums.map(|sum| sum / RBig::from(games));
+        let times = |factor: u8, term: RBig| RBig::from(factor) * term;
+        let fourth = fourth - times(4, &mean * cube) + times(6, mean.sqr() * &square) - times(3, mean.pow(4));
+        let [second, fourth, mean] = [square - mean.sqr(), fourth, mean + start].map(|it| it.to_f64().value());
+        Self { games: games as f64, mean, second, fourth }
+    }
+
+    pub fn estimated_mean(&self) -> Number {
+        let Self { games, mean, second, .. } = *self;
+        let error = if games == 1.0 { f64::INFINITY } else { (second / (games - 1.0)).sqrt() };
+        Estimate::new(mean, error).into()
+    }
+
+    pub fn estimated_variance(&self) -> Number {
+        let (variance, error) = self.variance();
+        Estimate::new(variance, error).into()
+    }
+
+    pub fn estimated_sd(&self) -> Number {
+        let (variance, error) = self.variance();
+        let sd = variance.sqrt();
+        Estimate::new(sd, if sd > 0.0 { error / (2.0 * sd) } else { error }).into()
+    }
+
     /// The unbiased estimate and its standard error. One game says nothing of the spread.
     fn variance(&self) -> (f64, f64) {
         let Self { games, second, fourth, .. } = *self;
@@ -101,20 +130,15 @@ impl Distribution for Sampled {
     }
 
     fn mean(&self, budget: &Budget) -> Result<Number, Fault> {
-        let SampleMoments { games, mean, second, .. } = self.moments(budget)?;
-        let error = if games == 1.0 { f64::INFINITY } else { (second / (games - 1.0)).sqrt() };
-        Ok(Estimate::new(mean, error).into())
+        Ok(self.moments(budget)?.estimated_mean())
     }
 
     fn variance(&self, budget: &Budget) -> Result<Number, Fault> {
-        let (variance, error) = self.moments(budget)?.variance();
-        Ok(Estimate::new(variance, error).into())
+        Ok(self.moments(budget)?.estimated_variance())
     }
 
     fn sd(&self, budget: &Budget) -> Result<Number, Fault> {
-        let (variance, error) = self.moments(budget)?.variance();
-        let sd = variance.sqrt();
-        Ok(Estimate::new(sd, if sd > 0.0 { error / (2.0 * sd) } else { error }).into())
+        Ok(self.moments(budget)?.estimated_sd())
     }
 
     fn min(&self, budget: &Budget) -> Result<Value, Fault> {

@@ -198,14 +198,16 @@ impl Declared {
     /// The names that its rules declare, under their headings.
     pub fn outline(&self) -> Vec<(&'static str, Vec<String>)> {
         let Some(rules) = self.rules() else { return vec![] };
-        let with_role = |role| {
-            let variables = rules.variables.iter().filter(|rule| rule.role == role);
+        let with_role = |role, is_tally| {
+            let variables = rules.variables.iter().filter(|rule| (rule.role, rule.is_tally) == (role, is_tally));
             variables.map(|rule| rule.name.text.to_string()).collect()
         };
         vec![
-            ("parameters", with_role(Role::Param)),
-            ("shared variables", with_role(Role::Shared)),
-            ("variables for each player", with_role(Role::Each)),
+            ("parameters", with_role(Role::Param, false)),
+            ("shared variables", with_role(Role::Shared, false)),
+            ("variables for each player", with_role(Role::Each, false)),
+            ("tallies", with_role(Role::Shared, true)),
+            ("tallies for each player", with_role(Role::Each, true)),
             ("moves", rules.moves.iter().map(|rule| rule.name.text.to_string()).collect()),
         ]
     }

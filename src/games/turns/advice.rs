@@ -12,7 +12,7 @@ use crate::eval::builtins::Call;
 use crate::eval::declaration::Declared;
 use crate::eval::failure::Failure;
 use crate::solve::decision::ValuedAction;
-use crate::solve::{Actions, Model, Objective};
+use crate::solve::{Actions, MOVER, Model, Objective};
 use crate::value::{Fault, List, Record, Value};
 
 pub(super) fn advice(call: &Call) -> Result<Value, Failure> {
@@ -25,7 +25,7 @@ pub(super) fn advice(call: &Call) -> Result<Value, Failure> {
             return Err(no_choices().into());
         }
         let row = Record::rows(["move", value_field(model)]);
-        let moves = best_play.advice(model, &position, budget)?;
+        let moves = best_play.advice(model, &position, &chooser.rules.earned_at_start(position[MOVER] as usize), budget)?;
         Ok(List::try_collect(
             moves.into_iter().map(|valued| row(cells(name_of, &position, valued)?)),
             budget,

@@ -10,6 +10,7 @@ use super::game::Solver;
 use super::replay::{self, MoveNames, PlaySetup, Played, Unplayable, Watch};
 use crate::budget::Budget;
 use crate::solve::analysis::{Analysis, Precision};
+use crate::solve::chain::Amount;
 use crate::solve::decision::{BestPlay, SharedSolution};
 use crate::solve::simulate::{SampleCounts, Sampling};
 use crate::solve::{ChainAnalysis, Error, Model, Policy};
@@ -34,6 +35,11 @@ pub(crate) trait Choices: Send + Sync {
 
     /// The position that `advice` is for, unless the game is over at the start.
     fn advised_position(&self, model: &dyn Model) -> Option<Vec<i64>>;
+
+    /// What the player in `seat` starts with of the tally that they aim at.
+    fn earned_at_start(&self, _seat: usize) -> Amount {
+        Amount::ZERO
+    }
 
     /// The fields that describe a position in `policy`.
     fn position_fields(&self) -> Vec<ArcStr>;

@@ -14,6 +14,7 @@ pub(crate) const SIMULATE_INSTEAD: &str = "estimate the answer by playing, as in
 const SIMULATE_WITHOUT_BEST: &str = "estimate the answer for players who need no solving, as in `.with(strategy: \"random\").simulate(1_000_000)`";
 
 const WITHOUT_EXACT: &str = "leave out `.exact` for an answer within 1e-10";
+const ASK_FOR_MOMENTS: &str = "ask for `.mean` or `.sd` of the tally in `final`, which are found without listing its values";
 const FEWER_DICE: &str = "roll fewer dice in it, or split it into two moves joined by `again`";
 const FEWER_HANDS: &str = "roll fewer dice, or make one face of those that the rules treat alike, as in `die([0, 1], weights: [14, 6])`";
 
@@ -40,6 +41,7 @@ impl From<Error> for Fault {
         match error {
             Error::Stopped(stop) => stop.into(),
             Error::Outgrown(stop, growth) => outgrown(stop, growth),
+            Error::EndlessGrowth(_) => too_large(Limit::States),
             Error::Number(error) => error.into(),
             Error::Model(fault) => fault.downcast_ref::<Self>().expect("games fail with faults").clone(),
             Error::TooLarge(limit) => too_large(limit),
@@ -57,6 +59,10 @@ impl From<Error> for Fault {
                 "no strategy is sure to end this game, so none has a mean to better",
                 "give every position a way to an ending, or choose a `strategy` of your own",
             ),
+            Error::ImproperPolicy(_) => Self::bad_value(
+                "these players can keep the game going for ever, so they have no mean to aim at",
+                "with several players, a game with `maximise` or `minimise` must end whatever they play: limit the moves that go round in circles, or give the players a `strategy`",
+            ),
             Error::UnboundedReward => Self::bad_value(
                 "no strategy is best: play can be drawn out for as long as the player likes",
                 "limit the moves that go round in circles, or `minimise` instead",
@@ -71,6 +77,7 @@ fn outgrown(stop: Stop, growth: Growth) -> Fault {
         Growth::States(_) => return stop.into(),
         Growth::Outcomes(ways) => format!("one move can go in over {ways} ways, so {FEWER_DICE}"),
         Growth::Hands(hands) => format!("this roll has {hands} different hands, so {FEWER_HANDS}"),
+        Growth::Totals => ASK_FOR_MOMENTS.into(),
         Growth::Fractions => WITHOUT_EXACT.into(),
     })
 }
@@ -93,6 +100,7 @@ fn too_large(limit: Limit) -> Fault {
             Fault::too_many("different hands in one roll", FEWER_HANDS).with_way_round(SIMULATE_INSTEAD)
         }
         Limit::Support => Fault::too_many("items in a list", "ask for `.min` and `.max`"),
+        Limit::Totals => size("this takes following a tally through too many values", ASK_FOR_MOMENTS).with_way_round(SIMULATE_INSTEAD),
         Limit::SolutionDigits => {
             size("solving this game exactly takes numbers of more than a million digits", WITHOUT_EXACT)
         }

@@ -8,6 +8,7 @@ use crate::number::Number;
 use crate::solve::analysis::{Analysis, Precision};
 use crate::solve::lengths::RAREST_CONDITION;
 use crate::solve::linear::floating::BOUND;
+use crate::solve::tally::{TallyTotal, TotalChances};
 use crate::solve::{Error, Imprecision};
 use crate::value::{Distribution, Fault, Finite, List, Listing, OpenEnded, Value};
 
@@ -39,6 +40,19 @@ impl FinalDistribution {
         let listed = Finite::new(subject, List::new(outcomes)?, Some(weights), precision.one());
         let outcomes = OpenEnded::new(listed, unfinished, may_be_endless)?;
         Ok(Self { subject, outcomes, model, precision, moment_check: None })
+    }
+
+    /// Of the `chances` of a tally's totals, in all plays or `only_finished` ones. It is not asked for moments.
+    pub(super) fn of_totals(
+        TotalChances { totals, endless, precision }: TotalChances,
+        tally: &TallyTotal,
+        only_finished: bool,
+        budget: &Budget,
+    ) -> Result<Arc<dyn Distribution>, Fault> {
+        let outcomes = totals.into_iter().map(|(total, chance)| (total.number().clone().into(), chance));
+        let all = Self::new("final", outcomes.collect(), endless, tally.analysis.clone(), precision)?;
+        let finished = if only_finished { all.finished(budget)? } else { None };
+        Ok(finished.unwrap_or_else(|| Arc::new(all)))
     }
 
     /// Numbers with floating chances need this.

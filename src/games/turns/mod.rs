@@ -4,9 +4,10 @@
 //! |---|---|
 //! | `game`, `seats`, `queries` | The two traits, the players, and the table of queries. |
 //! | `distributions`, `winner`, `lengths`, `final_distribution`, `moment_check`, `deferred` | The engine's answers as distributions. |
+//! | `tally`, `unbounded_tally` | The same for a tally. |
 //! | `choices`, `advice`, `solution_cache` | Games in which the players choose, and best play in them. |
 //! | `play`, `replay`, `sheet`, `picture` | One game, and how it is shown. |
-//! | `simulation` | Many games. |
+//! | `simulation`, `sampled_tally` | Many games. |
 //! | `errors` | The engine's errors in words. |
 
 mod advice;
@@ -23,9 +24,12 @@ pub(crate) mod play;
 mod queries;
 pub(crate) mod replay;
 pub(crate) mod seats;
+mod sampled_tally;
 mod sheet;
 pub(crate) mod simulation;
 mod solution_cache;
+mod tally;
+mod unbounded_tally;
 mod winner;
 
 pub(crate) use choices::{Choices, Chooser};
@@ -37,6 +41,8 @@ pub(crate) use game::{InTurns, Solver, TurnGame};
 pub(crate) use moment_check::MomentCheck;
 pub(crate) use play::Play;
 pub(crate) use queries::QUERIES;
+pub(crate) use sampled_tally::sampled_tally;
 pub(crate) use seats::{SYNONYMS, Seats};
 pub(crate) use sheet::ScoreSheet;
 pub(crate) use solution_cache::SolutionCache;
+pub(crate) use tally::FinalTally;

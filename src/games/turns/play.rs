@@ -15,6 +15,7 @@ use crate::eval::object::{Queryable, Saved};
 use crate::number::Number;
 use crate::report::Page;
 use crate::report::grid::Grid;
+use crate::solve::chain::Earnings;
 use crate::solve::memo::Memo;
 use crate::solve::{Ending, MOVER};
 use crate::span::Span;
@@ -133,6 +134,10 @@ impl Play {
     /// At the end.
     pub fn position(&self) -> &[i64] {
         &self.played.position
+    }
+
+    pub fn earned(&self) -> &Earnings {
+        &self.played.earned
     }
 
     pub fn rolls(&self) -> usize {

@@ -2,6 +2,7 @@
 
 use crate::budget::Budget;
 use crate::solve::builder::trace::Rolled;
+use crate::solve::chain::{Amount, Earnings};
 use crate::solve::random::Stream;
 use crate::solve::{Action, Die, Ending, Error, Halt, Model, Multinomial, Next, Policy, Sampler};
 use crate::value::{Fault, Finite, List, Total, Value};
@@ -20,6 +21,7 @@ pub(crate) struct Played {
     /// `None` if play was cut off.
     pub ending: Option<Ending>,
     pub position: Vec<i64>,
+    pub earned: Earnings,
     /// Whether it was the limit that cut play off.
     pub at_limit: bool,
     /// Whether the seed had a part in it.
@@ -30,6 +32,8 @@ pub(crate) struct Played {
 pub(crate) struct Step<'a> {
     pub before: &'a [i64],
     pub after: &'a [i64],
+    /// By all moves up to and including this one.
+    pub earned: &'a Earnings,
     pub rolled: &'a [Value],
     /// If the game names its moves.
     pub chosen: Option<Action>,
@@ -87,6 +91,8 @@ pub(crate) fn play(
     let mut after = position.clone();
     let mut sampler = PlaySampler::new(setup, budget);
     let (mut turns, mut last) = (0, Next::NewTurn);
+    // It follows the sampler's a move at a time, since a move may be undone.
+    let mut earned = Earnings::default();
     while ending.is_none() {
         let rolls = sampler.rolled.len();
         let Some(action) = policy.choose(model, &position, &mut sampler).map_err(Halt::into_error)? else {
@@ -107,9 +113,13 @@ pub(crate) fn play(
             }
         };
         turns += usize::from(last == Next::NewTurn);
+        if !earned.is_nothing() || !sampler.earned.is_nothing() {
+            earned = sampler.earned.clone();
+        }
         watch(Step {
             before: &position,
             after: &after,
+            earned: &earned,
             rolled: &sampler.rolled[rolls..],
             chosen,
             turn: turns,
@@ -128,6 +138,7 @@ pub(crate) fn play(
         turns,
         ending,
         position,
+        earned,
         at_limit: sampler.at_limit,
         drew: sampler.drew,
     }))
@@ -140,6 +151,7 @@ struct PlaySampler<'a> {
     dice: Stream,
     choices: Stream,
     rolled: Vec<Value>,
+    earned: Earnings,
     moves: u64,
     /// Set when a die could not give the next of the given results.
     impossible: Option<Unplayable>,
@@ -157,6 +169,7 @@ impl<'a> PlaySampler<'a> {
             dice,
             choices,
             rolled: vec![],
+            earned: Earnings::default(),
             moves: 0,
             impossible: None,
             at_limit: false,
@@ -240,6 +253,10 @@ impl Sampler for PlaySampler<'_> {
     fn pick(&mut self, count: usize) -> Result<usize, Halt> {
         self.drew = true;
         Ok(self.choices.index(count))
+    }
+
+    fn earn(&mut self, tally: usize, amount: &Amount) -> Result<(), Halt> {
+        Ok(self.earned.add(tally, amount).map_err(Error::from)?)
     }
 }
 

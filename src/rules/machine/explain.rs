@@ -60,6 +60,10 @@ impl RulesModel<'_> {
         match &error {
             Error::Outgrown(stop, Growth::States(ranges)) => self.blame_growth(*stop, ranges),
             Error::Model(inner) if let Some(failed) = inner.downcast_ref() => self.show_the_way(failed),
+            Error::ImproperPolicy(position) => {
+                let fault = Fault::from(error.clone()).at(self.program.site);
+                self.show_the_way(&RuleError { fault, position: position.clone(), chosen: None })
+            }
             _ => error.into(),
         }
     }

@@ -4,6 +4,7 @@
 //! `state_space` does that for every state, breadth first.
 
 mod final_states;
+mod growth;
 mod outcomes;
 mod state_space;
 mod state_table;
@@ -12,6 +13,7 @@ pub(crate) mod trace;
 
 pub(crate) use final_states::FinalStates;
 pub(super) use state_space::StateSpace;
+pub(super) use state_table::StateTable;
 
 use super::chain::Chain;
 use super::{Ending, Error, Model, Policy};

@@ -1,12 +1,14 @@
 //! Enumerates the outcomes of one action, by taking it again for each way that its dice can fall.
 
+use std::sync::Arc;
+
 use dashu_ratio::RBig;
 use foldhash::HashMap;
 
 use crate::budget::Budget;
 use crate::number::{Number, Weights};
-use crate::solve::chain::{Reward, Transition, Transitions};
-use crate::solve::{Die, Halt, Multinomial, Sampler};
+use crate::solve::chain::{Amount, Earnings, Reward, Rewards, Transition, Transitions};
+use crate::solve::{Die, Error, Halt, Multinomial, Sampler};
 
 /// The rolls of an action so far. Ways of equal chance share a node, so five `d6` make five nodes and not 9330.
 struct Node {
@@ -27,6 +29,12 @@ pub(in crate::solve) struct OutcomeEnumerator {
     picks: HashMap<usize, Weights>,
     rolled: usize,
     at: usize,
+    /// What the present way has added to the tallies.
+    earned: Earnings,
+    /// A number for each of the different earnings so far.
+    earnings: HashMap<Arc<Earnings>, u32>,
+    /// What a transition without earnings becomes with those of a number.
+    with_earnings: HashMap<(u32, u32), u32>,
 }
 
 /// How many different dice each node remembers.
@@ -34,22 +42,36 @@ const REMEMBERED: usize = 32;
 
 impl OutcomeEnumerator {
     pub fn new() -> Self {
-        let (transitions, nodes, node_of, faces, picks) = Default::default();
-        let mut outcomes = Self { transitions, nodes, node_of, faces, picks, rolled: 0, at: 0 };
+        let (transitions, nodes, node_of, faces, picks, earned, earnings, with_earnings) = Default::default();
+        let mut outcomes = Self { transitions, nodes, node_of, faces, picks, rolled: 0, at: 0, earned, earnings, with_earnings };
         outcomes.node(RBig::ONE, 0);
         outcomes
     }
 
     /// The transition of the way that was just taken.
     #[inline]
-    pub fn transition(&self, ends_turn: bool) -> u32 {
-        self.nodes[self.at].transitions[usize::from(ends_turn)]
+    pub fn transition(&mut self, ends_turn: bool) -> u32 {
+        let plain = self.nodes[self.at].transitions[usize::from(ends_turn)];
+        if self.earned.is_nothing() { plain } else { self.add_earnings(plain) }
+    }
+
+    #[inline(never)]
+    fn add_earnings(&mut self, plain: u32) -> u32 {
+        if !self.earnings.contains_key(&self.earned) {
+            self.earnings.insert(Arc::new(self.earned.clone()), self.earnings.len() as u32);
+        }
+        let (earned, number) = self.earnings.get_key_value(&self.earned).expect("they have a number");
+        *self.with_earnings.entry((plain, *number)).or_insert_with(|| {
+            let Transition { chance, rewards } = self.transitions.list[plain as usize].clone();
+            self.transitions.number(Transition { chance, rewards: Rewards { tallies: Some(earned.clone()), ..rewards } })
+        })
     }
 
     /// Gets ready for the next way, or after the last one says `false` and is ready for another action.
     #[inline]
     pub fn advance(&mut self) -> bool {
         (self.rolled, self.at) = (0, 0);
+        self.earned.clear();
         while let Some((face, count)) = self.faces.last_mut() {
             *face += 1;
             if *face < *count {
@@ -97,6 +119,7 @@ impl OutcomeEnumerator {
             }
         }
         (self.faces, self.rolled, self.at) = (present, 0, 0);
+        self.earned.clear();
         ways > most
     }
 
@@ -112,8 +135,8 @@ impl OutcomeEnumerator {
 
     #[cold]
     fn branch(&mut self, dice: &Weights, counts: u32) -> usize {
-        let before = &self.transitions.list[self.transition(false) as usize];
-        let (chance, rolls) = (before.chance.clone(), before.reward(Reward::ROLLS));
+        let before = &self.transitions.list[self.nodes[self.at].transitions[0] as usize];
+        let (chance, rolls) = (before.chance.clone(), before.count(Reward::ROLLS));
         let exactly = |number: &Number| number.to_ratio().expect("dice are exact").into_owned();
         let mut nodes = vec![];
         for face in 0..dice.outcomes() {
@@ -161,6 +184,10 @@ impl Sampler for OutcomeEnumerator {
     fn pick(&mut self, count: usize) -> Result<usize, Halt> {
         let weights = self.picks.entry(count).or_insert_with(|| Weights::even(count)).clone();
         Ok(self.follow(&weights, 0))
+    }
+
+    fn earn(&mut self, tally: usize, amount: &Amount) -> Result<(), Halt> {
+        Ok(self.earned.add(tally, amount).map_err(Error::from)?)
     }
 }
 

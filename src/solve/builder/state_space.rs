@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::Explored;
+use super::{Explored, growth};
 use super::outcomes::OutcomeEnumerator;
 use super::state_table::StateTable;
 use super::successors::Successors;
@@ -144,6 +144,12 @@ impl StateSpace {
             enabled.clear();
             let expanded = self.expand_one(&state, &mut enabled, model, policy, budget);
             expanded.map_err(|error| self.successors.blame(error))?;
+            if growth::is_due(self.states()) && !model.write_only().is_empty() {
+                let edges_of = |state: usize| self.edges(self.actions(state));
+                if let Some(place) = growth::find(&self.successors.states, self.states(), edges_of, model.write_only()) {
+                    return Err(Error::EndlessGrowth(place));
+                }
+            }
         }
         Ok(())
     }

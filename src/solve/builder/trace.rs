@@ -6,6 +6,7 @@ use std::collections::BinaryHeap;
 use super::outcomes::OutcomeEnumerator;
 use super::state_table::StateTable;
 use crate::budget::Budget;
+use crate::solve::chain::Amount;
 use crate::solve::{Action, Actions, Die, Error, Halt, Model, Multinomial, Next, Sampler};
 
 /// The search is breadth first for this many steps tried, which gives a shortest trace. It then heads for
@@ -145,5 +146,9 @@ impl<R> Sampler for Tracer<'_, R> {
 
     fn pick(&mut self, count: usize) -> Result<usize, Halt> {
         self.outcomes.pick(count)
+    }
+
+    fn earn(&mut self, tally: usize, amount: &Amount) -> Result<(), Halt> {
+        self.outcomes.earn(tally, amount)
     }
 }

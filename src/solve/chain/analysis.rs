@@ -34,8 +34,8 @@ struct BuiltChain {
     chain: Arc<OrderedChain>,
     /// The meaning of each end that play can come to.
     possible: Vec<(usize, Option<Ending>)>,
-    /// By reward.
-    supports: Vec<Memo<Option<Support>>>,
+    /// For each of `Reward::COUNTS`.
+    supports: [Memo<Option<Support>>; 2],
 }
 
 impl ChainAnalysis {
@@ -68,7 +68,7 @@ impl ChainAnalysis {
             let chain = OrderedChain::new(chain, Cut::Doomed, budget)?;
             let possible =
                 endings.into_iter().enumerate().filter(|(end, _)| chain.possible_ends[*end]).collect();
-            Ok(BuiltChain { supports: chain.per_reward(), chain: Arc::new(chain), possible })
+            Ok(BuiltChain { supports: Default::default(), chain: Arc::new(chain), possible })
         })
     }
 
@@ -117,11 +117,15 @@ impl Analysis for ChainAnalysis {
     }
 
     fn mean(&self, reward: Reward, budget: &Budget) -> Result<Number, Error> {
-        self.equations(budget)?.mean(reward, budget)
+        self.equations(budget)?.mean(reward, &RBig::ZERO, budget)
     }
 
     fn variance(&self, reward: Reward, budget: &Budget) -> Result<Number, Error> {
         self.equations(budget)?.variance(reward, budget)
+    }
+
+    fn chain(&self, budget: &Budget) -> Result<Option<Arc<OrderedChain>>, Error> {
+        Ok(Some(self.built(budget)?.chain.clone()))
     }
 
     fn first_passage(&self, reward: Reward, budget: &Budget) -> Result<Box<dyn FirstPassage>, Error> {
@@ -148,7 +152,7 @@ fn discounted(chain: &Chain, reward: Reward, n: u64, budget: &Budget) -> Result<
             .extend([share, lost].map(|part| Transition { chance: &whole.chance * part, ..whole.clone() }));
     };
     for transition in &chain.transitions {
-        let count = u64::from(transition.reward(reward));
+        let count = u64::from(transition.count(reward));
         split(transition, RBig::from_parts(n.into(), (n + count).into()));
     }
     split(&chain.certain(0), RBig::from_parts(1.into(), (1u64 << 60).into()));
@@ -159,7 +163,7 @@ fn discounted(chain: &Chain, reward: Reward, n: u64, budget: &Budget) -> Result<
         budget.check_at(state)?;
         for edge in chain.edges_of(state) {
             edges.push(Edge { to: edge.to, transition: 2 * edge.transition });
-            if chain.transition(*edge).reward(reward) > 0 {
+            if chain.transition(*edge).count(reward) > 0 {
                 edges.push(Edge { to: Target::ENDLESS, transition: 2 * edge.transition + 1 });
             }
         }

@@ -3,32 +3,17 @@
 pub(super) mod analysis;
 pub(crate) mod components;
 pub(crate) mod ordered;
+mod rewards;
 #[cfg(test)]
 pub(crate) mod samples;
 mod support;
 mod transitions;
 
 use dashu_ratio::RBig;
-use smallvec::{SmallVec, smallvec};
+pub(crate) use rewards::{Amount, Earnings, Reward, Rewards};
 pub(crate) use transitions::Transitions;
 
 use crate::budget::{Budget, Stop};
-
-/// One of the quantities that transitions earn, as an index into their `rewards`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Reward(pub u8);
-
-impl Reward {
-    pub const ROLLS: Self = Self(0);
-
-    /// 1 for a move that ends a turn or the game, and else 0.
-    pub const TURNS: Self = Self(1);
-
-    #[inline]
-    pub fn index(self) -> usize {
-        self.0.into()
-    }
-}
 
 /// Where an edge leads: to a state, or out of the game by one of its ends.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -76,14 +61,14 @@ pub(crate) struct Edge {
 pub(crate) struct Transition {
     /// Above 0.
     pub chance: RBig,
-    /// Equally many in all transitions of a chain, and at least one.
-    pub rewards: SmallVec<[u32; 2]>,
+    pub rewards: Rewards,
 }
 
 impl Transition {
+    /// The amount of one of `Reward::COUNTS`.
     #[inline]
-    pub fn reward(&self, reward: Reward) -> u32 {
-        self.rewards[reward.index()]
+    pub fn count(&self, reward: Reward) -> u32 {
+        self.rewards.counts[reward.index()]
     }
 }
 
@@ -114,21 +99,17 @@ impl Chain {
         &self.transitions[edge.transition as usize]
     }
 
-    pub fn reward_count(&self) -> usize {
-        self.transitions[0].rewards.len()
+    /// What each transition earns of `reward`.
+    pub fn amounts(&self, reward: Reward) -> impl ExactSizeIterator<Item = Amount> + Clone {
+        self.transitions.iter().map(move |transition| transition.rewards.of(reward))
     }
 
-    /// A table with a default entry for each reward.
-    pub fn per_reward<T: Default>(&self) -> Vec<T> {
-        (0..self.reward_count()).map(|_| T::default()).collect()
-    }
-
-    /// A transition of chance 1 that earns `amount` of each reward.
+    /// A transition of chance 1 that earns `amount` of each count.
     pub fn certain(&self, amount: u32) -> Transition {
-        Transition { chance: RBig::ONE, rewards: smallvec![amount; self.reward_count()] }
+        Transition { chance: RBig::ONE, rewards: [amount; 2].into() }
     }
 
-    /// Adds a new start, which leads evenly to each of `targets` and earns `count` of each reward.
+    /// Adds a new start, which leads evenly to each of `targets` and earns so much of each `count`.
     pub fn start_evenly_among(
         &mut self,
         targets: impl Iterator<Item = Target>,

@@ -15,7 +15,7 @@ use crate::solve::{Error, Limit};
 /// Each edge of `state` after which play can still finish, with its count.
 fn onward(chain: &OrderedChain, state: usize, reward: Reward) -> impl Iterator<Item = (Target, u64)> {
     let edges = chain.edges_of(state).iter().filter(|edge| edge.to != Target::ENDLESS);
-    edges.map(move |edge| (edge.to, chain.transition(*edge).reward(reward).into()))
+    edges.map(move |edge| (edge.to, chain.transition(*edge).count(reward).into()))
 }
 
 /// `None` if play cannot finish.

@@ -17,8 +17,8 @@ use crate::budget::Budget;
 use crate::number::Number;
 use crate::solve::analysis::Precision;
 use crate::solve::builder::StateSpace;
-use crate::solve::chain::Edge;
-use crate::solve::linear::floating::finite;
+use crate::solve::chain::{Amount, Edge};
+use crate::solve::linear::floating::{BOUND, finite};
 use crate::solve::{Action, Actions, Error, MOVER, Model, Objective, Strategy};
 
 pub(crate) struct ValuedAction {
@@ -30,10 +30,12 @@ pub(crate) struct ValuedAction {
 
 impl BestPlay {
     /// The enabled actions in `state`: first the one that `Best` plays, and then the rest by their result.
+    /// A mean that is shown includes what the mover has earned `so_far`.
     pub fn advice(
         &self,
         model: &dyn Model,
         position: &[i64],
+        so_far: &Amount,
         budget: &Budget,
     ) -> Result<Vec<ValuedAction>, Error> {
         let (position, mut enabled) = (position.to_vec(), Actions::new());
@@ -53,7 +55,7 @@ impl BestPlay {
         }
         let actions: Vec<&[Edge]> = tried.iter().map(Vec::as_slice).collect();
         let evaluation = Evaluation { solution: &solution, model, seat, precision: self.precision, budget };
-        let (results, shown) = (evaluation.results(&actions)?, evaluation.shown(&actions)?);
+        let (results, shown) = (evaluation.results(&actions, &Amount::ZERO)?, evaluation.shown(&actions, so_far)?);
         let mut order =
             ranking(&results, !matches!(model.objective(), Objective::Mean { maximise: false, .. }));
         order.sort_by_key(|index| Some(*index) != best);
@@ -93,7 +95,7 @@ impl BestPlay {
         let actions: Vec<&[Edge]> =
             choices.iter().map(|state| space.edges_of(solution.policy[*state as usize] as usize)).collect();
         let shown = Evaluation { solution: &solution, model, seat, precision: self.precision, budget }
-            .shown(&actions)?;
+            .shown(&actions, &Amount::ZERO)?;
         let (mut position, mut rows) = (model.start().0, vec![]);
         for (state, value) in choices.into_iter().map(|state| state as usize).zip(shown) {
             budget.check_at(rows.len())?;
@@ -175,31 +177,34 @@ struct Evaluation<'a> {
 
 impl Evaluation<'_> {
     /// What is shown: the chance of winning, or the mean.
-    fn shown(&self, actions: &[&[Edge]]) -> Result<Vec<Number>, Error> {
+    fn shown(&self, actions: &[&[Edge]], so_far: &Amount) -> Result<Vec<Number>, Error> {
         if self.model.objective() != Objective::Win {
-            return self.results(actions);
+            return self.results(actions, so_far);
         }
         let space = &self.solution.space;
         let wins = RewardFunction::wins(self.seat, &space.successors.endings);
         // Where play surely ends and nobody draws, the result is the chance of winning.
         let same = wins.ends[1..] == RewardFunction::of_objective(self.model, space, self.seat)?.ends[1..];
-        self.value(actions, &wins, same)
+        self.value(actions, &wins, same, so_far)
     }
 
     /// What is played for. A mean is infinite where play may not end. `Best` rules out an action after which no
     /// strategy surely ends, so that counts as the worst there is.
-    fn results(&self, actions: &[&[Edge]]) -> Result<Vec<Number>, Error> {
+    fn results(&self, actions: &[&[Edge]], so_far: &Amount) -> Result<Vec<Number>, Error> {
         let Solution { space, policy, .. } = self.solution;
         let mut results =
-            self.value(actions, &RewardFunction::of_objective(self.model, space, self.seat)?, true)?;
-        if self.model.objective() != Objective::Win && self.solution.proven_values(self.seat).is_none() {
+            self.value(actions, &RewardFunction::of_objective(self.model, space, self.seat)?, true, so_far)?;
+        if self.model.objective() != Objective::Win && self.solution.proven_values(self.model, self.seat).is_none() {
             let endless = Predecessors::new(space, self.budget)?.may_be_endless(policy)?;
             let maximises = matches!(self.model.objective(), Objective::Mean { maximise: true, .. });
             for (result, edges) in results.iter_mut().zip(actions) {
                 let after = || edges.iter().filter_map(|edge| edge.to.state());
-                if maximises
-                    && after().any(|to| self.solution.no_optimum(to) == Some(NoOptimum::NoProperPolicy))
-                {
+                let leads_to = |why: NoOptimum| after().any(|to| self.solution.no_optimum(to) == Some(why));
+                let is_lowest = match leads_to(NoOptimum::NoProperPolicy) {
+                    true => maximises,
+                    false => !maximises && leads_to(NoOptimum::Unbounded),
+                };
+                if is_lowest {
                     *result = Number::Approximate(f64::NEG_INFINITY);
                 } else if after().any(|to| endless[to]) {
                     *result = Number::INFINITY;
@@ -215,19 +220,22 @@ impl Evaluation<'_> {
         actions: &[&[Edge]],
         reward: &RewardFunction,
         is_result: bool,
+        so_far: &Amount,
     ) -> Result<Vec<Number>, Error> {
         fn of_actions<A: ValueScalar>(
             values: &ValueFunction<A>,
             actions: &[&[Edge]],
+            so_far: &Amount,
             budget: &Budget,
         ) -> Result<Vec<Number>, Error> {
+            let so_far = A::of(&so_far.to_ratio()).times(&values.unit);
             actions
                 .iter()
                 .map(|edges| {
                     budget
                         .check()
                         .map_err(Error::from)
-                        .and_then(|()| values.of_action(edges).per(&values.unit))
+                        .and_then(|()| values.of_action(edges).plus(&so_far).per(&values.unit))
                 })
                 .collect()
         }
@@ -239,26 +247,33 @@ impl Evaluation<'_> {
             .filter_map(|edge| edge.to.state())
             .map(|to| to as u32)
             .collect();
-        if self.precision == Precision::Exact || reward.needs_fractions() {
-            let exact = of_actions(
-                &ValueFunction::<RBig>::solve(space, policy, &roots, reward, budget)?,
-                actions,
-                budget,
-            )?;
-            return match self.precision == Precision::Exact && !reward.is_approximate {
-                true => Ok(exact),
-                false => exact.iter().map(|value| finite(value.to_f64())).collect(),
+        if self.precision == Precision::Floating && !reward.needs_fractions() {
+            // The error of a value is relative to its size only if nothing has cancelled in it.
+            let cancels = reward.has_both_signs() || !so_far.is_zero();
+            let is_enough = is_result && (!cancels || self.solution.error_of_proven_values(reward) <= BOUND / 2.0);
+            let values = match self.solution.proven_values(self.model, self.seat).filter(|_| is_enough) {
+                Some(value) => {
+                    let mut values = budget.filled(0.0, space.states())?;
+                    roots.iter().for_each(|state| values[*state as usize] = value(*state as usize));
+                    ValueFunction::known(space, values, 1.0, reward)
+                }
+                None => ValueFunction::<f64>::solve(space, policy, &roots, reward, budget)?,
             };
-        }
-        let values = match self.solution.proven_values(self.seat).filter(|_| is_result) {
-            Some(value) => {
-                let mut values = budget.filled(0.0, space.states())?;
-                roots.iter().for_each(|state| values[*state as usize] = value(*state as usize));
-                ValueFunction::known(space, values, 1.0, reward)
+            let results = of_actions(&values, actions, so_far, budget)?;
+            let is_bounded = |(edges, result): (&&[Edge], &Number)| {
+                let rounding = (edges.len() + 4) as f64 * f64::EPSILON / 2.0;
+                let size = values.size_of_action(edges) + so_far.to_f64().abs();
+                size.is_finite() && rounding * size <= BOUND * result.to_f64().abs().max(1.0)
+            };
+            if !cancels || actions.iter().zip(&results).all(is_bounded) {
+                return Ok(results);
             }
-            None => ValueFunction::<f64>::solve(space, policy, &roots, reward, budget)?,
-        };
-        of_actions(&values, actions, budget)
+        }
+        let exact = of_actions(&ValueFunction::<RBig>::solve(space, policy, &roots, reward, budget)?, actions, so_far, budget)?;
+        match self.precision == Precision::Exact && !reward.is_approximate {
+            true => Ok(exact),
+            false => exact.iter().map(|value| finite(value.to_f64())).collect(),
+        }
     }
 }
 

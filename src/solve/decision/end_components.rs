@@ -1,14 +1,14 @@
 //! Bounds what a coalition could gain by actions that floating point cannot tell from the best.
 //!
 //! Each such action gains at most the rounding of a value, so the gain is at most that times the number of actions
-//! in a game. Actions within an end component (de Alfaro, 1997) can be repeated for ever and are not counted: in all
-//! they gain no more than the values of its states differ.
+//! in a game. Actions within an end component (de Alfaro, 1997) can be repeated for ever and are not counted: unless
+//! they earn something, in all they gain no more than the values of its states differ.
 
 use super::policy_iteration::COST_OF_TIES;
 use super::value_function::ValueScalar;
 use crate::budget::{Budget, Stop};
 use crate::solve::builder::StateSpace;
-use crate::solve::chain::Edge;
+use crate::solve::chain::{Amount, Edge};
 use crate::solve::chain::components::{self, Components};
 
 /// Twice this many actions, each gaining `f64::NOISE`, stay below the promised 1e-10.
@@ -22,17 +22,22 @@ pub(super) struct Deviations<'a> {
     /// Of each state and of each end, more being better for the coalition.
     pub values: Vec<f64>,
     pub end_values: Vec<f64>,
-    /// Whether actions add to the value, beside the end.
-    pub earns_on_the_way: bool,
+    /// What each transition adds to the value, beside the end. Empty if none does.
+    pub amounts: &'a [Amount],
     pub budget: &'a Budget,
 }
 
 impl Deviations<'_> {
     pub fn could_gain(mut self) -> Result<bool, Stop> {
-        if !self.earns_on_the_way {
+        if self.amounts.is_empty() {
             self.stop_where_nothing_better_is_left()?;
         }
         let (space, (groups, inside)) = (self.space, self.end_components()?);
+        // A gain on each lap, however slight, would add up without bound.
+        let earns = |edge: &Edge| self.amounts.get(edge.transition as usize).is_some_and(|amount| !amount.is_zero());
+        if (0..space.action_count()).any(|action| inside[action] && space.edges_of(action).iter().any(earns)) {
+            return Ok(true);
+        }
         let cost_of_leaving = |members: &[u32]| {
             let values = members.iter().map(|state| self.values[*state as usize]);
             let (least, most) =

@@ -10,7 +10,7 @@ use foldhash::fast::FixedState;
 use super::action_values::ActionValues;
 use super::attractor::{NEVER, Predecessors};
 use super::end_components::Deviations;
-use super::objectives::{Coalition, Objectives};
+use super::objectives::{Coalition, Objectives, RewardFunction};
 use super::value_function::{ValueFunction, ValueScalar, share};
 use crate::solve::Error;
 
@@ -22,6 +22,9 @@ const JOINT_ROUNDS: usize = 20;
 
 /// Best responses may cycle, so the search for an equilibrium gives up after so many rounds.
 const MOST_ROUNDS: usize = 100;
+
+/// A gain of this share of all values and amounts is far more than their rounding.
+const CLEAR_GAIN: f64 = 1e-9;
 
 /// Why a state has no optimal policy for an expected reward.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -140,6 +143,9 @@ impl<'a> PolicyIteration<'a> {
         'rounds: while seen.insert(FixedState::default().hash_one((&self.policy, &self.allowed))) {
             let values = self.values::<A>()?;
             let action_values = self.action_values(&values, A::NOISE)?;
+            // Where gains and losses cancel round a cycle, rounding may make it seem to pay.
+            let is_doubtful = A::NOISE > 0.0 && self.objectives.rewards.iter().any(RewardFunction::has_both_signs);
+            let proper = is_doubtful.then(|| self.policy.clone());
             for (index, coalition) in coalitions.iter().enumerate() {
                 if self.switch(&action_values, *coalition)
                     || action_values.stall(
@@ -150,6 +156,12 @@ impl<'a> PolicyIteration<'a> {
                         &mut self.policy,
                     )?
                 {
+                    if let Some(proper) = proper
+                        && self.has_become_improper()?
+                        && !self.clearly_pays_to_circle(proper, &values, *coalition)?
+                    {
+                        return Ok(None);
+                    }
                     self.drop_unbounded()?;
                     continue 'rounds;
                 }
@@ -261,7 +273,7 @@ impl<'a> PolicyIteration<'a> {
             usable,
             values: values.collect::<Result<_, Error>>()?,
             end_values: reward.ends.iter().map(|end| sign * end.to_f64().value()).collect(),
-            earns_on_the_way: reward.step_reward.is_some(),
+            amounts: &reward.amounts,
             budget,
         };
         Ok(deviations.could_gain()?)
@@ -300,6 +312,28 @@ impl<'a> PolicyIteration<'a> {
             }
             risky.into_iter().for_each(|action| self.allowed[action] = false);
         }
+    }
+
+    /// Switches from the `proper` policy only where rounding cannot explain the gain, and says whether that makes it improper.
+    fn clearly_pays_to_circle<A: ValueScalar>(
+        &mut self,
+        proper: Vec<u32>,
+        values: &[ValueFunction<A>],
+        coalition: Coalition,
+    ) -> Result<bool, Error> {
+        let own = &values[coalition.reward];
+        let mut size = self.objectives.rewards[coalition.reward].largest_amount();
+        for value in &own.of_state {
+            size = size.max(value.per(&own.unit)?.to_f64().abs());
+        }
+        self.policy = proper;
+        self.switch(&self.action_values(values, CLEAR_GAIN * size.max(1.0))?, coalition);
+        self.has_become_improper()
+    }
+
+    fn has_become_improper(&self) -> Result<bool, Error> {
+        let endless = self.predecessors.may_be_endless(&self.policy)?;
+        Ok(endless.iter().zip(&self.no_optima).any(|(endless, no_optimum)| *endless && no_optimum.is_none()))
     }
 
     /// An improving switch that makes the policy improper has found a cycle of positive reward, so there is no optimum.

@@ -4,7 +4,7 @@ use dashu_ratio::RBig;
 use smallvec::SmallVec;
 
 use super::action_values::{ActionValues, TIE};
-use super::attractor::Predecessors;
+use super::attractor::{NEVER, Predecessors};
 use super::objectives::{Coalition, Objectives, RewardFunction};
 use super::policy_iteration::{COST_OF_TIES, NoOptimum, PolicyIteration};
 use super::value_function::ValueFunction;
@@ -71,23 +71,31 @@ impl Solution {
     }
 
     /// The values of the coalition in `seat`, if value iteration has proved them. Play then surely ends.
-    pub(super) fn proven_values(&self, seat: usize) -> Option<impl Fn(usize) -> f64> {
+    pub(super) fn proven_values(&self, model: &dyn Model, seat: usize) -> Option<impl Fn(usize) -> f64> {
         let coalition = (*self.coalitions.get(seat)?)
             .filter(|_| !self.iterated.unproven && self.precision == Precision::Floating)?;
         let width = self.iterated.values.len().checked_div(self.policy.len())?;
-        // Of two opposed coalitions, the second has what the first has not.
-        let zero_sum = !coalition.maximises && self.coalitions.iter().flatten().any(|other| other.maximises);
-        let whole = 2.0 / self.coalitions.len() as f64;
+        let (objective, whole) = (model.objective(), 2.0 / self.coalitions.len() as f64);
         Some(move |state: usize| {
             let value = self.iterated.values[state * width + coalition.reward];
-            if zero_sum { (whole - value).max(0.0) } else { value }
+            // Of two opposed coalitions, the second has what the first has not.
+            match objective {
+                Objective::Win if !coalition.maximises => (whole - value).max(0.0),
+                Objective::Mean { maximise, .. } if maximise != coalition.maximises => -value,
+                _ => value,
+            }
         })
+    }
+
+    /// The most by which a proven value is off, even if it is what is left of gains and losses that cancel.
+    pub(super) fn error_of_proven_values(&self, reward: &RewardFunction) -> f64 {
+        self.iterated.error(reward.largest_amount().max(1.0))
     }
 
     /// Like `solve`, but may give up as soon as best play is seen not to be unique. Says whether it is.
     pub(super) fn solve_if_unique(&mut self, model: &dyn Model, budget: &Budget) -> Result<bool, Error> {
         self.space.complete(model, budget)?;
-        let is_new = self.policy.len() < self.space.states() && model.objective() == Objective::Win;
+        let is_new = self.policy.len() < self.space.states() && model.strategies().len() > 1;
         if is_new && Objectives::new(model, &self.space)?.are_general_sum() {
             return Ok(false);
         }
@@ -102,6 +110,9 @@ impl Solution {
             return Ok(());
         }
         let proper_only = model.objective() != Objective::Win && model.strategies().contains(&Strategy::Best);
+        if proper_only && model.strategies().len() > 1 {
+            check_all_policies_are_proper(model, space, budget)?;
+        }
         if space.action_count() == space.states() && !proper_only {
             self.policy = (0..space.states() as u32).collect();
             return Ok(());
@@ -115,8 +126,11 @@ impl Solution {
         self.iterated.extend(space, &objectives, budget)?;
         self.iterated.unproven |= !self.iterated.policy.starts_with(&kept);
         self.policy.clone_from(&self.iterated.policy);
-        let in_floats = self.precision == Precision::Floating
-            && !objectives.rewards.iter().any(RewardFunction::needs_fractions);
+        let needs_fractions = |(index, reward): (usize, &RewardFunction)| {
+            let values = self.iterated.values[index..].iter().step_by(objectives.rewards.len());
+            reward.needs_fractions() || reward.totals_need_fractions(values.copied(), space.states() <= SMALL)
+        };
+        let in_floats = self.precision == Precision::Floating && !objectives.rewards.iter().enumerate().any(needs_fractions);
         if in_floats && !self.iterated.unproven {
             if self.iterated.cost_of_ties() <= COST_OF_TIES {
                 return Ok(());
@@ -184,4 +198,13 @@ impl Solution {
             .zip(&self.iterated.values)
             .any(|(got, best)| (got - best).abs() > actual.margin(best, &COST_OF_TIES)))
     }
+}
+
+/// Among several players, one could draw the game out only to deny the others its end. So none may be able to.
+fn check_all_policies_are_proper(model: &dyn Model, space: &StateSpace, budget: &Budget) -> Result<(), Error> {
+    let forced = Predecessors::new(space, budget)?.to_an_end(|_, _| true, |_| true)?;
+    let Some(state) = forced.of_state.iter().position(|distance| *distance == NEVER) else { return Ok(()) };
+    let mut position = model.start().0;
+    space.successors.states.read(state, &mut position);
+    Err(Error::ImproperPolicy(position))
 }

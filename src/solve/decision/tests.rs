@@ -231,7 +231,7 @@ proptest! {
 
     #[test]
     fn the_fewest_turns_are_those_of_the_quickest_strategy_that_surely_ends(
-        model in games(1, &ALL[4..], Objective::Mean { of: Measure::Count(Reward::TURNS), maximise: false }),
+        model in games(1, &ALL[4..], Objective::Mean { of: Measure::Total(Reward::TURNS), maximise: false }),
     ) {
         let turns = |way: &Vec<usize>| model.mean(way, 0, |_| RBig::ONE).is_one().then(|| model.mean(way, 1, |_| RBig::ZERO));
         let fewest = model.deviations(&vec![0; model.states.len()], &[0]).iter().filter_map(turns).min();

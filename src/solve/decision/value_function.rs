@@ -3,7 +3,6 @@
 use std::ops::Sub;
 use std::sync::Arc;
 
-use dashu_base::Sign;
 use dashu_ratio::RBig;
 
 use super::objectives::RewardFunction;
@@ -12,7 +11,7 @@ use crate::number::Number;
 use crate::solve::Error;
 use crate::solve::builder::StateSpace;
 use crate::solve::chain::ordered::{Cut, OrderedChain};
-use crate::solve::chain::{Edge, Reward, Target, Transition};
+use crate::solve::chain::{Amount, Edge, Reward, Target};
 use crate::solve::linear::{exact, floating};
 use crate::solve::semiring::Scalar;
 
@@ -50,19 +49,7 @@ impl ValueScalar for f64 {
         step_reward: Option<Reward>,
         budget: &Budget,
     ) -> Result<(Vec<Self>, Self), Error> {
-        // Gains and losses are solved apart, so that a huge loss that is never taken costs no digits.
-        let part = |sign: Sign| -> Vec<RBig> {
-            ends.iter().map(|end| (end.clone() * sign).max(RBig::ZERO)).collect()
-        };
-        let (chain, losses) = (Arc::new(chain), part(Sign::Negative));
-        let mut values = floating::values(chain.clone(), &part(Sign::Positive), step_reward, budget)?;
-        if losses.iter().any(|loss| !loss.is_zero()) {
-            values
-                .iter_mut()
-                .zip(floating::values(chain, &losses, None, budget)?)
-                .for_each(|(value, loss)| *value -= loss);
-        }
-        Ok((values, 1.0))
+        Ok((floating::values(Arc::new(chain), ends, step_reward, budget)?, 1.0))
     }
 }
 
@@ -123,13 +110,9 @@ impl<A: ValueScalar> ValueFunction<A> {
 
     pub fn known(space: &StateSpace, of_state: Vec<A>, unit: A, reward: &RewardFunction) -> Self {
         let scaled = |amount: &RBig| A::of(amount).times(&unit);
-        let count = |transition: &Transition| {
-            RBig::from(reward.step_reward.map_or(0, |earned| transition.reward(earned)))
-        };
-        let transitions = space
-            .transitions()
-            .iter()
-            .map(|transition| (A::of(&transition.chance), scaled(&count(transition))));
+        let earned = |at: usize| reward.amounts.get(at).map_or(RBig::ZERO, Amount::to_ratio);
+        let transitions = space.transitions().iter().enumerate();
+        let transitions = transitions.map(|(at, transition)| (A::of(&transition.chance), scaled(&earned(at))));
         Self {
             of_end: reward.ends.iter().map(scaled).collect(),
             transitions: transitions.collect(),
@@ -161,6 +144,18 @@ impl<A: ValueScalar> ValueFunction<A> {
                 .into_iter()
                 .fold(&self.unit, |size, next| if next > size { next } else { size }),
         )
+    }
+}
+
+impl ValueFunction<f64> {
+    /// The sum of the sizes of the terms of `of_action`, which its rounding is relative to.
+    pub fn size_of_action(&self, edges: &[Edge]) -> f64 {
+        let size = |edge: &Edge| {
+            let (chance, step_reward) = self.transitions[edge.transition as usize];
+            let after = edge.to.state().map_or_else(|| self.of_end[edge.to.end().unwrap_or_default()], |to| self.of_state[to]);
+            chance * (step_reward.abs() + after.abs())
+        };
+        edges.iter().map(size).sum()
     }
 }
 

@@ -28,7 +28,7 @@ fn by_equations(chain: &Chain, reward: Reward, counts: usize) -> Vec<Number> {
     let (mut first_edge, mut edges, budget) = (vec![0], vec![], Budget::default());
     for (count, state) in (0..counts).flat_map(|count| (0..chain.states()).map(move |state| (count, state))) {
         edges.extend(chain.edges_of(state).iter().map(|edge| {
-            let count = count + chain.transition(*edge).reward(reward) as usize;
+            let count = count + chain.transition(*edge).count(reward) as usize;
             let to = match edge.to.state() {
                 _ if count >= counts => Target::ENDLESS,
                 Some(to) => Target::to_state(count * chain.states() + to),

@@ -8,6 +8,8 @@ pub(crate) mod exact;
 pub(crate) mod floating;
 mod markowitz;
 
+use dashu_ratio::RBig;
+
 use super::Error;
 use super::chain::Reward;
 use crate::budget::Budget;
@@ -31,8 +33,8 @@ pub(crate) trait Equations: Send + Sync {
     /// that cannot be proved.
     fn try_finish_chance(&self, budget: &Budget) -> Result<Option<Number>, Error>;
 
-    /// Given that play finishes, which it must be able to.
-    fn mean(&self, reward: Reward, budget: &Budget) -> Result<Number, Error>;
+    /// Of `start` plus the total of `reward`, given that play finishes, which it must be able to.
+    fn mean(&self, reward: Reward, start: &RBig, budget: &Budget) -> Result<Number, Error>;
 
     /// Given that play finishes, which it must be able to.
     fn variance(&self, reward: Reward, budget: &Budget) -> Result<Number, Error>;

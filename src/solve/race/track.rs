@@ -183,7 +183,7 @@ impl Track {
         for (step, edges) in live.iter().chain(&trap).map(|state| chain.edges_of(*state)).enumerate() {
             budget.check_at(step)?;
             let counting = |turns| {
-                edges.iter().filter(|old| chain.transition(**old).reward(Reward::TURNS) == turns).collect()
+                edges.iter().filter(|old| chain.transition(**old).count(Reward::TURNS) == turns).collect()
             };
             let [extra, ending]: [Vec<&Edge>; 2] = [0, 1].map(counting);
             let moved = |old: &&Edge| {
@@ -222,7 +222,7 @@ impl Track {
     pub fn weights<A: RollWeight>(&self) -> Vec<A> {
         self.transitions
             .iter()
-            .map(|each| A::of_roll(&each.chance, each.reward(Reward::TURNS) == 0))
+            .map(|each| A::of_roll(&each.chance, each.count(Reward::TURNS) == 0))
             .collect()
     }
 
@@ -247,7 +247,7 @@ impl Track {
         // Into `lost`, an extra roll is made to end the turn, as one soon will.
         let ending = transitions.len() as u32;
         transitions.extend_from_within(..);
-        transitions[ending as usize..].iter_mut().for_each(|each| each.rewards[Reward::TURNS.index()] = 1);
+        transitions[ending as usize..].iter_mut().for_each(|each| each.rewards.counts[Reward::TURNS.index()] = 1);
         edges.extend(graph.between(0, 2 * graph.lost()).iter().map(|old| match head(old) {
             to if to < graph.lost() => *old,
             to => Edge { to: end_of(to), transition: ending + old.transition },

@@ -4,7 +4,9 @@ use std::collections::BTreeMap;
 
 use foldhash::HashMap;
 
+use super::totals::SampledTotals;
 use crate::solve::Ending;
+use crate::solve::chain::Earnings;
 
 /// Lengths below this are counted in an array.
 const DENSE: u64 = 1 << 16;
@@ -22,6 +24,8 @@ pub(crate) struct SampleCounts {
     nobody: u64,
     /// For each part of a state, how often it has ended with each value, unless that is not counted.
     finals: Vec<Option<Counts>>,
+    /// By tally, unless only something else is counted.
+    totals: Vec<Option<SampledTotals>>,
     most_finals: usize,
     /// The games that were cut off, which nothing else here counts.
     pub unfinished: u64,
@@ -31,11 +35,12 @@ pub(crate) struct SampleCounts {
 }
 
 impl SampleCounts {
-    /// Of so many `parts`, counts all the values of the `only` one, or else of each that has few.
-    pub(super) fn new(parts: usize, only: Option<usize>) -> Self {
+    /// Of so many `parts` and `tallies`, counts all the values of the `only` one, or else of each that has few.
+    pub(super) fn new(parts: usize, tallies: usize, only: Option<usize>) -> Self {
         let finals = (0..parts).map(|part| only.is_none_or(|only| only == part).then(Counts::default));
+        let totals = (parts..parts + tallies).map(|part| only.is_none_or(|only| only == part).then(SampledTotals::default));
         let most_finals = if only.is_some() { usize::MAX } else { MOST_FINALS };
-        Self { finals: finals.collect(), most_finals, ..Self::default() }
+        Self { finals: finals.collect(), totals: totals.collect(), most_finals, ..Self::default() }
     }
 
     #[inline]
@@ -60,13 +65,25 @@ impl SampleCounts {
         }
     }
 
+    #[inline]
+    pub(super) fn earned(&mut self, earnings: &Earnings) {
+        for (tally, totals) in self.totals.iter_mut().enumerate() {
+            totals.iter_mut().for_each(|totals| totals.add(earnings.of(tally), 1, self.most_finals));
+        }
+    }
+
+    /// What the games that finished have added to a tally, if that was counted.
+    pub fn totals(&self, tally: usize) -> Option<&SampledTotals> {
+        self.totals[tally].as_ref()
+    }
+
     /// In no order. `None` if the values of this part were not counted.
     pub fn finals(&self, part: usize) -> Option<impl Iterator<Item = (&[i64], u64)>> {
         Some(self.finals[part].as_ref()?.iter().map(|(value, count)| (&**value, *count)))
     }
 
     pub(super) fn merged(mut self, other: Self) -> Self {
-        let Self { wins, everyone, nobody, finals, unfinished, rolls, turns, finished, .. } = other;
+        let Self { wins, everyone, nobody, finals, totals, unfinished, rolls, turns, finished, .. } = other;
         self.wins.merge(&wins);
         (self.everyone, self.nobody) = (self.everyone + everyone, self.nobody + nobody);
         for (part, counts) in finals.iter().enumerate() {
@@ -75,6 +92,9 @@ impl SampleCounts {
                 None => self.finals[part] = None,
             }
         }
+        for (own, other) in self.totals.iter_mut().flatten().zip(totals.into_iter().flatten()) {
+            own.merge(other, self.most_finals);
+        }
         self.rolls.merge(&rolls);
         self.turns.merge(&turns);
         self.unfinished += unfinished;
@@ -82,7 +102,7 @@ impl SampleCounts {
         self
     }
 
-    pub(super) fn games(&self) -> u64 {
+    pub fn games(&self) -> u64 {
         self.finished + self.unfinished
     }
 

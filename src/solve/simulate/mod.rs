@@ -6,6 +6,7 @@ mod draw;
 pub(crate) mod kernel;
 mod playout;
 mod sampler;
+mod totals;
 mod worker;
 
 pub(crate) use counts::{Histogram, SampleCounts};
@@ -13,6 +14,7 @@ pub(crate) use draw::Batch;
 use kernel::BatchKernel;
 pub(crate) use playout::{Playout, Stepwise, step_to_the_end};
 pub(crate) use sampler::GameSampler;
+pub(crate) use totals::SampledTotals;
 use worker::{Dealer, FailedGame, Worker};
 
 use super::{Error, Job, forecast};
@@ -35,7 +37,7 @@ pub(crate) struct Sampling {
     /// The most rolls that one game may make.
     pub limit: u64,
     /// Counts every value that this part of a state ends with, and no other part. By default each part is counted
-    /// as long as it has few values.
+    /// as long as it has few values. The tallies are numbered after the parts.
     pub only_part: Option<usize>,
 }
 
@@ -71,7 +73,7 @@ fn run<P: Playout>(
     let dealer = Dealer::new(sampling, threads, budget);
     let mut outcomes = platform::parallel_map(budget.threads, 0..threads, |_| -> Result<_, FailedGame> {
         let mut playout = playout();
-        let mut worker = Worker::new(&dealer, SampleCounts::new(playout.parts(), sampling.only_part));
+        let mut worker = Worker::new(&dealer, SampleCounts::new(playout.parts(), playout.tallies(), sampling.only_part));
         let unplayed = kernel.map_or(Ok(vec![]), |kernel| kernel::play(kernel, &mut worker));
         let played = unplayed.and_then(|unplayed| playout::play(&mut playout, unplayed, &mut worker));
         played.inspect_err(|failed| dealer.give_up_after(failed.game)).map(|()| worker.counts)

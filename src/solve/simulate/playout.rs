@@ -14,7 +14,12 @@ pub(crate) trait Playout {
         0
     }
 
-    /// One of those parts of the state in which the last game ended.
+    /// How many tallies the model adds to.
+    fn tallies(&self) -> usize {
+        0
+    }
+
+    /// One of the `parts` of the state in which the last game ended.
     fn final_part(&mut self, _part: usize) -> &[i64] {
         &[]
     }
@@ -76,6 +81,7 @@ pub(super) fn play(
         match playout.play(&mut sampler) {
             Ok((ending, turns)) => {
                 worker.counts.finished(ending, sampler.rolls(), turns);
+                worker.counts.earned(&sampler.earned);
                 for part in 0..parts {
                     if worker.counts.finals(part).is_some() {
                         worker.counts.ended_with(part, playout.final_part(part), 1);

@@ -4,8 +4,9 @@ use super::Batch;
 use super::worker::Heartbeat;
 use crate::budget::Budget;
 use crate::number::Weights;
+use crate::solve::chain::{Amount, Earnings};
 use crate::solve::random::Stream;
-use crate::solve::{Die, Halt, Multinomial, Sampler};
+use crate::solve::{Die, Error, Halt, Multinomial, Sampler};
 
 /// Rules may make new dice for every roll, so only this many are kept ready.
 const MOST_DICE: usize = 32;
@@ -61,6 +62,8 @@ pub(crate) struct GameSampler<'a> {
     ready: Vec<Ready>,
     /// The identity of the dice rolled last, if they are even: the usual case, which is kept short.
     even: usize,
+    /// What this game has added to the tallies.
+    pub(super) earned: Earnings,
 }
 
 impl<'a> GameSampler<'a> {
@@ -77,11 +80,13 @@ impl<'a> GameSampler<'a> {
             moves: 0,
             ready: vec![],
             even,
+            earned: Earnings::default(),
         }
     }
 
     pub(super) fn begin_game(&mut self, game: u64, stream: Stream) {
         (self.heartbeat.game, self.stream, self.granted, self.left, self.moves) = (game, stream, 0, 0, 0);
+        self.earned.clear();
     }
 
     /// Comes before each step, which may be one that `counts` towards the limit.
@@ -163,5 +168,9 @@ impl Sampler for GameSampler<'_> {
 
     fn pick(&mut self, count: usize) -> Result<usize, Halt> {
         Ok(self.stream.index(count))
+    }
+
+    fn earn(&mut self, tally: usize, amount: &Amount) -> Result<(), Halt> {
+        Ok(self.earned.add(tally, amount).map_err(Error::from)?)
     }
 }

@@ -34,7 +34,7 @@ impl<A: StepArithmetic> ZeroRewardClosure<A> {
     /// `None` if there are none.
     pub fn new(chain: &Chain, reward: Reward, budget: &Budget) -> Result<Option<Self>, Stop> {
         let earns_nothing =
-            |edge: &&Edge| chain.transition(**edge).reward(reward) == 0 && edge.to.state().is_some();
+            |edge: &&Edge| chain.transition(**edge).count(reward) == 0 && edge.to.state().is_some();
         if !chain.edges.iter().any(|edge| earns_nothing(&edge)) {
             return Ok(None);
         }
@@ -120,7 +120,7 @@ impl<A: StepArithmetic> ZeroRewardClosure<A> {
     ) -> Result<(), Stop> {
         let (members, chances) = (&self.members[span(&self.first_member, component)], &self.chances);
         let within = |edge: &Edge| {
-            let to = edge.to.state().filter(|_| chain.transition(*edge).reward(reward) == 0)?;
+            let to = edge.to.state().filter(|_| chain.transition(*edge).count(reward) == 0)?;
             members.binary_search(&(to as u32)).ok()
         };
         if let [state] = *members {

@@ -58,7 +58,7 @@ struct ChainPassage<A: StepArithmetic> {
 
 impl<A: StepArithmetic> ChainPassage<A> {
     fn new(chain: Arc<OrderedChain>, reward: Reward, budget: &Budget) -> Result<Self, Stop> {
-        let earned: Vec<u32> = chain.transitions.iter().map(|transition| transition.reward(reward)).collect();
+        let earned: Vec<u32> = chain.transitions.iter().map(|transition| transition.count(reward)).collect();
         let chances = chain.transitions.iter().map(|transition| &transition.chance);
         let arithmetic = A::new(chances.zip(earned.iter().copied()), budget)?;
         let farthest = earned.iter().copied().fold(1, u32::max);

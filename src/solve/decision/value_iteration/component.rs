@@ -21,6 +21,8 @@ pub(super) struct Component<'a> {
     budget: &'a Budget,
     pub width: usize,
     chances: Vec<f64>,
+    /// For each transition, what it earns of each reward function. Empty if nothing is earned on the way.
+    amounts: Vec<f64>,
     /// For each end, one value for each reward function.
     pub end_values: Vec<f64>,
     /// Each state's place among the members of its component.
@@ -64,6 +66,8 @@ impl<'a> Component<'a> {
         let of_end =
             |end: usize| objectives.rewards.iter().map(move |reward| reward.ends[end].to_f64().value());
         let end_values = (0..space.successors.endings.len()).flat_map(of_end).collect();
+        let of_transition = |at: usize| objectives.rewards.iter().map(move |reward| reward.amounts[at].to_f64());
+        let amounts = (0..objectives.rewards[0].amounts.len()).flat_map(of_transition).collect();
         let (states, actions, constants, edges, values, before, action_values) = Default::default();
         let (width, places) = (objectives.rewards.len(), budget.filled(0, space.states())?);
         Ok(Self {
@@ -72,6 +76,7 @@ impl<'a> Component<'a> {
             budget,
             width,
             chances,
+            amounts,
             end_values,
             places,
             states,
@@ -101,9 +106,9 @@ impl<'a> Component<'a> {
                 self.constants.resize(at + width, 0.0);
                 for edge in space.edges_of(action) {
                     let chance = self.chances[edge.transition as usize];
-                    if let Some(reward) = self.objectives.rewards[0].step_reward {
-                        self.constants[at] +=
-                            chance * f64::from(space.transitions()[edge.transition as usize].reward(reward));
+                    if !self.amounts.is_empty() {
+                        let amounts = &self.amounts[edge.transition as usize * width..];
+                        self.constants[at..].iter_mut().zip(amounts).for_each(|(sum, amount)| *sum += chance * amount);
                     }
                     let outside = match (edge.to.state(), edge.to.end()) {
                         (Some(to), _) if members.get(self.places[to] as usize) == Some(&(to as u32)) => {

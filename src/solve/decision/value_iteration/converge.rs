@@ -2,10 +2,10 @@
 
 use super::component::{Component, LocalState};
 use crate::budget::Stop;
-use crate::solve::decision::action_values::TIE;
+use crate::solve::decision::action_values::tie_at;
 
 /// The Bellman residual at which sweeping stops, relative to the size of the values: a few roundings of a float.
-const RESIDUAL: f64 = 1e-15;
+pub(super) const RESIDUAL: f64 = 1e-15;
 
 /// After so many sweeps a state keeps its action as long as it ties. In a general-sum game, switching between
 /// near-ties could otherwise go on for ever.
@@ -66,9 +66,16 @@ impl Component<'_> {
         Ok(())
     }
 
+    /// Weighs the actions of `state`, and gives the least value that ties with the best.
+    #[inline]
+    fn least_tied(&mut self, state: LocalState) -> f64 {
+        let best = self.weigh(state);
+        best - tie_at(best)
+    }
+
     fn holds_a_tie(&mut self, state: LocalState) -> bool {
         state.chosen != state.first_action && {
-            let least = self.weigh(state) - TIE;
+            let least = self.least_tied(state);
             self.first_at_least(state, least) != state.chosen
         }
     }
@@ -146,7 +153,7 @@ impl Component<'_> {
         for place in 0..self.states.len() {
             let state = self.states[place];
             if state.end_action - state.first_action > 1 {
-                let least = self.weigh(state) - TIE;
+                let least = self.least_tied(state);
                 if !hold_ties || self.action_values[(state.chosen - state.first_action) as usize] < least {
                     self.states[place].chosen = self.first_at_least(state, least);
                     self.switched |= self.states[place].chosen != state.chosen;

@@ -7,7 +7,7 @@ mod component;
 mod converge;
 
 use component::Component;
-use converge::Convergence;
+use converge::{Convergence, RESIDUAL};
 
 use super::objectives::Objectives;
 use crate::budget::Budget;
@@ -39,6 +39,12 @@ impl ValueIteration {
     /// A bound on what the rule for ties gives away in a whole game, relative to the size of the values.
     pub fn cost_of_ties(&self) -> f64 {
         self.conceded * 2.0 * f64::from(self.steps.iter().copied().fold(0.0, f32::max))
+    }
+
+    /// A bound on the error of every value, given the size of the `largest` amount that is earned on the way.
+    pub fn error(&self, largest: f64) -> f64 {
+        let size = self.values.iter().fold(largest, |size, value| value.abs().max(size));
+        2.0 * f64::from(self.steps.iter().copied().fold(0.0, f32::max)) * RESIDUAL * size
     }
 
     /// Takes in the states that are new in `space`. No old state leads to them.
@@ -75,6 +81,7 @@ impl ValueIteration {
             }
             done += members.len();
         }
+        self.unproven |= self.values[known * width..].iter().any(|value| !value.is_finite());
         Ok(())
     }
 }

@@ -47,6 +47,11 @@ impl Fractions {
         Ok(Self { numerators, denominator })
     }
 
+    /// What each transition earns of `reward`.
+    fn of_amounts(chain: &OrderedChain, reward: Reward, budget: &Budget) -> Result<Self, Stop> {
+        Self::of(&chain.amounts(reward).map(|amount| amount.to_ratio()).collect::<Vec<_>>(), budget)
+    }
+
     /// In lowest terms, which costs a greatest common divisor.
     pub fn get(&self, index: usize) -> RBig {
         RBig::from_parts(self.numerators[index].clone(), self.denominator.clone())
@@ -67,16 +72,20 @@ pub(crate) fn values(
 ) -> Result<Fractions, Error> {
     let weights = IntegerChain::new(chain, budget)?;
     let Fractions { numerators: values, denominator: scale } = Fractions::of(end_values, budget)?;
+    let amounts = reward.map(|reward| Fractions::of_amounts(chain, reward, budget)).transpose()?;
+    let amount_scale = amounts.as_ref().map_or(UBig::ONE, |amounts| amounts.denominator.clone());
     let earned = |state| {
         let (mut at_ends, mut on_the_way) = (IBig::ZERO, IBig::ZERO);
         for (edge, weight) in weights.edges(state) {
             at_ends += edge.to.end().map_or(IBig::ZERO, |end| weight * &values[end]);
-            on_the_way += weight * reward.map_or(0, |reward| chain.transition(edge).reward(reward));
+            if let Some(amounts) = &amounts {
+                on_the_way += weight * &amounts.numerators[edge.transition as usize];
+            }
         }
-        (state, at_ends + on_the_way * &scale)
+        (state, at_ends * &amount_scale + on_the_way * &scale)
     };
     let (solver, states) = (ExactSolver::new(weights.backwards(budget)?, budget)?, 0..chain.states());
     let mut solution = solver.solve(states.clone().map(earned), states, None, budget)?;
-    solution.denominator *= scale;
+    solution.denominator *= scale * amount_scale;
     Ok(solution)
 }

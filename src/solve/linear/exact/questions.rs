@@ -1,11 +1,13 @@
 //! Answers each question about a chain from as few exact solves as it can.
 
+use std::collections::hash_map::Entry;
 use std::ops::Range;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use dashu_base::BitTest;
 use dashu_int::{IBig, UBig};
 use dashu_ratio::RBig;
+use foldhash::HashMap;
 
 use super::solver::ExactSolver;
 use super::system::{IntegerChain, check_sized};
@@ -21,19 +23,31 @@ use crate::solve::memo::Memo;
 pub(super) struct ExactEquations {
     chain: Arc<OrderedChain>,
     forwards: Memo<ExactSolver>,
-    /// The chance of each end, then the mean of each reward until any end.
+    /// The chance of each end, then the mean of each count until any end.
     summary: Memo<Fractions>,
     /// As `finishing` gives it.
     finishing: Memo<Fractions>,
-    /// For each reward.
-    means: Vec<Memo<RBig>>,
-    variances: Vec<Memo<RBig>>,
+    means: RewardMemo,
+    variances: RewardMemo,
+}
+
+/// An answer for each reward.
+#[derive(Default)]
+struct RewardMemo(Mutex<HashMap<Reward, RBig>>);
+
+impl RewardMemo {
+    fn get_or_try(&self, reward: Reward, work: impl FnOnce() -> Result<RBig, Error>) -> Result<RBig, Error> {
+        let mut known = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        Ok(match known.entry(reward) {
+            Entry::Occupied(answer) => answer.get().clone(),
+            Entry::Vacant(place) => place.insert(work()?).clone(),
+        })
+    }
 }
 
 impl ExactEquations {
     pub fn new(chain: Arc<OrderedChain>) -> Self {
-        let (forwards, summary, finishing) = Default::default();
-        let (means, variances) = (chain.per_reward(), chain.per_reward());
+        let (forwards, summary, finishing, means, variances) = Default::default();
         Self { chain, forwards, summary, finishing, means, variances }
     }
 
@@ -49,7 +63,7 @@ impl ExactEquations {
     }
 
     fn summary(&self, budget: &Budget) -> Result<&Fractions, Error> {
-        let (first, count) = (self.chain.states(), self.chain.ends + self.chain.reward_count());
+        let (first, count) = (self.chain.states(), self.chain.ends + Reward::COUNTS.len());
         self.summary.get_or_try(|| self.solve_forwards(first..first + count, budget))
     }
 
@@ -88,47 +102,40 @@ impl ExactEquations {
         Ok(RBig::from_parts(sum, flows.denominator * denominator) / finish)
     }
 
-    fn count(&self, edge: Edge, reward: Reward) -> u64 {
-        self.chain.transition(edge).reward(reward).into()
-    }
-
-    fn mean_count(&self, reward: Reward, budget: &Budget) -> Result<&RBig, Error> {
-        self.means[reward.index()].get_or_try(|| {
-            if !self.may_be_endless() {
+    fn mean_total(&self, reward: Reward, budget: &Budget) -> Result<RBig, Error> {
+        self.means.get_or_try(reward, || {
+            if !self.may_be_endless() && reward.is_count() {
                 return Ok(self.summary(budget)?.get(self.chain.ends + reward.index()));
             }
-            let finishing = self.finishing(budget)?;
-            let amount = |edge: Edge| finishing.numerator(edge.to) * self.count(edge, reward);
-            self.mean_over_edges(amount, finishing.denominator(), budget)
+            let (finishing, steps) = (self.finishing(budget)?, Fractions::of_amounts(&self.chain, reward, budget)?);
+            let amount = |edge: Edge| finishing.numerator(edge.to) * &steps.numerators[edge.transition as usize];
+            self.mean_over_edges(amount, &(finishing.denominator() * &steps.denominator), budget)
         })
     }
 
-    /// From each state, the mean of the count that is still to come, with endless play as 0. The denominator
+    /// From each state, the mean sum of the `steps` that are still to come, with endless play as 0. The denominator
     /// leaves out that of `finishing`.
-    fn to_come(&self, reward: Reward, finishing: Finishing, budget: &Budget) -> Result<Fractions, Error> {
-        if !self.may_be_endless() {
-            return values(&self.chain, &vec![RBig::ZERO; self.chain.ends], Some(reward), budget);
-        }
+    fn to_come(&self, steps: &[IBig], finishing: Finishing, budget: &Budget) -> Result<Fractions, Error> {
         let (weights, states) = (IntegerChain::new(&self.chain, budget)?, 0..self.chain.states());
         let earned = |(edge, weight): (Edge, &IBig)| {
-            finishing.numerator(edge.to) * (weight * self.count(edge, reward))
+            finishing.numerator(edge.to) * (weight * &steps[edge.transition as usize])
         };
         let right = states.clone().map(|state| (state, weights.edges(state).map(earned).sum()));
         ExactSolver::new(weights.backwards(budget)?, budget)?.solve(right, states, None, budget)
     }
 
-    /// The square of a count is the sum, over its steps, of step × (step + 2 × the rest).
+    /// The square of a total is the sum, over its steps, of step × (step + 2 × the rest).
     fn mean_square(&self, reward: Reward, budget: &Budget) -> Result<RBig, Error> {
-        let finishing = self.finishing(budget)?;
-        let rest = self.to_come(reward, finishing, budget)?;
-        let amount = |edge: Edge| match self.count(edge, reward) {
-            0 => IBig::ZERO,
+        let (finishing, steps) = (self.finishing(budget)?, Fractions::of_amounts(&self.chain, reward, budget)?);
+        let rest = self.to_come(&steps.numerators, finishing, budget)?;
+        let amount = |edge: Edge| match &steps.numerators[edge.transition as usize] {
+            step if step.is_zero() => IBig::ZERO,
             step => {
                 let rest_twice = edge.to.state().map_or(IBig::ZERO, |to| &rest.numerators[to] * 2u8);
                 (finishing.numerator(edge.to) * &rest.denominator * step + rest_twice) * step
             }
         };
-        self.mean_over_edges(amount, &(finishing.denominator() * &rest.denominator), budget)
+        self.mean_over_edges(amount, &(finishing.denominator() * &rest.denominator * steps.denominator.sqr()), budget)
     }
 }
 
@@ -190,15 +197,17 @@ impl Equations for ExactEquations {
         Ok(Some(Number::exact(self.chance_to_finish(budget)?)?))
     }
 
-    fn mean(&self, reward: Reward, budget: &Budget) -> Result<Number, Error> {
-        Ok(Number::exact(self.mean_count(reward, budget)?.clone())?)
+    fn mean(&self, reward: Reward, start: &RBig, budget: &Budget) -> Result<Number, Error> {
+        let mean = self.mean_total(reward, budget)?;
+        // Even adding 0 would look for a common divisor of two long numbers.
+        Ok(Number::exact(if start.is_zero() { mean } else { mean + start })?)
     }
 
     fn variance(&self, reward: Reward, budget: &Budget) -> Result<Number, Error> {
-        let variance = self.variances[reward.index()].get_or_try(|| {
-            let mean = self.mean_count(reward, budget)?;
-            Ok::<_, Error>(self.mean_square(reward, budget)? - mean.sqr())
+        let variance = self.variances.get_or_try(reward, || {
+            let mean = self.mean_total(reward, budget)?;
+            Ok(self.mean_square(reward, budget)? - mean.sqr())
         })?;
-        Ok(Number::exact(variance.clone())?)
+        Ok(Number::exact(variance)?)
     }
 }

@@ -91,11 +91,11 @@ impl<'a> IntegerChain<'a> {
     }
 
     /// With 1 on the right at the start, unknown `s` is the visits to state `s` over its total.
-    /// After the states come the chance of each end, then the mean of each reward.
+    /// After the states come the chance of each end, then the mean of each of `Reward::COUNTS`.
     pub fn forwards(&self, budget: &Budget) -> Result<IntegerSystem, Stop> {
         let (states, mut numbers) = (self.chain.states(), self.numbers.clone());
         let first_mean = states + self.chain.ends;
-        let size = first_mean + self.chain.reward_count();
+        let size = first_mean + Reward::COUNTS.len();
         let row = |edge: Edge| edge.to.end().map(|end| states + end).or(edge.to.state()).unwrap_or_default();
         let mut first_term = budget.filled(0, size + 1)?;
         self.chain.edges.iter().for_each(|edge| first_term[row(*edge)] += 1);
@@ -110,9 +110,9 @@ impl<'a> IntegerChain<'a> {
                 terms[first_term[row]] = Term { unknown: state as u32, weight };
             };
             self.places(state).for_each(|(edge, weight)| add(row(edge), weight));
-            for (row, reward) in (first_mean..size).zip((0..=u8::MAX).map(Reward)) {
+            for (row, reward) in (first_mean..size).zip(Reward::COUNTS) {
                 let counts =
-                    self.edges(state).map(|(edge, it)| it * self.chain.transition(edge).reward(reward));
+                    self.edges(state).map(|(edge, it)| it * self.chain.transition(edge).count(reward));
                 add(row, numbers.place(counts.sum()));
             }
         }

@@ -71,7 +71,7 @@ fn moments(chain: &OrderedChain, reward: Reward) -> Vec<Vec<RBig>> {
         let mut moment = vec![RBig::ZERO; states + ENDS];
         moment[chain.start] = u8::from(power == 0).into();
         for (state, edge) in edges() {
-            let (step, count) = (chain.transition(edge), chain.transition(edge).reward(reward));
+            let (step, count) = (chain.transition(edge), chain.transition(edge).count(reward));
             let to = edge.to.state().unwrap_or_else(|| states + edge.to.end().unwrap());
             for (lower, before) in (0..).zip(&moments) {
                 let binomial = if lower == 0 { 1 } else { power };
@@ -136,7 +136,7 @@ proptest! {
         };
         let values: Vec<_> = values.into_iter().map(value).collect();
         let earned = |sum, edge: &Edge| {
-            let count = RBig::from(reward.map_or(0, |reward| chain.transition(*edge).reward(reward)));
+            let count = RBig::from(reward.map_or(0, |reward| chain.transition(*edge).count(reward)));
             sum + &chain.transition(*edge).chance * (count + edge.to.end().map_or(&RBig::ZERO, |end| &values[end]))
         };
         let mut expected: Vec<_> =

@@ -4,11 +4,12 @@ use std::ops::Range;
 
 use dashu_ratio::RBig;
 
+use super::signed::{self, Parts};
 use super::software_float::SoftFloat;
-use super::{BOUND, moves};
+use super::{BOUND, allowed_variance_error, moves};
 use crate::budget::{Budget, Stop};
 use crate::solve::chain::ordered::OrderedChain;
-use crate::solve::chain::{Reward, Target};
+use crate::solve::chain::{Edge, Reward, Target};
 use crate::solve::linear::elimination::LuFactors;
 use crate::solve::semiring::{Scalar, Semiring};
 
@@ -20,13 +21,27 @@ pub(super) struct GthSolver<'a> {
     budget: &'a Budget,
 }
 
-/// Any of these may be infinite or zero for want of range.
+/// Any of its floats may be infinite or zero for want of range.
 #[derive(Clone, Copy)]
 pub(super) struct RewardSummary {
     pub finish_chance: f64,
-    pub mean: f64,
+    /// The means of all that is gained, and of all that is lost.
+    means: [SoftFloat; 2],
+    /// The most by which each is off, as a share of itself.
+    rounding: SoftFloat,
     /// `None` if too many digits cancel.
     pub variance: Option<f64>,
+}
+
+impl RewardSummary {
+    /// That of `start` plus the total. `None` if too many digits cancel.
+    pub fn mean(&self, start: &RBig) -> Option<f64> {
+        let [gains, losses] = [0, 1].map(|part| self.means[part].plus(&SoftFloat::of(&signed::part(start, part))));
+        let (mean, error) = (gains.difference(&losses), gains.plus(&losses).times(&self.rounding).to_f64());
+        let cancels = !gains.is_zero() && !losses.is_zero() && mean.abs() <= error && error.is_finite();
+        let is_bounded = gains.is_zero() || losses.is_zero() || error.is_finite() && error <= BOUND * mean.abs().max(1.0);
+        is_bounded.then_some(if cancels { 0.0 } else { mean })
+    }
 }
 
 /// The expected visits to each state, and the chance of each end.
@@ -75,88 +90,98 @@ impl<'a> GthSolver<'a> {
         Ok(Some(Occupancy { visits: rounded(visits), end_chances: rounded(ends) }))
     }
 
-    pub fn values(mut self, end_values: &[RBig], reward: Option<Reward>) -> Result<Option<Vec<f64>>, Stop> {
-        let (chain, budget) = (self.chain, self.budget);
-        let ends: Vec<SoftFloat> = end_values.iter().map(SoftFloat::of).collect();
-        let mut values = budget.filled(SoftFloat::ZERO, chain.states())?;
-        for states in chain.components() {
-            if !self.factor(&states)? {
-                return Ok(None);
-            }
-            let mut gains = budget.filled(SoftFloat::ZERO, states.len())?;
-            for (gain, state) in gains.iter_mut().zip(states.clone()) {
-                budget.check_at(state)?;
-                for edge in chain.edges_of(state) {
-                    let count = reward.map_or(0, |reward| chain.transition(*edge).reward(reward));
-                    let after = edge
-                        .to
-                        .state()
-                        .map_or_else(|| ends[edge.to.end().unwrap_or_default()], |to| values[to]);
-                    for earned in [after, SoftFloat::new(count.into(), 0)] {
-                        gain.add_product(&self.chances[edge.transition as usize], &earned);
-                    }
-                }
-            }
-            self.factors.solve_backward(&mut gains, budget)?;
-            values[states].copy_from_slice(&gains);
-        }
-        let values: Vec<f64> = values.into_iter().map(SoftFloat::to_f64).collect();
-        Ok(values.iter().all(|value| value.is_finite()).then_some(values))
+    /// What the roundings so far may have changed an answer by, as a share of it. Each product and its sum err by
+    /// 2^-123 at most. The bound allows 512 times that, for the moments that share the factors and for the numerator
+    /// and denominator of each.
+    fn rounding(&self) -> SoftFloat {
+        SoftFloat::new((self.factors.work + self.chain.edges.len() as u64).into(), -114)
     }
 
-    /// From each state, works out the expected reward to the powers 0, 1 and 2, taking endless play as 0.
-    pub fn summary(mut self, reward: Reward) -> Result<Option<RewardSummary>, Stop> {
+    /// Solves for so many `columns` of expected sums, in order. Given the columns as they stand, in which the
+    /// values that are being sought are still zero, `reached` says what an edge leads to in one of them.
+    fn expectations(
+        &mut self,
+        columns: usize,
+        reached: impl Fn(usize, &Edge, &[Vec<SoftFloat>]) -> SoftFloat,
+    ) -> Result<Option<Vec<Vec<SoftFloat>>>, Stop> {
         let (chain, budget) = (self.chain, self.budget);
-        let zeros = || budget.filled(SoftFloat::ZERO, chain.states());
-        let mut powers = [zeros()?, zeros()?, zeros()?];
+        let values = (0..columns).map(|_| budget.filled(SoftFloat::ZERO, chain.states()));
+        let mut values = values.collect::<Result<Vec<_>, _>>()?;
         for states in chain.components() {
             if !self.factor(&states)? {
                 return Ok(None);
             }
-            for power in 0..3 {
-                // The values that are being sought are still zero, so this is what all the others add.
+            for column in 0..columns {
                 let mut gains = budget.filled(SoftFloat::ZERO, states.len())?;
                 for (gain, state) in gains.iter_mut().zip(states.clone()) {
                     budget.check_at(state)?;
-                    for edge in chain.edges_of(state).iter().filter(|edge| edge.to != Target::ENDLESS) {
-                        let after = edge
-                            .to
-                            .state()
-                            .map_or([SoftFloat::ONE, SoftFloat::ZERO, SoftFloat::ZERO], |to| {
-                                powers.each_ref().map(|values| values[to])
-                            });
-                        let count = SoftFloat::new(chain.transition(*edge).reward(reward).into(), 0);
-                        gain.add_product(
-                            &self.chances[edge.transition as usize],
-                            &shifted(after, count, power),
-                        );
+                    for edge in chain.edges_of(state) {
+                        gain.add_product(&self.chances[edge.transition as usize], &reached(column, edge, &values));
                     }
                 }
                 self.factors.solve_backward(&mut gains, budget)?;
-                powers[power][states.clone()].copy_from_slice(&gains);
+                values[column][states.clone()].copy_from_slice(&gains);
             }
         }
-        let [finishing, first, second] = powers.map(|values| values[chain.start]);
-        if finishing.is_zero() {
-            return Ok(Some(RewardSummary { finish_chance: 0.0, mean: 0.0, variance: None }));
-        }
-        let [mean, square] = [first, second].map(|power| power.times(&finishing.inverse()));
-        let variance = square.less(&mean.times(&mean)).to_f64();
-        // Each product and its sum err by 2^-123 at most. The bound allows 512 times that, for the three powers that
-        // share the factors and for the numerator and denominator of each.
-        let roundings = self.factors.work + chain.edges.len() as u64;
-        let error = square.times(&SoftFloat::new(roundings.into(), -114)).to_f64();
-        let variance =
-            (error <= BOUND * variance.max(1.0)).then_some(if variance < error { 0.0 } else { variance });
-        Ok(Some(RewardSummary { finish_chance: finishing.to_f64(), mean: mean.to_f64(), variance }))
+        Ok(Some(values))
     }
-}
 
-/// The expectation of (`count` + X)^`power`, from those of the powers of X.
-fn shifted([zeroth, first, second]: [SoftFloat; 3], count: SoftFloat, power: usize) -> SoftFloat {
-    match power {
-        0 => zeroth,
-        1 => count.times(&zeroth).plus(&first),
-        _ => count.times(&count.times(&zeroth).plus(&first).plus(&first)).plus(&second),
+    pub fn values(mut self, end_values: &[RBig], reward: Option<Reward>) -> Result<Option<Vec<f64>>, Stop> {
+        let ends = Parts::new(end_values.iter().cloned(), SoftFloat::of, self.budget)?;
+        let amounts = Parts::of_reward(self.chain, reward, SoftFloat::of, self.budget)?;
+        let reached = |part: usize, edge: &Edge, values: &[Vec<SoftFloat>]| {
+            let after = edge.to.state().map_or_else(|| ends.of[part][edge.to.end().unwrap_or_default()], |to| values[part][to]);
+            after.plus(&amounts.of[part][edge.transition as usize])
+        };
+        let Some(values) = self.expectations(ends.count.max(amounts.count), reached)? else { return Ok(None) };
+        let value = |state: usize| {
+            let (gains, losses) = (values[0][state], values.get(1).map_or(SoftFloat::ZERO, |losses| losses[state]));
+            let (value, error) = (gains.difference(&losses), gains.plus(&losses).times(&self.rounding()));
+            (value.is_finite() && error.to_f64() <= f64::EPSILON * value.abs().max(1.0)).then_some(value)
+        };
+        Ok((0..self.chain.states()).map(value).collect())
+    }
+
+    /// From each state, works out the expected total to the powers 0, 1 and 2, taking endless play as 0. The last two
+    /// each have a column for their positive terms and, if there are losses, one for their negative terms.
+    pub fn summary(mut self, reward: Reward) -> Result<Option<RewardSummary>, Stop> {
+        let amounts = Parts::of_reward(self.chain, Some(reward), SoftFloat::of, self.budget)?;
+        let parts = amounts.count;
+        let reached = |column: usize, edge: &Edge, values: &[Vec<SoftFloat>]| {
+            let after = |column: usize| match edge.to.state() {
+                Some(to) => values[column][to],
+                None if column == 0 && edge.to != Target::ENDLESS => SoftFloat::ONE,
+                None => SoftFloat::ZERO,
+            };
+            let amount = |part: usize| amounts.of[part][edge.transition as usize];
+            let earned = match column.checked_sub(1).map(|column| (column / parts, column % parts)) {
+                None => SoftFloat::ZERO,
+                Some((0, part)) => amount(part).times(&after(0)),
+                // (a + X)² is a (a + 2 X) + X², where a is a gain or a loss.
+                Some((_, part)) => (0..parts).fold(SoftFloat::ZERO, |sum, own| {
+                    let (amount, rest) = (amount(own), after(1 + (own ^ part)));
+                    let first = if part == 0 { amount.times(&after(0)) } else { SoftFloat::ZERO };
+                    sum.plus(&amount.times(&first.plus(&rest).plus(&rest)))
+                }),
+            };
+            earned.plus(&after(column))
+        };
+        let Some(values) = self.expectations(1 + 2 * parts, reached)? else { return Ok(None) };
+        let (start, rounding) = (self.chain.start, self.rounding());
+        let finishing = values[0][start];
+        if finishing.is_zero() {
+            return Ok(Some(RewardSummary { finish_chance: 0.0, means: [SoftFloat::ZERO; 2], rounding, variance: None }));
+        }
+        let [means, squares] = [1, 1 + parts].map(|first| {
+            [0, 1].map(|part| match part < parts {
+                true => values[first + part][start].times(&finishing.inverse()),
+                false => SoftFloat::ZERO,
+            })
+        });
+        let mean = means[0].less(&means[1]).plus(&means[1].less(&means[0]));
+        let variance = squares[0].less(&squares[1].plus(&mean.times(&mean))).to_f64();
+        let error = squares[0].plus(&squares[1]).times(&rounding).to_f64();
+        let variance = (error <= allowed_variance_error(variance, 1.0)).then_some(if variance < error { 0.0 } else { variance });
+        Ok(Some(RewardSummary { finish_chance: finishing.to_f64(), means, rounding, variance }))
     }
 }

@@ -13,6 +13,7 @@ mod gauss_seidel;
 mod gth;
 mod refine;
 mod small;
+mod signed;
 mod software_float;
 mod verified;
 
@@ -21,6 +22,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use correction::{InnerMethod, METHODS};
 use dashu_ratio::RBig;
+use foldhash::HashMap;
 use gth::{GthSolver, RewardSummary};
 use verified::VerifiedSolver;
 
@@ -49,7 +51,7 @@ pub(crate) fn equations(chain: Arc<OrderedChain>) -> Box<dyn Equations> {
 }
 
 /// For play from each state, the mean of the value of its end plus the `reward` earned on the way, to nearly
-/// all the digits of a float, so that moves can be compared by it. No value is below 0.
+/// all the digits of a float, so that moves can be compared by it.
 pub(crate) fn values(
     chain: Arc<OrderedChain>,
     end_values: &[RBig],
@@ -65,7 +67,7 @@ pub(crate) fn values(
 
 /// As in `Equations`, for a caller that can do without. It may be infinite for want of range.
 pub(crate) fn mean(chain: Arc<OrderedChain>, reward: Reward, budget: &Budget) -> Result<Option<f64>, Stop> {
-    FloatingEquations::new(chain).try_mean(reward, budget)
+    FloatingEquations::new(chain).try_mean(reward, &RBig::ZERO, budget)
 }
 
 /// It is an error if every approach has declined.
@@ -92,10 +94,10 @@ struct AnswerCache {
     verified: Option<VerifiedSolver>,
     end_chances: Option<Vec<f64>>,
     finish_chance: Option<f64>,
-    /// These three are by reward.
-    summaries: Vec<Option<RewardSummary>>,
-    means: Vec<Option<f64>>,
-    variances: Vec<Option<f64>>,
+    summaries: HashMap<Reward, RewardSummary>,
+    /// By reward and start.
+    means: HashMap<(Reward, RBig), Option<f64>>,
+    variances: HashMap<Reward, Option<f64>>,
 }
 
 impl FloatingEquations {
@@ -106,9 +108,7 @@ impl FloatingEquations {
     }
 
     fn with_plan(chain: Arc<OrderedChain>, plan: &'static [Approach]) -> Self {
-        let (summaries, means, variances) = (chain.per_reward(), chain.per_reward(), chain.per_reward());
-        let known = AnswerCache { summaries, means, variances, ..AnswerCache::default() };
-        Self { chain, plan, known: Mutex::new(known) }
+        Self { chain, plan, known: Mutex::default() }
     }
 
     fn known(&self) -> MutexGuard<'_, AnswerCache> {
@@ -151,28 +151,28 @@ impl FloatingEquations {
     ) -> Result<Option<f64>, Stop> {
         let remembered = {
             let known = &mut *self.known();
-            slot(known).to_owned().or(known.summaries[reward.index()].and_then(&pick))
+            slot(known).to_owned().or(known.summaries.get(&reward).copied().and_then(&pick))
         };
         if remembered.is_some() {
             return Ok(remembered);
         }
         let by_elimination = |gth: GthSolver, known: &mut AnswerCache| {
-            Ok(gth
-                .summary(reward)?
-                .and_then(|summary| pick(*known.summaries[reward.index()].insert(summary))))
+            let summary = gth.summary(reward)?;
+            known.summaries.extend(summary.map(|summary| (reward, summary)));
+            Ok(summary.and_then(&pick))
         };
         let answer = self.answer(budget, by_elimination, by_refinement)?;
         *slot(&mut self.known()) = answer;
         Ok(answer)
     }
 
-    fn try_mean(&self, reward: Reward, budget: &Budget) -> Result<Option<f64>, Stop> {
+    fn try_mean(&self, reward: Reward, start: &RBig, budget: &Budget) -> Result<Option<f64>, Stop> {
         self.moment(
             reward,
             budget,
-            |known| &mut known.means[reward.index()],
-            |summary| Some(summary.mean),
-            |verified| verified.mean(reward, budget),
+            |known| known.means.entry((reward, start.clone())).or_default(),
+            |summary| summary.mean(start),
+            |verified| verified.mean(reward, start, budget),
         )
     }
 
@@ -228,7 +228,7 @@ impl Equations for FloatingEquations {
         }
         // The summary of any reward holds it.
         let chance = self.moment(
-            Reward(0),
+            Reward::ROLLS,
             budget,
             |known| &mut known.finish_chance,
             |summary| Some(summary.finish_chance),
@@ -237,19 +237,24 @@ impl Equations for FloatingEquations {
         Ok(chance.map(|chance| Number::Approximate(chance.min(1.0))))
     }
 
-    fn mean(&self, reward: Reward, budget: &Budget) -> Result<Number, Error> {
-        finite(required(self.try_mean(reward, budget))?)
+    fn mean(&self, reward: Reward, start: &RBig, budget: &Budget) -> Result<Number, Error> {
+        finite(required(self.try_mean(reward, start, budget))?)
     }
 
     fn variance(&self, reward: Reward, budget: &Budget) -> Result<Number, Error> {
         finite(required(self.moment(
             reward,
             budget,
-            |known| &mut known.variances[reward.index()],
+            |known| known.variances.entry(reward).or_default(),
             |summary| summary.variance,
             |verified| verified.variance(reward, budget),
         ))?)
     }
+}
+
+/// Below 1 this is stricter than promised, so that the square root keeps the promise too. `unit` stands in for 1.
+fn allowed_variance_error(variance: f64, unit: f64) -> f64 {
+    BOUND * variance.max(unit * variance.max(0.0).sqrt()).max(unit * unit * BOUND)
 }
 
 /// Rounding may have taken one past 1.

@@ -42,6 +42,11 @@ impl SoftFloat {
         Self::new(self.aligned(exponent).saturating_sub(other.aligned(exponent)), exponent)
     }
 
+    /// This less `other`, which may be the greater.
+    pub fn difference(&self, other: &Self) -> f64 {
+        self.less(other).to_f64() - other.less(self).to_f64()
+    }
+
     /// Infinite or zero beyond the range of a float.
     pub fn to_f64(self) -> f64 {
         let exponent = (self.exponent + 127).clamp(-2000, 2000);

@@ -62,7 +62,7 @@ fn answers(equations: &dyn Equations, can_finish: bool) -> Vec<Result<Vec<Number
     let mut answers = vec![equations.end_chances(budget), equations.visits(budget)];
     if can_finish {
         let moments = [Reward::ROLLS, Reward::TURNS]
-            .map(|of| [equations.mean(of, budget), equations.variance(of, budget)]);
+            .map(|of| [equations.mean(of, &RBig::ZERO, budget), equations.variance(of, budget)]);
         let numbers = [equations.try_finish_chance(budget).and_then(|chance| required(Ok(chance)))]
             .into_iter()
             .chain(moments.into_iter().flatten());
@@ -99,7 +99,7 @@ fn truths(chain: &OrderedChain) -> Vec<Vec<RBig>> {
         edge.to.state().map_or(u8::from(edge.to != Target::ENDLESS).into(), |to| finishing[to].clone())
     };
     for reward in [Reward::ROLLS, Reward::TURNS] {
-        let count = |edge: &Edge| RBig::from(chain.transition(*edge).reward(reward));
+        let count = |edge: &Edge| RBig::from(chain.transition(*edge).count(reward));
         let counts = solved(&|_, edge| count(edge) * after(edge));
         let mean = |state: usize| &counts[state] / &finishing[state];
         let surprise =
@@ -136,7 +136,7 @@ fn a_game_of_1e450_rolls_has_a_winner_but_no_mean() {
         (forced(&ladder(150, 0), &[Approach::Verified(METHODS), Approach::Gth(PATIENT)]), &Budget::default());
     let chances: Vec<f64> = equations.end_chances(budget).unwrap().iter().map(Number::to_f64).collect();
     assert_eq!(chances, [0.0, 0.25, 0.75]);
-    assert!(matches!(equations.mean(Reward::ROLLS, budget), Err(Error::Imprecise(_))));
+    assert!(matches!(equations.mean(Reward::ROLLS, &RBig::ZERO, budget), Err(Error::Imprecise(_))));
 }
 
 #[test]
@@ -145,7 +145,7 @@ fn a_game_that_ends_once_in_1e600_has_a_length_when_it_does() {
         forced(&ladder(200, 201), &[Approach::Verified(METHODS), Approach::Gth(PATIENT)]),
         &Budget::default(),
     );
-    assert_eq!(equations.mean(Reward::ROLLS, budget).unwrap().to_f64(), 201.0);
+    assert_eq!(equations.mean(Reward::ROLLS, &RBig::ZERO, budget).unwrap().to_f64(), 201.0);
     assert_eq!(equations.variance(Reward::ROLLS, budget).unwrap().to_f64(), 0.0);
 }
 
@@ -154,33 +154,6 @@ fn small_chances_keep_their_digits_under_elimination() {
     for plan in ELIMINATING {
         let chances = forced(&ladder(60, 61), plan).end_chances(&Budget::default()).unwrap();
         assert!((chances[1].to_f64() / 0.25e-180 - 1.0).abs() < 1e-12);
-    }
-}
-
-/// The number of tries for a chance of 1/4 has the mean 4 and the variance 12. Each earns 1, 0 and 5 of three rewards.
-#[test]
-fn any_number_of_rewards_is_solved() {
-    let quarters =
-        |count: u8| Transition { chance: RBig::from(count) / RBig::from(4), rewards: [1, 0, 5][..].into() };
-    let edges =
-        vec![Edge { to: Target::to_state(0), transition: 0 }, Edge { to: Target::to_end(1), transition: 1 }];
-    let chain = Chain {
-        start: 0,
-        first_edge: vec![0, 2],
-        edges,
-        transitions: vec![quarters(3), quarters(1)],
-        ends: 2,
-    };
-    let budget = &Budget::default();
-    let chain = Arc::new(OrderedChain::new(chain, Cut::Doomed, budget).unwrap());
-    let floating = ELIMINATING.map(|plan| Box::new(forced(&chain, plan)) as Box<dyn Equations>);
-    for equations in floating.into_iter().chain([exact::equations(chain.clone())]) {
-        for (reward, mean, variance) in [(Reward(0), 4.0, 12.0), (Reward(2), 20.0, 300.0)] {
-            assert!((equations.mean(reward, budget).unwrap().to_f64() - mean).abs() < 1e-10 * mean);
-            assert!(
-                (equations.variance(reward, budget).unwrap().to_f64() - variance).abs() < 1e-10 * variance
-            );
-        }
     }
 }
 

@@ -3,15 +3,18 @@
 //! `h` is the chance of finishing from each state, as it was computed. Errors and residuals are measured
 //! against it. If `(I - P)⁻¹ h` is at most `steps` times `h`, no error is above `steps` times the residual.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use dashu_ratio::RBig;
+use foldhash::HashMap;
 
-use super::BOUND;
 use super::backward::{Fit, ResidualScale};
 use super::correction::InnerMethod;
 use super::double_double::{DoubleDouble, Multiplier, UNIT};
 use super::refine::Refiner;
+use super::signed::Parts;
+use super::{BOUND, allowed_variance_error};
 use crate::budget::{Budget, Stop};
 use crate::solve::chain::ordered::OrderedChain;
 use crate::solve::chain::{Edge, Reward, Target};
@@ -25,12 +28,15 @@ const FINE: f64 = 1e-23;
 /// A residual that gives a bound on the steps within about a tenth of the truth, which is all that errors need.
 const FOR_STEPS: f64 = 0.1;
 
+/// Amounts between this and its inverse have squares that keep all their digits.
+const LARGEST_AMOUNT: f64 = 1e100;
+
 pub(super) struct VerifiedSolver {
     system: ConditionedChain,
     /// The bound on the steps that are expected from any state, given that play finishes.
     steps: Option<f64>,
-    /// For each reward, from each state, the expected total with endless play taken as 0.
-    counts: Vec<Vec<DoubleDouble>>,
+    /// For each reward, its expected gains and its expected losses from each state, with endless play taken as 0.
+    totals: HashMap<Reward, [Vec<DoubleDouble>; 2]>,
 }
 
 /// The chain, with what it takes to condition it on finishing.
@@ -52,9 +58,20 @@ struct Bounded {
 
 struct FirstMoment {
     mean: Bounded,
-    /// The most that any of `counts` is off.
-    count_error: f64,
+    /// The most that the mean from any state is off.
+    state_error: f64,
+    /// The mean of the gains plus that of the losses.
+    turnover: f64,
     steps: f64,
+}
+
+/// What each transition earns of one reward.
+struct Amounts {
+    reward: Reward,
+    parts: Parts<DoubleDouble>,
+    largest: f64,
+    /// What stands for 1 in the promised bound: less, if all amounts are, so that those keep their digits too.
+    unit: f64,
 }
 
 impl ConditionedChain {
@@ -92,12 +109,12 @@ impl ConditionedChain {
         self.finishing.as_ref().map_or(0.0, |(_, residual)| steps * residual)
     }
 
-    fn counts(&self, reward: Reward) -> Vec<f64> {
-        self.chain.transitions.iter().map(|transition| transition.reward(reward).into()).collect()
-    }
-
-    fn largest_count(&self, reward: Reward) -> f64 {
-        self.chain.transitions.iter().map(|transition| transition.reward(reward)).max().unwrap_or(0).into()
+    /// `None` if they are too large.
+    fn amounts(&self, reward: Reward, budget: &Budget) -> Result<Option<Amounts>, Stop> {
+        let parts = Parts::of_reward(&self.chain, Some(reward), DoubleDouble::of, budget)?;
+        let largest = parts.of.iter().flatten().map(|amount| amount.high).fold(0.0, f64::max);
+        let unit = if largest == 0.0 { 1.0 } else { largest.clamp(LARGEST_AMOUNT.recip(), 1.0) };
+        Ok((largest <= LARGEST_AMOUNT).then_some(Amounts { reward, parts, largest, unit }))
     }
 
     /// The value at the start given that play finishes, from values that are off by at most `error` times `h`.
@@ -130,9 +147,9 @@ impl VerifiedSolver {
         budget: &Budget,
     ) -> Result<Self, Stop> {
         let chances = super::table(&chain, |chance| Multiplier::new(DoubleDouble::of(chance)), budget)?;
-        let (may_be_endless, counts) = (chain.possible_ends[0], chain.per_reward());
+        let may_be_endless = chain.possible_ends[0];
         let system = ConditionedChain { chain, chances, methods, may_be_endless, finishing: None };
-        Ok(Self { system, steps: None, counts })
+        Ok(Self { system, steps: None, totals: HashMap::default() })
     }
 
     /// A residual of `r` in a state adds `r` to the ends, shared out as the ends are from there.
@@ -169,17 +186,23 @@ impl VerifiedSolver {
         const ERROR: f64 = 1e-16;
         let (system, refiner) = (&self.system, self.system.refiner(budget));
         let Some(steps) = steps_to_any_end(&refiner)? else { return Ok(None) };
-        let ends: Vec<DoubleDouble> = end_values.iter().map(DoubleDouble::of).collect();
-        let counts = reward.map(|reward| system.counts(reward));
-        let earned = |_, edge: &Edge| {
-            let count = counts
-                .as_ref()
-                .map_or(DoubleDouble::default(), |counts| counts[edge.transition as usize].into());
-            edge.to.end().map_or(count, |end| count.plus(ends[end]))
-        };
-        let mut values = vec![];
-        let fit = refiner.backward(&mut values, earned, ResidualScale::One, ERROR / steps / 2.0)?;
-        Ok(fit.filter(|fit| fit.residual * steps <= 10.0 * ERROR).map(|_| rounded(&values)))
+        let ends = Parts::new(end_values.iter().cloned(), DoubleDouble::of, budget)?;
+        let amounts = Parts::of_reward(&system.chain, reward, DoubleDouble::of, budget)?;
+        let mut totals = [vec![], vec![]];
+        for (part, values) in totals.iter_mut().enumerate().take(ends.count.max(amounts.count)) {
+            let (ends, amounts) = (&ends.of[part], &amounts.of[part]);
+            let earned = |_, edge: &Edge| {
+                let amount = amounts[edge.transition as usize];
+                edge.to.end().map_or(amount, |end| amount.plus(ends[end]))
+            };
+            let fit = refiner.backward(values, earned, ResidualScale::One, ERROR / steps / 2.0)?;
+            if !fit.is_some_and(|fit| fit.residual * steps <= 10.0 * ERROR) {
+                return Ok(None);
+            }
+        }
+        let [gains, losses] = &mut totals;
+        gains.iter_mut().zip(losses).for_each(|(gain, loss)| *gain = gain.minus(*loss));
+        Ok(Some(rounded(gains)))
     }
 
     pub fn finish_chance(&mut self, budget: &Budget) -> Result<Option<f64>, Stop> {
@@ -190,91 +213,108 @@ impl VerifiedSolver {
         Ok(self.steps(budget)?.map(|_| self.system.finishing_from(start).high))
     }
 
-    pub fn mean(&mut self, reward: Reward, budget: &Budget) -> Result<Option<f64>, Stop> {
-        let Some(FirstMoment { mut mean, steps, .. }) = self.first_moment(reward, FIRST_TRY, budget)? else {
-            return Ok(None);
-        };
-        let allowed = BOUND * (mean.value.high - mean.error).max(1.0);
-        if mean.error > allowed {
-            let Some(finer) = self.first_moment(reward, allowed / steps / 2.0, budget)? else {
-                return Ok(None);
+    /// That of `start` plus the total.
+    pub fn mean(&mut self, reward: Reward, start: &RBig, budget: &Budget) -> Result<Option<f64>, Stop> {
+        let Some(amounts) = self.system.amounts(reward, budget)? else { return Ok(None) };
+        let (start, mut tolerance) = (DoubleDouble::of(start), FIRST_TRY * amounts.unit);
+        for _ in 0..2 {
+            let Some(FirstMoment { mean, steps, .. }) = self.first_moment(&amounts, tolerance, budget)? else {
+                break;
             };
-            mean = finer.mean;
+            let (value, error) = (mean.value.plus(start).high, mean.error + 2.0 * UNIT * start.high.abs());
+            let allowed = BOUND * (value.abs() - error).max(amounts.unit);
+            if error <= allowed {
+                return Ok(Some(value));
+            }
+            tolerance = allowed / steps / 2.0;
         }
-        Ok((mean.error <= allowed).then_some(mean.value.high))
+        Ok(None)
     }
 
-    /// How many digits cancel is not known beforehand, so each try takes its tolerance from the result of the last.
+    /// The variance is the expected sum of the squares of what each step changes the expected total by, so nothing
+    /// cancels. Its size is not known beforehand, so each try takes its tolerance from the result of the last.
     pub fn variance(&mut self, reward: Reward, budget: &Budget) -> Result<Option<f64>, Stop> {
-        // Below 1 this is stricter than promised, so that the square root keeps the promise too.
-        let allowed = |variance: f64| BOUND * variance.max(variance.max(0.0).sqrt()).max(BOUND);
-        let Some(FirstMoment { mean, steps, .. }) = self.first_moment(reward, FIRST_TRY, budget)? else {
+        let Some(amounts) = self.system.amounts(reward, budget)? else { return Ok(None) };
+        let (unit, [gains, losses]) = (amounts.unit, &amounts.parts.of);
+        let Some(FirstMoment { turnover, steps, .. }) = self.first_moment(&amounts, FIRST_TRY * unit, budget)? else {
             return Ok(None);
         };
-        let largest = self.system.largest_count(reward);
-        let (mut expected, mut squares) = (mean.value.high, vec![]);
+        let signed: Vec<DoubleDouble> = gains.iter().zip(losses).map(|(gain, loss)| gain.minus(*loss)).collect();
+        let (mut expected, mut squares) = (turnover * unit, vec![]);
         for _ in 0..3 {
             // A quarter of the error is for the residual of the squares, and as much for that of the means.
-            let tolerance = allowed(expected) / steps / 4.0;
-            let per_count = 2.0 * (largest * steps + mean.value.high).max(1.0);
-            let Some(FirstMoment { mean, count_error, .. }) =
-                self.first_moment(reward, tolerance / per_count, budget)?
-            else {
+            let for_means = BOUND * expected.max(0.0).sqrt().max(unit) / 16.0 / steps.powf(1.5);
+            let Some(FirstMoment { state_error, .. }) = self.first_moment(&amounts, for_means, budget)? else {
                 break;
             };
-            let (system, after) = (&self.system, &self.counts[reward.index()]);
-            let counts = system.counts(reward);
-            let gain = |_, edge: &Edge| {
-                let count = counts[edge.transition as usize];
-                let after = edge.to.state().map_or(DoubleDouble::default(), |to| after[to]);
-                scaled(scaled(system.finishing_from(edge.to), count).plus(after.plus(after)), count)
+            let (system, means) = (&self.system, self.means(reward, budget)?);
+            let gain = |state: usize, edge: &Edge| {
+                let amount = signed[edge.transition as usize];
+                let change = edge.to.state().map_or(amount, |to| amount.plus(means[to])).roughly_minus(means[state]);
+                (change * change * system.finishing_from(edge.to).high).into()
             };
-            let Some(fit) = system.refiner(budget).backward(&mut squares, gain, system.scale(), tolerance)?
-            else {
+            let tolerance = allowed_variance_error(expected, unit) / steps / 4.0;
+            let Some(fit) = system.refiner(budget).backward(&mut squares, gain, system.scale(), tolerance)? else {
                 break;
             };
-            let inherited = largest * (largest * system.finishing_error(steps) + 2.0 * count_error);
-            let square = system.given_finishing(&squares, steps * (fit.residual + inherited), steps);
-            let variance = square.value.minus(mean.value.times(mean.value)).high;
-            let error = square.error + mean.error * (2.0 * mean.value.high + mean.error);
+            let Bounded { value, error } = system.given_finishing(&squares, steps * fit.residual, steps);
+            let error = error + value.high * (system.finishing_error(steps) + 8.0 * f64::EPSILON);
+            // By Minkowski's inequality, the errors of the means move the square root by no more than this.
+            let shift = 2.0 * (state_error + UNIT * amounts.largest) * steps.sqrt();
+            let (variance, error) = (value.high, error + shift * (2.0 * (value.high + error).sqrt() + shift));
             expected = variance - error;
-            if error <= allowed(expected) {
-                return Ok(Some(variance.max(0.0)));
+            if error <= allowed_variance_error(expected, unit) {
+                return Ok(Some(if variance <= error { 0.0 } else { variance }));
             }
         }
         Ok(None)
     }
 
-    fn first_moment(
-        &mut self,
-        reward: Reward,
-        tolerance: f64,
-        budget: &Budget,
-    ) -> Result<Option<FirstMoment>, Stop> {
+    /// From each state, the mean total given that play finishes, as `first_moment` has left it.
+    fn means(&self, reward: Reward, budget: &Budget) -> Result<Cow<'_, [DoubleDouble]>, Stop> {
+        let [gains, losses] = &self.totals[&reward];
+        if losses.is_empty() && !self.system.may_be_endless {
+            return Ok(gains.into());
+        }
+        budget.reserve(size_of_val(&gains[..]))?;
+        let mean = |(state, gain): (usize, &DoubleDouble)| {
+            let total = losses.get(state).map_or(*gain, |loss| gain.minus(*loss));
+            total.over(self.system.finishing_from(Target::to_state(state)))
+        };
+        Ok(gains.iter().enumerate().map(mean).collect())
+    }
+
+    fn first_moment(&mut self, amounts: &Amounts, tolerance: f64, budget: &Budget) -> Result<Option<FirstMoment>, Stop> {
         if !self.system.find_finishing(budget)? {
             return Ok(None);
         }
-        let (system, counts) = (&self.system, self.system.counts(reward));
-        let count = |edge: &Edge| counts[edge.transition as usize];
-        let (refiner, mut values) =
-            (system.refiner(budget), std::mem::take(&mut self.counts[reward.index()]));
-        let fit = if system.may_be_endless {
-            let gain = |_, edge: &Edge| scaled(system.finishing_from(edge.to), count(edge));
-            refiner.backward(&mut values, gain, system.scale(), tolerance)?
-        } else {
-            refiner.backward(&mut values, |_, edge| count(edge).into(), ResidualScale::One, tolerance)?
-        };
-        let Some(fit) = fit else { return Ok(None) };
-        self.counts[reward.index()] = values;
-        // A reward that nearly every step earns bounds the steps too, which saves a solve.
-        if self.steps.is_none() && fit.least_gain > 0.25 {
-            self.steps = steps_by(fit);
+        let mut totals = self.totals.remove(&amounts.reward).unwrap_or_default();
+        let mean = Bounded { value: DoubleDouble::default(), error: 0.0 };
+        let (mut moment, parts) = (FirstMoment { mean, state_error: 0.0, turnover: 0.0, steps: 0.0 }, amounts.parts.count);
+        for (part, values) in totals.iter_mut().enumerate().take(parts) {
+            let (system, table, tolerance) = (&self.system, &amounts.parts.of[part], tolerance / parts as f64);
+            let (refiner, amount) = (system.refiner(budget), |edge: &Edge| table[edge.transition as usize]);
+            let fit = if system.may_be_endless {
+                let gain = |_, edge: &Edge| scaled(system.finishing_from(edge.to), amount(edge));
+                refiner.backward(values, gain, system.scale(), tolerance)?
+            } else {
+                refiner.backward(values, |_, edge| amount(edge), ResidualScale::One, tolerance)?
+            };
+            let Some(fit) = fit else { return Ok(None) };
+            // A count that nearly every step earns bounds the steps too, which saves a solve.
+            if self.steps.is_none() && amounts.reward.is_count() && fit.least_gain > 0.25 {
+                self.steps = steps_by(fit);
+            }
+            let (Some(steps), system) = (self.steps(budget)?, &self.system) else { return Ok(None) };
+            let error = steps * (fit.residual + amounts.largest * system.finishing_error(steps));
+            let own = system.given_finishing(values, error, steps);
+            let value = if part == 0 { own.value } else { moment.mean.value.minus(own.value) };
+            moment.mean = Bounded { value, error: moment.mean.error + own.error };
+            moment.state_error += error + fit.largest_value * (system.finishing_error(steps) + 8.0 * UNIT);
+            (moment.turnover, moment.steps) = (moment.turnover + own.value.high, steps);
         }
-        let (Some(steps), system) = (self.steps(budget)?, &self.system) else { return Ok(None) };
-        let count_error =
-            steps * (fit.residual + system.largest_count(reward) * system.finishing_error(steps));
-        let mean = system.given_finishing(&self.counts[reward.index()], count_error, steps);
-        Ok(Some(FirstMoment { mean, count_error, steps }))
+        self.totals.insert(amounts.reward, totals);
+        Ok(Some(moment))
     }
 
     /// Also makes sure that `h` is good enough to stand for the truth. It must have been found.
@@ -289,8 +329,8 @@ impl VerifiedSolver {
     }
 }
 
-/// Most counts are 1.
+/// Most amounts are 1.
 #[inline]
-fn scaled(value: DoubleDouble, count: f64) -> DoubleDouble {
-    if count == 1.0 { value } else { value.times(count.into()) }
+fn scaled(value: DoubleDouble, amount: DoubleDouble) -> DoubleDouble {
+    if amount == 1.0.into() { value } else { value.times(amount) }
 }
