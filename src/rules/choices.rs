@@ -8,9 +8,10 @@ use super::machine::CompiledGame;
 use crate::budget::Budget;
 use crate::games::turns::Choices;
 use crate::games::turns::replay::MoveNames;
+use crate::solve::chain::{Amount, Reward};
 use crate::solve::decision::forced_actions;
 use crate::solve::simulate::{SampleCounts, Sampling, simulate};
-use crate::solve::{Error, Model, Policy, Strategy};
+use crate::solve::{Error, Model, Objective, Policy, Strategy};
 use crate::value::{Fault, Value};
 
 impl Choices for CompiledGame {
@@ -23,7 +24,7 @@ impl Choices for CompiledGame {
     }
 
     fn simulate(&self, policy: &Policy, sampling: Sampling, budget: &Budget) -> Result<SampleCounts, Fault> {
-        self.run(budget, |model| simulate(model.playouts(policy), None, sampling, budget))
+        self.run(budget, |model| simulate(model.playouts(policy, self.tallies.starts.len()), None, sampling, budget))
     }
 
     fn has_best_play(&self) -> bool {
@@ -52,6 +53,15 @@ impl Choices for CompiledGame {
     fn advised_position(&self, model: &dyn Model) -> Option<Vec<i64>> {
         let (start, ending) = model.start();
         ending.is_none().then_some(start)
+    }
+
+    fn earned_at_start(&self, seat: usize) -> Amount {
+        match self.program.aim {
+            Objective::Mean { of, .. } if let Some(tally) = of.step_reward(seat).and_then(Reward::as_tally) => {
+                self.tallies.starts[tally].clone()
+            }
+            _ => Amount::ZERO,
+        }
     }
 
     fn position_fields(&self) -> Vec<ArcStr> {

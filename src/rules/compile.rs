@@ -6,22 +6,29 @@ use super::lower::{Instance, lower};
 use super::machine::{Program, Variable};
 use crate::eval::evaluator::Evaluator;
 use crate::eval::failure::Evaluated;
+use crate::resolve::tallies::first_uses;
 use crate::solve::Strategy;
 use crate::syntax::tree::Role;
 
 pub(super) fn compile(instance: &Instance, evaluator: &mut Evaluator) -> Evaluated<Program> {
     let book = instance.book;
     let (rules, types): (Vec<_>, Vec<_>) = (book.variables.iter().zip(instance.values))
-        .filter(|(rule, _)| rule.role != Role::Param)
+        .filter(|(rule, _)| rule.role != Role::Param && !rule.is_tally)
         .map(|(rule, value)| (rule, Type::of(value)))
         .unzip();
     let seats = lower(instance, &types, evaluator)?;
     let Generated { code, seats, variables, width } = generate(&types, &seats, evaluator.budget())?;
+    let unread = book.variables.iter().zip(first_uses(book, instance.resolution));
+    let unread: Vec<_> = unread.filter(|(_, used)| used.is_none()).map(|(rule, _)| rule.name.span).collect();
     let variables: Vec<Variable> = (rules.into_iter().zip(types).zip(variables))
         .map(|((rule, ty), registers)| Variable {
             name: rule.name.text.clone(),
             site: rule.name.span,
             each: rule.role == Role::Each,
+            start: Some(evaluator.context.sources.slice(rule.value.span))
+                .filter(|text| text.len() <= 40 && !text.contains('\n'))
+                .unwrap_or("…")
+                .into(),
             ty,
             registers,
         })
@@ -35,6 +42,7 @@ pub(super) fn compile(instance: &Instance, evaluator: &mut Evaluator) -> Evaluat
         players: instance.players.into(),
         parts: Variable::part_ranges(&variables),
         text_registers: Variable::text_registers(&variables),
+        write_only: Variable::numbers(variables.iter().filter(|variable| unread.contains(&variable.site))),
         variables,
         width,
         strategies: instance.strategies.iter().map(|(strategy, _)| *strategy).collect(),

@@ -5,14 +5,16 @@ use std::sync::Arc;
 use arcstr::ArcStr;
 
 use super::kind::{WrittenGame, written};
-use super::machine::{CompiledGame, Program};
+use super::machine::CompiledGame;
 use crate::budget::Budget;
 use crate::eval::builtins::{Builtin, Group, Run};
 use crate::eval::declaration::Declared;
 use crate::games::turns::simulation::Simulation;
-use crate::games::turns::{Chooser, Deferred, FinalDistribution, MomentCheck, Solver, UNFINISHED, suggest};
+use crate::games::turns::{Chooser, Deferred, FinalDistribution, FinalTally, MomentCheck, Solver, UNFINISHED, sampled_tally, suggest};
 use crate::solve::analysis::{Analysis, Precision};
 use crate::solve::builder::FinalStates;
+use crate::solve::chain::Reward;
+use crate::solve::tally::TallyTotal;
 use crate::solve::memo::Memo;
 use crate::solve::simulate::{SampleCounts, Sampling};
 use crate::value::{Distribution, Fault, List, Record, Sampled, Scale, Title, Value, compare};
@@ -22,7 +24,7 @@ pub(crate) static QUERIES: Group = Group {
     entries: &[Builtin {
         name: "final",
         parameters: &[],
-        summary: "A record with the distribution of each variable when the game ends; for an `each` variable, a list of them in seat order.",
+        summary: "A record with the distribution of each variable and tally when the game ends; for an `each` one, a list of them in seat order.",
         example: "greed.final.pot.mean",
         run: Run::Game(|call| Ok(solved(call.arguments.receiver())?)),
     }],
@@ -33,7 +35,7 @@ pub(crate) static SIMULATION_QUERIES: Group = Group {
     entries: &[Builtin {
         name: "final",
         parameters: &[],
-        summary: "A record with the distribution of each variable at the end; for an `each` variable, a list of them.",
+        summary: "A record with the distribution of each variable and tally at the end; for an `each` one, a list of them.",
         example: "greed.simulate(1000, seed: 1).final.pot.mean",
         run: Run::Pure(|a| {
             Ok(a.receiver::<Simulation>().finals.clone().expect("a query is found by its receiver"))
@@ -41,29 +43,29 @@ pub(crate) static SIMULATION_QUERIES: Group = Group {
     }],
 };
 
-/// A record of the variables, with `distribution` for each of the program's parts.
+/// A record of the variables and the tallies, with a distribution `of_part` for each of the program's parts, and
+/// one `of_tally` for each of the engine's tallies.
 fn record(
-    game: &ArcStr,
-    program: &Program,
+    game: &Declared,
     is_exact: bool,
-    mut distribution: impl FnMut(usize) -> Result<Arc<dyn Distribution>, Fault>,
+    mut of_part: impl FnMut(usize) -> Result<Arc<dyn Distribution>, Fault>,
+    mut of_tally: impl FnMut(usize) -> Result<Arc<dyn Distribution>, Fault>,
 ) -> Result<Value, Fault> {
+    let own @ WrittenGame { program, rules, .. } = written(game);
+    let titled = |distribution, name: &ArcStr, seat: Option<usize>| {
+        let player = seat.map(|seat| program.players[seat].clone());
+        let title = Title { game: game.name().clone(), variable: Some(name.clone()), player, is_exact };
+        Value::labelled_distribution(distribution, Some(title), Scale::Amount)
+    };
     let (mut parts, mut values) = (0.., vec![]);
     for variable in &program.variables {
         let own = parts.by_ref().take(if variable.each { program.players.len() } else { 1 });
-        let titled = |(seat, part): (usize, usize)| {
-            let player = variable.each.then(|| program.players[seat].clone());
-            let title = Title { game: game.clone(), variable: Some(variable.name.clone()), player, is_exact };
-            Ok(Value::labelled_distribution(distribution(part)?, Some(title), Scale::Amount))
-        };
+        let titled = |(seat, part)| Ok(titled(of_part(part)?, &variable.name, variable.each.then_some(seat)));
         let own: Vec<Value> = own.enumerate().map(titled).collect::<Result<_, Fault>>()?;
         values.push(if variable.each { List::new(own)?.into() } else { own[0].clone() });
     }
-    Ok(Value::Record(Record::new(
-        program.variables.iter().map(|variable| variable.name.clone()).collect(),
-        values,
-        None,
-    )?))
+    let values = rules.tallies.interleave_values(values, |tally, number, seat| Ok(titled(of_tally(number)?, &tally.name, seat)))?;
+    Ok(Value::Record(Record::new(own.fields().into(), values, None)?))
 }
 
 /// Turns the registers of a part into its values, in the order of outcomes.
@@ -130,7 +132,7 @@ impl FinalPositions {
 }
 
 fn solved(game: &Declared) -> Result<Value, Fault> {
-    let (WrittenGame { chooser, rules, program, finals, .. }, precision) =
+    let (WrittenGame { chooser, rules, finals, .. }, precision) =
         (written(game), game.in_turns().precision);
     let answer = finals[precision as usize].get_or_try(|| {
         let shared = Arc::new(FinalPositions {
@@ -141,9 +143,12 @@ fn solved(game: &Declared) -> Result<Value, Fault> {
             precision,
             positions: Default::default(),
         });
-        record(game.name(), program, precision == Precision::Exact, |part| {
-            Ok(Arc::new(shared.of_part(part, precision)))
-        })
+        let of_tally = |number: usize| {
+            let (analysis, start) = (shared.analysis.clone(), rules.tallies.starts[number].clone());
+            let tally = Arc::new(FinalTally::new(TallyTotal::new(analysis, precision, Reward::tally(number), start)));
+            Ok(Arc::new(Deferred::new("final", shared.add_help, move |_| Ok(tally.clone()))) as _)
+        };
+        record(game, precision == Precision::Exact, |part| Ok(Arc::new(shared.of_part(part, precision))), of_tally)
     });
     answer.cloned()
 }
@@ -155,7 +160,12 @@ pub(super) fn sampled(
     budget: &Budget,
 ) -> Result<Value, Fault> {
     let WrittenGame { rules, program, chooser, .. } = written(game);
-    record(game.name(), program, false, |part| {
+    let of_tally = |number: usize| {
+        let (chooser, only_part) = (chooser.clone(), Some(program.parts.len() + number));
+        let play_again = move |budget: &Budget| chooser.simulate(Sampling { only_part, ..sampling }, budget);
+        sampled_tally(number, &rules.tallies.starts[number], counts, sampling.seed, play_again, budget)
+    };
+    let of_part = |part: usize| {
         if let Some(counts) = counts.filter(|counts| counts.finals(part).is_some()) {
             return of_sample(rules, part, counts, sampling.seed, budget);
         }
@@ -166,8 +176,9 @@ pub(super) fn sampled(
             let counts = chooser.simulate(Sampling { only_part: Some(part), ..sampling }, budget)?;
             of_sample(&rules, part, &counts, sampling.seed, budget)
         };
-        Ok(Arc::new(Deferred::new("final", |fault| suggest("simulate fewer games", fault), play_again)))
-    })
+        Ok(Arc::new(Deferred::new("final", |fault| suggest("simulate fewer games", fault), play_again)) as _)
+    };
+    record(game, false, of_part, of_tally)
 }
 
 fn of_sample(

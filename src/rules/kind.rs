@@ -8,6 +8,7 @@ use super::lower::Instance;
 use super::machine::{CompiledGame, Program};
 use super::play::PLAY_QUERIES;
 use super::start::starting_values;
+use super::tallies::{self, Tallies};
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::eval::declaration::{
     Book, Declared, EVERY_GAME, Game, Kind, KindHelps, Replacement, Setting, SettingValue, Settings,
@@ -18,7 +19,7 @@ use crate::games::turns::{self, Chooser, InTurns, Seats, SolutionCache, play, se
 use crate::solve::chain::Reward;
 use crate::solve::memo::Memo;
 use crate::solve::{Measure, Objective, Strategy};
-use crate::syntax::tree::{Role, Rulebook};
+use crate::syntax::tree::{ExprKind, Role, Rulebook};
 use crate::value::{List, Value};
 
 pub(crate) static KIND: Kind = Kind {
@@ -135,7 +136,7 @@ fn build(
     let values = starting_values(evaluator, declared, &players)?;
     let with_role = |parameter: bool| {
         let named = book.variables.iter().zip(&values);
-        named.filter(move |(rule, _)| (rule.role == Role::Param) == parameter).map(|(_, value)| value.clone())
+        named.filter(move |(rule, _)| !rule.is_tally && (rule.role == Role::Param) == parameter).map(|(_, value)| value.clone())
     };
     let starting_values: Vec<Value> = with_role(false).collect();
     let key = [players.into(), strategy_names.clone()].into_iter().chain(with_role(true));
@@ -157,7 +158,8 @@ fn build(
         let rules = &written(parent).rules;
         rules.declared.as_ref().unwrap_or(rules).clone()
     });
-    let rules = Arc::new(CompiledGame::new(program.clone(), &starting_values, seats.first, as_declared));
+    let tallies = Tallies::new(book, &values, seats.names.len())?;
+    let rules = Arc::new(CompiledGame::new(program.clone(), &starting_values, tallies, seats.first, as_declared));
     let chooser = Chooser::new(rules.clone(), solution);
     let solver = Arc::new(chooser.clone());
     let game = WrittenGame {
@@ -173,11 +175,24 @@ fn build(
 
 fn aim(book: &Rulebook, settings: &Settings, seats: &Seats) -> Result<Objective> {
     let Some(rule) = book.aims.first() else { return Ok(Objective::Win) };
-    if seats.names.len() > 1 {
-        return Err(Diagnostic::new(Code::SetupInvalid, "only a game for one can aim at a mean")
-            .label(rule.span, "this aims at a mean")
-            .label(settings.required("players").span, "but there are several players")
-            .with_help("let them compete with an ending such as `highest score wins if …`"));
+    let (players, name) = (seats.names.len(), if let ExprKind::Name(name) = &rule.value.kind { Some(name) } else { None });
+    let named = book.variables.iter().enumerate().find(|(_, variable)| Some(&variable.name.text) == name);
+    if let Some((index, tally)) = named.filter(|(_, variable)| variable.is_tally) {
+        let number = tallies::number_of(book, index, players);
+        let of = if tally.role == Role::Each { Measure::OwnTally(number) } else { Measure::Total(Reward::tally(number)) };
+        return Ok(Objective::Mean { of, maximise: rule.maximise });
+    }
+    if players > 1 {
+        let variable = named.map(|(_, variable)| variable).filter(|variable| variable.role != Role::Param);
+        let name = variable.map_or("points", |variable| &variable.name.text);
+        let each = if variable.is_some_and(|variable| variable.role == Role::Shared) { "" } else { "each " };
+        let verb = if rule.maximise { "maximise" } else { "minimise" };
+        return Err(Diagnostic::new(Code::SetupInvalid, "several players can aim only at the mean of a tally")
+            .label(rule.span, "this aims at something else")
+            .label(settings.required("players").span, "and there are several players")
+            .with_help(format!(
+                "add what counts to `{each}tally {name} = 0` and write `{verb} {name}`, or let them compete with an ending such as `highest score wins if …`"
+            )));
     }
     let of = match rule.counter() {
         Some("rolls") => Measure::Total(Reward::ROLLS),

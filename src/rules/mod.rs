@@ -13,6 +13,7 @@ mod lower;
 mod machine;
 mod play;
 mod start;
+mod tallies;
 #[cfg(test)]
 mod tests;
 

@@ -11,6 +11,7 @@ use crate::games::turns::picture::{Plot, by_player};
 use crate::games::turns::replay::{MoveNames, Step};
 use crate::games::turns::{Play, ScoreSheet, TurnGame};
 use crate::report::svg::lines::{ChartLine, MOST_PANELS, Panel, Point, Stroke};
+use crate::solve::chain::Earnings;
 use crate::solve::simulate::{SampleCounts, Sampling};
 use crate::value::{Fault, List, Record, Value};
 
@@ -22,41 +23,54 @@ pub(crate) static PLAY_QUERIES: Group = Group {
     entries: &[Builtin {
         name: "final",
         parameters: &[],
-        summary: "A record of the variables at the end.",
+        summary: "A record of the variables and tallies at the end.",
         example: "greed.play(dice: [3, 3, 4]).final",
         run: Run::Pure(|a| final_values(a.receiver::<Play>())),
     }],
 };
 
 fn final_values(play: &Play) -> Result<Value, Fault> {
-    let program = &written(play.game()).program;
-    let fields = program.variables.iter().map(|variable| variable.name.clone()).collect();
-    Ok(Value::Record(Record::new(fields, program.values_in(play.position())?, None)?))
+    let game = written(play.game());
+    let values = game.values_with(play.position(), play.earned())?;
+    Ok(Value::Record(Record::new(game.fields().into(), values, None)?))
+}
+
+impl WrittenGame {
+    /// The names of the variables and the tallies.
+    pub fn fields(&self) -> Vec<ArcStr> {
+        let variables = self.program.variables.iter().map(|variable| variable.name.clone());
+        self.rules.tallies.interleave(variables.collect(), |tally| tally.name.clone())
+    }
+
+    /// A value for each of the `fields`.
+    fn values_with(&self, position: &[i64], earned: &Earnings) -> Result<Vec<Value>, Fault> {
+        self.rules.tallies.with_values(self.program.values_in(position)?, earned)
+    }
 }
 
 impl TurnGame for WrittenGame {
     fn log_fields(&self) -> Vec<ArcStr> {
-        let variables = self.program.variables.iter().map(|variable| variable.name.clone());
-        MOVE_FIELDS.into_iter().map(ArcStr::from).chain(variables).collect()
+        MOVE_FIELDS.into_iter().map(ArcStr::from).chain(self.fields()).collect()
     }
 
     fn fields_by_seat(&self) -> Vec<ArcStr> {
         let own = self.program.variables.iter().filter(|variable| variable.each);
-        own.map(|variable| variable.name.clone()).collect()
+        let tallies = self.rules.tallies.list.iter().filter(|tally| tally.each).map(|tally| &tally.name);
+        own.map(|variable| &variable.name).chain(tallies).cloned().collect()
     }
 
     fn log_row(
         &self,
         _: usize,
         player: Value,
-        Step { before, after, rolled, chosen, turn }: &Step,
+        Step { before, after, earned, rolled, chosen, turn }: &Step,
         name_of: &MoveNames,
         _: &Budget,
     ) -> Result<Option<Vec<Value>>, Fault> {
         let Some(chosen) = chosen else { return Ok(None) };
         let mut values =
             vec![(*turn).into(), player, name_of(*chosen, before)?, List::new(rolled.to_vec())?.into()];
-        values.extend(self.program.values_in(after)?);
+        values.extend(self.values_with(after, earned)?);
         Ok(Some(values))
     }
 

@@ -1,6 +1,7 @@
 //! Works out the parameters and the starting values of a `game`.
 
 use super::ir::shape;
+use super::tallies;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::eval::declaration::{Book, Replacement};
 use crate::eval::evaluator::Evaluator;
@@ -31,8 +32,11 @@ pub(super) fn starting_values(
                 book.variables.iter().zip(&values),
                 players.len(),
             )?;
-            if rule.role != Role::Param {
-                let span = replacement.map_or(rule.value.span, |replacement| replacement.span);
+            let span = replacement.map_or(rule.value.span, |replacement| replacement.span);
+            if rule.is_tally {
+                let starts = tallies::starts(&value, rule.role == Role::Each);
+                starts.map_err(|fault| place(fault.of_operand(0), span, &[(span, &value)]))?;
+            } else if rule.role != Role::Param {
                 scalars += shape::size(&value).map_err(|fault| {
                     place(fault.of_operand(0), span, &[(span, &value)]).or_hint(|| rolled_start(&value))
                 })?;

@@ -91,9 +91,14 @@ impl Fault {
         self
     }
 
+    /// For a help that is the only fix, so that no way round is added to it.
+    pub fn without_way_round(self) -> Self {
+        self.with_way_round("")
+    }
+
     /// The help, with the way round at the end of its first line.
     pub fn full_help(&self) -> Option<String> {
-        let Some(way_round) = self.0.way_round else { return self.0.help.clone() };
+        let Some(way_round) = self.0.way_round.filter(|it| !it.is_empty()) else { return self.0.help.clone() };
         let flag = match self.0.kind {
             FaultKind::Stopped(Stop::Memory(_)) => ", or allow more with `--max-memory`",
             FaultKind::Stopped(Stop::Time(_)) => ", or allow more time with `--timeout`",

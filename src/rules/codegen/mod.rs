@@ -155,6 +155,14 @@ impl Generator<'_> {
                     self.asm.calculate(base, *calculation, base, amount);
                 }
             }
+            InstructionKind::Earn { tally, seat, sign, amount } => {
+                let (tally, seat, sign) = (*tally as u32, self.register(seat), *sign);
+                let op = match amount.is_whole() {
+                    true => Op::Earn { tally, seat, sign, amount: self.register(amount) },
+                    false => Op::EarnBoxed { tally, seat, sign, operand: self.listed_operand(amount) },
+                };
+                self.asm.emit(op);
+            }
             InstructionKind::Scope(region) => self.region(region)?,
             InstructionKind::If(arms) => {
                 let mut end = PatchList::default();

@@ -28,6 +28,8 @@ pub(crate) struct Lvalue {
 pub(crate) enum Root {
     /// By its index among the `shared` and `each` variables.
     Variable(usize),
+    /// By the engine's number for it. It is never read, and is written only by `Earn`.
+    Tally(usize),
     Local(usize),
     /// It is set only once.
     Temporary(usize),

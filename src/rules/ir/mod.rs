@@ -4,7 +4,7 @@
 //! Control flow is structured, names are resolved, and each seat has its own copy of the rules. So the form shows
 //!
 //! - what is read: each `Atom::Read`, down to the seat and the item of a list;
-//! - what is written: each `Assign` and `Update`;
+//! - what is written: each `Assign`, `Update` and `Earn`;
 //! - what is rolled: each `Rvalue::Roll`;
 //! - what is chosen: each `Offer` and `Prefer`, and each read of `Root::Choice`.
 
@@ -17,10 +17,12 @@ mod types;
 use std::sync::Arc;
 
 use arcstr::ArcStr;
+use dashu_base::Sign;
 
 pub(crate) use atom::{Atom, Lvalue, Root};
 pub(crate) use calculation::Calculation;
 pub(crate) use dice::{count_to_roll, dice_to_roll};
+pub(crate) use shape::amount;
 pub(crate) use types::{ScalarType, Type};
 
 use crate::budget::Budget;
@@ -78,6 +80,8 @@ pub(crate) enum InstructionKind {
     Assign { target: Arc<Lvalue>, offsets: Vec<Atom>, value: Atom },
     /// `+=` or `-=` on whole numbers.
     Update { target: Arc<Lvalue>, offsets: Vec<Atom>, calculation: Calculation, amount: Atom },
+    /// Adds an exact number with this `sign` to the tally whose number is `tally` plus `seat`.
+    Earn { tally: usize, seat: Atom, sign: Sign, amount: Atom },
     Scope(Region),
     /// Runs the first region whose condition holds, if any does.
     If(Vec<(Condition, Region)>),

@@ -2,6 +2,7 @@
 
 use super::calculation::overflow;
 use super::types::ScalarType;
+use crate::solve::chain::Amount;
 use crate::value::{Fault, Value};
 use crate::words;
 
@@ -43,6 +44,22 @@ pub(crate) fn check(model: &Value, value: &Value, role: &str) -> Result<(), Faul
             ))
         }
     }
+}
+
+/// `value` as what a tally starts with or is changed by.
+pub(crate) fn amount(value: &Value) -> Result<Amount, Fault> {
+    let help = match value {
+        Value::Number(number) if let Some(amount) = Amount::new(number) => return Ok(amount),
+        Value::Number(number) if number.is_infinite() => {
+            return Err(Fault::bad_value("a tally cannot hold `infinity`", "use a large number instead"));
+        }
+        Value::Number(_) => "make it exact with `round(…, 9)`",
+        Value::Dice(_) => "roll the dice in a move, as in `roll(d6)`",
+        Value::Truth(_) => "to count a truth, write `if … then 1 else 0`",
+        _ => "give each number a tally of its own, and keep anything else in a variable",
+    };
+    let kind = if value.as_number().is_some() { "an approximate one" } else { value.kind() };
+    Err(Fault::wrong_type(format!("a tally takes an exact number, not {kind}"), help))
 }
 
 fn describe(value: &Value) -> String {

@@ -144,6 +144,9 @@ impl Lowering<'_> {
     fn assign(&mut self, assignment: &Assignment) -> Evaluated<()> {
         let span = assignment.target.span.to(assignment.value.span);
         let Assignee { lvalue: target, offsets, ty, positions, name } = self.assignee(&assignment.target)?;
+        if let Root::Tally(number) = target.root {
+            return self.earn(number, &target, offsets.first(), assignment);
+        }
         let (is_variable, role) = (matches!(target.root, Root::Variable(_)), format!("`{}`", name.text));
         let load = |this: &mut Self| match Atom::Read(target.clone()) {
             whole if offsets.is_empty() => whole,

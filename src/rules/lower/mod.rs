@@ -12,6 +12,7 @@ mod lists;
 mod rolls;
 mod routines;
 mod seats;
+mod tallies;
 
 use std::sync::Arc;
 
@@ -21,6 +22,7 @@ use foldhash::{HashMap, HashSet};
 use builder::{Builder, OpenRegion};
 
 use super::ir::{Atom, Operation, Root, SeatRules, Type};
+use super::tallies::number_of;
 use crate::budget::Budget;
 use crate::diagnostic::Diagnostic;
 use crate::eval::builtins::Builtins;
@@ -87,7 +89,12 @@ pub(super) fn lower(
     let mut stored =
         types.iter().enumerate().map(|(index, ty)| Atom::read(Root::Variable(index), ty.clone()));
     let variables =
-        instance.book.variables.iter().zip(instance.values).map(|(rule, value)| match rule.role {
+        instance.book.variables.iter().zip(instance.values).enumerate().map(|(index, (rule, value))| match rule.role {
+            role if rule.is_tally => {
+                let players = instance.players.len();
+                let ty = if role == Role::Each { Type::List(vec![Type::WHOLE; players].into()) } else { Type::WHOLE };
+                Atom::read(Root::Tally(number_of(instance.book, index, players)), ty)
+            }
             Role::Param => Atom::Constant(value.clone()),
             Role::Shared | Role::Each => stored.next().expect("each variable has a type"),
         });

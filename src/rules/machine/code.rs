@@ -6,6 +6,7 @@
 use std::sync::Arc;
 
 use arcstr::ArcStr;
+use dashu_base::Sign;
 
 use super::operand::{Operand, Register};
 use super::texts::{GameTexts, Texts};
@@ -45,6 +46,9 @@ pub(crate) enum Op {
     Apply { to: u32, call: u32 },
     /// Writes a boxed value into the registers of an operand, whose shape it is known to have.
     Unbox { into: u32, from: u32 },
+    /// Adds to the tally whose number is `tally` plus `seat`.
+    Earn { tally: u32, seat: Register, sign: Sign, amount: Register },
+    EarnBoxed { tally: u32, seat: Register, sign: Sign, operand: u32 },
     BeginList,
     Append { operand: u32 },
     EndList { to: u32 },

@@ -15,6 +15,9 @@ use crate::words;
 /// A longer way is told by its two ends.
 const MOST_MOVES_TOLD: usize = 16;
 
+/// A variable whose values lie this far apart may well be what makes a game too large.
+const WIDE_RANGE: u64 = 10;
+
 /// The fault of a rule, with the position in which it failed and the move that was being made.
 pub(super) struct RuleError {
     fault: Fault,
@@ -59,6 +62,7 @@ impl RulesModel<'_> {
     pub(super) fn explain(&self, error: Error) -> Fault {
         match &error {
             Error::Outgrown(stop, Growth::States(ranges)) => self.blame_growth(*stop, ranges),
+            Error::EndlessGrowth(register) => self.blame_endless_growth(*register),
             Error::Model(inner) if let Some(failed) = inner.downcast_ref() => self.show_the_way(failed),
             Error::ImproperPolicy(position) => {
                 let fault = Fault::from(error.clone()).at(self.program.site);
@@ -142,10 +146,36 @@ impl RulesModel<'_> {
         let Some(widest) = varying.max_by_key(|variable| spread(variable)) else {
             return stop.into();
         };
+        let is_write_only = |variable: &&Variable| {
+            Variable::numbers([*variable].into_iter()).first().is_some_and(|it| self.program.write_only.contains(it))
+        };
+        // A tally is the better fix, unless the variable has played only a small part.
+        let unread = self.program.variables.iter().filter(is_write_only).max_by_key(|variable| spread(variable));
+        if let Some(unread) = unread.filter(|unread| spread(unread) >= spread(widest).min(WIDE_RANGE)) {
+            let help = format!("`{}` multiplies the positions, and {}", unread.name, as_tally(unread));
+            return Fault::from(stop).with_help(help).at(unread.site);
+        }
         let help = format!(
             "`{}` has grown the most; if it keeps growing, cap it with `min` or an ending",
             widest.name
         );
         Fault::from(stop).with_help(help).at(widest.site)
     }
+
+    /// The error that listing the positions would come to in the end, since the number in `register` has no bound.
+    fn blame_endless_growth(&self, register: usize) -> Fault {
+        let holds = |variable: &&Variable| Variable::numbers([*variable].into_iter()).contains(&register);
+        let variable = self.program.variables.iter().find(holds).expect("a register is a variable's");
+        let fault = match self.budget.memory {
+            Some(limit) => Stop::Memory(limit.bytes).into(),
+            None => Fault::from(Error::EndlessGrowth(register)),
+        };
+        let help = format!("`{}` can grow for ever, and {}", variable.name, as_tally(variable));
+        fault.with_help(help).without_way_round().at(variable.site)
+    }
+}
+
+fn as_tally(variable: &Variable) -> String {
+    let each = if variable.each { "each " } else { "" };
+    format!("the rules never read it, so declare it as `{each}tally {} = {}`", variable.name, variable.start)
 }

@@ -1,5 +1,6 @@
 //! Runs compiled rules.
 
+use dashu_base::Sign;
 use smallvec::SmallVec;
 
 use super::code::{self, Address, Bytecode, Handful, Op};
@@ -7,7 +8,8 @@ use super::explain;
 use super::rolls::DiceCache;
 use super::texts::GameTexts;
 use crate::budget::Budget;
-use crate::rules::ir::Calculation;
+use crate::rules::ir::{Calculation, amount};
+use crate::solve::chain::Amount;
 use crate::solve::{Action, Actions, Halt, Sampler, copy_state};
 use crate::value::{Fault, List, Value, operators};
 
@@ -116,6 +118,11 @@ impl Runtime<'_> {
                         Err(halt) => break halt,
                     }
                 }
+                Op::Earn { tally, seat, sign, amount } => {
+                    if let Err(halt) = caller.earn(tally, at!(seat), sign, at!(amount)) {
+                        break halt;
+                    }
+                }
                 Op::Leave { with } => return Ok(at!(with)),
                 Op::LeaveUnequal { a, b, with, .. } if at!(a) != at!(b) => return Ok(at!(with)),
                 Op::LeaveLess { a, b, with, .. } if at!(a) < at!(b) => return Ok(at!(with)),
@@ -197,6 +204,10 @@ impl Runtime<'_> {
                     made.number(text, &code.texts)
                 })
             }
+            Op::EarnBoxed { tally, seat, sign, operand } => {
+                let amount = amount(&code.read(&code.operands[operand as usize], registers, boxes, made)?)?;
+                caller.earn(tally, registers[seat as usize], sign, amount)?;
+            }
             Op::BeginList => lists.push(vec![]),
             Op::Append { operand } => {
                 let item = code.read(&code.operands[operand as usize], registers, boxes, made)?;
@@ -225,6 +236,11 @@ fn branch(taken: bool, target: Address, next: &mut usize) {
 }
 
 impl Caller<'_> {
+    #[inline(never)]
+    fn earn(&mut self, tally: u32, seat: i64, sign: Sign, amount: impl Into<Amount>) -> Result<(), Halt> {
+        self.sampler().earn(tally as usize + seat as usize, &amount.into().times(sign))
+    }
+
     #[inline]
     fn sampler(&mut self) -> &mut dyn Sampler {
         let Self::Rolling(sampler) = self else {

@@ -12,6 +12,7 @@ use super::program::Program;
 use crate::budget::Budget;
 use crate::number::Number;
 use crate::rules::ir::RULES_PER_GAME;
+use crate::rules::tallies::Tallies;
 use crate::solve::simulate::{GameSampler, Playout, Stepwise, step_to_the_end};
 use crate::solve::{
     Action, Actions, Ending, Error, Halt, MOVER, Model, Next, Objective, Policy, Sampler, Strategy,
@@ -25,6 +26,7 @@ const STUCK: Action = RULES_PER_GAME as Action - 1;
 /// A program, and the position in which it starts.
 pub(crate) struct CompiledGame {
     pub program: Arc<Program>,
+    pub tallies: Tallies,
     /// The position before the first turn is given.
     start: Vec<i64>,
     first: usize,
@@ -45,6 +47,7 @@ impl CompiledGame {
     pub fn new(
         program: Arc<Program>,
         starting_values: &[Value],
+        tallies: Tallies,
         first: usize,
         declared: Option<Arc<Self>>,
     ) -> Self {
@@ -52,7 +55,7 @@ impl CompiledGame {
         for (variable, value) in program.variables.iter().zip(starting_values) {
             code::write(&variable.registers, value, &mut start, &mut |text| program.code.texts.number(text));
         }
-        Self { program, start, first, declared }
+        Self { program, tallies, start, first, declared }
     }
 
     /// Compares two sets of values of the registers from `first` on.
@@ -106,10 +109,10 @@ impl<'a> RulesModel<'a> {
     }
 
     /// Makes what plays simulated games of this model, for any thread.
-    pub fn playouts<'p>(&'p self, policy: &'p Policy<'p>) -> impl Fn() -> RulesPlayout<'p> + Sync + use<'p> {
+    pub fn playouts<'p>(&'p self, policy: &'p Policy<'p>, tallies: usize) -> impl Fn() -> RulesPlayout<'p> + Sync + use<'p> {
         let (program, start, budget): (&Program, _, &Budget) =
             (self.program, self.start.clone(), self.budget);
-        move || RulesPlayout(Stepwise::new(Box::new(RulesModel::new(program, start.clone(), budget)), policy))
+        move || RulesPlayout(Stepwise::new(Box::new(RulesModel::new(program, start.clone(), budget)), policy), tallies)
     }
 
     /// As a text: `hold`, or `take(1)`.
@@ -275,13 +278,18 @@ impl Model for RulesModel<'_> {
         action != STUCK
     }
 
+    fn write_only(&self) -> &[usize] {
+        &self.program.write_only
+    }
+
     /// A text that a simulated game has made goes by its lasting number in every other state.
     fn canonicalize(&self, state: &mut [i64]) {
         self.make_texts_lasting(0..state.len(), state);
     }
 }
 
-pub(crate) struct RulesPlayout<'a>(Stepwise<'a, Box<RulesModel<'a>>>);
+/// With the number of the engine's tallies.
+pub(crate) struct RulesPlayout<'a>(Stepwise<'a, Box<RulesModel<'a>>>, usize);
 
 impl Playout for RulesPlayout<'_> {
     fn play(&mut self, sampler: &mut GameSampler) -> Result<(Ending, u64), Halt> {
@@ -308,6 +316,10 @@ impl Playout for RulesPlayout<'_> {
 
     fn parts(&self) -> usize {
         self.0.model.program.parts.len()
+    }
+
+    fn tallies(&self) -> usize {
+        self.1
     }
 
     fn final_part(&mut self, part: usize) -> &[i64] {

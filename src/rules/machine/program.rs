@@ -24,6 +24,8 @@ pub(crate) struct Program {
     pub width: usize,
     /// Those of them that hold texts, ascending.
     pub text_registers: Vec<usize>,
+    /// Those of them that hold a number which the rules only add to, so that it could be a tally.
+    pub write_only: Vec<usize>,
     pub strategies: Vec<Strategy>,
     /// For each seat, the name and the place of a strategy of its own.
     pub strategy_names: Vec<(ArcStr, Span)>,
@@ -37,6 +39,8 @@ pub(crate) struct Variable {
     pub name: ArcStr,
     pub site: Span,
     pub each: bool,
+    /// Its starting value as it is written, or `…` if that is long.
+    pub start: String,
     /// For an `each` variable, that of a list in seat order.
     pub ty: Type,
     pub registers: Operand,
@@ -102,6 +106,15 @@ impl Variable {
         let mut note = |ty, register| found.extend((ty == ScalarType::Text).then_some(register as usize));
         variables.iter().for_each(|variable| variable.registers.each_scalar(&mut note));
         found
+    }
+
+    /// The registers of those `variables` that hold one whole number, or one for each seat.
+    pub fn numbers<'a>(variables: impl Iterator<Item = &'a Self>) -> Vec<usize> {
+        let register = |part: Operand| match part {
+            Operand::Scalar(ScalarType::Whole, register) => Some(register as usize),
+            _ => None,
+        };
+        variables.flat_map(Self::parts).filter_map(register).collect()
     }
 
     /// The variable itself if it is shared, and else each seat's.

@@ -2,6 +2,7 @@
 
 mod engines;
 mod evaluator;
+mod tallies;
 
 use proptest::test_runner::TestCaseError;
 

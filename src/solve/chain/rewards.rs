@@ -32,8 +32,13 @@ impl Reward {
         self.0 as usize
     }
 
+    /// The inverse of `tally`.
+    pub fn as_tally(self) -> Option<usize> {
+        self.index().checked_sub(Self::COUNTS.len())
+    }
+
     pub fn is_count(self) -> bool {
-        self.index() < Self::COUNTS.len()
+        self.as_tally().is_none()
     }
 }
 
@@ -171,7 +176,7 @@ pub(crate) struct Rewards {
 
 impl Rewards {
     pub fn of(&self, reward: Reward) -> Amount {
-        match (reward.index().checked_sub(self.counts.len()), &self.tallies) {
+        match (reward.as_tally(), &self.tallies) {
             (None, _) => i64::from(self.counts[reward.index()]).into(),
             (Some(tally), Some(earnings)) => earnings.of(tally),
             (Some(_), None) => Amount::ZERO,

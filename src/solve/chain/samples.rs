@@ -4,10 +4,26 @@ use dashu_ratio::RBig;
 use proptest::collection::vec;
 use proptest::prelude::*;
 
-use super::{Chain, Edge, Target, Transition};
+use super::{Amount, Chain, Earnings, Edge, Reward, Rewards, Target, Transition};
+use crate::number::Number;
 
 /// One edge of a row: where it leads, its weight, its rolls and its turns.
 pub(crate) type WeightedEdge = (Target, u64, u32, u32);
+
+/// Those that `rewards` gives.
+pub(crate) fn all_rewards() -> [Reward; 4] {
+    [Reward::ROLLS, Reward::TURNS, Reward::tally(0), Reward::tally(1)]
+}
+
+/// The counts, and two tallies of either sign that follow from them: one in thirds, and one in thousands.
+pub(crate) fn rewards(rolls: u32, turns: u32) -> Rewards {
+    let (mut earned, [rolled, turned]) = (Earnings::default(), [rolls, turns].map(RBig::from));
+    let amounts = [&rolled - RBig::from(4) * &turned / RBig::from(3), (RBig::ONE - rolled) * RBig::from(1000)];
+    for (tally, amount) in amounts.into_iter().enumerate() {
+        earned.add(tally, &Amount::new(&Number::exact(amount).unwrap()).unwrap()).unwrap();
+    }
+    Rewards { counts: [rolls, turns], tallies: (!earned.is_nothing()).then(|| earned.into()) }
+}
 
 /// Starts in state 0, and has two ends besides the endless one.
 pub(crate) fn chain_of(rows: &[Vec<WeightedEdge>]) -> Chain {
@@ -18,7 +34,7 @@ pub(crate) fn chain_of(rows: &[Vec<WeightedEdge>]) -> Chain {
             chain.edges.push(Edge { to, transition: chain.transitions.len() as u32 });
             chain.transitions.push(Transition {
                 chance: RBig::from(weight) / RBig::from(total),
-                rewards: [rolls, turns].into(),
+                rewards: rewards(rolls, turns),
             });
         }
         chain.first_edge.push(chain.edges.len() as u32);

@@ -110,7 +110,7 @@ fn assert_as_eliminated(chain: &Arc<OrderedChain>) {
         assert_eq!(ratio(lifted.try_finish_chance(&budget).map(Option::unwrap)), finish);
         if !finish.is_zero() {
             let mean = sum / &finish;
-            assert_eq!(ratio(lifted.mean(reward, &budget)), mean);
+            assert_eq!(ratio(lifted.mean(reward, &RBig::ZERO, &budget)), mean);
             assert_eq!(ratio(lifted.variance(reward, &budget)), squares / finish - mean.sqr());
         }
     }
@@ -179,7 +179,7 @@ fn chances_may_have_thousands_of_digits() {
 fn unlucky_primes_are_passed_over() {
     let product: UBig = Prime::all().take(3).map(|prime| UBig::from(prime.value as u64)).product();
     let chain = ordered([vec![step(0, 1u8), finish(1, product.clone())]], Cut::Doomed);
-    let mean = ratio(equations(chain).mean(Reward::ROLLS, &Budget::default()));
+    let mean = ratio(equations(chain).mean(Reward::ROLLS, &RBig::ZERO, &Budget::default()));
     assert_eq!(mean, RBig::from_parts((&product + 1u8).into(), product));
 }
 
@@ -187,7 +187,7 @@ fn unlucky_primes_are_passed_over() {
 #[test]
 fn a_long_game_may_have_a_whole_mean() {
     let state = |run: usize| vec![step(0, 5u8), if run == 499 { finish(1, 1u8) } else { step(run + 1, 1u8) }];
-    let mean = equations(ordered((0..500).map(state), Cut::Doomed)).mean(Reward::ROLLS, &Budget::default());
+    let mean = equations(ordered((0..500).map(state), Cut::Doomed)).mean(Reward::ROLLS, &RBig::ZERO, &Budget::default());
     assert_eq!(ratio(mean), RBig::from((UBig::from(6u8).pow(501) - 6u8) / 5u8));
 }
 
@@ -205,7 +205,7 @@ fn more_than_a_million_digits_are_refused() {
 
 #[test]
 fn long_chances_that_cancel_are_not_refused() {
-    let mean = long_odds(|state| step(state + 1, 1u8)).mean(Reward::ROLLS, &Budget::default());
+    let mean = long_odds(|state| step(state + 1, 1u8)).mean(Reward::ROLLS, &RBig::ZERO, &Budget::default());
     assert_eq!(ratio(mean), RBig::from(4001));
 }
 
@@ -219,8 +219,8 @@ fn fill_that_takes_too_long_or_cannot_fit_is_refused() {
     let mut budget = Budget::default();
     budget.memory = Some(MemoryLimit { bytes: 100 << 20, in_use: || 0 });
     let chain = ordered((0..STATES).map(state), Cut::Doomed);
-    assert!(matches!(equations(chain.clone()).mean(Reward::ROLLS, &budget), Err(Error::TooSlow(..))));
+    assert!(matches!(equations(chain.clone()).mean(Reward::ROLLS, &RBig::ZERO, &budget), Err(Error::TooSlow(..))));
     budget.start_clock(Some(std::time::Duration::from_secs(1 << 30)));
-    let error = equations(chain).mean(Reward::ROLLS, &budget);
+    let error = equations(chain).mean(Reward::ROLLS, &RBig::ZERO, &budget);
     assert!(matches!(error, Err(Error::Stopped(Stop::Memory(limit))) if limit == 100 << 20));
 }

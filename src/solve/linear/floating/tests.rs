@@ -9,9 +9,8 @@ use super::software_float::SoftFloat;
 use super::*;
 use crate::solve::Error;
 use crate::solve::chain::ordered::Cut;
-use crate::solve::chain::{Edge, Target, Transition, Transitions};
+use crate::solve::chain::{Edge, Target, Transition, Transitions, samples};
 use crate::solve::linear::elimination::LuFactors;
-use crate::solve::linear::exact;
 use crate::solve::semiring::Semiring;
 
 const ELIMINATING: [&[Approach]; 3] = [
@@ -33,7 +32,7 @@ fn chain_of(rows: &[Vec<WeightedEdge>]) -> Arc<OrderedChain> {
             to: to.checked_sub(rows.len()).map_or(Target::to_state(to), Target::to_end),
             transition: transitions.number(Transition {
                 chance: RBig::from(weight) / RBig::from(total),
-                rewards: [rolls, turns].into(),
+                rewards: samples::rewards(rolls, turns),
             }),
         }));
         first_edge.push(edges.len() as u32);
@@ -61,7 +60,7 @@ fn answers(equations: &dyn Equations, can_finish: bool) -> Vec<Result<Vec<Number
     let budget = &Budget::default();
     let mut answers = vec![equations.end_chances(budget), equations.visits(budget)];
     if can_finish {
-        let moments = [Reward::ROLLS, Reward::TURNS]
+        let moments = samples::all_rewards()
             .map(|of| [equations.mean(of, &RBig::ZERO, budget), equations.variance(of, budget)]);
         let numbers = [equations.try_finish_chance(budget).and_then(|chance| required(Ok(chance)))]
             .into_iter()
@@ -98,8 +97,8 @@ fn truths(chain: &OrderedChain) -> Vec<Vec<RBig>> {
     let after = |edge: &Edge| {
         edge.to.state().map_or(u8::from(edge.to != Target::ENDLESS).into(), |to| finishing[to].clone())
     };
-    for reward in [Reward::ROLLS, Reward::TURNS] {
-        let count = |edge: &Edge| RBig::from(chain.transition(*edge).count(reward));
+    for reward in samples::all_rewards() {
+        let count = |edge: &Edge| chain.transition(*edge).rewards.of(reward).to_ratio();
         let counts = solved(&|_, edge| count(edge) * after(edge));
         let mean = |state: usize| &counts[state] / &finishing[state];
         let surprise =
@@ -116,7 +115,7 @@ fn refusals(chain: &Arc<OrderedChain>, truths: &[Vec<RBig>], plan: &'static [App
     for (index, (answer, truth)) in answers.iter().zip(truths).enumerate() {
         for (answer, truth) in answer.iter().flatten().zip(truth) {
             let (answer, truth) = (answer.to_f64(), truth.to_f64().value());
-            let size = if index == 2 { truth } else { truth.max(1.0) };
+            let size = if index == 2 { truth } else { truth.abs().max(1.0) };
             assert!((answer - truth).abs() <= 1e-10 * size, "{plan:?}, answer {index}: {answer} for {truth}");
         }
     }
@@ -181,11 +180,8 @@ proptest! {
     fn every_way_solves_a_mild_chain(rows in prop_oneof![rows(1u64..6), even_rows()]) {
         let chain = chain_of(&rows);
         let truths = truths(&chain);
-        // No bound is tight enough for the root of a variance of 0, so that is left to elimination.
-        let zero_variances = [4, 6].iter().filter(|at| truths.get(**at).is_some_and(|truth| truth[0].is_zero())).count();
-        prop_assert_eq!(refusals(&chain, &truths, ELIMINATING[0]), 0);
         for plan in ELIMINATING.into_iter().chain(ITERATING) {
-            prop_assert!(refusals(&chain, &truths, plan) <= zero_variances, "{:?}", plan);
+            prop_assert_eq!(refusals(&chain, &truths, plan), 0, "{:?}", plan);
         }
     }
 
