@@ -5,8 +5,8 @@ use arcstr::ArcStr;
 use super::definition::{BuiltinLookup, Definition, DefinitionKind, RuleWord, Visibility, call_symbol};
 use super::expression::Resolver;
 use super::resolution::{NameError, Resolution};
-use super::{rules, tallies};
 use super::symbols::SymbolTable;
+use super::{rules, tallies};
 use crate::limits::with_stack;
 use crate::syntax::tree::{Name, Statement, StatementKind};
 

@@ -15,11 +15,17 @@ pub(crate) fn first_uses(book: &Rulebook, resolution: &Resolution) -> Vec<Option
     let (assigned, mut uses) = (assignments(book), vec![None; book.variables.len()]);
     let starts = book.variables.iter().flat_map(|rule| resolution.references_in(rule.value.span));
     let aims = book.aims.iter().filter(|aim| matches!(aim.value.kind, ExprKind::Name(_)));
-    let added = assigned.iter().filter(|(_, assignment)| assignment.operator.is_some()).map(|(name, _)| *name);
-    let mut allowed: Vec<u32> =
-        starts.map(|it| it.span).chain(aims.map(|aim| aim.value.span)).chain(added).map(|span| span.start).collect();
+    let added =
+        assigned.iter().filter(|(_, assignment)| assignment.operator.is_some()).map(|(name, _)| *name);
+    let mut allowed: Vec<u32> = starts
+        .map(|it| it.span)
+        .chain(aims.map(|aim| aim.value.span))
+        .chain(added)
+        .map(|span| span.start)
+        .collect();
     allowed.sort_unstable();
-    for reference in resolution.references.iter().filter(|it| allowed.binary_search(&it.span.start).is_err()) {
+    for reference in resolution.references.iter().filter(|it| allowed.binary_search(&it.span.start).is_err())
+    {
         if let DefinitionKind::Variable(index) = reference.definition.kind {
             uses[index].get_or_insert(reference.span);
         }
@@ -57,7 +63,9 @@ fn assignments(book: &Rulebook) -> HashMap<Span, &Assignment> {
     fn collect<'t>(acts: &'t [Act], found: &mut HashMap<Span, &'t Assignment>) {
         for act in acts {
             match act {
-                Act::Assign(assignment) => found.extend(name_of(&assignment.target).map(|name| (name, assignment))),
+                Act::Assign(assignment) => {
+                    found.extend(name_of(&assignment.target).map(|name| (name, assignment)))
+                }
                 Act::If(branches, otherwise) => {
                     let bodies = branches.iter().map(|(_, body)| body).chain([otherwise]);
                     bodies.for_each(|body| with_stack(|| collect(body, found)));

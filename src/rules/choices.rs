@@ -8,10 +8,11 @@ use super::machine::CompiledGame;
 use crate::budget::Budget;
 use crate::games::turns::Choices;
 use crate::games::turns::replay::MoveNames;
+use crate::solve::builder::{AfterSetup, after_setup};
 use crate::solve::chain::{Amount, Reward};
 use crate::solve::decision::forced_actions;
 use crate::solve::simulate::{SampleCounts, Sampling, simulate};
-use crate::solve::{Error, Model, Objective, Policy, Strategy};
+use crate::solve::{Error, MOVER, Model, Objective, Policy, Strategy};
 use crate::value::{Fault, Value};
 
 impl Choices for CompiledGame {
@@ -24,7 +25,9 @@ impl Choices for CompiledGame {
     }
 
     fn simulate(&self, policy: &Policy, sampling: Sampling, budget: &Budget) -> Result<SampleCounts, Fault> {
-        self.run(budget, |model| simulate(model.playouts(policy, self.tallies.starts.len()), None, sampling, budget))
+        self.run(budget, |model| {
+            simulate(model.playouts(policy, self.tallies.starts.len()), None, sampling, budget)
+        })
     }
 
     fn has_best_play(&self) -> bool {
@@ -50,17 +53,26 @@ impl Choices for CompiledGame {
         }
     }
 
-    fn advised_position(&self, model: &dyn Model) -> Option<Vec<i64>> {
-        let (start, ending) = model.start();
-        ending.is_none().then_some(start)
-    }
-
-    fn earned_at_start(&self, seat: usize) -> Amount {
-        match self.program.aim {
-            Objective::Mean { of, .. } if let Some(tally) = of.step_reward(seat).and_then(Reward::as_tally) => {
-                self.tallies.starts[tally].clone()
+    fn advised_position(
+        &self,
+        model: &dyn Model,
+        budget: &Budget,
+    ) -> Result<Option<(Vec<i64>, Amount)>, Error> {
+        match after_setup(model, budget)? {
+            AfterSetup::State(position, earned) => {
+                let aimed_at = match self.program.aim {
+                    Objective::Mean { of, .. } => of.step_reward(position[MOVER] as usize).and_then(Reward::as_tally),
+                    Objective::Win => None,
+                };
+                let so_far = aimed_at.map(|tally| self.tallies.starts[tally].plus(&earned.of(tally))).transpose()?;
+                Ok(Some((position, so_far.unwrap_or(Amount::ZERO))))
             }
-            _ => Amount::ZERO,
+            AfterSetup::Over => Ok(None),
+            AfterSetup::Several => Err(Fault::bad_value(
+                "`advice` is for one position, but `setup` can leave several",
+                "leave it out and give the variables yourself, as in `.with(setup: false, …).advice`; or see every position in `.policy`",
+            )
+            .into()),
         }
     }
 

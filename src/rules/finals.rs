@@ -10,13 +10,15 @@ use crate::budget::Budget;
 use crate::eval::builtins::{Builtin, Group, Run};
 use crate::eval::declaration::Declared;
 use crate::games::turns::simulation::Simulation;
-use crate::games::turns::{Chooser, Deferred, FinalDistribution, FinalTally, MomentCheck, Solver, UNFINISHED, sampled_tally, suggest};
+use crate::games::turns::{
+    Chooser, Deferred, FinalDistribution, FinalTally, MomentCheck, Solver, UNFINISHED, sampled_tally, suggest,
+};
 use crate::solve::analysis::{Analysis, Precision};
 use crate::solve::builder::FinalStates;
 use crate::solve::chain::Reward;
-use crate::solve::tally::TallyTotal;
 use crate::solve::memo::Memo;
 use crate::solve::simulate::{SampleCounts, Sampling};
+use crate::solve::tally::TallyTotal;
 use crate::value::{Distribution, Fault, List, Record, Sampled, Scale, Title, Value, compare};
 
 pub(crate) static QUERIES: Group = Group {
@@ -64,7 +66,9 @@ fn record(
         let own: Vec<Value> = own.enumerate().map(titled).collect::<Result<_, Fault>>()?;
         values.push(if variable.each { List::new(own)?.into() } else { own[0].clone() });
     }
-    let values = rules.tallies.interleave_values(values, |tally, number, seat| Ok(titled(of_tally(number)?, &tally.name, seat)))?;
+    let values = rules
+        .tallies
+        .interleave_values(values, |tally, number, seat| Ok(titled(of_tally(number)?, &tally.name, seat)))?;
     Ok(Value::Record(Record::new(own.fields().into(), values, None)?))
 }
 
@@ -132,8 +136,7 @@ impl FinalPositions {
 }
 
 fn solved(game: &Declared) -> Result<Value, Fault> {
-    let (WrittenGame { chooser, rules, finals, .. }, precision) =
-        (written(game), game.in_turns().precision);
+    let (WrittenGame { chooser, rules, finals, .. }, precision) = (written(game), game.in_turns().precision);
     let answer = finals[precision as usize].get_or_try(|| {
         let shared = Arc::new(FinalPositions {
             chooser: chooser.clone(),
@@ -145,10 +148,16 @@ fn solved(game: &Declared) -> Result<Value, Fault> {
         });
         let of_tally = |number: usize| {
             let (analysis, start) = (shared.analysis.clone(), rules.tallies.starts[number].clone());
-            let tally = Arc::new(FinalTally::new(TallyTotal::new(analysis, precision, Reward::tally(number), start)));
+            let tally =
+                Arc::new(FinalTally::new(TallyTotal::new(analysis, precision, Reward::tally(number), start)));
             Ok(Arc::new(Deferred::new("final", shared.add_help, move |_| Ok(tally.clone()))) as _)
         };
-        record(game, precision == Precision::Exact, |part| Ok(Arc::new(shared.of_part(part, precision))), of_tally)
+        record(
+            game,
+            precision == Precision::Exact,
+            |part| Ok(Arc::new(shared.of_part(part, precision))),
+            of_tally,
+        )
     });
     answer.cloned()
 }

@@ -63,6 +63,13 @@ static SETTINGS: &[Setting] = &[
         example: r#""random""#,
         read: |game, _| Ok(written(game).strategies.clone()),
     },
+    Setting {
+        name: "setup",
+        default: Some("true"),
+        summary: "With `false`, the game's `setup` is left out, and play begins with the starting values.",
+        example: "false",
+        read: |game, _| Ok(written(game).runs_setup.into()),
+    },
 ];
 
 pub(super) struct WrittenGame {
@@ -72,11 +79,18 @@ pub(super) struct WrittenGame {
     /// The parameters and the starting values, as they read back.
     values: List,
     strategies: Value,
+    runs_setup: bool,
+    /// Whether it has a `setup`, and no parameter or variable of that name.
+    shows_setup: bool,
     /// What `final` gives, by precision.
     pub finals: [Memo<Value>; 2],
 }
 
 impl Game for WrittenGame {
+    fn uses(&self, setting: &str) -> bool {
+        setting != "setup" || self.shows_setup
+    }
+
     fn own_values(&self) -> Option<&List> {
         Some(&self.values)
     }
@@ -136,7 +150,9 @@ fn build(
     let values = starting_values(evaluator, declared, &players)?;
     let with_role = |parameter: bool| {
         let named = book.variables.iter().zip(&values);
-        named.filter(move |(rule, _)| !rule.is_tally && (rule.role == Role::Param) == parameter).map(|(_, value)| value.clone())
+        named
+            .filter(move |(rule, _)| !rule.is_tally && (rule.role == Role::Param) == parameter)
+            .map(|(_, value)| value.clone())
     };
     let starting_values: Vec<Value> = with_role(false).collect();
     let key = [players.into(), strategy_names.clone()].into_iter().chain(with_role(true));
@@ -154,12 +170,20 @@ fn build(
         |program: &Arc<Program>| program.accepts(&starting_values),
         || compile(&instance, evaluator).map(Arc::new),
     )?;
-    let as_declared = parent.filter(|_| !replaced.is_empty()).map(|parent| {
+    let runs_setup = settings.get("setup").map_or(Ok(true), |setting| setting.truth())?;
+    let as_declared = parent.filter(|_| !replaced.is_empty() || !runs_setup).map(|parent| {
         let rules = &written(parent).rules;
         rules.declared.as_ref().unwrap_or(rules).clone()
     });
     let tallies = Tallies::new(book, &values, seats.names.len())?;
-    let rules = Arc::new(CompiledGame::new(program.clone(), &starting_values, tallies, seats.first, as_declared));
+    let rules = Arc::new(CompiledGame::new(
+        program.clone(),
+        &starting_values,
+        tallies,
+        seats.first,
+        runs_setup,
+        as_declared,
+    ));
     let chooser = Chooser::new(rules.clone(), solution);
     let solver = Arc::new(chooser.clone());
     let game = WrittenGame {
@@ -168,6 +192,8 @@ fn build(
         program,
         values: List::new(values)?,
         strategies: strategy_names,
+        runs_setup,
+        shows_setup: !book.setups.is_empty() && book.variables.iter().all(|rule| rule.name.text != "setup"),
         finals: Default::default(),
     };
     Ok(InTurns::build(seats, solver, game, parent))
@@ -175,11 +201,16 @@ fn build(
 
 fn aim(book: &Rulebook, settings: &Settings, seats: &Seats) -> Result<Objective> {
     let Some(rule) = book.aims.first() else { return Ok(Objective::Win) };
-    let (players, name) = (seats.names.len(), if let ExprKind::Name(name) = &rule.value.kind { Some(name) } else { None });
+    let (players, name) =
+        (seats.names.len(), if let ExprKind::Name(name) = &rule.value.kind { Some(name) } else { None });
     let named = book.variables.iter().enumerate().find(|(_, variable)| Some(&variable.name.text) == name);
     if let Some((index, tally)) = named.filter(|(_, variable)| variable.is_tally) {
         let number = tallies::number_of(book, index, players);
-        let of = if tally.role == Role::Each { Measure::OwnTally(number) } else { Measure::Total(Reward::tally(number)) };
+        let of = if tally.role == Role::Each {
+            Measure::OwnTally(number)
+        } else {
+            Measure::Total(Reward::tally(number))
+        };
         return Ok(Objective::Mean { of, maximise: rule.maximise });
     }
     if players > 1 {

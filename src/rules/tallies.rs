@@ -45,7 +45,12 @@ impl Tallies {
         let columns = book.variables.iter().zip(values).filter(|(rule, _)| rule.role != Role::Param);
         for (column, (rule, value)) in columns.enumerate().filter(|(_, (rule, _))| rule.is_tally) {
             let each = rule.role == Role::Each;
-            tallies.list.push(Tally { name: rule.name.text.clone(), each, column, number: tallies.starts.len() });
+            tallies.list.push(Tally {
+                name: rule.name.text.clone(),
+                each,
+                column,
+                number: tallies.starts.len(),
+            });
             tallies.starts.extend(starts(value, each)?);
         }
         Ok(tallies)

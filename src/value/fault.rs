@@ -38,6 +38,8 @@ pub(crate) enum FaultKind {
     Stuck,
     /// A strategy does not say what to play.
     NoMove,
+    /// An `expect` in a rule does not hold.
+    Expect,
     Stopped(Stop),
 }
 
@@ -98,7 +100,9 @@ impl Fault {
 
     /// The help, with the way round at the end of its first line.
     pub fn full_help(&self) -> Option<String> {
-        let Some(way_round) = self.0.way_round.filter(|it| !it.is_empty()) else { return self.0.help.clone() };
+        let Some(way_round) = self.0.way_round.filter(|it| !it.is_empty()) else {
+            return self.0.help.clone();
+        };
         let flag = match self.0.kind {
             FaultKind::Stopped(Stop::Memory(_)) => ", or allow more with `--max-memory`",
             FaultKind::Stopped(Stop::Time(_)) => ", or allow more time with `--timeout`",

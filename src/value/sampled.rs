@@ -69,8 +69,13 @@ impl Sampled {
 /// Why a mean has no estimate, if so many of the `games` are `unfinished`.
 pub(crate) fn cut_off(unfinished: u64, games: &Number) -> Fault {
     let were = if unfinished == 1 { "was" } else { "were" };
-    let message = format!("{unfinished} of the {games} simulated games {were} cut off, and might have ended in any way");
-    Fault::bad_value(message, "ask about the others, as in `.finished.mean`, or simulate with a higher `limit`")
+    let message = format!(
+        "{unfinished} of the {games} simulated games {were} cut off, and might have ended in any way"
+    );
+    Fault::bad_value(
+        message,
+        "ask about the others, as in `.finished.mean`, or simulate with a higher `limit`",
+    )
 }
 
 impl SampleMoments {
@@ -79,7 +84,8 @@ impl SampleMoments {
         let [mean, square, cube, fourth] = sums.map(|sum| sum / RBig::from(games));
         let times = |factor: u8, term: RBig| RBig::from(factor) * term;
         let fourth = fourth - times(4, &mean * cube) + times(6, mean.sqr() * &square) - times(3, mean.pow(4));
-        let [second, fourth, mean] = [square - mean.sqr(), fourth, mean + start].map(|it| it.to_f64().value());
+        let [second, fourth, mean] =
+            [square - mean.sqr(), fourth, mean + start].map(|it| it.to_f64().value());
         Self { games: games as f64, mean, second, fourth }
     }
 

@@ -199,7 +199,8 @@ impl Declared {
     pub fn outline(&self) -> Vec<(&'static str, Vec<String>)> {
         let Some(rules) = self.rules() else { return vec![] };
         let with_role = |role, is_tally| {
-            let variables = rules.variables.iter().filter(|rule| (rule.role, rule.is_tally) == (role, is_tally));
+            let variables =
+                rules.variables.iter().filter(|rule| (rule.role, rule.is_tally) == (role, is_tally));
             variables.map(|rule| rule.name.text.to_string()).collect()
         };
         vec![
@@ -208,6 +209,8 @@ impl Declared {
             ("variables for each player", with_role(Role::Each, false)),
             ("tallies", with_role(Role::Shared, true)),
             ("tallies for each player", with_role(Role::Each, true)),
+            ("lets", rules.lets.iter().map(|rule| rule.name.text.to_string()).collect()),
+            ("procedures", rules.procedures.iter().map(|rule| rule.name.text.to_string()).collect()),
             ("moves", rules.moves.iter().map(|rule| rule.name.text.to_string()).collect()),
         ]
     }

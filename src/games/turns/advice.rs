@@ -12,20 +12,22 @@ use crate::eval::builtins::Call;
 use crate::eval::declaration::Declared;
 use crate::eval::failure::Failure;
 use crate::solve::decision::ValuedAction;
-use crate::solve::{Actions, MOVER, Model, Objective};
+use crate::solve::{Actions, Model, Objective};
 use crate::value::{Fault, List, Record, Value};
 
 pub(super) fn advice(call: &Call) -> Result<Value, Failure> {
     let ((game, chooser), budget) = (receiver(call)?, call.arguments.budget);
     let table = chooser.run(game.precision, budget, |model, best_play, name_of| {
-        let Some(position) = chooser.rules.advised_position(model) else { return Ok(List::new(vec![])?) };
+        let Some((position, so_far)) = chooser.rules.advised_position(model, budget)? else {
+            return Ok(List::new(vec![])?);
+        };
         let mut legal = Actions::new();
         model.actions(&position, &mut legal)?;
         if legal.len() == 1 && chooser.rules.is_without_choices(model, budget)? {
             return Err(no_choices().into());
         }
         let row = Record::rows(["move", value_field(model)]);
-        let moves = best_play.advice(model, &position, &chooser.rules.earned_at_start(position[MOVER] as usize), budget)?;
+        let moves = best_play.advice(model, &position, &so_far, budget)?;
         Ok(List::try_collect(
             moves.into_iter().map(|valued| row(cells(name_of, &position, valued)?)),
             budget,

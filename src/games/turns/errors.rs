@@ -14,7 +14,8 @@ pub(crate) const SIMULATE_INSTEAD: &str = "estimate the answer by playing, as in
 const SIMULATE_WITHOUT_BEST: &str = "estimate the answer for players who need no solving, as in `.with(strategy: \"random\").simulate(1_000_000)`";
 
 const WITHOUT_EXACT: &str = "leave out `.exact` for an answer within 1e-10";
-const ASK_FOR_MOMENTS: &str = "ask for `.mean` or `.sd` of the tally in `final`, which are found without listing its values";
+const ASK_FOR_MOMENTS: &str =
+    "ask for `.mean` or `.sd` of the tally in `final`, which are found without listing its values";
 const FEWER_DICE: &str = "roll fewer dice in it, or split it into two moves joined by `again`";
 const FEWER_HANDS: &str = "roll fewer dice, or make one face of those that the rules treat alike, as in `die([0, 1], weights: [14, 6])`";
 
@@ -96,11 +97,17 @@ fn too_large(limit: Limit) -> Fault {
             ),
         )
         .with_way_round(SIMULATE_INSTEAD),
+        Limit::Rolls => size(
+            "the dice could keep this loop going too long to list all the ways that it can go",
+            "make each lap a move of its own, with `if` in place of `while` and `again` at its end",
+        )
+        .with_way_round(SIMULATE_INSTEAD),
         Limit::Hands => {
             Fault::too_many("different hands in one roll", FEWER_HANDS).with_way_round(SIMULATE_INSTEAD)
         }
         Limit::Support => Fault::too_many("items in a list", "ask for `.min` and `.max`"),
-        Limit::Totals => size("this takes following a tally through too many values", ASK_FOR_MOMENTS).with_way_round(SIMULATE_INSTEAD),
+        Limit::Totals => size("this takes following a tally through too many values", ASK_FOR_MOMENTS)
+            .with_way_round(SIMULATE_INSTEAD),
         Limit::SolutionDigits => {
             size("solving this game exactly takes numbers of more than a million digits", WITHOUT_EXACT)
         }

@@ -7,7 +7,9 @@ use crate::budget::Budget;
 use crate::number::Number;
 use crate::solve::chain::Amount;
 use crate::solve::simulate::{SampleCounts, SampledTotals};
-use crate::value::{Distribution, Fault, List, Listing, SampleMoments, Sampled, Value, cut_off, pass_on_queries};
+use crate::value::{
+    Distribution, Fault, List, Listing, SampleMoments, Sampled, Value, cut_off, pass_on_queries,
+};
 
 /// The distribution of `start` plus the tally with this `number`. `play_again` counts every value of it, and is
 /// called only for a question that the `counts` cannot answer.
@@ -27,7 +29,9 @@ pub(crate) fn sampled_tally(
         totals.sort_unstable();
         let values = totals.into_iter().map(|(total, count)| (total.number().clone().into(), count));
         let unfinished = (Value::text(UNFINISHED), counts.unfinished);
-        Ok::<_, Fault>(Some(Arc::new(Sampled::new("final", values, unfinished, seed, budget)?) as Arc<dyn Distribution>))
+        Ok::<_, Fault>(Some(
+            Arc::new(Sampled::new("final", values, unfinished, seed, budget)?) as Arc<dyn Distribution>
+        ))
     };
     if let Some(listed) = counts.map(|counts| listed(counts, budget)).transpose()?.flatten() {
         return Ok(listed);
@@ -55,7 +59,11 @@ struct ManyValues {
 
 impl ManyValues {
     fn moments(&self) -> Result<&SampleMoments, Fault> {
-        if self.unfinished > 0 { Err(cut_off(self.unfinished, &self.games.into())) } else { Ok(&self.moments) }
+        if self.unfinished > 0 {
+            Err(cut_off(self.unfinished, &self.games.into()))
+        } else {
+            Ok(&self.moments)
+        }
     }
 }
 

@@ -48,7 +48,9 @@ impl FinalTally {
         self.values.get_or_try(|| {
             let Self { total, only_finished, .. } = self;
             Ok(match total.all_chances(budget)? {
-                Some(chances) => Values::Bounded(FinalDistribution::of_totals(chances, total, *only_finished, budget)?),
+                Some(chances) => {
+                    Values::Bounded(FinalDistribution::of_totals(chances, total, *only_finished, budget)?)
+                }
                 None => Values::Unbounded(UnboundedTally::new(total.clone(), *only_finished)),
             })
         })
@@ -72,7 +74,8 @@ impl FinalTally {
         if !self.total.can_finish(budget)? || sign == Sign::Positive && self.may_be_endless(budget)? {
             return Ok(Value::text(UNFINISHED));
         }
-        let unbounded = Number::Approximate(if sign == Sign::Positive { f64::INFINITY } else { f64::NEG_INFINITY });
+        let unbounded =
+            Number::Approximate(if sign == Sign::Positive { f64::INFINITY } else { f64::NEG_INFINITY });
         Ok(self.total.extreme(sign, budget)?.map_or(unbounded, |extreme| extreme.number().clone()).into())
     }
 }

@@ -44,11 +44,19 @@ impl UnboundedTally {
     }
 
     pub fn at_most(&self, bound: &Number, budget: &Budget) -> Result<Number, Fault> {
-        if self.is_exact() { self.exact_chance(bound, Ordering::is_le, budget) } else { self.likely(budget)?.at_most(bound, budget) }
+        if self.is_exact() {
+            self.exact_chance(bound, Ordering::is_le, budget)
+        } else {
+            self.likely(budget)?.at_most(bound, budget)
+        }
     }
 
     pub fn at_least(&self, bound: &Number, budget: &Budget) -> Result<Number, Fault> {
-        if self.is_exact() { self.exact_chance(bound, Ordering::is_ge, budget) } else { self.likely(budget)?.at_least(bound, budget) }
+        if self.is_exact() {
+            self.exact_chance(bound, Ordering::is_ge, budget)
+        } else {
+            self.likely(budget)?.at_least(bound, budget)
+        }
     }
 
     /// Under `exact`, fractions decide among the values that floats cannot tell from the likeliest.
@@ -57,7 +65,8 @@ impl UnboundedTally {
         let mode = likely.mode(budget)?;
         let least = likely.chance(&mode, budget)?.to_f64() - 10.0 * TIE;
         let chances = likely.listing(budget)?.chances;
-        let close: Vec<usize> = (0..chances.list().len()).filter(|at| chances.rough_chance_at(*at) >= least).collect();
+        let close: Vec<usize> =
+            (0..chances.list().len()).filter(|at| chances.rough_chance_at(*at) >= least).collect();
         if !self.is_exact() || close.len() == 1 {
             return Ok(mode);
         }
@@ -72,7 +81,8 @@ impl UnboundedTally {
     /// Under `exact`, fractions decide where floats come too close to `share`.
     pub fn quantile(&self, share: &Number, budget: &Budget) -> Result<Value, Fault> {
         let likely = self.likely(budget)?;
-        let finish = if self.only_finished { 1.0 } else { self.total.analysis.finish_chance(budget)?.to_f64() };
+        let finish =
+            if self.only_finished { 1.0 } else { self.total.analysis.finish_chance(budget)?.to_f64() };
         for (sign, end) in [(Sign::Negative, 0.0), (Sign::Positive, finish)] {
             if (share.to_f64() - end).abs() < CUT && self.total.extreme(sign, budget)?.is_none() {
                 return Err(Error::from(Limit::Totals).into());
@@ -81,12 +91,17 @@ impl UnboundedTally {
         let found = likely.quantile(share, budget)?;
         let Some(number) = found.as_number().filter(|_| self.is_exact()) else { return Ok(found) };
         let is_clear = likely.at_most(number, budget)?.to_f64() > share.to_f64() + 10.0 * TIE;
-        if is_clear || self.at_most(number, budget)?.total_cmp(share).is_ge() { Ok(found) } else { Err(no_fractions()) }
+        if is_clear || self.at_most(number, budget)?.total_cmp(share).is_ge() {
+            Ok(found)
+        } else {
+            Err(no_fractions())
+        }
     }
 
     pub fn outcomes(&self, _: &Budget) -> Result<List, Fault> {
         let help = "go through a range of values, asking `.chance` of each";
-        Err(Fault::new(FaultKind::Size, "this tally has no bound, so its values are too many to list").with_help(help))
+        Err(Fault::new(FaultKind::Size, "this tally has no bound, so its values are too many to list")
+            .with_help(help))
     }
 
     /// In floating point, with a head or a tail at each end that has no bound.
@@ -101,7 +116,8 @@ impl UnboundedTally {
                     if sum + chance_at(at) > cut {
                         break;
                     }
-                    (end, sum, count) = (all.list().at(at).as_number().cloned(), sum + chance_at(at), count + 1);
+                    (end, sum, count) =
+                        (all.list().at(at).as_number().cloned(), sum + chance_at(at), count + 1);
                 }
             }
             Ok::<_, Fault>((end.map(|from| Tail { from, chance: Number::Approximate(sum) }), count))
@@ -116,7 +132,12 @@ impl UnboundedTally {
 
     fn likely(&self, budget: &Budget) -> Result<&dyn Distribution, Fault> {
         let likely = self.likely.get_or_try(|| {
-            FinalDistribution::of_totals(self.total.likely_chances(budget)?, &self.total, self.only_finished, budget)
+            FinalDistribution::of_totals(
+                self.total.likely_chances(budget)?,
+                &self.total,
+                self.only_finished,
+                budget,
+            )
         });
         Ok(&**likely?)
     }
@@ -127,7 +148,12 @@ impl UnboundedTally {
 
     /// The chance of a value whose order against `bound` is among the `wanted`, as a fraction. Endless play counts
     /// as `infinity`. Only a tally that moves one way has finitely many values before the bound.
-    fn exact_chance(&self, bound: &Number, wanted: fn(Ordering) -> bool, budget: &Budget) -> Result<Number, Fault> {
+    fn exact_chance(
+        &self,
+        bound: &Number,
+        wanted: fn(Ordering) -> bool,
+        budget: &Budget,
+    ) -> Result<Number, Fault> {
         let beyond = match self.total.direction(budget)?.ok_or_else(no_fractions)? {
             Sign::Positive => Ordering::Greater,
             Sign::Negative => Ordering::Less,
@@ -146,7 +172,9 @@ impl UnboundedTally {
         chance = if wanted(order_of_rest) { chance.add(&rest)? } else { chance };
         Ok(match self.only_finished {
             true => chance.divide(&finish)?,
-            false if wanted(Number::INFINITY.total_cmp(bound)) => chance.add(&Number::ONE.subtract(&finish)?)?,
+            false if wanted(Number::INFINITY.total_cmp(bound)) => {
+                chance.add(&Number::ONE.subtract(&finish)?)?
+            }
             false => chance,
         })
     }

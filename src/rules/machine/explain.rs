@@ -147,10 +147,13 @@ impl RulesModel<'_> {
             return stop.into();
         };
         let is_write_only = |variable: &&Variable| {
-            Variable::numbers([*variable].into_iter()).first().is_some_and(|it| self.program.write_only.contains(it))
+            Variable::numbers([*variable].into_iter())
+                .first()
+                .is_some_and(|it| self.program.write_only.contains(it))
         };
         // A tally is the better fix, unless the variable has played only a small part.
-        let unread = self.program.variables.iter().filter(is_write_only).max_by_key(|variable| spread(variable));
+        let unread =
+            self.program.variables.iter().filter(is_write_only).max_by_key(|variable| spread(variable));
         if let Some(unread) = unread.filter(|unread| spread(unread) >= spread(widest).min(WIDE_RANGE)) {
             let help = format!("`{}` multiplies the positions, and {}", unread.name, as_tally(unread));
             return Fault::from(stop).with_help(help).at(unread.site);

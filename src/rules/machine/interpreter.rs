@@ -38,6 +38,8 @@ struct Runtime<'a> {
     boxes: Vec<Value>,
     /// The lists that comprehensions are making, the innermost last.
     lists: Vec<Vec<Value>>,
+    /// Of all the `while`s of the present move.
+    laps: usize,
 }
 
 impl<'a> Machine<'a> {
@@ -49,6 +51,7 @@ impl<'a> Machine<'a> {
             made_texts: GameTexts::default(),
             boxes: vec![],
             lists: vec![],
+            laps: 0,
         };
         Self { registers: code.registers.clone(), runtime }
     }
@@ -149,7 +152,13 @@ impl Runtime<'_> {
                     }
                 }
                 _ => match self.run_rare(*op, registers, &mut rare_steps, &mut caller) {
-                    Ok(()) => next = if let Op::Repeat { target } = *op { target as usize } else { next },
+                    Ok(()) => {
+                        next = if let Op::Repeat { target } | Op::Lap { target } = *op {
+                            target as usize
+                        } else {
+                            next
+                        }
+                    }
                     Err(halt) => break halt,
                 },
             }
@@ -165,12 +174,13 @@ impl Runtime<'_> {
         steps: &mut usize,
         caller: &mut Caller,
     ) -> Result<(), Halt> {
-        let Self { code, budget, dice_cache, made_texts: made, boxes, lists } = self;
+        let Self { code, budget, dice_cache, made_texts: made, boxes, lists, laps } = self;
         // Done here and not in `run`, so that routines without boxed values pay nothing for them.
         if *steps == 0 {
             boxes.clear();
             boxes.resize(code.boxes, false.into());
             lists.clear();
+            *laps = 0;
         }
         *steps += 1;
         budget.check_at(*steps)?;
@@ -207,6 +217,14 @@ impl Runtime<'_> {
             Op::EarnBoxed { tally, seat, sign, operand } => {
                 let amount = amount(&code.read(&code.operands[operand as usize], registers, boxes, made)?)?;
                 caller.earn(tally, registers[seat as usize], sign, amount)?;
+            }
+            Op::Lap { .. } if *laps == crate::limits::SIZE => {
+                let help = "check that the body changes what the condition reads, so that the loop can end";
+                return Err(Fault::too_many("laps of `while` in one move", help).into());
+            }
+            Op::Lap { .. } => {
+                *laps += 1;
+                caller.sampler().lap()?;
             }
             Op::BeginList => lists.push(vec![]),
             Op::Append { operand } => {

@@ -152,9 +152,11 @@ fn has_a_best_plan(to: &[Vec<Vec<i64>>], pay: &[Vec<Vec<i64>>], maximise: bool) 
         let before = values;
         for at in (0..3).filter(|at| is_sure[*at]) {
             let worth = |way: usize, face: usize| {
-                (if maximise { 1 } else { -1 } * pay[way][at][face]) as f64 + before[to[way][at][face] as usize - 1]
+                (if maximise { 1 } else { -1 } * pay[way][at][face]) as f64
+                    + before[to[way][at][face] as usize - 1]
             };
-            values[at] = [0, 1].map(|way| (worth(way, 0) + worth(way, 1)) / 2.0).into_iter().fold(f64::MIN, f64::max);
+            values[at] =
+                [0, 1].map(|way| (worth(way, 0) + worth(way, 1)) / 2.0).into_iter().fold(f64::MIN, f64::max);
         }
     }
     values[0].abs() < 200.0

@@ -28,7 +28,12 @@ pub(super) fn is_due(states: usize) -> bool {
 /// One of the `write_only` places of a state that is seen to grow without bound, if any is.
 /// The first states of `table` have their edges `listed`.
 #[cold]
-pub(super) fn find<'a>(table: &StateTable, listed: usize, edges_of: impl Fn(usize) -> &'a [Edge], write_only: &[usize]) -> Option<usize> {
+pub(super) fn find<'a>(
+    table: &StateTable,
+    listed: usize,
+    edges_of: impl Fn(usize) -> &'a [Edge],
+    write_only: &[usize],
+) -> Option<usize> {
     let mut parents = vec![NO_PARENT; listed];
     for state in (0..listed).rev() {
         let targets = edges_of(state).iter().filter_map(|edge| edge.to.state());
@@ -38,7 +43,9 @@ pub(super) fn find<'a>(table: &StateTable, listed: usize, edges_of: impl Fn(usiz
     for last in (listed / 2..listed).rev().step_by(listed / 2 / PATHS) {
         // By the rest of each state on the path, what it has in those places.
         let mut seen: HashMap<Vec<i64>, Vec<i64>> = HashMap::default();
-        let path = std::iter::successors(Some(last), |at| Some(parents[*at]).filter(|it| *it != NO_PARENT).map(|it| it as usize));
+        let path = std::iter::successors(Some(last), |at| {
+            Some(parents[*at]).filter(|it| *it != NO_PARENT).map(|it| it as usize)
+        });
         for number in path {
             table.read(number, &mut state);
             let own: Vec<i64> = write_only.iter().map(|place| std::mem::take(&mut state[*place])).collect();

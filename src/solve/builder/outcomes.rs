@@ -5,10 +5,11 @@ use std::sync::Arc;
 use dashu_ratio::RBig;
 use foldhash::HashMap;
 
+use super::endless;
 use crate::budget::Budget;
 use crate::number::{Number, Weights};
 use crate::solve::chain::{Amount, Earnings, Reward, Rewards, Transition, Transitions};
-use crate::solve::{Die, Error, Halt, Multinomial, Sampler};
+use crate::solve::{Die, Error, Halt, Multinomial, Next, Sampler, copy_state};
 
 /// The rolls of an action so far. Ways of equal chance share a node, so five `d6` make five nodes and not 9330.
 struct Node {
@@ -29,6 +30,8 @@ pub(in crate::solve) struct OutcomeEnumerator {
     picks: HashMap<usize, Weights>,
     rolled: usize,
     at: usize,
+    /// A loop is tested for having no end once it has made so many rolls.
+    suspect_rolls: usize,
     /// What the present way has added to the tallies.
     earned: Earnings,
     /// A number for each of the different earnings so far.
@@ -43,9 +46,43 @@ const REMEMBERED: usize = 32;
 impl OutcomeEnumerator {
     pub fn new() -> Self {
         let (transitions, nodes, node_of, faces, picks, earned, earnings, with_earnings) = Default::default();
-        let mut outcomes = Self { transitions, nodes, node_of, faces, picks, rolled: 0, at: 0, earned, earnings, with_earnings };
+        let mut outcomes = Self {
+            transitions,
+            nodes,
+            node_of,
+            faces,
+            picks,
+            rolled: 0,
+            at: 0,
+            earned,
+            earnings,
+            with_earnings,
+            suspect_rolls: endless::FIRST_TEST,
+        };
         outcomes.node(RBig::ONE, 0);
         outcomes
+    }
+
+    /// Takes the present way from `state`, by `step`, which leaves its result in `after`.
+    #[inline]
+    pub fn take(
+        &mut self,
+        state: &[i64],
+        after: &mut [i64],
+        step: &mut impl FnMut(&mut [i64], &mut dyn Sampler) -> Result<Next, Halt>,
+    ) -> Result<Next, Error> {
+        loop {
+            copy_state(after, state);
+            match step(after, self) {
+                Ok(next) => return Ok(next),
+                Err(Halt::Error(error)) => return Err(*error),
+                Err(Halt::CutOff) => {
+                    endless::test(&self.faces[..self.rolled], |sampler| step(after, sampler))?;
+                    (self.suspect_rolls, self.rolled, self.at) = (2 * self.rolled, 0, 0);
+                    self.earned.clear();
+                }
+            }
+        }
     }
 
     /// The transition of the way that was just taken.
@@ -63,7 +100,8 @@ impl OutcomeEnumerator {
         let (earned, number) = self.earnings.get_key_value(&self.earned).expect("they have a number");
         *self.with_earnings.entry((plain, *number)).or_insert_with(|| {
             let Transition { chance, rewards } = self.transitions.list[plain as usize].clone();
-            self.transitions.number(Transition { chance, rewards: Rewards { tallies: Some(earned.clone()), ..rewards } })
+            self.transitions
+                .number(Transition { chance, rewards: Rewards { tallies: Some(earned.clone()), ..rewards } })
         })
     }
 
@@ -79,6 +117,7 @@ impl OutcomeEnumerator {
             }
             self.faces.pop();
         }
+        self.suspect_rolls = endless::FIRST_TEST;
         false
     }
 
@@ -188,6 +227,10 @@ impl Sampler for OutcomeEnumerator {
 
     fn earn(&mut self, tally: usize, amount: &Amount) -> Result<(), Halt> {
         Ok(self.earned.add(tally, amount).map_err(Error::from)?)
+    }
+
+    fn lap(&mut self) -> Result<(), Halt> {
+        if self.rolled < self.suspect_rolls { Ok(()) } else { Err(Halt::CutOff) }
     }
 }
 

@@ -2,10 +2,9 @@
 
 use std::ops::Range;
 
-use super::{Explored, growth};
-use super::outcomes::OutcomeEnumerator;
 use super::state_table::StateTable;
 use super::successors::Successors;
+use super::{Explored, growth};
 use crate::budget::Budget;
 use crate::solve::chain::{Chain, Edge, Target, Transition};
 use crate::solve::{
@@ -146,7 +145,9 @@ impl StateSpace {
             expanded.map_err(|error| self.successors.blame(error))?;
             if growth::is_due(self.states()) && !model.write_only().is_empty() {
                 let edges_of = |state: usize| self.edges(self.actions(state));
-                if let Some(place) = growth::find(&self.successors.states, self.states(), edges_of, model.write_only()) {
+                if let Some(place) =
+                    growth::find(&self.successors.states, self.states(), edges_of, model.write_only())
+                {
                     return Err(Error::EndlessGrowth(place));
                 }
             }
@@ -194,7 +195,7 @@ impl StateSpace {
         &mut self,
         state: &[i64],
         budget: &Budget,
-        step: impl FnMut(&mut [i64], &mut OutcomeEnumerator) -> Result<Next, Halt>,
+        step: impl FnMut(&mut [i64], &mut dyn Sampler) -> Result<Next, Halt>,
     ) -> Result<(), Error> {
         self.successors.add(state, budget, step)?;
         budget.grow(&mut self.first_edge, 1)?;
@@ -239,7 +240,7 @@ fn step(
     model: &dyn Model,
     state: &mut [i64],
     action: Action,
-    outcomes: &mut OutcomeEnumerator,
+    outcomes: &mut dyn Sampler,
 ) -> Result<Next, Halt> {
     let next = model.step(state, action, outcomes)?;
     model.canonicalize(state);

@@ -149,6 +149,14 @@ impl Earnings {
         Ok(())
     }
 
+    /// Adds this `share` of each amount of `other`.
+    pub fn add_share(&mut self, other: &Self, share: &RBig) -> Result<(), NumberError> {
+        let mut amounts = other.0.iter().enumerate();
+        amounts.try_for_each(|(tally, amount)| {
+            self.add(tally, &Amount(Number::exact(amount.to_ratio() * share)?))
+        })
+    }
+
     #[inline]
     pub fn of(&self, tally: usize) -> Amount {
         self.0.get(tally).cloned().unwrap_or(Amount::ZERO)

@@ -18,7 +18,8 @@ pub(crate) fn all_rewards() -> [Reward; 4] {
 /// The counts, and two tallies of either sign that follow from them: one in thirds, and one in thousands.
 pub(crate) fn rewards(rolls: u32, turns: u32) -> Rewards {
     let (mut earned, [rolled, turned]) = (Earnings::default(), [rolls, turns].map(RBig::from));
-    let amounts = [&rolled - RBig::from(4) * &turned / RBig::from(3), (RBig::ONE - rolled) * RBig::from(1000)];
+    let amounts =
+        [&rolled - RBig::from(4) * &turned / RBig::from(3), (RBig::ONE - rolled) * RBig::from(1000)];
     for (tally, amount) in amounts.into_iter().enumerate() {
         earned.add(tally, &Amount::new(&Number::exact(amount).unwrap()).unwrap()).unwrap();
     }

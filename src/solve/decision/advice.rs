@@ -55,7 +55,8 @@ impl BestPlay {
         }
         let actions: Vec<&[Edge]> = tried.iter().map(Vec::as_slice).collect();
         let evaluation = Evaluation { solution: &solution, model, seat, precision: self.precision, budget };
-        let (results, shown) = (evaluation.results(&actions, &Amount::ZERO)?, evaluation.shown(&actions, so_far)?);
+        let (results, shown) =
+            (evaluation.results(&actions, &Amount::ZERO)?, evaluation.shown(&actions, so_far)?);
         let mut order =
             ranking(&results, !matches!(model.objective(), Objective::Mean { maximise: false, .. }));
         order.sort_by_key(|index| Some(*index) != best);
@@ -194,7 +195,9 @@ impl Evaluation<'_> {
         let Solution { space, policy, .. } = self.solution;
         let mut results =
             self.value(actions, &RewardFunction::of_objective(self.model, space, self.seat)?, true, so_far)?;
-        if self.model.objective() != Objective::Win && self.solution.proven_values(self.model, self.seat).is_none() {
+        if self.model.objective() != Objective::Win
+            && self.solution.proven_values(self.model, self.seat).is_none()
+        {
             let endless = Predecessors::new(space, self.budget)?.may_be_endless(policy)?;
             let maximises = matches!(self.model.objective(), Objective::Mean { maximise: true, .. });
             for (result, edges) in results.iter_mut().zip(actions) {
@@ -250,7 +253,8 @@ impl Evaluation<'_> {
         if self.precision == Precision::Floating && !reward.needs_fractions() {
             // The error of a value is relative to its size only if nothing has cancelled in it.
             let cancels = reward.has_both_signs() || !so_far.is_zero();
-            let is_enough = is_result && (!cancels || self.solution.error_of_proven_values(reward) <= BOUND / 2.0);
+            let is_enough =
+                is_result && (!cancels || self.solution.error_of_proven_values(reward) <= BOUND / 2.0);
             let values = match self.solution.proven_values(self.model, self.seat).filter(|_| is_enough) {
                 Some(value) => {
                     let mut values = budget.filled(0.0, space.states())?;
@@ -269,7 +273,12 @@ impl Evaluation<'_> {
                 return Ok(results);
             }
         }
-        let exact = of_actions(&ValueFunction::<RBig>::solve(space, policy, &roots, reward, budget)?, actions, so_far, budget)?;
+        let exact = of_actions(
+            &ValueFunction::<RBig>::solve(space, policy, &roots, reward, budget)?,
+            actions,
+            so_far,
+            budget,
+        )?;
         match self.precision == Precision::Exact && !reward.is_approximate {
             true => Ok(exact),
             false => exact.iter().map(|value| finite(value.to_f64())).collect(),

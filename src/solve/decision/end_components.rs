@@ -8,8 +8,8 @@ use super::policy_iteration::COST_OF_TIES;
 use super::value_function::ValueScalar;
 use crate::budget::{Budget, Stop};
 use crate::solve::builder::StateSpace;
-use crate::solve::chain::{Amount, Edge};
 use crate::solve::chain::components::{self, Components};
+use crate::solve::chain::{Amount, Edge};
 
 /// Twice this many actions, each gaining `f64::NOISE`, stay below the promised 1e-10.
 const MOST_STEPS: f64 = 2.0 * COST_OF_TIES / f64::NOISE;
@@ -34,8 +34,10 @@ impl Deviations<'_> {
         }
         let (space, (groups, inside)) = (self.space, self.end_components()?);
         // A gain on each lap, however slight, would add up without bound.
-        let earns = |edge: &Edge| self.amounts.get(edge.transition as usize).is_some_and(|amount| !amount.is_zero());
-        if (0..space.action_count()).any(|action| inside[action] && space.edges_of(action).iter().any(earns)) {
+        let earns =
+            |edge: &Edge| self.amounts.get(edge.transition as usize).is_some_and(|amount| !amount.is_zero());
+        if (0..space.action_count()).any(|action| inside[action] && space.edges_of(action).iter().any(earns))
+        {
             return Ok(true);
         }
         let cost_of_leaving = |members: &[u32]| {

@@ -69,7 +69,12 @@ impl RewardFunction {
             Some(Ending::Everyone) => RBig::ONE,
             Some(Ending::Nobody) | None => draw.clone(),
         };
-        Self { ends: endings.iter().map(value).collect(), step_reward: None, amounts: vec![], is_approximate: false }
+        Self {
+            ends: endings.iter().map(value).collect(),
+            step_reward: None,
+            amounts: vec![],
+            is_approximate: false,
+        }
     }
 
     /// What the player in `seat` plays for, or would if they played `Best`.
@@ -77,7 +82,9 @@ impl RewardFunction {
         let endings = &space.successors.endings;
         match model.objective() {
             Objective::Win => Ok(Self::result(seat, model.strategies().len(), endings)),
-            Objective::Mean { of, .. } if let Some(earned) = of.step_reward(seat) => Ok(Self::total(earned, space)),
+            Objective::Mean { of, .. } if let Some(earned) = of.step_reward(seat) => {
+                Ok(Self::total(earned, space))
+            }
             Objective::Mean { .. } => {
                 let (mut position, mut ends) = (model.start().0, vec![RBig::ZERO]);
                 let mut is_approximate = false;
@@ -98,7 +105,8 @@ impl RewardFunction {
 
     /// The largest gain and the largest loss among the ends, the amounts, and some `values` of states.
     fn extremes(&self, values: impl Iterator<Item = f64>) -> (f64, f64) {
-        let all = self.ends.iter().map(|end| end.to_f64().value()).chain(self.amounts.iter().map(Amount::to_f64));
+        let all =
+            self.ends.iter().map(|end| end.to_f64().value()).chain(self.amounts.iter().map(Amount::to_f64));
         all.chain(values).fold((0.0, 0.0), |(gain, loss), value| (value.max(gain), (-value).max(loss)))
     }
 
@@ -109,7 +117,9 @@ impl RewardFunction {
 
     /// Whether gains and losses may cancel on the way.
     pub fn has_both_signs(&self) -> bool {
-        [Ordering::Less, Ordering::Greater].iter().all(|sign| self.amounts.iter().any(|amount| amount.number().sign() == *sign))
+        [Ordering::Less, Ordering::Greater]
+            .iter()
+            .all(|sign| self.amounts.iter().any(|amount| amount.number().sign() == *sign))
     }
 
     /// Whether floats would miss small differences between such rewards, or lose a mean in which they cancel.
@@ -151,10 +161,9 @@ impl Objectives {
             && first.is_opposite_of(second)
         {
             rewards.pop();
-            coalitions
-                .iter_mut()
-                .flatten()
-                .for_each(|coalition| *coalition = Coalition { reward: 0, maximises: maximises == (coalition.reward == 0) });
+            coalitions.iter_mut().flatten().for_each(|coalition| {
+                *coalition = Coalition { reward: 0, maximises: maximises == (coalition.reward == 0) }
+            });
         }
         Ok(Self { rewards, coalitions, proper_only: model.objective() != Objective::Win })
     }

@@ -144,7 +144,8 @@ impl<'a> PolicyIteration<'a> {
             let values = self.values::<A>()?;
             let action_values = self.action_values(&values, A::NOISE)?;
             // Where gains and losses cancel round a cycle, rounding may make it seem to pay.
-            let is_doubtful = A::NOISE > 0.0 && self.objectives.rewards.iter().any(RewardFunction::has_both_signs);
+            let is_doubtful =
+                A::NOISE > 0.0 && self.objectives.rewards.iter().any(RewardFunction::has_both_signs);
             let proper = is_doubtful.then(|| self.policy.clone());
             for (index, coalition) in coalitions.iter().enumerate() {
                 if self.switch(&action_values, *coalition)

@@ -130,7 +130,8 @@ impl Solution {
             let values = self.iterated.values[index..].iter().step_by(objectives.rewards.len());
             reward.needs_fractions() || reward.totals_need_fractions(values.copied(), space.states() <= SMALL)
         };
-        let in_floats = self.precision == Precision::Floating && !objectives.rewards.iter().enumerate().any(needs_fractions);
+        let in_floats = self.precision == Precision::Floating
+            && !objectives.rewards.iter().enumerate().any(needs_fractions);
         if in_floats && !self.iterated.unproven {
             if self.iterated.cost_of_ties() <= COST_OF_TIES {
                 return Ok(());
@@ -201,7 +202,11 @@ impl Solution {
 }
 
 /// Among several players, one could draw the game out only to deny the others its end. So none may be able to.
-fn check_all_policies_are_proper(model: &dyn Model, space: &StateSpace, budget: &Budget) -> Result<(), Error> {
+fn check_all_policies_are_proper(
+    model: &dyn Model,
+    space: &StateSpace,
+    budget: &Budget,
+) -> Result<(), Error> {
     let forced = Predecessors::new(space, budget)?.to_an_end(|_, _| true, |_| true)?;
     let Some(state) = forced.of_state.iter().position(|distance| *distance == NEVER) else { return Ok(()) };
     let mut position = model.start().0;

@@ -112,7 +112,8 @@ impl<A: ValueScalar> ValueFunction<A> {
         let scaled = |amount: &RBig| A::of(amount).times(&unit);
         let earned = |at: usize| reward.amounts.get(at).map_or(RBig::ZERO, Amount::to_ratio);
         let transitions = space.transitions().iter().enumerate();
-        let transitions = transitions.map(|(at, transition)| (A::of(&transition.chance), scaled(&earned(at))));
+        let transitions =
+            transitions.map(|(at, transition)| (A::of(&transition.chance), scaled(&earned(at))));
         Self {
             of_end: reward.ends.iter().map(scaled).collect(),
             transitions: transitions.collect(),
@@ -152,7 +153,10 @@ impl ValueFunction<f64> {
     pub fn size_of_action(&self, edges: &[Edge]) -> f64 {
         let size = |edge: &Edge| {
             let (chance, step_reward) = self.transitions[edge.transition as usize];
-            let after = edge.to.state().map_or_else(|| self.of_end[edge.to.end().unwrap_or_default()], |to| self.of_state[to]);
+            let after = edge
+                .to
+                .state()
+                .map_or_else(|| self.of_end[edge.to.end().unwrap_or_default()], |to| self.of_state[to]);
             chance * (step_reward.abs() + after.abs())
         };
         edges.iter().map(size).sum()

@@ -38,7 +38,8 @@ impl SampleCounts {
     /// Of so many `parts` and `tallies`, counts all the values of the `only` one, or else of each that has few.
     pub(super) fn new(parts: usize, tallies: usize, only: Option<usize>) -> Self {
         let finals = (0..parts).map(|part| only.is_none_or(|only| only == part).then(Counts::default));
-        let totals = (parts..parts + tallies).map(|part| only.is_none_or(|only| only == part).then(SampledTotals::default));
+        let totals = (parts..parts + tallies)
+            .map(|part| only.is_none_or(|only| only == part).then(SampledTotals::default));
         let most_finals = if only.is_some() { usize::MAX } else { MOST_FINALS };
         Self { finals: finals.collect(), totals: totals.collect(), most_finals, ..Self::default() }
     }

@@ -73,7 +73,8 @@ fn run<P: Playout>(
     let dealer = Dealer::new(sampling, threads, budget);
     let mut outcomes = platform::parallel_map(budget.threads, 0..threads, |_| -> Result<_, FailedGame> {
         let mut playout = playout();
-        let mut worker = Worker::new(&dealer, SampleCounts::new(playout.parts(), playout.tallies(), sampling.only_part));
+        let mut worker =
+            Worker::new(&dealer, SampleCounts::new(playout.parts(), playout.tallies(), sampling.only_part));
         let unplayed = kernel.map_or(Ok(vec![]), |kernel| kernel::play(kernel, &mut worker));
         let played = unplayed.and_then(|unplayed| playout::play(&mut playout, unplayed, &mut worker));
         played.inspect_err(|failed| dealer.give_up_after(failed.game)).map(|()| worker.counts)

@@ -15,11 +15,17 @@ const FROM_OUTSIDE: u32 = u32::MAX;
 
 /// The greatest total with which play can finish, or for the negative sign the least. `None` if a cycle takes it
 /// beyond any bound. Play must be able to finish.
-pub(super) fn extreme(chain: &OrderedChain, reward: Reward, sign: Sign, budget: &Budget) -> Result<Option<Amount>, Error> {
+pub(super) fn extreme(
+    chain: &OrderedChain,
+    reward: Reward,
+    sign: Sign,
+    budget: &Budget,
+) -> Result<Option<Amount>, Error> {
     let lengths: Vec<Amount> = chain.amounts(reward).map(|amount| amount.times(sign)).collect();
     // For each state, the longest path to it so far, and the state before it on that path.
     let mut longest: Vec<Option<Amount>> = budget.filled(None, chain.states())?;
-    let (mut before, mut is_queued) = (budget.filled(FROM_OUTSIDE, chain.states())?, budget.filled(false, chain.states())?);
+    let (mut before, mut is_queued) =
+        (budget.filled(FROM_OUTSIDE, chain.states())?, budget.filled(false, chain.states())?);
     let (mut to_an_end, mut queue, mut work) = (None, VecDeque::new(), 0);
     longest[chain.start] = Some(Amount::ZERO);
     for members in chain.components().rev() {

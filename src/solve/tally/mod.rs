@@ -72,12 +72,18 @@ impl TallyTotal {
     }
 
     pub fn variance(&self, budget: &Budget) -> Result<Number, Error> {
-        self.variance.get_or_try(|| self.moment(|equations| equations.variance(self.reward, budget), budget)).cloned()
+        self.variance
+            .get_or_try(|| self.moment(|equations| equations.variance(self.reward, budget), budget))
+            .cloned()
     }
 
     /// Each has equations of its own, so that no digit depends on an earlier question. Where more digits cancel than
     /// floating point has, it is worked out in fractions.
-    fn moment(&self, ask: impl Fn(&dyn Equations) -> Result<Number, Error>, budget: &Budget) -> Result<Number, Error> {
+    fn moment(
+        &self,
+        ask: impl Fn(&dyn Equations) -> Result<Number, Error>,
+        budget: &Budget,
+    ) -> Result<Number, Error> {
         let chain = self.chain(budget)?;
         match ask(&*self.precision.equations(chain.clone())) {
             Err(unverified @ Error::Imprecise(Imprecision::Unverified)) => {
@@ -123,7 +129,8 @@ impl TallyTotal {
         let (chain, finish) = (self.chain(budget)?, self.analysis.finish_chance(budget)?.to_f64());
         let (most, mut edges) = (most_edges(&chain), (2 * chain.edges.len()).max(256));
         let largest = chain.amounts(self.reward).map(|amount| amount.to_f64().abs()).fold(0.0, f64::max);
-        let spread = Error::if_known(Precision::Floating.equations(chain.clone()).variance(self.reward, budget))?;
+        let spread =
+            Error::if_known(Precision::Floating.equations(chain.clone()).variance(self.reward, budget))?;
         // Totals that lie so far apart take more steps to come to than there are edges.
         if spread.is_some_and(|variance| variance.to_f64().sqrt() > largest * most as f64) {
             return Err(Limit::Totals.into());
@@ -142,7 +149,11 @@ impl TallyTotal {
     }
 
     /// For a tally that moves one way, the chances of the totals up to the first that it `has_passed`.
-    pub fn chances_until(&self, has_passed: impl Fn(&Amount) -> bool, budget: &Budget) -> Result<TotalChances, Error> {
+    pub fn chances_until(
+        &self,
+        has_passed: impl Fn(&Amount) -> bool,
+        budget: &Budget,
+    ) -> Result<TotalChances, Error> {
         let chain = self.chain(budget)?;
         let follows = |earned: &[Amount]| earned[0].plus(&self.start).is_ok_and(|total| !has_passed(&total));
         let product = Product::new(&chain, &[self.reward], false, most_edges(&chain), &follows, budget)?;
@@ -171,7 +182,9 @@ pub(crate) fn final_totals(
     precision: Precision,
     budget: &Budget,
 ) -> Result<FinalTotals, Error> {
-    for (reward, sign) in rewards.iter().flat_map(|reward| [(*reward, Sign::Positive), (*reward, Sign::Negative)]) {
+    for (reward, sign) in
+        rewards.iter().flat_map(|reward| [(*reward, Sign::Positive), (*reward, Sign::Negative)])
+    {
         if !chain.start_is_cut && extremes::extreme(chain, reward, sign, budget)?.is_none() {
             return Err(Limit::Totals.into());
         }

@@ -74,7 +74,8 @@ impl Product {
     ) -> Result<Self, Error> {
         let transitions = first.transitions.clone();
         let chain = Chain { start: 0, first_edge: vec![0], edges: vec![], transitions, ends: 0 };
-        let mut product = Self { chain, ends: StateTable::new(2), totals: Numbered::default(), is_cut_short: false };
+        let mut product =
+            Self { chain, ends: StateTable::new(2), totals: Numbered::default(), is_cut_short: false };
         let listed = product.list(first, rewards, keeps_ends, most_edges, follows, budget);
         product.is_cut_short = listed.map_err(|error| error.blame(|| Growth::Totals))?;
         Ok(product)
@@ -142,7 +143,11 @@ impl Product {
         let mut pair = [0; 2];
         let end = |(number, chance): (usize, &Number)| {
             self.ends.read(number, &mut pair);
-            FinalTotal { end: pair[0] as usize, earned: self.totals.rows[pair[1] as usize].clone(), chance: chance.clone() }
+            FinalTotal {
+                end: pair[0] as usize,
+                earned: self.totals.rows[pair[1] as usize].clone(),
+                chance: chance.clone(),
+            }
         };
         Ok(FinalTotals {
             ends: chances[UNFOLLOWED + 1..].iter().enumerate().map(end).collect(),

@@ -15,7 +15,12 @@ const START: i64 = -7;
 fn total_of(chain: &Chain, precision: Precision) -> TallyTotal {
     let (chain, endings) = (chain.clone(), [None, Some(Ending::Won(0)), Some(Ending::Nobody)]);
     let explore = move |_: &Budget| Ok(Explored { chain: chain.clone(), endings: endings.into() });
-    TallyTotal::new(Arc::new(ChainAnalysis::new(explore, precision)), precision, Reward::tally(0), START.into())
+    TallyTotal::new(
+        Arc::new(ChainAnalysis::new(explore, precision)),
+        precision,
+        Reward::tally(0),
+        START.into(),
+    )
 }
 
 /// The totals with which play can finish within so many `steps`.
@@ -38,7 +43,8 @@ fn reached(chain: &Chain, steps: usize) -> BTreeSet<Amount> {
 /// The mean and the variance of finished play.
 fn moments(chances: &TotalChances) -> [RBig; 2] {
     let sum = |power| {
-        let term = |(total, chance): &(Amount, Number)| total.to_ratio().pow(power) * &*chance.to_ratio().unwrap();
+        let term =
+            |(total, chance): &(Amount, Number)| total.to_ratio().pow(power) * &*chance.to_ratio().unwrap();
         chances.totals.iter().map(term).fold(RBig::ZERO, |sum, term| sum + term)
     };
     let mean = sum(1) / sum(0);

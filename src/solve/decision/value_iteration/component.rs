@@ -66,7 +66,8 @@ impl<'a> Component<'a> {
         let of_end =
             |end: usize| objectives.rewards.iter().map(move |reward| reward.ends[end].to_f64().value());
         let end_values = (0..space.successors.endings.len()).flat_map(of_end).collect();
-        let of_transition = |at: usize| objectives.rewards.iter().map(move |reward| reward.amounts[at].to_f64());
+        let of_transition =
+            |at: usize| objectives.rewards.iter().map(move |reward| reward.amounts[at].to_f64());
         let amounts = (0..objectives.rewards[0].amounts.len()).flat_map(of_transition).collect();
         let (states, actions, constants, edges, values, before, action_values) = Default::default();
         let (width, places) = (objectives.rewards.len(), budget.filled(0, space.states())?);
@@ -108,7 +109,10 @@ impl<'a> Component<'a> {
                     let chance = self.chances[edge.transition as usize];
                     if !self.amounts.is_empty() {
                         let amounts = &self.amounts[edge.transition as usize * width..];
-                        self.constants[at..].iter_mut().zip(amounts).for_each(|(sum, amount)| *sum += chance * amount);
+                        self.constants[at..]
+                            .iter_mut()
+                            .zip(amounts)
+                            .for_each(|(sum, amount)| *sum += chance * amount);
                     }
                     let outside = match (edge.to.state(), edge.to.end()) {
                         (Some(to), _) if members.get(self.places[to] as usize) == Some(&(to as u32)) => {

@@ -107,8 +107,10 @@ impl ExactEquations {
             if !self.may_be_endless() && reward.is_count() {
                 return Ok(self.summary(budget)?.get(self.chain.ends + reward.index()));
             }
-            let (finishing, steps) = (self.finishing(budget)?, Fractions::of_amounts(&self.chain, reward, budget)?);
-            let amount = |edge: Edge| finishing.numerator(edge.to) * &steps.numerators[edge.transition as usize];
+            let (finishing, steps) =
+                (self.finishing(budget)?, Fractions::of_amounts(&self.chain, reward, budget)?);
+            let amount =
+                |edge: Edge| finishing.numerator(edge.to) * &steps.numerators[edge.transition as usize];
             self.mean_over_edges(amount, &(finishing.denominator() * &steps.denominator), budget)
         })
     }
@@ -126,7 +128,8 @@ impl ExactEquations {
 
     /// The square of a total is the sum, over its steps, of step × (step + 2 × the rest).
     fn mean_square(&self, reward: Reward, budget: &Budget) -> Result<RBig, Error> {
-        let (finishing, steps) = (self.finishing(budget)?, Fractions::of_amounts(&self.chain, reward, budget)?);
+        let (finishing, steps) =
+            (self.finishing(budget)?, Fractions::of_amounts(&self.chain, reward, budget)?);
         let rest = self.to_come(&steps.numerators, finishing, budget)?;
         let amount = |edge: Edge| match &steps.numerators[edge.transition as usize] {
             step if step.is_zero() => IBig::ZERO,
@@ -135,7 +138,11 @@ impl ExactEquations {
                 (finishing.numerator(edge.to) * &rest.denominator * step + rest_twice) * step
             }
         };
-        self.mean_over_edges(amount, &(finishing.denominator() * &rest.denominator * steps.denominator.sqr()), budget)
+        self.mean_over_edges(
+            amount,
+            &(finishing.denominator() * &rest.denominator * steps.denominator.sqr()),
+            budget,
+        )
     }
 }
 

@@ -187,7 +187,11 @@ fn unlucky_primes_are_passed_over() {
 #[test]
 fn a_long_game_may_have_a_whole_mean() {
     let state = |run: usize| vec![step(0, 5u8), if run == 499 { finish(1, 1u8) } else { step(run + 1, 1u8) }];
-    let mean = equations(ordered((0..500).map(state), Cut::Doomed)).mean(Reward::ROLLS, &RBig::ZERO, &Budget::default());
+    let mean = equations(ordered((0..500).map(state), Cut::Doomed)).mean(
+        Reward::ROLLS,
+        &RBig::ZERO,
+        &Budget::default(),
+    );
     assert_eq!(ratio(mean), RBig::from((UBig::from(6u8).pow(501) - 6u8) / 5u8));
 }
 
@@ -219,7 +223,10 @@ fn fill_that_takes_too_long_or_cannot_fit_is_refused() {
     let mut budget = Budget::default();
     budget.memory = Some(MemoryLimit { bytes: 100 << 20, in_use: || 0 });
     let chain = ordered((0..STATES).map(state), Cut::Doomed);
-    assert!(matches!(equations(chain.clone()).mean(Reward::ROLLS, &RBig::ZERO, &budget), Err(Error::TooSlow(..))));
+    assert!(matches!(
+        equations(chain.clone()).mean(Reward::ROLLS, &RBig::ZERO, &budget),
+        Err(Error::TooSlow(..))
+    ));
     budget.start_clock(Some(std::time::Duration::from_secs(1 << 30)));
     let error = equations(chain).mean(Reward::ROLLS, &RBig::ZERO, &budget);
     assert!(matches!(error, Err(Error::Stopped(Stop::Memory(limit))) if limit == 100 << 20));

@@ -36,10 +36,12 @@ pub(super) struct RewardSummary {
 impl RewardSummary {
     /// That of `start` plus the total. `None` if too many digits cancel.
     pub fn mean(&self, start: &RBig) -> Option<f64> {
-        let [gains, losses] = [0, 1].map(|part| self.means[part].plus(&SoftFloat::of(&signed::part(start, part))));
+        let [gains, losses] =
+            [0, 1].map(|part| self.means[part].plus(&SoftFloat::of(&signed::part(start, part))));
         let (mean, error) = (gains.difference(&losses), gains.plus(&losses).times(&self.rounding).to_f64());
         let cancels = !gains.is_zero() && !losses.is_zero() && mean.abs() <= error && error.is_finite();
-        let is_bounded = gains.is_zero() || losses.is_zero() || error.is_finite() && error <= BOUND * mean.abs().max(1.0);
+        let is_bounded =
+            gains.is_zero() || losses.is_zero() || error.is_finite() && error <= BOUND * mean.abs().max(1.0);
         is_bounded.then_some(if cancels { 0.0 } else { mean })
     }
 }
@@ -116,7 +118,10 @@ impl<'a> GthSolver<'a> {
                 for (gain, state) in gains.iter_mut().zip(states.clone()) {
                     budget.check_at(state)?;
                     for edge in chain.edges_of(state) {
-                        gain.add_product(&self.chances[edge.transition as usize], &reached(column, edge, &values));
+                        gain.add_product(
+                            &self.chances[edge.transition as usize],
+                            &reached(column, edge, &values),
+                        );
                     }
                 }
                 self.factors.solve_backward(&mut gains, budget)?;
@@ -130,12 +135,18 @@ impl<'a> GthSolver<'a> {
         let ends = Parts::new(end_values.iter().cloned(), SoftFloat::of, self.budget)?;
         let amounts = Parts::of_reward(self.chain, reward, SoftFloat::of, self.budget)?;
         let reached = |part: usize, edge: &Edge, values: &[Vec<SoftFloat>]| {
-            let after = edge.to.state().map_or_else(|| ends.of[part][edge.to.end().unwrap_or_default()], |to| values[part][to]);
+            let after = edge
+                .to
+                .state()
+                .map_or_else(|| ends.of[part][edge.to.end().unwrap_or_default()], |to| values[part][to]);
             after.plus(&amounts.of[part][edge.transition as usize])
         };
-        let Some(values) = self.expectations(ends.count.max(amounts.count), reached)? else { return Ok(None) };
+        let Some(values) = self.expectations(ends.count.max(amounts.count), reached)? else {
+            return Ok(None);
+        };
         let value = |state: usize| {
-            let (gains, losses) = (values[0][state], values.get(1).map_or(SoftFloat::ZERO, |losses| losses[state]));
+            let (gains, losses) =
+                (values[0][state], values.get(1).map_or(SoftFloat::ZERO, |losses| losses[state]));
             let (value, error) = (gains.difference(&losses), gains.plus(&losses).times(&self.rounding()));
             (value.is_finite() && error.to_f64() <= f64::EPSILON * value.abs().max(1.0)).then_some(value)
         };
@@ -170,7 +181,12 @@ impl<'a> GthSolver<'a> {
         let (start, rounding) = (self.chain.start, self.rounding());
         let finishing = values[0][start];
         if finishing.is_zero() {
-            return Ok(Some(RewardSummary { finish_chance: 0.0, means: [SoftFloat::ZERO; 2], rounding, variance: None }));
+            return Ok(Some(RewardSummary {
+                finish_chance: 0.0,
+                means: [SoftFloat::ZERO; 2],
+                rounding,
+                variance: None,
+            }));
         }
         let [means, squares] = [1, 1 + parts].map(|first| {
             [0, 1].map(|part| match part < parts {
@@ -181,7 +197,11 @@ impl<'a> GthSolver<'a> {
         let mean = means[0].less(&means[1]).plus(&means[1].less(&means[0]));
         let variance = squares[0].less(&squares[1].plus(&mean.times(&mean))).to_f64();
         let error = squares[0].plus(&squares[1]).times(&rounding).to_f64();
-        let variance = (error <= allowed_variance_error(variance, 1.0)).then_some(if variance < error { 0.0 } else { variance });
+        let variance = (error <= allowed_variance_error(variance, 1.0)).then_some(if variance < error {
+            0.0
+        } else {
+            variance
+        });
         Ok(Some(RewardSummary { finish_chance: finishing.to_f64(), means, rounding, variance }))
     }
 }

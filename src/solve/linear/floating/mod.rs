@@ -12,8 +12,8 @@ mod forward;
 mod gauss_seidel;
 mod gth;
 mod refine;
-mod small;
 mod signed;
+mod small;
 mod software_float;
 mod verified;
 

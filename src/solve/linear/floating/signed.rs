@@ -40,9 +40,10 @@ impl<T: Copy> Parts<T> {
         convert: impl Fn(&RBig) -> T,
         budget: &Budget,
     ) -> Result<Self, Stop> {
-        let amounts = chain.transitions.iter().map(|transition| {
-            reward.map_or(RBig::ZERO, |reward| transition.rewards.of(reward).to_ratio())
-        });
+        let amounts = chain
+            .transitions
+            .iter()
+            .map(|transition| reward.map_or(RBig::ZERO, |reward| transition.rewards.of(reward).to_ratio()));
         Self::new(amounts, convert, budget)
     }
 }

@@ -218,7 +218,8 @@ impl VerifiedSolver {
         let Some(amounts) = self.system.amounts(reward, budget)? else { return Ok(None) };
         let (start, mut tolerance) = (DoubleDouble::of(start), FIRST_TRY * amounts.unit);
         for _ in 0..2 {
-            let Some(FirstMoment { mean, steps, .. }) = self.first_moment(&amounts, tolerance, budget)? else {
+            let Some(FirstMoment { mean, steps, .. }) = self.first_moment(&amounts, tolerance, budget)?
+            else {
                 break;
             };
             let (value, error) = (mean.value.plus(start).high, mean.error + 2.0 * UNIT * start.high.abs());
@@ -236,25 +237,31 @@ impl VerifiedSolver {
     pub fn variance(&mut self, reward: Reward, budget: &Budget) -> Result<Option<f64>, Stop> {
         let Some(amounts) = self.system.amounts(reward, budget)? else { return Ok(None) };
         let (unit, [gains, losses]) = (amounts.unit, &amounts.parts.of);
-        let Some(FirstMoment { turnover, steps, .. }) = self.first_moment(&amounts, FIRST_TRY * unit, budget)? else {
+        let Some(FirstMoment { turnover, steps, .. }) =
+            self.first_moment(&amounts, FIRST_TRY * unit, budget)?
+        else {
             return Ok(None);
         };
-        let signed: Vec<DoubleDouble> = gains.iter().zip(losses).map(|(gain, loss)| gain.minus(*loss)).collect();
+        let signed: Vec<DoubleDouble> =
+            gains.iter().zip(losses).map(|(gain, loss)| gain.minus(*loss)).collect();
         let (mut expected, mut squares) = (turnover * unit, vec![]);
         for _ in 0..3 {
             // A quarter of the error is for the residual of the squares, and as much for that of the means.
             let for_means = BOUND * expected.max(0.0).sqrt().max(unit) / 16.0 / steps.powf(1.5);
-            let Some(FirstMoment { state_error, .. }) = self.first_moment(&amounts, for_means, budget)? else {
+            let Some(FirstMoment { state_error, .. }) = self.first_moment(&amounts, for_means, budget)?
+            else {
                 break;
             };
             let (system, means) = (&self.system, self.means(reward, budget)?);
             let gain = |state: usize, edge: &Edge| {
                 let amount = signed[edge.transition as usize];
-                let change = edge.to.state().map_or(amount, |to| amount.plus(means[to])).roughly_minus(means[state]);
+                let change =
+                    edge.to.state().map_or(amount, |to| amount.plus(means[to])).roughly_minus(means[state]);
                 (change * change * system.finishing_from(edge.to).high).into()
             };
             let tolerance = allowed_variance_error(expected, unit) / steps / 4.0;
-            let Some(fit) = system.refiner(budget).backward(&mut squares, gain, system.scale(), tolerance)? else {
+            let Some(fit) = system.refiner(budget).backward(&mut squares, gain, system.scale(), tolerance)?
+            else {
                 break;
             };
             let Bounded { value, error } = system.given_finishing(&squares, steps * fit.residual, steps);
@@ -284,15 +291,22 @@ impl VerifiedSolver {
         Ok(gains.iter().enumerate().map(mean).collect())
     }
 
-    fn first_moment(&mut self, amounts: &Amounts, tolerance: f64, budget: &Budget) -> Result<Option<FirstMoment>, Stop> {
+    fn first_moment(
+        &mut self,
+        amounts: &Amounts,
+        tolerance: f64,
+        budget: &Budget,
+    ) -> Result<Option<FirstMoment>, Stop> {
         if !self.system.find_finishing(budget)? {
             return Ok(None);
         }
         let mut totals = self.totals.remove(&amounts.reward).unwrap_or_default();
         let mean = Bounded { value: DoubleDouble::default(), error: 0.0 };
-        let (mut moment, parts) = (FirstMoment { mean, state_error: 0.0, turnover: 0.0, steps: 0.0 }, amounts.parts.count);
+        let (mut moment, parts) =
+            (FirstMoment { mean, state_error: 0.0, turnover: 0.0, steps: 0.0 }, amounts.parts.count);
         for (part, values) in totals.iter_mut().enumerate().take(parts) {
-            let (system, table, tolerance) = (&self.system, &amounts.parts.of[part], tolerance / parts as f64);
+            let (system, table, tolerance) =
+                (&self.system, &amounts.parts.of[part], tolerance / parts as f64);
             let (refiner, amount) = (system.refiner(budget), |edge: &Edge| table[edge.transition as usize]);
             let fit = if system.may_be_endless {
                 let gain = |_, edge: &Edge| scaled(system.finishing_from(edge.to), amount(edge));
