@@ -9,9 +9,10 @@ use crate::budget::Budget;
 use crate::games::turns::Choices;
 use crate::games::turns::replay::MoveNames;
 use crate::solve::builder::{AfterSetup, after_setup};
+use crate::solve::chain::{Amount, Reward};
 use crate::solve::decision::forced_actions;
 use crate::solve::simulate::{SampleCounts, Sampling, simulate};
-use crate::solve::{Error, Model, Policy, Strategy};
+use crate::solve::{Error, MOVER, Model, Objective, Policy, Strategy};
 use crate::value::{Fault, Value};
 
 impl Choices for CompiledGame {
@@ -24,7 +25,9 @@ impl Choices for CompiledGame {
     }
 
     fn simulate(&self, policy: &Policy, sampling: Sampling, budget: &Budget) -> Result<SampleCounts, Fault> {
-        self.run(budget, |model| simulate(model.playouts(policy), None, sampling, budget))
+        self.run(budget, |model| {
+            simulate(model.playouts(policy, self.tallies.starts.len()), None, sampling, budget)
+        })
     }
 
     fn has_best_play(&self) -> bool {
@@ -50,9 +53,20 @@ impl Choices for CompiledGame {
         }
     }
 
-    fn advised_position(&self, model: &dyn Model, budget: &Budget) -> Result<Option<Vec<i64>>, Error> {
+    fn advised_position(
+        &self,
+        model: &dyn Model,
+        budget: &Budget,
+    ) -> Result<Option<(Vec<i64>, Amount)>, Error> {
         match after_setup(model, budget)? {
-            AfterSetup::State(position) => Ok(Some(position)),
+            AfterSetup::State(position, earned) => {
+                let aimed_at = match self.program.aim {
+                    Objective::Mean { of, .. } => of.step_reward(position[MOVER] as usize).and_then(Reward::as_tally),
+                    Objective::Win => None,
+                };
+                let so_far = aimed_at.map(|tally| self.tallies.starts[tally].plus(&earned.of(tally))).transpose()?;
+                Ok(Some((position, so_far.unwrap_or(Amount::ZERO))))
+            }
             AfterSetup::Over => Ok(None),
             AfterSetup::Several => Err(Fault::bad_value(
                 "`advice` is for one position, but `setup` can leave several",

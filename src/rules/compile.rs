@@ -6,13 +6,14 @@ use super::lower::{Instance, ItemTypes, lower};
 use super::machine::{Program, Variable};
 use crate::eval::evaluator::Evaluator;
 use crate::eval::failure::Evaluated;
+use crate::resolve::tallies::first_uses;
 use crate::solve::Strategy;
 use crate::syntax::tree::Role;
 
 pub(super) fn compile(instance: &Instance, evaluator: &mut Evaluator) -> Evaluated<Program> {
     let book = instance.book;
     let (rules, starts): (Vec<_>, Vec<_>) = (book.variables.iter().zip(instance.values))
-        .filter(|(rule, _)| rule.role != Role::Param)
+        .filter(|(rule, _)| rule.role != Role::Param && !rule.is_tally)
         .map(|(rule, value)| (rule, value.clone()))
         .unzip();
     let (seats, types) = ItemTypes::infer(|item_types| {
@@ -25,11 +26,17 @@ pub(super) fn compile(instance: &Instance, evaluator: &mut Evaluator) -> Evaluat
     let has_setup = !book.setups.is_empty();
     let stored: Vec<Type> = types.iter().cloned().chain(has_setup.then_some(Type::TRUTH)).collect();
     let Generated { code, seats, variables, width } = generate(&stored, &starts, &seats, evaluator.budget())?;
+    let unread = book.variables.iter().zip(first_uses(book, instance.resolution));
+    let unread: Vec<_> = unread.filter(|(_, used)| used.is_none()).map(|(rule, _)| rule.name.span).collect();
     let variables: Vec<Variable> = (rules.into_iter().zip(types).zip(variables))
         .map(|((rule, ty), registers)| Variable {
             name: rule.name.text.clone(),
             site: rule.name.span,
             each: rule.role == Role::Each,
+            start: Some(evaluator.context.sources.slice(rule.value.span))
+                .filter(|text| text.len() <= 40 && !text.contains('\n'))
+                .unwrap_or("…")
+                .into(),
             ty,
             registers,
         })
@@ -45,6 +52,7 @@ pub(super) fn compile(instance: &Instance, evaluator: &mut Evaluator) -> Evaluat
         parts: Variable::part_ranges(&variables),
         text_registers: Variable::text_registers(&variables),
         bag_registers: Variable::bag_registers(&variables),
+        write_only: Variable::numbers(variables.iter().filter(|variable| unread.contains(&variable.site))),
         variables,
         width,
         strategies: instance.strategies.iter().map(|(strategy, _)| *strategy).collect(),

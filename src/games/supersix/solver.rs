@@ -11,6 +11,7 @@ use crate::budget::Budget;
 use crate::games::turns::replay::{MoveNames, PlaySetup, Played, Unplayable, Watch, play_without_choices};
 use crate::games::turns::{Choices, Chooser, Solver};
 use crate::solve::analysis::{Analysis, Precision};
+use crate::solve::chain::Amount;
 use crate::solve::simulate::{SampleCounts, Sampling, Stepwise, simulate};
 use crate::solve::{Error, Model, Policy, Strategy};
 use crate::value::{Fault, Value};
@@ -63,8 +64,8 @@ impl Choices for Boxed {
         Ok(false)
     }
 
-    fn advised_position(&self, _: &dyn Model, _: &Budget) -> Result<Option<Vec<i64>>, Error> {
-        Ok(Some(self.mid_turn()))
+    fn advised_position(&self, _: &dyn Model, _: &Budget) -> Result<Option<(Vec<i64>, Amount)>, Error> {
+        Ok(Some((self.mid_turn(), Amount::ZERO)))
     }
 
     fn position_fields(&self) -> Vec<ArcStr> {

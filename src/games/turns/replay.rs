@@ -5,6 +5,7 @@ use std::any::Any;
 use crate::budget::Budget;
 use crate::number::Number;
 use crate::solve::builder::trace::Rolled;
+use crate::solve::chain::{Amount, Earnings};
 use crate::solve::random::Stream;
 use crate::solve::{
     Action, Actions, Copies, Die, Ending, Error, Halt, MOVER, Model, Multinomial, Next, Policy, Sampler, Urn,
@@ -28,6 +29,7 @@ pub(crate) struct Played {
     /// `None` if play was cut off.
     pub ending: Option<Ending>,
     pub position: Vec<i64>,
+    pub earned: Earnings,
     /// Whether it was the limit that cut play off.
     pub at_limit: bool,
     /// Whether the seed had a part in it.
@@ -38,6 +40,8 @@ pub(crate) struct Played {
 pub(crate) struct Step<'a> {
     pub before: &'a [i64],
     pub after: &'a [i64],
+    /// By all moves up to and including this one.
+    pub earned: &'a Earnings,
     pub rolled: &'a [Value],
     /// If it has a name: the setup, a move of a game that counts its moves, or any choice.
     pub chosen: Option<Action>,
@@ -108,6 +112,8 @@ pub(crate) fn play(
     let mut sampler = PlaySampler::new(setup, budget);
     let (mut turns, mut last, mut listed, mut legal) = (0, Next::NewTurn, 0, Actions::new());
     let given_moves = setup.moves.map_or(0, List::len);
+    // It follows the sampler's a move at a time, since a move may be undone.
+    let mut earned = Earnings::default();
     while ending.is_none() {
         let rolls = sampler.rolled.len();
         legal.clear();
@@ -150,9 +156,13 @@ pub(crate) fn play(
         let is_setup = model.is_before_setup(&position);
         turns += usize::from(last == Next::NewTurn && !is_setup);
         listed += usize::from(is_listed);
+        if !earned.is_nothing() || !sampler.earned.is_nothing() {
+            earned = sampler.earned.clone();
+        }
         watch(Step {
             before: &position,
             after: &after,
+            earned: &earned,
             rolled: &sampler.rolled[rolls..],
             chosen: (is_listed || is_setup).then_some(action),
             turn: turns,
@@ -174,6 +184,7 @@ pub(crate) fn play(
         turns,
         ending,
         position,
+        earned,
         at_limit: sampler.at_limit,
         drew: sampler.drew,
     }))
@@ -205,6 +216,7 @@ struct PlaySampler<'a> {
     dice: Stream,
     choices: Stream,
     rolled: Vec<Value>,
+    earned: Earnings,
     moves: u64,
     /// Set when a die could not give the next of the given results.
     impossible: Option<Unplayable>,
@@ -222,6 +234,7 @@ impl<'a> PlaySampler<'a> {
             dice,
             choices,
             rolled: vec![],
+            earned: Earnings::default(),
             moves: 0,
             impossible: None,
             at_limit: false,
@@ -348,6 +361,10 @@ impl Sampler for PlaySampler<'_> {
     fn pick(&mut self, count: usize) -> Result<usize, Halt> {
         self.drew = true;
         Ok(self.choices.index(count))
+    }
+
+    fn earn(&mut self, tally: usize, amount: &Amount) -> Result<(), Halt> {
+        Ok(self.earned.add(tally, amount).map_err(Error::from)?)
     }
 }
 

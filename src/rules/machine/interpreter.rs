@@ -1,5 +1,6 @@
 //! Runs compiled rules.
 
+use dashu_base::Sign;
 use smallvec::SmallVec;
 
 use super::bags::{Bags, PartsCache};
@@ -8,7 +9,8 @@ use super::explain;
 use super::interner::Made;
 use super::rolls::DiceCache;
 use crate::budget::Budget;
-use crate::rules::ir::Calculation;
+use crate::rules::ir::{Calculation, amount};
+use crate::solve::chain::Amount;
 use crate::solve::{Action, Actions, Halt, Sampler, copy_state};
 use crate::value::{Fault, List, Value, operators};
 
@@ -125,6 +127,11 @@ impl Runtime<'_> {
                         Err(halt) => break halt,
                     }
                 }
+                Op::Earn { tally, seat, sign, amount } => {
+                    if let Err(halt) = caller.earn(tally, at!(seat), sign, at!(amount)) {
+                        break halt;
+                    }
+                }
                 Op::Leave { with } => return Ok(at!(with)),
                 Op::LeaveUnequal { a, b, with, .. } if at!(a) != at!(b) => return Ok(at!(with)),
                 Op::LeaveLess { a, b, with, .. } if at!(a) < at!(b) => return Ok(at!(with)),
@@ -235,6 +242,10 @@ impl Runtime<'_> {
             Op::Unbox { into, from } => {
                 code.write(&code.operands[into as usize], &boxes[from as usize], registers, made)
             }
+            Op::EarnBoxed { tally, seat, sign, operand } => {
+                let amount = amount(&code.read(&code.operands[operand as usize], registers, boxes, made)?)?;
+                caller.earn(tally, registers[seat as usize], sign, amount)?;
+            }
             Op::Lap { .. } if *laps == crate::limits::SIZE => {
                 let help = "check that the body changes what the condition reads, so that the loop can end";
                 return Err(Fault::too_many("laps of `while` in one move", help).into());
@@ -271,6 +282,11 @@ fn branch(taken: bool, target: Address, next: &mut usize) {
 }
 
 impl Caller<'_> {
+    #[inline(never)]
+    fn earn(&mut self, tally: u32, seat: i64, sign: Sign, amount: impl Into<Amount>) -> Result<(), Halt> {
+        self.sampler().earn(tally as usize + seat as usize, &amount.into().times(sign))
+    }
+
     #[inline]
     fn sampler(&mut self) -> &mut dyn Sampler {
         let Self::Rolling(sampler) = self else {

@@ -3,6 +3,7 @@
 mod bags;
 mod engines;
 mod evaluator;
+mod tallies;
 
 use proptest::test_runner::TestCaseError;
 

@@ -5,6 +5,7 @@
 //! repeating faces are played on, without any chances. If the loop ends after all, nothing is concluded.
 
 use crate::budget::Budget;
+use crate::solve::chain::Amount;
 use crate::solve::urn::take_in_turn;
 use crate::solve::{Copies, Die, Error, Halt, Limit, Multinomial, Next, Sampler, Urn, rank_of};
 
@@ -71,6 +72,10 @@ impl Sampler for Repeating<'_> {
         self.next += 1;
         self.branchings += usize::from(count > 1);
         Ok(self.faces[self.next - 1].min(count - 1))
+    }
+
+    fn earn(&mut self, _: usize, _: &Amount) -> Result<(), Halt> {
+        Ok(())
     }
 
     fn lap(&mut self) -> Result<(), Halt> {

@@ -3,10 +3,12 @@
 use super::outcomes::OutcomeEnumerator;
 use crate::budget::Budget;
 use crate::limits;
+use crate::solve::chain::{Earnings, Transition};
 use crate::solve::{Actions, Error, Limit, Model, Next};
 
 pub(crate) enum AfterSetup {
-    State(Vec<i64>),
+    /// With the mean of what the setup adds to each tally.
+    State(Vec<i64>, Earnings),
     /// The game ends before its first turn, always in the same way.
     Over,
     /// The setup can leave different states.
@@ -17,11 +19,15 @@ pub(crate) enum AfterSetup {
 pub(crate) fn after_setup(model: &dyn Model, budget: &Budget) -> Result<AfterSetup, Error> {
     let (start, ending) = model.start();
     if !model.is_before_setup(&start) {
-        return Ok(if ending.is_some() { AfterSetup::Over } else { AfterSetup::State(start) });
+        return Ok(if ending.is_some() {
+            AfterSetup::Over
+        } else {
+            AfterSetup::State(start, Earnings::default())
+        });
     }
     let (mut outcomes, mut setup, mut after) = (OutcomeEnumerator::new(), Actions::new(), start.clone());
     model.actions(&start, &mut setup)?;
-    let mut first = None;
+    let (mut first, mut earned) = (None, Earnings::default());
     for way in 0..limits::SIZE {
         budget.check_at(way)?;
         let next =
@@ -30,8 +36,17 @@ pub(crate) fn after_setup(model: &dyn Model, budget: &Budget) -> Result<AfterSet
         if next != *first_next || after != *first_state {
             return Ok(AfterSetup::Several);
         }
+        let transition = outcomes.transition(false) as usize;
+        let Transition { chance, rewards } = &outcomes.transitions.list[transition];
+        if let Some(own) = &rewards.tallies {
+            earned.add_share(own, chance)?;
+        }
         if !outcomes.advance() {
-            return Ok(if next == Next::SameTurn { AfterSetup::State(after) } else { AfterSetup::Over });
+            return Ok(if next == Next::SameTurn {
+                AfterSetup::State(after, earned)
+            } else {
+                AfterSetup::Over
+            });
         }
     }
     Err(Limit::Outcomes.into())
