@@ -58,9 +58,26 @@ impl Evaluator<'_> {
         let book = game.and_then(|game| game.rules.as_ref());
         let in_rules = book.is_some();
         let is_variable = book.is_some_and(|book| book.variables.iter().any(|rule| rule.name.text == name));
+        let own_let = book.and_then(|book| book.lets.iter().find(|rule| rule.name.text == name));
+        let is_procedure = book.is_some_and(|book| book.procedures.iter().any(|rule| rule.name.text == name));
+        let is_start =
+            book.is_some_and(|book| book.variables.iter().any(|rule| rule.value.span.contains(unknown.span)));
         let help = if matches!(statement, StatementKind::Function(function) if function.name.text == unknown.name)
+            || own_let.is_some_and(|rule| rule.value.span.contains(unknown.span))
         {
             "a function cannot call itself; build a list instead, as in `sum([k for k in 1..n])`".into()
+        } else if own_let.is_some() && is_start {
+            format!(
+                "a starting value cannot see a `let` of the game: make `{name}` a `param`, or move it above the game"
+            )
+        } else if own_let.is_some() && unknown.words.is_empty() {
+            format!("a setting cannot see the game's own names: move `{name}` above the game")
+        } else if own_let.is_some() {
+            format!("a `let` or a procedure sees only the `let`s above it: move `{name}` up")
+        } else if is_procedure {
+            format!(
+                "a procedure gives no value: run it by itself, as in `{name}(…)`, or name a value with `let`"
+            )
         } else if is_variable && unknown.setting.is_some() {
             format!("a setting cannot see the game's own names: write `let {name} = …` above the game")
         } else if is_variable {

@@ -98,7 +98,6 @@ fn starting_value<'t>(
 
 fn rolled_start(value: &Value) -> Option<String> {
     let first = value.as_list().and_then(|list| list.iter().next());
-    matches!(first.as_ref().unwrap_or(value), Value::Dice(_)).then(|| {
-        "to start at random, begin at 0 and `roll` in a first move; to name dice, use `param`".into()
-    })
+    matches!(first.as_ref().unwrap_or(value), Value::Dice(_))
+        .then(|| "to start at random, begin at 0 and `roll` in `setup`; to name dice, use `param`".into())
 }

@@ -13,7 +13,7 @@ use crate::session::Session;
 use crate::syntax::{self, TokenKind};
 
 /// The keywords that stand inside a rule.
-const IN_RULES: [&str; 4] = ["again", "pass", "wins", "stuck"];
+const IN_RULES: [&str; 5] = ["again", "pass", "wins", "stuck", "while"];
 
 /// The texts that may replace `typed[start..]`, as `(start, texts)`.
 pub(super) fn complete(session: &Session, typed: &str) -> (usize, Vec<String>) {

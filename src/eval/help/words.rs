@@ -29,7 +29,7 @@ const STATEMENTS: &[WordHelp] = &[
     },
     WordHelp {
         name: "expect",
-        summary: "Fails unless its condition is `true`. `expect error \"code\" { … }` demands an error.",
+        summary: "Fails unless its condition is `true`. `expect error \"code\" { … }` demands an error. In a move, it checks the rules in play.",
         example: "expect d6.mean == 3.5",
     },
     WordHelp {
@@ -67,6 +67,21 @@ const RULES: &[WordHelp] = &[
         name: "roll",
         summary: "In a move: one result of any dice, or with `count` an ascending list of results.",
         example: "move throw { pot += roll(2d6) + max(roll(d6, count: 3)) }",
+    },
+    WordHelp {
+        name: "procedure",
+        summary: "Steps that a move runs by name. A `let` at the top of a game names a value in the same way.",
+        example: "procedure pay(n) { score -= n; pot += n }",
+    },
+    WordHelp {
+        name: "setup",
+        summary: "Steps that run once, before the first turn.",
+        example: "setup { pay(roll(d6)) }",
+    },
+    WordHelp {
+        name: "while",
+        summary: "In a move: runs a block for as long as a condition holds.",
+        example: "move fill { while pot < 17 { pot += roll(d10) } }",
     },
     WordHelp {
         name: "again",

@@ -76,7 +76,7 @@ pub(in crate::eval) fn recipe(name: &str) -> Option<String> {
 pub(in crate::eval) fn word(name: &str, in_rules: bool) -> Option<String> {
     let help = match (name, in_rules) {
         ("roll", true) => {
-            "only the body of a `move` can roll; keep the result in a variable if other rules need it"
+            "only the body of a `move`, a `procedure` or `setup` can roll; keep the result in a variable if other rules need it"
         }
         ("roll", false) => {
             "only a `move` of a `game` can roll; elsewhere `d6` stands for all its results at once, as in `d6.at_least(5)`"

@@ -259,6 +259,9 @@ impl Lowering<'_> {
                         format!("a `param` is a constant; declare `{name}` with `shared` or `each` instead");
                     return Err(unassignable(root.span).with_help(help).into());
                 }
+                (None, false) if let Some(help) = self.definition_hint(root.span) => {
+                    return Err(unassignable(root.span).with_help(help).into());
+                }
                 (None, false) => return Err(unassignable(root.span).into()),
                 _ => (self.value(root)?, None, root.span, suffixes),
             },

@@ -6,7 +6,7 @@ use crate::eval::call::{not_a_value, too_deep};
 use crate::eval::failure::{Evaluated, MapError};
 use crate::eval::signature::arrange;
 use crate::limits;
-use crate::resolve::DefinitionKind;
+use crate::resolve::{Definition, DefinitionKind};
 use crate::rules::ir::{Atom, Condition};
 use crate::span::Span;
 use crate::syntax::tree::{Argument, Expr, ExprKind, Name, Operator};
@@ -106,6 +106,19 @@ impl Lowering<'_> {
         let given: Vec<Atom> = given.iter().map(|argument| self.code.snapshot(argument)).collect();
         self.assigned.extend(self.assigned_in(&rule.body));
         self.with_arguments(&rule.name, &rule.parameters, &given, expr.span, |this| this.block(&rule.body))
+    }
+
+    /// For an assignment to the name at `span`, if that is a `let` of the game or the argument of a procedure.
+    pub(super) fn definition_hint(&self, span: Span) -> Option<String> {
+        let Definition { name, span: declared, kind } = self.definition(span)?;
+        let mut parameters = self.instance.book.procedures.iter().flat_map(|rule| &rule.parameters);
+        if matches!(kind, DefinitionKind::Let(_)) {
+            Some(format!("this only names an expression; declare `{name}` with `shared` or `each` instead"))
+        } else {
+            parameters.any(|parameter| Some(parameter.span) == *declared).then(|| {
+                format!("an argument is only a value: change the variable by its own name, or a copy, as in `let own = {name}`")
+            })
+        }
     }
 
     /// The values of `arguments`, in the order of the `parameters`.

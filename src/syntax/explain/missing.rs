@@ -23,6 +23,8 @@ fn example(head: Lexeme) -> &'static str {
         "supersix" => "`supersix evening { players: 2, sticks: 5 }`",
         "game" => "`game coin { move toss { if roll(d2) == 1 { mover wins } } }`",
         "param" | "shared" | "each" => "`each score = 0`",
+        "tally" => "`tally cost = 0`",
+        "procedure" => "`procedure pay(n) { chips -= n }`",
         "board" => "`board small { last: 10 }`",
         _ => "`[n * n for n in 1..6]`",
     }

@@ -1,7 +1,7 @@
 //! Mistakes in the body of a move.
 
 use super::fix::brief;
-use super::rules::ending;
+use super::rules::{ending, no_body};
 use super::site::ErrorSite;
 use super::{misplaced, symbols};
 use crate::diagnostic::Diagnostic;
@@ -31,7 +31,26 @@ pub(super) fn mistake(site: &ErrorSite) -> Option<Diagnostic> {
                 "to watch the moves and the variables, `show` a `play` of the game",
             )
         }
-        ("expect" | "test" | "use" | "save", _) => misplaced(
+        ("expect", _) if site.after(head).text == "error" && found.kind == TokenKind::Text => misplaced(
+            site,
+            head,
+            "`expect error` cannot stand inside a game",
+            "move it below the `}` that closes the game",
+        ),
+        ("procedure" | "setup" | "move", _)
+            if fails_after_head && (found.kind == TokenKind::Name || found.text == "{") =>
+        {
+            misplaced(
+                site,
+                head,
+                format!("`{name}` cannot stand inside a move"),
+                "close the move first, or put this at the top level of the game",
+            )
+        }
+        ("while", _) if site.expects(Rule::body) && !fails_after_head => {
+            symbols::foreign_operator(site).or_else(|| no_body(site, "a loop", "`while x < 9 { x += 1 }`"))
+        }
+        ("test" | "use" | "save", _) => misplaced(
             site,
             head,
             format!("`{name}` cannot stand inside a game"),
@@ -46,8 +65,8 @@ pub(super) fn mistake(site: &ErrorSite) -> Option<Diagnostic> {
         ("let", "(") if site.expects(Rule::equals) => misplaced(
             site,
             head,
-            "a function cannot be defined inside a game",
-            "move it above the game, whose rules can then call it",
+            "a `let` inside a move takes no arguments",
+            "move it to the top level of the game, where it can",
         ),
         ("pass", _) if fails_after_head && found.kind != TokenKind::Symbol => Some(
             site.expected("`to`")
@@ -146,20 +165,12 @@ fn change(site: &ErrorSite) -> Option<Diagnostic> {
             let help = format!("spell it out, as in `{target} = {target} {operator} 2`");
             return misplaced(site, found, "a variable is changed with `=`, `+=` or `-=`", help);
         }
-        _ if matches!(head.text, "while" | "loop" | "repeat" | "do") => {
-            let help = "go over a list, as in `for n in 1..10 { … }`, or end the move with `again` to move once more";
+        _ if matches!(head.text, "until" | "loop" | "repeat" | "do") => {
+            let help = "repeat steps with `while`, or go over a list, as in `for n in 1..10 { … }`, or end the move with `again` to move once more";
             return misplaced(site, head, format!("no step of a move begins with `{}`", head.text), help);
         }
-        _ if head.text == "roll" && previous.text == ")" => {
-            return misplaced(
-                site,
-                head,
-                "the result of this roll is not used",
-                format!("give it a name: `let face = {target}`"),
-            );
-        }
         _ => {
-            let help = "a move holds `let`, `if`, `for`, changes such as `pot += 1`, `again`, `pass to` and endings such as `mover wins`";
+            let help = "a move holds `let`, `if`, `for`, `while`, `expect`, changes such as `pot += 1`, calls such as `deal()`, `again`, `pass to` and endings such as `mover wins`";
             return misplaced(site, head, format!("`{target}` is not a step of a move"), help);
         }
     };

@@ -10,6 +10,7 @@ use crate::syntax::lexer::TokenKind;
 use crate::words;
 
 const MOVE: &str = "`move take(n in 1..3) if n <= heap { heap -= n }`";
+const PROCEDURE: &str = "`procedure pay(n) { chips -= n }`";
 const STRATEGY: &str = "`strategy cautious { hold if pot >= 20; throw }`";
 
 pub(super) fn mistake(site: &ErrorSite) -> Option<Diagnostic> {
@@ -21,7 +22,7 @@ pub(super) fn mistake(site: &ErrorSite) -> Option<Diagnostic> {
     let is_block = |bracket: &OpenBracket| {
         let OpenBracket { open, lead, head, .. } = *bracket;
         open.text == "{"
-            && matches!(head.text, "move" | "if" | "for")
+            && matches!(head.text, "move" | "procedure" | "setup" | "if" | "for" | "while")
             && (lead.text == "else" || !site.wants_more(lead))
     };
     in_any_rule(site).or_else(|| match &site.brackets[game + 1..] {
@@ -102,9 +103,19 @@ fn at_the_top(site: &ErrorSite) -> Option<Diagnostic> {
             format!("`{name}` needs something to compare"),
             format!("write {}", site.fixed(head.end()..head.end(), " score")),
         ),
-        "move" if !site.expects_value() => {
-            symbols::foreign_operator(site).filter(|_| site.follows_value()).or_else(|| no_body(site))
-        }
+        "move" if !site.expects_value() => symbols::foreign_operator(site)
+            .filter(|_| site.follows_value())
+            .or_else(|| no_body(site, "a move", MOVE)),
+        "procedure" if fails_after_head && found.text != "=" => lacks("the name of the procedure", PROCEDURE),
+        "procedure" if second.text != "=" => no_body(site, "a procedure", PROCEDURE),
+        "setup" if second.text != "=" => no_body(site, "`setup`", "`setup { pot = roll(d6) }`"),
+        "let" if found.text == "{" && previous.text == ")" => misplaced(
+            site,
+            found,
+            "a `let` names a value, and has no body",
+            format!("for steps that change the game, write {}", site.fixed(head.range(), "procedure")),
+        ),
+        "let" => None,
         "strategy" if fails_after_head && found.text == "{" => lacks("the name of the strategy", STRATEGY),
         "strategy" if second.kind == TokenKind::Name && site.after(second).text == "(" => misplaced(
             site,
@@ -118,14 +129,20 @@ fn at_the_top(site: &ErrorSite) -> Option<Diagnostic> {
         "maximise" | "maximize" | "minimise" | "minimize" if fails_after_head => {
             lacks("a value", &format!("`{name} score`"))
         }
-        "let" | "var" | "const" if site.after(second).text == "(" => misplaced(
+        "def" | "fn" | "function" | "var" | "const" if site.after(second).text == "(" => misplaced(
             site,
             head,
-            "a function cannot be defined inside a game",
-            "move it above the game, whose rules can then call it",
+            format!("no rule begins with `{name}`"),
+            format!("name steps as in {PROCEDURE}, and a value as in `let affords(n) = chips >= n`"),
         ),
-        "let" | "var" | "const" => undeclared(site, head.range(), ""),
-        "if" | "for" => {
+        "var" | "const" => undeclared(site, head.range(), ""),
+        "expect" => misplaced(
+            site,
+            head,
+            "`expect` cannot begin a rule",
+            "put it in a `move` to check the rules, or below the `}` that closes the game to check an answer",
+        ),
+        "if" | "for" | "while" if second.text != "=" => {
             let help =
                 "put it in a `move`; an ending has its condition last, as in `mover wins if score >= 100`";
             misplaced(site, head, format!("`{name}` cannot begin a rule"), help)
@@ -157,14 +174,17 @@ fn undeclared(site: &ErrorSite, place: std::ops::Range<usize>, space: &str) -> O
     misplaced(site, site.head, "a game declares its names with `param`, `shared` or `each`", help)
 }
 
-fn no_body(site: &ErrorSite) -> Option<Diagnostic> {
+pub(super) fn no_body(site: &ErrorSite, rule: &str, example: &str) -> Option<Diagnostic> {
     let next = site.words_from(site.found.start).find(|word| !word.ends_line());
     if site.previous.text == "}" {
         None
     } else if let Some(open) = next.filter(|next| next.text == "{") {
         misplaced(site, open, "this `{` belongs on the line before", format!("write {}", site.appended(" {")))
     } else {
-        Some(site.expected("`{`").with_help(format!("what a move does stands between braces, as in {MOVE}")))
+        Some(
+            site.expected("`{`")
+                .with_help(format!("what {rule} does stands between braces, as in {example}")),
+        )
     }
 }
 
@@ -175,8 +195,8 @@ fn unknown_rule(site: &ErrorSite) -> Option<Diagnostic> {
     }
     let help = match words::nearest(&head.text.to_lowercase(), known) {
         Some(nearest) => format!("write {}", site.fixed(head.range(), nearest)),
-        None => "a game holds settings such as `players: 2`, and `param`, `shared`, `each`, `move`, `strategy`, `skip if`, \
-                 `maximise`, `minimise` and endings such as `mover wins if …`".into(),
+        None => "a game holds settings such as `players: 2`, and `param`, `shared`, `each`, `tally`, `let`, `procedure`, \
+                 `setup`, `move`, `strategy`, `skip if`, `maximise`, `minimise` and endings such as `mover wins if …`".into(),
     };
     misplaced(site, head, format!("no rule begins with `{}`", brief(head.text)), help)
 }
