@@ -10,6 +10,7 @@ use super::game::Solver;
 use super::replay::{self, MoveNames, PlaySetup, Played, Unplayable, Watch};
 use crate::budget::Budget;
 use crate::solve::analysis::{Analysis, Precision};
+use crate::solve::chain::Amount;
 use crate::solve::decision::{BestPlay, SharedSolution};
 use crate::solve::simulate::{SampleCounts, Sampling};
 use crate::solve::{ChainAnalysis, Error, Model, Policy};
@@ -33,7 +34,12 @@ pub(crate) trait Choices: Send + Sync {
     fn is_without_choices(&self, model: &dyn Model, budget: &Budget) -> Result<bool, Error>;
 
     /// The position that `advice` is for, unless the game is over before its first turn.
-    fn advised_position(&self, model: &dyn Model, budget: &Budget) -> Result<Option<Vec<i64>>, Error>;
+    /// With it comes what the mover has by then of the tally that they aim at.
+    fn advised_position(
+        &self,
+        model: &dyn Model,
+        budget: &Budget,
+    ) -> Result<Option<(Vec<i64>, Amount)>, Error>;
 
     /// The fields that describe a position in `policy`.
     fn position_fields(&self) -> Vec<ArcStr>;
