@@ -116,13 +116,22 @@ fn every_name_is_still_there(release: &Path) {
     for line in fs::read_to_string(release.join("names.tsv")).unwrap().lines().skip(1) {
         let (place, name) = line.split_once('\t').unwrap();
         let has_word = |text: &str| text.split([' ', ',', '\n']).any(|word| word == name);
+        // A function may gain parameters that go by name only, which end in `:`.
+        let is_its_row = |row: &str| {
+            let usage = row.split('`').nth(1).filter(|_| row.starts_with("| `")).unwrap_or_default();
+            let added = name.strip_suffix(')').and_then(|open| usage.strip_prefix(open)?.strip_prefix(", "));
+            usage == name
+                || added.is_some_and(|added| {
+                    added.trim_end_matches(')').split(", ").all(|new| new.ends_with(':'))
+                })
+        };
         let is_there = match place {
             "croupier" => has_word(&help),
             "croupier test" => has_word(&test_help),
             "REPL" => has_word(&repl),
             heading => pages.split("\n#").any(|section| {
                 let (title, rows) = section.split_once('\n').unwrap_or_default();
-                title.trim_start_matches('#').trim() == heading && rows.contains(&format!("\n| `{name}` |"))
+                title.trim_start_matches('#').trim() == heading && rows.lines().any(is_its_row)
             }),
         };
         assert!(is_there, "`{name}` is gone from {place}");

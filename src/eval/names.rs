@@ -49,6 +49,7 @@ impl Evaluator<'_> {
         let built_in = built_in.filter(|built_in| !is_proper || built_in.eq_ignore_ascii_case(&name));
         let own = words::nearest(&name, known);
         let nearest = words::nearest(&name, own.into_iter().chain(built_in));
+        let ours = foreign::function(&name);
         let game = if let StatementKind::Declare(game) = statement { Some(game) } else { None };
         let is_setting =
             game.is_some_and(|game| game.settings.iter().any(|(setting, _)| setting.text == name));
@@ -82,7 +83,7 @@ impl Evaluator<'_> {
             .filter(|_| own.is_none() && (is_called || name.ends_with(char::is_numeric)))
         {
             recipe
-        } else if let Some(nearest) = nearest.or_else(|| foreign::function(&name)) {
+        } else if let Some(nearest) = if is_called { ours.or(nearest) } else { nearest.or(ours) } {
             format!("did you mean `{nearest}`?")
         } else if let Some(owner) = self.builtins.example_receiver(&name).filter(|_| !in_rules) {
             format!("`{name}` is a query: ask it after a dot, as in `{owner}.{name}`")
