@@ -80,6 +80,18 @@ impl PartialEq for Face {
 
 impl Eq for Face {}
 
+impl Ord for Face {
+    fn cmp(&self, other: &Self) -> Ordering {
+        order(&self.0, &other.0)
+    }
+}
+
+impl PartialOrd for Face {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
 impl Hash for Face {
     fn hash<H: Hasher>(&self, state: &mut H) {
         match &self.0 {

@@ -26,6 +26,11 @@ impl Remaining {
         both
     }
 
+    /// How many more members are kept.
+    pub fn to_keep(&self) -> u32 {
+        self.keep[0] + self.keep[1]
+    }
+
     /// Whether no later face matters.
     pub fn is_done(&self) -> bool {
         self.keep == [0, 0]

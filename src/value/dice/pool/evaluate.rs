@@ -1,188 +1,157 @@
 //! Carries the weight of each state of a fold from face to face.
 
+use dashu_base::Gcd;
 use dashu_int::{UBig, Word};
-use foldhash::fast::RandomState;
-use indexmap::{IndexMap, IndexSet};
 
 use super::branches::Remaining;
 use super::folds::Fold;
 use super::forecast::forecast;
 use super::row::{Accumulator, Row};
 use super::schedule::{Odds, Schedule, Step};
+use super::states::{Map, Numbering, States, Successors};
 use crate::budget::Budget;
 use crate::number::Number;
 use crate::value::dice::Total;
-use crate::value::{Fault, face};
+use crate::value::{Fault, Value, face};
 
 /// The words that are multiplied between two looks at the budget.
 const WORK_BETWEEN_CHECKS: usize = 1 << 20;
 
-/// The states whose places are found before their weights are added.
+/// The states whose places are found before their weights are added. Rows that are shorter than this on average do
+/// not repay looking for a common factor.
 const BATCH: usize = 64;
 
-type Map<K, V> = IndexMap<K, V, RandomState>;
-type Set<T> = IndexSet<T, RandomState>;
-
-/// From the row at index `from`, with so many members kept, in so many ways.
-struct Edge {
-    from: usize,
+/// From this row, with so many members kept, in so many ways. Those include the factor of the row.
+struct Edge<'a> {
+    from: &'a Row,
     kept: u32,
     ways: UBig,
 }
 
 /// The distribution of what `fold` makes of the members.
 pub(super) fn evaluate<F: Fold>(schedule: &Schedule, fold: &F, budget: &Budget) -> Result<Total, Fault> {
-    let costs = forecast(schedule, fold, budget)?;
-    let mut starts = Map::<Remaining, UBig>::default();
+    let (costs, numbering) = (forecast(schedule, fold, budget)?, Numbering::new(fold, schedule));
+    let mut starts = Map::<&Remaining, UBig>::default();
     for (remaining, weight) in &schedule.starts {
-        *starts.entry(remaining.clone()).or_default() += weight;
+        *starts.entry(remaining).or_default() += weight;
     }
+    let start =
+        |(remaining, weight): (&Remaining, _)| (remaining.clone(), Row::of(numbering.start(), weight));
+    let mut rows: Vec<_> = starts.into_iter().map(start).collect();
+    let (mut states, mut totals) = (States::from_iter([F::State::default()]), schedule.totals.clone());
     // Hands that are done go no further, so they cost nothing at the later faces.
-    let (mut results, mut result_weights) = (Set::<F::State>::default(), Accumulator::default());
+    let (mut results, mut result_weights) = (States::default(), Accumulator::default());
     result_weights.begin((schedule.bits * 1.01) as usize / Word::BITS as usize + 3);
-    if let Some((_, weight)) = starts.iter().find(|(remaining, _)| remaining.is_done()) {
+    if let Some(at) = rows.iter().position(|(remaining, _)| remaining.is_done()) {
+        let (_, row) = rows.swap_remove(at);
         results.insert(F::State::default());
-        let place = result_weights.place(0, budget)?;
-        result_weights.add(&[place], &Row::of(0, weight), 0, &[1]);
+        let place = result_weights.place(numbering.start(), budget)?;
+        result_weights.add(&[place], &row, 0, row.factor.as_words());
     }
-    let open = starts.into_iter().filter(|(remaining, _)| !remaining.is_done());
-    let mut rows: Vec<_> = open.map(|(remaining, weight)| (remaining, Row::of(0, &weight))).collect();
-    let (mut states, mut totals) = (vec![F::State::default()], schedule.totals.clone());
-    let mut accumulator = Accumulator::default();
 
+    let mut sum = Accumulator::default();
     for (step, cost) in schedule.steps.iter().zip(costs.windows(2)) {
         let (open, done) = edges(&rows, step, schedule, &totals, budget)?;
-        let progress = |part: usize| {
-            let done = cost[0] + (cost[1] - cost[0]) * part as f64 / open.len().max(1) as f64;
-            budget.progress("working out a pool", done as u64, Some(costs[costs.len() - 1] as u64))
-        };
-        let (mut reached, mut next_rows) = (Set::default(), Vec::with_capacity(open.len()));
-        let mut transition = Transition::new(fold, step, &states, &rows, &mut reached, budget);
-        for (part, (remaining, edges)) in open.iter().enumerate() {
+        let (mut reached, mut next_rows, parts) = (States::default(), vec![], open.len());
+        let mut successors = numbering.successors(step, &states, &mut reached, F::RECURS);
+        for (part, (remaining, mut edges)) in open.into_iter().enumerate() {
             if part % 16 == 0 {
-                progress(part)?;
+                let done = cost[0] + (cost[1] - cost[0]) * part as f64 / parts as f64;
+                budget.progress("working out a pool", done as u64, Some(costs[costs.len() - 1] as u64))?;
             }
-            let words = edges.iter().map(|edge| rows[edge.from].1.width() + edge.ways.as_words().len());
-            accumulator.begin(words.max().unwrap_or(0));
-            transition.follow(edges, F::RECURS, &mut accumulator)?;
-            next_rows.push((remaining.clone(), accumulator.finish(budget)?));
+            let factor = take_common_factor(&mut edges);
+            sum.begin(
+                edges.iter().map(|edge| edge.from.width() + edge.ways.as_words().len()).max().unwrap_or(0),
+            );
+            follow(&edges, &mut successors, &mut sum, budget)?;
+            next_rows.push((remaining, sum.finish(factor, budget)?));
         }
-        Transition::new(fold, step, &states, &rows, &mut results, budget).follow(
+        follow(
             &done,
-            false,
+            &mut numbering.successors(step, &states, &mut results, false),
             &mut result_weights,
+            budget,
         )?;
         if let Odds::Rolled { rest, .. } = &step.odds {
             totals[step.next_slot] = rest.clone();
         }
-        (rows, states) = (next_rows, reached.into_iter().collect());
+        (rows, states) = (next_rows, reached);
     }
-    let weights = result_weights.finish(budget)?;
+    let weights = result_weights.finish(UBig::ONE, budget)?;
     drop(result_weights);
-    total_of(results.into_iter().zip(weights.weights()), schedule, fold, budget)
+    total_of(numbering.outcomes(results, &weights, schedule, budget)?, budget)
 }
 
 /// The edges of one step: those into each row that is still open, and those after which all is done.
-fn edges(
-    rows: &[(Remaining, Row)],
+fn edges<'a>(
+    rows: &'a [(Remaining, Row)],
     step: &Step,
     schedule: &Schedule,
     totals: &[UBig],
     budget: &Budget,
-) -> Result<(Map<Remaining, Vec<Edge>>, Vec<Edge>), Fault> {
+) -> Result<(Map<Remaining, Vec<Edge<'a>>>, Vec<Edge<'a>>), Fault> {
     let (mut open, mut done) = (Map::<Remaining, Vec<Edge>>::default(), vec![]);
-    for (from, (remaining, _)) in rows.iter().enumerate() {
-        if schedule.bits > 1000.0 {
-            budget.check()?
-        } else {
-            budget.check_at(from)?
+    for (count, (remaining, from)) in rows.iter().enumerate() {
+        if schedule.bits > 1000.0 || count % 256 == 255 {
+            budget.check()?;
         }
         for (shown, ways) in remaining.branches(step).zip(remaining.ways(step, schedule, totals)) {
             let (after, kept) = remaining.after(step, shown, schedule);
-            if after.is_done() { &mut done } else { open.entry(after).or_default() }.push(Edge {
+            let edges = if after.is_done() { &mut done } else { open.entry(after).or_default() };
+            edges.push(Edge {
                 from,
                 kept,
-                ways,
+                ways: if from.factor.is_one() { ways } else { ways * &from.factor },
             });
         }
     }
     Ok((open, done))
 }
 
-/// Takes the states of a fold over one step, and numbers those that it reaches in the order of their arrival.
-struct Transition<'a, F: Fold> {
-    fold: &'a F,
-    step: &'a Step,
-    states: &'a [F::State],
-    rows: &'a [(Remaining, Row)],
-    reached: &'a mut Set<F::State>,
-    /// By the members kept and then by state: 1 more than the number of the next state, or 0.
-    known: Map<u32, Vec<u32>>,
-    work: usize,
-    budget: &'a Budget,
+/// Divides the ways of `edges` by a factor that they share, and gives it. That keeps the weights in a row short.
+fn take_common_factor(edges: &mut [Edge]) -> UBig {
+    if edges.iter().map(|edge| edge.from.states().len()).sum::<usize>() < BATCH * edges.len() {
+        return UBig::ONE;
+    }
+    let common = edges.iter().fold(UBig::ZERO, |common, edge| common.gcd(&edge.ways));
+    edges.iter_mut().for_each(|edge| edge.ways /= &common);
+    common
 }
 
-impl<'a, F: Fold> Transition<'a, F> {
-    fn new(
-        fold: &'a F,
-        step: &'a Step,
-        states: &'a [F::State],
-        rows: &'a [(Remaining, Row)],
-        reached: &'a mut Set<F::State>,
-        budget: &'a Budget,
-    ) -> Self {
-        Self { fold, step, states, rows, reached, known: Map::default(), work: 0, budget }
-    }
-
-    /// Adds to `sum` all that comes along `edges`. `remembers` says whether to keep the successor of each state.
-    fn follow(&mut self, edges: &[Edge], remembers: bool, sum: &mut Accumulator) -> Result<(), Fault> {
-        let mut places = [0; BATCH];
-        for Edge { from, kept, ways } in edges {
-            let (row, ways) = (&self.rows[*from].1, ways.as_words());
-            let known = self.known.entry(*kept).or_default();
-            if remembers && known.is_empty() {
-                *known = self.budget.filled(0, self.states.len())?;
+/// Adds to `sum` all that comes along `edges`.
+fn follow<F: Fold>(
+    edges: &[Edge],
+    successors: &mut Successors<F>,
+    sum: &mut Accumulator,
+    budget: &Budget,
+) -> Result<(), Fault> {
+    let (mut places, mut work) = ([0; BATCH], 0);
+    for Edge { from, kept, ways } in edges {
+        for (batch, states) in from.states().chunks(BATCH).enumerate() {
+            let places = &mut places[..states.len()];
+            successors.of(states, *kept, places, budget)?;
+            for place in places.iter_mut() {
+                *place = sum.place(*place, budget)?;
             }
-            for (batch, states) in row.states().chunks(BATCH).enumerate() {
-                for (place, state) in places.iter_mut().zip(states) {
-                    let next = match known.get_mut(*state as usize) {
-                        Some(next @ 1..) => *next - 1,
-                        unknown => {
-                            let next = self.fold.next(&self.states[*state as usize], self.step, *kept)?;
-                            let next = self.reached.insert_full(next).0 as u32;
-                            unknown.into_iter().for_each(|known| *known = next + 1);
-                            next
-                        }
-                    };
-                    *place = sum.place(next, self.budget)?;
-                }
-                sum.add(&places[..states.len()], row, batch * BATCH, ways);
-                self.work += states.len() * (row.width() * ways.len() + 16);
-                if self.work > WORK_BETWEEN_CHECKS {
-                    self.work = 0;
-                    self.budget.reserve(self.reached.len() * size_of::<F::State>())?;
-                }
+            sum.add(places, from, batch * BATCH, ways.as_words());
+            work += states.len() * (from.width() * ways.as_words().len() + 16);
+            if work > WORK_BETWEEN_CHECKS {
+                work = 0;
+                budget.check()?;
             }
         }
-        Ok(())
     }
+    Ok(())
 }
 
-fn total_of<F: Fold>(
-    results: impl Iterator<Item = (F::State, UBig)>,
-    schedule: &Schedule,
-    fold: &F,
-    budget: &Budget,
-) -> Result<Total, Fault> {
-    let mut entries = vec![];
-    budget.grow(&mut entries, results.size_hint().0)?;
-    for (count, (state, weight)) in results.enumerate() {
-        budget.check_at(count)?;
-        entries.push((fold.outcome(state, schedule)?, weight));
-    }
-    entries.sort_unstable_by(|(a, _), (b, _)| face::order(a, b));
+fn total_of(mut entries: Vec<(Value, UBig)>, budget: &Budget) -> Result<Total, Fault> {
+    entries.sort_by(|(a, _), (b, _)| face::order(a, b));
     entries.dedup_by(|(later, weight), (earlier, sum)| {
-        face::order(later, earlier).is_eq() && (*sum += &*weight, true).1
+        let is_same = face::order(later, earlier).is_eq();
+        if is_same {
+            *sum += &*weight;
+        }
+        is_same
     });
     let entries = entries.into_iter().map(|(outcome, weight)| Ok((outcome, Number::whole(weight)?)));
     Total::ordered(entries.collect::<Result<_, Fault>>()?, budget)

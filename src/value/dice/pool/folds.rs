@@ -8,12 +8,12 @@ use smallvec::SmallVec;
 use super::schedule::{Schedule, Step};
 use crate::number::Number;
 use crate::value::dice::chosen::Chosen;
-use crate::value::face::{self, Face};
+use crate::value::face::Face;
 use crate::value::{Fault, List, Value};
 
 pub(super) trait Fold {
     /// The default is the state before any face.
-    type State: Clone + Default + Eq + Hash;
+    type State: Clone + Default + Ord + Hash;
 
     /// Whether one state comes up with different members remaining, so that its successors are worth remembering.
     const RECURS: bool = true;
@@ -22,6 +22,11 @@ pub(super) trait Fold {
     fn next(&self, state: &Self::State, step: &Step, kept: u32) -> Result<Self::State, Fault>;
 
     fn outcome(&self, state: Self::State, schedule: &Schedule) -> Result<Value, Fault>;
+
+    /// What each member that shows `face` adds to the outcome, if that is a sum of whole numbers.
+    fn score(&self, _face: &Value) -> Option<i64> {
+        None
+    }
 
     /// About how many states there are at most with so many members kept, up to and including `step`.
     fn most_states(&self, kept: u32, step: &Step) -> f64;
@@ -52,13 +57,11 @@ impl Sum {
 impl Fold for Sum {
     type State = Option<Face>;
 
-    #[inline]
+    fn score(&self, face: &Value) -> Option<i64> {
+        face.as_i64()
+    }
+
     fn next(&self, sum: &Self::State, step: &Step, kept: u32) -> Result<Self::State, Fault> {
-        if let (Some(sum), Some(face)) = (sum.as_ref().and_then(|sum| sum.0.as_i64()), step.face.as_i64())
-            && let Some(sum) = face.checked_mul(kept.into()).and_then(|more| more.checked_add(sum))
-        {
-            return Ok(Some(Face(sum.into())));
-        }
         let Value::Number(face) = &step.face else {
             return Ok(if kept == 0 { sum.clone() } else { Some(Face(step.face.clone())) });
         };
@@ -84,6 +87,10 @@ pub(super) struct Count<'a>(pub &'a Chosen);
 
 impl Fold for Count<'_> {
     type State = u32;
+
+    fn score(&self, face: &Value) -> Option<i64> {
+        Some(self.0.has(face).into())
+    }
 
     fn next(&self, count: &u32, step: &Step, kept: u32) -> Result<u32, Fault> {
         Ok(count + if self.0.has(&step.face) { kept } else { 0 })
@@ -143,7 +150,7 @@ impl Fold for LargestSet {
 
 pub(super) struct LongestRun;
 
-#[derive(Clone, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) struct Runs {
     longest: u32,
     /// The length and the last face of the run that can still grow.
@@ -220,20 +227,21 @@ fn with_set(mut sizes: SmallVec<[u32; 6]>, size: u32) -> SmallVec<[u32; 6]> {
 pub(super) struct Sorted;
 
 impl Fold for Sorted {
-    /// The rank of the face of each member.
+    /// The faces of the members, ascending, each as its `Step::key`.
     type State = SmallVec<[u32; 6]>;
 
     const RECURS: bool = false;
 
-    fn next(&self, ranks: &Self::State, step: &Step, kept: u32) -> Result<Self::State, Fault> {
-        Ok(ranks.iter().copied().chain(std::iter::repeat_n(step.rank, kept as usize)).collect())
+    fn next(&self, keys: &Self::State, step: &Step, kept: u32) -> Result<Self::State, Fault> {
+        let (lower, higher) = keys.split_at(keys.partition_point(|key| *key < step.key));
+        Ok(lower.iter().chain(std::iter::repeat_n(&step.key, kept as usize)).chain(higher).copied().collect())
     }
 
-    fn outcome(&self, ranks: Self::State, Schedule { steps, .. }: &Schedule) -> Result<Value, Fault> {
-        let face = |rank: &u32| steps[steps.partition_point(|step| step.rank < *rank)].face.clone();
-        let mut hand: Vec<Value> = ranks.iter().map(face).collect();
-        hand.sort_by(face::order);
-        Ok(List::new(hand)?.into())
+    fn outcome(&self, keys: Self::State, Schedule { steps, .. }: &Schedule) -> Result<Value, Fault> {
+        let face = |key: &u32| {
+            steps[steps.partition_point(|step| step.rank < key.abs_diff(steps[0].key))].face.clone()
+        };
+        Ok(List::new(keys.iter().map(face).collect())?.into())
     }
 
     fn most_states(&self, _: u32, _: &Step) -> f64 {

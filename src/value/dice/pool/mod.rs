@@ -11,6 +11,7 @@ mod forecast;
 mod queries;
 mod row;
 mod schedule;
+mod states;
 
 use std::sync::Arc;
 

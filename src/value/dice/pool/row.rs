@@ -6,14 +6,16 @@ use crate::budget::{Budget, Stop};
 
 /// Some states by their numbers, each with a weight of `width` words, the lowest first.
 pub(super) struct Row {
+    /// What each weight is still to be multiplied by.
+    pub factor: UBig,
     states: Vec<u32>,
     width: usize,
     words: Vec<Word>,
 }
 
 impl Row {
-    pub fn of(state: u32, weight: &UBig) -> Self {
-        Self { states: vec![state], width: weight.as_words().len(), words: weight.as_words().into() }
+    pub fn of(state: u32, weight: UBig) -> Self {
+        Self { factor: weight, states: vec![state], width: 1, words: vec![1] }
     }
 
     pub fn states(&self) -> &[u32] {
@@ -24,7 +26,7 @@ impl Row {
         self.width
     }
 
-    /// In the order of the states.
+    /// In the order of the states, and without the factor.
     pub fn weights(&self) -> impl Iterator<Item = UBig> {
         self.words.chunks_exact(self.width).map(UBig::from_words)
     }
@@ -68,7 +70,7 @@ impl Accumulator {
         Ok(self.states.len() as u32 - 1)
     }
 
-    /// Adds the weights of `row` from `first` on, each times `factor`, to those at `places`.
+    /// Adds the weights of `row` from `first` on, each times `factor` in place of its own, to those at `places`.
     pub fn add(&mut self, places: &[u32], row: &Row, first: usize, factor: &[Word]) {
         let weights = &row.words[first * row.width..];
         // A width that is known when compiling unrolls the innermost loop.
@@ -91,7 +93,7 @@ impl Accumulator {
     }
 
     /// The row, no wider than its greatest weight.
-    pub fn finish(&mut self, budget: &Budget) -> Result<Row, Stop> {
+    pub fn finish(&mut self, factor: UBig, budget: &Budget) -> Result<Row, Stop> {
         let weights = || self.words.chunks_exact(self.width);
         let width =
             weights().filter_map(|weight| weight.iter().rposition(|word| *word != 0)).max().unwrap_or(0) + 1;
@@ -100,7 +102,7 @@ impl Accumulator {
         weights().for_each(|weight| words.extend_from_slice(&weight[..width]));
         self.words.clear();
         self.states.iter().for_each(|state| self.places[*state as usize] = 0);
-        Ok(Row { states: std::mem::take(&mut self.states), width, words })
+        Ok(Row { factor, states: std::mem::take(&mut self.states), width, words })
     }
 }
 

@@ -42,6 +42,8 @@ pub(super) struct Step {
     pub face: Value,
     /// How many different faces come before.
     pub rank: u32,
+    /// Ascends with the faces, by 1 from each to the next.
+    pub key: u32,
     /// Whether no later step has the same face.
     pub is_last_of_face: bool,
     pub pool: usize,
@@ -86,6 +88,9 @@ impl Schedule {
             let is_new = face::order(&steps[at - 1].face, &steps[at].face).is_ne();
             (steps[at - 1].is_last_of_face, steps[at].rank) =
                 (is_new, steps[at - 1].rank + u32::from(is_new));
+        }
+        for step in steps {
+            step.key = if direction == Direction::Ascending { step.rank } else { u32::MAX - step.rank };
         }
         Ok(schedule)
     }
@@ -190,6 +195,7 @@ impl Schedule {
         self.steps.push(Step {
             face,
             rank: 0,
+            key: 0,
             is_last_of_face: true,
             pool: self.slots.len(),
             slot,
