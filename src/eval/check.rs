@@ -173,6 +173,8 @@ mod tests {
             "show g.simulate(10).final.n.mean",
             "let m = g.turns.median; let f(x) = x + m; show f(1) / 0",
             "let r = g.rolls; game h { shared x = 0; move m { x = floor(r.chance(x)); mover wins } }; show h.play",
+            "show chance(n > 1 for n in g.exact.rolls)",
+            "let r = g.exact.final.n; game h { move m { mover wins if roll(die(n for n in r)) > 1 } }; show h.play",
             "let m = g.rolls.max; game h { move m { mover wins if m > 1 } }; show h.play",
         ] {
             let error = run(&format!("{UNSOLVABLE}{script}"), &[]).expect_err(script);
@@ -193,6 +195,7 @@ mod tests {
             ("show g.rolls.quantile(2)", "eval::value"),
             ("show g.rolls.finished.at_most(\"a\")", "eval::type"),
             ("show g.winner.mean", "eval::type"),
+            ("show die(n for n in g.rolls)", "eval::type"),
             ("show g.simulate(10).winner.chance(\"Ann\")", "eval::value"),
             ("show g.policy(3)", "eval::value"),
             ("let m = g.rolls.mean; show m, nope", "eval::unknown_name"),

@@ -80,6 +80,10 @@ impl Evaluator<'_> {
         } else if receiver.as_number().is_some() && known.is_empty() && matches!(&*query, "value" | "margin")
         {
             "only an estimate from `simulate` has that, and arithmetic on one gives a plain number".into()
+        } else if let Value::Bag(_) = receiver
+            && let Some(hint) = self.builtins.instead_of_query(&query, &written, &[])
+        {
+            hint
         } else if let Some(hint) = self.builtins.instead_of_query(&query, &written, &known) {
             hint
         } else if !known.is_empty() {

@@ -7,12 +7,14 @@ use crate::words;
 
 /// What a word such as `4d6kh3`, `4dF`, `nd6` or `d6!` means, with a remark if it may mean something else too.
 pub(crate) fn dice_word(word: &str) -> Option<(String, &'static str)> {
-    let remark = match word.contains('r') && !word.contains("ro") && !word.contains("rr") {
-        true => "; that rolls again once, and `times: infinity` as often as it takes",
-        false => "",
-    };
     let mut splits = word.match_indices('d').filter(|_| word.len() <= 40);
-    splits.find_map(|(at, _)| dice(&word[..at], &word[at + 1..])).map(|dice| (dice, remark))
+    let meant = splits.find_map(|(at, _)| dice(&word[..at], &word[at + 1..]))?;
+    // Programs differ on how often a plain `r` rolls again.
+    let is_unclear = meant.contains(".reroll") && !word.contains("ro") && !word.contains("rr");
+    Some((
+        meant,
+        if is_unclear { "; that rolls again once, and `times: infinity` as often as it takes" } else { "" },
+    ))
 }
 
 /// From the text on each side of the `d`.
@@ -95,13 +97,11 @@ pub(crate) fn enclosed(expression: &str) -> String {
 
 /// Where the items lie in the brackets that open at the byte `open` of `text`, if those close soon and on that line.
 pub(crate) fn items_in_brackets(text: &str, open: usize) -> Option<Vec<Range<usize>>> {
-    let text = &text[..text.floor_char_boundary(open + 120)];
+    let text = Some(&text[..text.floor_char_boundary(open + 120)])
+        .filter(|it| it[open..].starts_with(['(', '[']))?;
     let (mut items, mut start, mut depth) = (vec![], open + 1, 0);
     for token in Lexer::new(text, open).take_while(|token| token.kind != TokenKind::LineEnd) {
         depth += i32::from(token.kind == TokenKind::Open) - i32::from(token.kind == TokenKind::Close);
-        if token.range.start == open && depth != 1 {
-            return None;
-        }
         if depth == 0 || depth == 1 && &text[token.range.clone()] == "," {
             items.extend(Some(start..token.range.start).filter(|item| !text[item.clone()].trim().is_empty()));
             start = token.range.end;
@@ -114,14 +114,20 @@ pub(crate) fn items_in_brackets(text: &str, open: usize) -> Option<Vec<Range<usi
 }
 
 /// For the byte `at` of `text`, in a call such as `d6.map(x => 2 * x)`: where that call lies, and what it means.
-pub(crate) fn mapped_dice(text: &str, at: usize) -> Option<(Range<usize>, String)> {
+pub(crate) fn mapped_dice(
+    text: &str,
+    at: usize,
+    names_dice: impl Fn(&str) -> bool,
+) -> Option<(Range<usize>, String)> {
     let near = text.ceil_char_boundary(at.saturating_sub(80));
     let (dot, method) = ["map", "filter"]
         .into_iter()
         .filter_map(|method| Some((near + text[near..at].rfind(&format!(".{method}("))?, method)))
         .max()?;
     let start = text[..dot].trim_end_matches(|it: char| it.is_alphanumeric() || it == '_').len();
-    plain_dice(&text[start..dot])?;
+    if plain_dice(&text[start..dot]).is_none() && !names_dice(&text[start..dot]) {
+        return None;
+    }
     let items = items_in_brackets(text, dot + 1 + method.len())?;
     let [lambda] = &items[..] else { return None };
     let written = text[lambda.clone()].trim().trim_start_matches("lambda ").trim_start_matches(['|', '(']);

@@ -127,7 +127,8 @@ impl Evaluator<'_> {
     /// For the unknown `name` at `span`, if it comes from other ways to write dice and cards.
     pub(in crate::eval) fn dice_name_hint(&self, name: &str, span: Span) -> Option<String> {
         let text = &self.context.sources.get(span.source).text;
-        if let Some((_, meant)) = notation::mapped_dice(text, span.range().start) {
+        let names_dice = |name: &str| matches!(self.scope.get(name), Some(Binding::Value(Value::Dice(_))));
+        if let Some((_, meant)) = notation::mapped_dice(text, span.range().start, names_dice) {
             return Some(format!("a function is not a value: write `{meant}`"));
         }
         if let Some((meant, remark)) = notation::dice_word(name) {
@@ -181,9 +182,9 @@ fn pool_word(word: &str, dice: Option<&str>, number: Option<&str>) -> Option<Str
     let meant = match word.as_str() {
         "advantage" => twice() + ".highest",
         "disadvantage" => twice() + ".lowest",
-        "highest" | "keephighest" | "keep" | "kh" | "best" => pool + &keeping("highest", number),
-        "lowest" | "keeplowest" | "kl" | "worst" => pool + &keeping("lowest", number),
-        "droplowest" | "drop" | "dl" => return Some(dropping("highest")),
+        "highest" | "keephighest" | "kh" => pool + &keeping("highest", number),
+        "lowest" | "keeplowest" | "kl" => pool + &keeping("lowest", number),
+        "droplowest" | "dl" => return Some(dropping("highest")),
         "drophighest" | "dh" => return Some(dropping("lowest")),
         "explode" | "exploding" => pool + ".explode",
         "reroll" => format!("{pool}.reroll({})", number.unwrap_or("1")),

@@ -22,7 +22,13 @@ pub(super) fn mistake(site: &ErrorSite) -> Option<Diagnostic> {
 fn rewritten(site: &ErrorSite, place: Range<usize>, message: &str, meant: &str, remark: &str) -> Diagnostic {
     let fixed = match site.text[..place.start].strip_suffix("output ") {
         Some(before) if before.rsplit('\n').next().is_some_and(|line| line.trim().is_empty()) => {
-            site.fixed(before.len()..place.end, &format!("show {meant}"))
+            let named = site.words_from(place.end).next().filter(|word| word.text == "named");
+            match named.map(|named| site.after(named)).filter(|title| title.kind == TokenKind::Text) {
+                Some(title) => {
+                    site.fixed(before.len()..title.end(), &format!("show {}, {meant}", brief(title.text)))
+                }
+                None => site.fixed(before.len()..place.end, &format!("show {meant}")),
+            }
         }
         _ => site.fixed(place.clone(), meant),
     };
@@ -132,7 +138,7 @@ fn worked_out_count(site: &ErrorSite) -> Option<Diagnostic> {
 
 /// `d6.map(x => 2 * x)`
 fn mapped(site: &ErrorSite) -> Option<Diagnostic> {
-    let (place, meant) = notation::mapped_dice(site.text, site.found.start)?;
+    let (place, meant) = notation::mapped_dice(site.text, site.found.start, |_| false)?;
     Some(rewritten(site, place, "a function is not a value", &meant, ""))
 }
 

@@ -127,6 +127,10 @@ pub(super) fn foreign_phrase(site: &ErrorSite) -> Option<Diagnostic> {
             "to choose, write `if condition then a else b`; to filter, `[x for x in xs if condition]`",
         ),
         "if" => ("this `if` follows a value", "the condition comes first: `if condition then a else b`"),
+        "for" if site.innermost().is_some_and(|call| site.text[..call.open.start].ends_with(".chance")) => (
+            "the query `chance` takes one outcome",
+            "for a condition, call the function: `chance(x > 4 for x in d6)`",
+        ),
         "for" if let Some(help) = bracketed(site) => {
             return misplaced(
                 site,
@@ -189,6 +193,13 @@ pub(super) fn comma(site: &ErrorSite) -> Option<Diagnostic> {
         let end = bracket.lead.end();
         let help = format!("if these are two items, put a comma between them: {}", site.fixed(end..end, ","));
         return error("`[ ]` after a value picks one position", help);
+    }
+    if bracket.is_some_and(|bracket| {
+        matches!(bracket.lead.text, "die" | "chance")
+            && site.text[bracket.open.start..comma.start].contains("for ")
+    }) {
+        let help = "give each roll its own `for`, as in `die(a + b for a in d6 for b in d8)`";
+        return error("rolls are not separated by commas", help.into());
     }
     let is_number = |word: Lexeme| word.kind == TokenKind::Number;
     if is_number(before) && is_number(after) && before.touches(comma) && comma.touches(after) {
