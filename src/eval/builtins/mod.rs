@@ -3,13 +3,16 @@
 mod bags;
 mod distributions;
 mod functions;
+mod lists;
 mod pools;
 mod row;
 
 pub(super) use distributions::DISTRIBUTION;
 pub(super) use functions::{ARROW, ESTIMATE};
 pub(super) use pools::{BAG, POOL};
-pub(crate) use row::{Builtin, BuiltinEffect, Call, Group, ResultKind, Run, bare_parameter, usage};
+pub(crate) use row::{
+    Builtin, BuiltinEffect, Call, FileFormat, Group, ResultKind, Run, bare_parameter, usage,
+};
 
 use crate::resolve::Visibility;
 
@@ -27,11 +30,8 @@ pub(crate) type Synonyms = &'static [(&'static [&'static str], &'static str)];
 impl Builtins {
     /// All the functions, and the constants.
     pub fn functions(&self) -> impl Iterator<Item = &'static Builtin> + use<> {
-        functions::FUNCTIONS
-            .iter()
-            .chain(pools::FUNCTIONS)
-            .chain(bags::FUNCTIONS)
-            .chain(self.functions.iter().copied().flatten())
+        let own = [functions::FUNCTIONS, pools::FUNCTIONS, bags::FUNCTIONS, lists::FUNCTIONS];
+        own.into_iter().chain(self.functions.iter().copied()).flatten()
     }
 
     pub fn function(&self, name: &str) -> Option<&'static Builtin> {

@@ -6,10 +6,11 @@ use super::Lowering;
 use super::expression::Meaning;
 use crate::budget::Budget;
 use crate::diagnostic::{Code, Diagnostic};
-use crate::eval::builtins::{Builtin, BuiltinEffect, Builtins, ResultKind};
+use crate::eval::builtins::{Builtin, BuiltinEffect, Builtins, ResultKind, Run};
 use crate::eval::call::too_deep;
 use crate::eval::evaluator::Mode;
 use crate::eval::failure::{Evaluated, MapError};
+use crate::eval::hints::positions;
 use crate::eval::members;
 use crate::eval::scope::Closure;
 use crate::eval::signature::arrange;
@@ -106,8 +107,9 @@ impl Lowering<'_> {
         {
             return Ok(result);
         }
-        let is_deferred = |receiver: &Atom| Some(receiver.as_constant()?.as_distribution()?.is_deferred());
-        if self.mode == Mode::Check && receiver.as_ref().and_then(is_deferred) == Some(true) {
+        let asked = receiver.as_ref().or(slots.first().and_then(|first| given.get((*first)?)));
+        let is_deferred = asked.and_then(Atom::as_constant).is_some_and(Value::is_deferred);
+        if self.mode == Mode::Check && is_deferred && matches!(builtin.run, Run::Statistic { .. }) {
             // The missing constant might rule out the code that follows, so that is not checked.
             self.code.open.reachable &= !is_constant;
             self.needs_solving = true;
@@ -169,10 +171,18 @@ impl Lowering<'_> {
         };
         for suffix in suffixes {
             value = match &suffix.kind {
-                SuffixKind::Index(position) => {
-                    let position = self.value(position)?;
-                    self.at(receiver.span.to(suffix.span), |code| code.index(&value, &position))
-                        .map_error(|error| error.or_hint(|| self.own_value_hint(receiver)))?
+                SuffixKind::Index(expr) => {
+                    let position = self.value(expr)?;
+                    let list =
+                        Span::new(suffix.span.source, receiver.span.range().start..suffix.span.range().start);
+                    self.at(receiver.span.to(suffix.span), |code| code.index(&value, &position)).map_error(
+                        |error| {
+                            error.or_hint(|| {
+                                self.own_value_hint(receiver)
+                                    .or_else(|| positions::slice(&self.sources, list, expr))
+                            })
+                        },
+                    )?
                 }
                 SuffixKind::Query(name, arguments) => self.query(
                     value,

@@ -29,6 +29,7 @@ use crate::eval::failure::{Evaluated, NoValue};
 use crate::eval::scope::{Binding, Closure, Scope};
 use crate::resolve::Resolution;
 use crate::solve::{Objective, Strategy};
+use crate::source::Sources;
 use crate::span::Span;
 use crate::syntax::tree::{Expr, Role, Rulebook};
 use crate::value::{Fault, List, Value};
@@ -51,6 +52,7 @@ struct Lowering<'a> {
     code: Builder<'a>,
     instance: &'a Instance<'a>,
     builtins: &'static Builtins,
+    sources: Sources,
     mode: Mode,
     /// Evaluates an expression whose names from outside are all in the scope.
     evaluate: &'a mut dyn FnMut(Scope, &Expr) -> Evaluated,
@@ -94,6 +96,7 @@ pub(super) fn lower(
         code: Builder::new(&budget),
         instance,
         builtins: evaluator.builtins,
+        sources: evaluator.context.sources.clone(),
         mode: evaluator.mode,
         evaluate: &mut |scope, expr| evaluator.in_scope(scope, |evaluator| evaluator.evaluate(expr)),
         variables: variables.collect(),
