@@ -28,6 +28,9 @@ struct Edge<'a> {
     ways: UBig,
 }
 
+/// The edges into each row.
+type Targets<'a> = Map<Remaining, Vec<Edge<'a>>>;
+
 /// The distribution of what `fold` makes of the members.
 pub(super) fn evaluate<F: Fold>(schedule: &Schedule, fold: &F, budget: &Budget) -> Result<Total, Fault> {
     let (costs, numbering) = (forecast(schedule, fold, budget)?, Numbering::new(fold, schedule));
@@ -89,8 +92,8 @@ fn edges<'a>(
     schedule: &Schedule,
     totals: &[UBig],
     budget: &Budget,
-) -> Result<(Map<Remaining, Vec<Edge<'a>>>, Vec<Edge<'a>>), Fault> {
-    let (mut open, mut done) = (Map::<Remaining, Vec<Edge>>::default(), vec![]);
+) -> Result<(Targets<'a>, Vec<Edge<'a>>), Fault> {
+    let (mut open, mut done) = (Targets::default(), vec![]);
     for (count, (remaining, from)) in rows.iter().enumerate() {
         if schedule.bits > 1000.0 || count % 256 == 255 {
             budget.check()?;

@@ -39,6 +39,7 @@ pub(super) struct Successors<'a, F: Fold> {
 impl<'a, F: Fold> Numbering<'a, F> {
     pub fn new(fold: &'a F, schedule: &Schedule) -> Self {
         let origin = || {
+            fold.score(&schedule.steps.first()?.face)?;
             let widen = |(low, high): (i64, i64), step: &Step| {
                 fold.score(&step.face).map(|it| (low.min(it), high.max(it)))
             };
