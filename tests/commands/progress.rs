@@ -97,6 +97,7 @@ const ENDLESS_WORK: &[(&str, &str)] = &[
         "listing positions",
         "game g { shared n = 0; move m { n += roll(d2); for i in 1..1000 { n = n * 1 } } }; g.winner",
     ),
+    ("working out a pool", "250d100.highest(125).mean"),
     ("simulating", "board b { last: 100 }; b.simulate(10^14).rolls.mean"),
     ("following play", "board b { last: 100000, overshoot: \"bounce\" }; b.exact.after(100000).mean"),
 ];

@@ -5,7 +5,7 @@ use dashu_int::{UBig, Word};
 
 use super::branches::Remaining;
 use super::folds::Fold;
-use super::forecast::forecast;
+use super::forecast::{Forecast, forecast};
 use super::row::{Accumulator, Row};
 use super::schedule::{Odds, Schedule, Step};
 use super::states::{Map, Numbering, States, Successors};
@@ -17,8 +17,10 @@ use crate::value::{Fault, Value, face};
 /// The words that are multiplied between two looks at the budget.
 const WORK_BETWEEN_CHECKS: usize = 1 << 20;
 
-/// The states whose places are found before their weights are added. Rows that are shorter than this on average do
-/// not repay looking for a common factor.
+/// Rows that are shorter than this on average do not repay looking for a common factor.
+const LONG_ROW: f64 = 64.0;
+
+/// The states whose places are found before their weights are added.
 const BATCH: usize = 64;
 
 /// From this row, with so many members kept, in so many ways. Those include the factor of the row.
@@ -33,7 +35,8 @@ type Targets<'a> = Map<Remaining, Vec<Edge<'a>>>;
 
 /// The distribution of what `fold` makes of the members.
 pub(super) fn evaluate<F: Fold>(schedule: &Schedule, fold: &F, budget: &Budget) -> Result<Total, Fault> {
-    let (costs, numbering) = (forecast(schedule, fold, budget)?, Numbering::new(fold, schedule));
+    let Forecast { costs, states_per_edge } = forecast(schedule, fold, budget)?;
+    let numbering = Numbering::new(fold, schedule);
     let mut starts = Map::<&Remaining, UBig>::default();
     for (remaining, weight) in &schedule.starts {
         *starts.entry(remaining).or_default() += weight;
@@ -62,7 +65,7 @@ pub(super) fn evaluate<F: Fold>(schedule: &Schedule, fold: &F, budget: &Budget) 
                 let done = cost[0] + (cost[1] - cost[0]) * part as f64 / parts as f64;
                 budget.progress("working out a pool", done as u64, Some(costs[costs.len() - 1] as u64))?;
             }
-            let factor = take_common_factor(&mut edges);
+            let factor = if states_per_edge > LONG_ROW { take_common_factor(&mut edges) } else { UBig::ONE };
             sum.begin(
                 edges.iter().map(|edge| edge.from.width() + edge.ways.as_words().len()).max().unwrap_or(0),
             );
@@ -113,9 +116,6 @@ fn edges<'a>(
 
 /// Divides the ways of `edges` by a factor that they share, and gives it. That keeps the weights in a row short.
 fn take_common_factor(edges: &mut [Edge]) -> UBig {
-    if edges.iter().map(|edge| edge.from.states().len()).sum::<usize>() < BATCH * edges.len() {
-        return UBig::ONE;
-    }
     let common = edges.iter().fold(UBig::ZERO, |common, edge| common.gcd(&edge.ways));
     edges.iter_mut().for_each(|edge| edge.ways /= &common);
     common

@@ -24,8 +24,13 @@ struct Reach {
     kept: u32,
 }
 
-/// The nanoseconds that pass before each step, and then in all. Steps after which nothing is left are left out.
-pub(super) fn forecast<F: Fold>(schedule: &Schedule, fold: &F, budget: &Budget) -> Result<Vec<f64>, Fault> {
+pub(super) struct Forecast {
+    /// The nanoseconds that pass before each step, and then in all. Steps after which nothing is left are left out.
+    pub costs: Vec<f64>,
+    pub states_per_edge: f64,
+}
+
+pub(super) fn forecast<F: Fold>(schedule: &Schedule, fold: &F, budget: &Budget) -> Result<Forecast, Fault> {
     // Two factors share the words of a product, which is mostly far shorter than the longest.
     let multiplying = (schedule.bits / 64.0).powi(2) / 12.0;
     let each_state = STATE[usize::from(!F::RECURS)] + multiplying;
@@ -33,6 +38,7 @@ pub(super) fn forecast<F: Fold>(schedule: &Schedule, fold: &F, budget: &Budget) 
     let mut rows: HashMap<Remaining, Reach> =
         open.map(|(remaining, _)| (remaining.clone(), Reach { states: 1.0, kept: 0 })).collect();
     let (mut costs, mut cost, mut done) = (vec![0.0], 0.0, Reach::default());
+    let (mut edges, mut states) = (0.0, 0.0);
     for step in &schedule.steps {
         if rows.is_empty() {
             break;
@@ -41,8 +47,9 @@ pub(super) fn forecast<F: Fold>(schedule: &Schedule, fold: &F, budget: &Budget) 
         for (count, (remaining, reach)) in rows.iter().enumerate() {
             budget.check_at(count)?;
             let branches = remaining.branches(step);
-            cost +=
-                f64::from(branches.end() - branches.start() + 1) * (EDGE + reach.states * each_state).round();
+            let count = f64::from(branches.end() - branches.start() + 1);
+            (edges, states) = (edges + count, states + count * reach.states);
+            cost += count * (EDGE + reach.states * each_state).round();
             if !budget.can_wait(cost * 1e-9) || next_rows.len() * (schedule.totals.len() + 8) > MOST_SLOTS {
                 return Err(too_large());
             }
@@ -65,5 +72,5 @@ pub(super) fn forecast<F: Fold>(schedule: &Schedule, fold: &F, budget: &Budget) 
         costs.push(cost);
         rows = next_rows;
     }
-    Ok(costs)
+    Ok(Forecast { costs, states_per_edge: states / edges })
 }
