@@ -8,7 +8,7 @@ use proptest::prelude::Rng;
 use proptest::test_runner::{RngAlgorithm, TestRng};
 
 use crate::program::{ROOT, trial};
-use crate::random::{Verdict, csv, evaluation, games, order, parser, pools, scripts, shorthand};
+use crate::random::{Verdict, csv, evaluation, games, order, parser, pools, rewrites, scripts, shorthand};
 
 struct Target {
     name: &'static str,
@@ -18,7 +18,7 @@ struct Target {
     cases: usize,
 }
 
-const TARGETS: [Target; 8] = [
+const TARGETS: [Target; 9] = [
     Target { name: "parser", check: parser::check, input: damaged_script, cases: 500 },
     Target { name: "shorthand", check: shorthand::check, input: actions, cases: 500 },
     Target { name: "csv", check: csv::check, input: table, cases: 500 },
@@ -27,6 +27,7 @@ const TARGETS: [Target; 8] = [
     Target { name: "games", check: games::check, input: <[u8]>::to_vec, cases: 200 },
     Target { name: "order", check: order::check, input: <[u8]>::to_vec, cases: 400 },
     Target { name: "pools", check: pools::check, input: <[u8]>::to_vec, cases: 600 },
+    Target { name: "rewrites", check: rewrites::check, input: <[u8]>::to_vec, cases: 150 },
 ];
 
 pub fn trials() -> Vec<Trial> {

@@ -33,7 +33,12 @@ const EXAMPLES: &[Example] = examples![
     "lcr",
     "orchard",
     "monty",
-    "goose"
+    "goose",
+    "monopoly",
+    "blackjack",
+    "farkle",
+    "yahtzee",
+    "ur"
 ];
 
 impl Example {

@@ -5,6 +5,7 @@ use super::forms::{Kind, Writer};
 use super::sandbox::{Sandbox, is_out_of_budget};
 
 const AGREEMENT: &str = include_str!("agreement.game");
+const COURSE: &str = include_str!("course.game");
 const BEST_PLAY: &str = include_str!("best_play.game");
 
 /// Every variable stays within a few values, so that the game can be solved in fractions.
@@ -29,7 +30,7 @@ const RULES: &[Kind] = &[
     // A statement, and who wins.
     ('s', &[
         "a = (%r) mod top", "own = (%r) mod 3", "own = min(2, abs(%r))", "next.own = (%r) mod 3", "lid[(%r) mod 2 + 1] = %t",
-        "again", "%o wins if %c",
+        "again", "%o wins if %c", "won += %r", "won -= 1/3", "swap(%w)",
     ], &[
         "%s; %s", "if %c { %s }", "if %c { %s } else { %s }", "if %c { again }", "pass to %p", "for k in 1..2 { %s }",
     ]),
@@ -41,7 +42,7 @@ const RULES: &[Kind] = &[
     ('e', &["%o wins if %t", "%o wins if %t", "anyone wins if %t", "%o wins if %t\n%o wins if %t", ""], &[]),
     ('k', &["%o wins if stuck", "%o wins if stuck", "%o wins if stuck\nskip if %t", ""], &[]),
     ('y', &["\"best\"", "\"best\"", "\"random\"", "\"plan\""], &[]),
-    ('a', &["", "", "maximise %w", "minimise %w", "maximise 10^17 + %w", "minimise 10^7 * (%w - 1)", "minimise rolls", "minimise turns", "maximise turns"], &[]),
+    ('a', &["", "", "maximise %w", "minimise %w", "maximise 10^17 + %w", "minimise 10^7 * (%w - 1)", "minimise rolls", "minimise turns", "maximise turns", "maximise won", "minimise won"], &[]),
 ];
 
 const GAME: &str = "
@@ -49,6 +50,9 @@ const GAME: &str = "
   shared a = %0
   each own = (seat * %0) mod 3
   shared lid = [false, %b]
+  shared cup = bag([0, 1, 2])
+  tally won = %0
+  procedure swap(by) { let old = a; a = (by + draw(cup)) mod 3; cup += old mod 2 }
   move usual %g { %s; %s }
   %m
   %n
@@ -127,7 +131,8 @@ pub fn check(bytes: &[u8]) -> Verdict {
     }
     // Nobody may have a choice, a strategy may fail off its path, or the aim may be a mean.
     let has_advice = ask("let asked = [g.advice[1].chance, g.policy]").is_none();
-    match ask(AGREEMENT).or_else(|| ask(if has_advice { BEST_PLAY } else { "" })) {
+    let questions = [(AGREEMENT, true), (COURSE, game.contains("tally")), (BEST_PLAY, has_advice)];
+    match questions.into_iter().filter(|(_, applies)| *applies).find_map(|(question, _)| ask(question)) {
         None => Verdict::Answered,
         Some(error) if is_out_of_budget(&error) => Verdict::Refused,
         Some(error) => panic!("{game}\n{}", error.text(120)),

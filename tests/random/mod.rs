@@ -9,6 +9,7 @@ pub mod games;
 pub mod order;
 pub mod parser;
 pub mod pools;
+pub mod rewrites;
 mod sandbox;
 pub mod scripts;
 pub mod shorthand;
