@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::Ending;
 use super::chain::Reward;
 use super::chain::ordered::OrderedChain;
+use super::compensated::CompensatedSum;
 use super::linear::{Equations, exact, floating};
 use super::transient::FirstPassage;
 use crate::budget::Budget;
@@ -25,6 +26,19 @@ impl Precision {
 
     pub fn one(self) -> Number {
         if self == Self::Exact { Number::ONE } else { Number::Approximate(1.0) }
+    }
+
+    /// Floats keep their digits, however many they are.
+    pub fn sum<'a>(self, terms: impl Iterator<Item = &'a Number>, budget: &Budget) -> Result<Number, Error> {
+        let (mut fractions, mut floats) = (Number::ZERO, CompensatedSum::default());
+        for (step, term) in terms.enumerate() {
+            budget.check_at(if term.is_long() { usize::MAX } else { step })?;
+            match self {
+                Self::Floating => floats.add(term.to_f64()),
+                Self::Exact => fractions = fractions.add(term)?,
+            }
+        }
+        if self == Self::Exact { Ok(fractions) } else { floats.to_number() }
     }
 
     pub fn equations(self, chain: Arc<OrderedChain>) -> Box<dyn Equations> {

@@ -62,6 +62,8 @@ pub(crate) enum Limit {
     Steps,
     /// On steps that are taken by squaring.
     SquaredSteps,
+    /// On the turns for which play is followed.
+    Turns,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

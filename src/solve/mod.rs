@@ -7,6 +7,7 @@ pub(crate) mod analysis;
 pub(crate) mod builder;
 pub(crate) mod chain;
 pub(crate) mod compensated;
+pub(crate) mod course;
 pub(crate) mod decision;
 mod error;
 mod forecast;

@@ -4,6 +4,9 @@ use dashu_base::BitTest;
 use dashu_int::UBig;
 use dashu_ratio::RBig;
 
+/// A smaller float counts as nothing, which keeps clear of slow subnormal numbers.
+pub(crate) const LEAST_MASS: f64 = 1e-300;
+
 /// Weights that multiply along a path, and add where paths meet.
 pub(crate) trait Semiring: Clone {
     const ZERO: Self;
@@ -41,6 +44,12 @@ pub(crate) trait Scalar: Semiring {
 
     /// One over this, which is not zero.
     fn inverse(&self) -> Self;
+
+    /// Whether a transient analysis may drop so little mass.
+    #[inline]
+    fn is_negligible(&self) -> bool {
+        self.is_zero()
+    }
 }
 
 impl Semiring for f64 {
@@ -71,6 +80,11 @@ impl Scalar for f64 {
     #[inline]
     fn inverse(&self) -> Self {
         self.recip()
+    }
+
+    #[inline]
+    fn is_negligible(&self) -> bool {
+        *self < LEAST_MASS
     }
 }
 

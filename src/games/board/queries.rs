@@ -14,7 +14,7 @@ use crate::eval::declaration::Declared;
 use crate::eval::failure::Failure;
 use crate::games::turns::{Deferred, titled};
 use crate::solve::memo::Memo;
-use crate::solve::transient::RandomWalk;
+use crate::solve::transient::{RandomWalk, Walk};
 use crate::value::functions::Arguments;
 use crate::value::{Distribution, Fault, Finite, List, Record, Scale, Value, operators};
 

@@ -107,6 +107,10 @@ fn too_large(limit: Limit) -> Fault {
             "the token cannot be followed for so many rolls on this board",
             "ask about 20 million rolls or fewer",
         ),
+        Limit::Turns => size(
+            "this game cannot be followed for so many turns",
+            "ask about fewer, or for the average over all turns with `long_run(…)`",
+        ),
         Limit::SquaredSteps => {
             size("a token cannot be followed for more than 1e100 rolls", "ask about fewer")
         }

@@ -1,4 +1,4 @@
-//! The chances of the states in which a game ends.
+//! The chances of the states in which a game ends, or is stopped.
 
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -39,6 +39,40 @@ impl FinalStates {
         })
     }
 
+    /// Without a state yet.
+    pub(in crate::solve) fn empty(width: usize, error: f64) -> Self {
+        Self { states: StateTable::new(width), chances: vec![None], error }
+    }
+
+    pub(in crate::solve) fn add(&mut self, state: &[i64], chance: &Number, budget: &Budget) -> Result<(), Error> {
+        let end = 1 + self.states.insert(state, budget)?;
+        budget.grow(&mut self.chances, 1)?;
+        self.chances.resize(1 + self.states.len(), None);
+        self.chances[end] = Some(self.chances[end].as_ref().unwrap_or(&Number::ZERO).add(chance)?);
+        Ok(())
+    }
+
+    pub(in crate::solve) fn set_endless(&mut self, chance: Number) {
+        self.chances[0] = Some(chance);
+    }
+
+    /// Shows each possible state to `visit`, with its chance.
+    pub fn for_each<'a>(
+        &'a self,
+        budget: &Budget,
+        mut visit: impl FnMut(&[i64], &'a Number) -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        let mut state = vec![0; self.states.width()];
+        for (number, chance) in self.chances[1..].iter().enumerate() {
+            budget.check_at(number)?;
+            if let Some(chance) = chance {
+                self.states.read(number, &mut state);
+                visit(&state, chance)?;
+            }
+        }
+        Ok(())
+    }
+
     /// The chance of endless play, if that is possible.
     pub fn endless(&self) -> Option<Number> {
         self.chances[0].clone()
@@ -50,15 +84,12 @@ impl FinalStates {
         part: Range<usize>,
         budget: &Budget,
     ) -> Result<BTreeMap<Box<[i64]>, Number>, Error> {
-        let (mut state, mut sums) = (vec![0; self.states.width()], BTreeMap::new());
-        for (number, chance) in self.chances[1..].iter().enumerate() {
-            budget.check_at(number)?;
-            if let Some(chance) = chance {
-                self.states.read(number, &mut state);
-                let sum = sums.entry(state[part.clone()].into()).or_insert(Number::ZERO);
-                *sum = sum.add(chance)?;
-            }
-        }
+        let mut sums = BTreeMap::new();
+        self.for_each(budget, |state, chance| {
+            let sum = sums.entry(state[part.clone()].into()).or_insert(Number::ZERO);
+            *sum = sum.add(chance)?;
+            Ok(())
+        })?;
         Ok(sums)
     }
 }

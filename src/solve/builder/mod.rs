@@ -12,6 +12,7 @@ pub(crate) mod trace;
 
 pub(crate) use final_states::FinalStates;
 pub(super) use state_space::StateSpace;
+pub(super) use successors::Successors;
 
 use super::chain::Chain;
 use super::{Ending, Error, Model, Policy};

@@ -7,7 +7,7 @@ use super::outcomes::OutcomeEnumerator;
 use super::state_table::StateTable;
 use super::successors::Successors;
 use crate::budget::Budget;
-use crate::solve::chain::{Chain, Edge, Target, Transition};
+use crate::solve::chain::{Chain, Edge, Reward, Target, Transition};
 use crate::solve::{
     Action, Actions, Error, Halt, MOVER, Measure, Model, Next, Objective, Policy, Sampler, Strategy,
 };
@@ -35,7 +35,7 @@ impl StateSpace {
 
     /// The chain that `policy` induces from the start. With `keep_final_states`, each of those is an end of its own:
     /// that of end `e` is number `e - 1` in the table, and its mover means nothing.
-    pub(super) fn induced(
+    pub fn induced(
         model: &dyn Model,
         policy: &Policy,
         keep_final_states: bool,
@@ -56,6 +56,54 @@ impl StateSpace {
         let (first_edge, transitions) = (space.first_edge, outcomes.transitions.list);
         let chain = Chain { start: 0, first_edge, edges, transitions, ends: endings.len() };
         Ok((Explored { chain, endings }, final_states))
+    }
+
+    /// The chain that `policy` induces, as far as play can come within so many `turns`. It has a state for each of
+    /// the table and then one for each end, which like those at the horizon has no edges.
+    pub fn induced_within(
+        turns: u64,
+        model: &dyn Model,
+        policy: &Policy,
+        budget: &Budget,
+    ) -> Result<(Chain, Successors), Error> {
+        const UNLISTED: u32 = u32::MAX;
+        let (mut space, (mut state, over)) = (Self::empty(model, true, budget)?, model.start());
+        space.number_of(model, &state, budget)?;
+        // States are listed turn by turn, which is not the order of their numbers.
+        let (mut action_of, mut this_turn, mut next_turn) = (vec![UNLISTED], vec![0], vec![]);
+        let (mut turns_left, mut enabled) = (if over.is_some() { 0 } else { turns }, Actions::new());
+        while turns_left > 0 && !this_turn.is_empty() {
+            while let Some(number) = this_turn.pop() {
+                if action_of[number] != UNLISTED {
+                    continue;
+                }
+                action_of[number] = space.action_count() as u32;
+                space.successors.states.read(number, &mut state);
+                enabled.clear();
+                let expanded = space.expand_one(&state, &mut enabled, model, policy, budget);
+                expanded.map_err(|error| space.successors.blame(error))?;
+                let (edges, known) = (space.edges_of(action_of[number] as usize), space.successors.states.len());
+                budget.grow(&mut action_of, edges.len()).map_err(|stop| space.successors.blame(stop.into()))?;
+                action_of.resize(known, UNLISTED);
+                for edge in edges {
+                    let ends_turn = space.transitions()[edge.transition as usize].reward(Reward::TURNS) > 0;
+                    let waiting = if ends_turn { &mut next_turn } else { &mut this_turn };
+                    waiting.extend(edge.to.state().filter(|to| action_of[*to] == UNLISTED));
+                }
+            }
+            std::mem::swap(&mut this_turn, &mut next_turn);
+            turns_left -= 1;
+        }
+        let (mut first_edge, mut edges) = (vec![0], vec![]);
+        budget.grow(&mut edges, space.successors.edges.len())?;
+        let to_state = |to: Target| to.end().map_or(to, |end| Target::to_state(action_of.len() + end));
+        for action in action_of.iter().chain(std::iter::repeat_n(&UNLISTED, space.successors.endings.len())) {
+            let own = if *action == UNLISTED { &[] } else { space.edges_of(*action as usize) };
+            edges.extend(own.iter().map(|edge| Edge { to: to_state(edge.to), ..*edge }));
+            first_edge.push(edges.len() as u32);
+        }
+        let chain = Chain { start: 0, first_edge, edges, transitions: space.transitions().to_vec(), ends: 1 };
+        Ok((chain, space.successors))
     }
 
     /// How many states have their actions listed.

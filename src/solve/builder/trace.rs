@@ -6,11 +6,12 @@ use std::collections::BinaryHeap;
 use super::outcomes::OutcomeEnumerator;
 use super::state_table::StateTable;
 use crate::budget::Budget;
-use crate::solve::{Action, Actions, Die, Error, Halt, Model, Multinomial, Next, Sampler};
+use crate::{limits, phase};
+use crate::solve::{Action, Actions, Die, Error, Growth, Halt, Limit, MOVER, Model, Multinomial, Next, Sampler};
 
 /// The search is breadth first for this many steps tried, which gives a shortest trace. It then heads for
 /// the goal by the nearest states, and gives up after five times as many.
-const THOROUGH: usize = 1_000_000;
+pub(crate) const THOROUGH: usize = 1_000_000;
 
 pub(crate) struct TraceStep<R> {
     pub state: Vec<i64>,
@@ -44,9 +45,8 @@ impl<'a, R> Tracer<'a, R> {
         let distance = |state: &[i64]| {
             state.iter().zip(goal).fold(0u64, |sum, (a, b)| sum.saturating_add(a.abs_diff(*b)))
         };
-        let goes_on = |outcome: &Result<Next, Halt>| matches!(outcome, Ok(Next::SameTurn | Next::NewTurn));
         let (mut nearest, mut next_in_order, mut tried) = (BinaryHeap::new(), 0, 0);
-        let mut number = loop {
+        let number = loop {
             if let Some(number) = states.find(goal) {
                 break number;
             }
@@ -74,14 +74,82 @@ impl<'a, R> Tracer<'a, R> {
                 });
             }
         };
-        let (mut trace, mut target) = (vec![], goal.to_vec());
+        self.retrace(number, &states, &came_from)
+    }
+
+    /// A shortest trace whose last step `is_wanted`, which is given the seat that has acted, its action and the
+    /// state after it. The search goes round the failures of the model, and gives the first if it finds nothing else.
+    pub fn shortest(
+        &mut self,
+        most_tries: usize,
+        budget: &Budget,
+        mut is_wanted: impl FnMut(usize, Action, &[i64]) -> Result<bool, Error>,
+    ) -> Result<Option<Vec<TraceStep<R>>>, Error> {
+        let (mut state, None) = self.model.start() else { return Ok(None) };
+        let (mut states, mut came_from) = (StateTable::new(state.len()), vec![(0, 0)]);
+        states.insert(&state, budget)?;
+        let (mut first_failure, mut tried) = (None, 0);
+        let mut note = |error: Error| match error {
+            Error::Model(_) => budget.check().map(|()| _ = first_failure.get_or_insert(error)).map_err(Error::from),
+            other => Err(other),
+        };
+        for number in 0.. {
+            if number == states.len() || tried > most_tries {
+                break;
+            }
+            states.read(number, &mut state);
+            let mut enabled = Actions::new();
+            self.model.actions(&state, &mut enabled).or_else(&mut note)?;
+            for action in enabled {
+                let (first_try, mut verdict) = (tried, Ok(false));
+                let mut judge = |after: &[i64], outcome: &Result<Next, Halt>, tried: usize| {
+                    if tried.is_multiple_of(4096) {
+                        budget.progress(phase::BUILDING, states.len() as u64, None)?;
+                    }
+                    match outcome {
+                        _ if tried - first_try > limits::SIZE => return Err(Limit::Outcomes.into()),
+                        Ok(_) if is_wanted(state[MOVER] as usize, action, after)? => return Ok(true),
+                        Ok(Next::SameTurn | Next::NewTurn) if states.insert(after, budget)? == came_from.len() => {
+                            budget.grow(&mut came_from, 1)?;
+                            came_from.push((number, action));
+                        }
+                        Err(Halt::Error(error)) => note((**error).clone())?,
+                        _ => {}
+                    }
+                    Ok::<_, Error>(false)
+                };
+                let rolled = self.first_outcome(&state, action, |after, outcome| {
+                    tried += 1;
+                    verdict = judge(after, outcome, tried);
+                    tried > most_tries || !matches!(verdict, Ok(false))
+                });
+                if verdict.map_err(|error| error.blame(|| Growth::States(states.ranges())))? {
+                    let last = TraceStep { state, action, rolled: rolled.unwrap_or_default() };
+                    let way = self.retrace(number, &states, &came_from);
+                    // Only being stopped can keep a step from being taken again.
+                    budget.check()?;
+                    return Ok(way.map(|way| way.into_iter().chain([last]).collect()));
+                }
+            }
+        }
+        first_failure.map_or(Ok(None), Err)
+    }
+
+    /// The trace to the state with this `number`, given from where and by which action each was first reached.
+    fn retrace(
+        &mut self,
+        mut number: usize,
+        states: &StateTable,
+        came_from: &[(usize, Action)],
+    ) -> Option<Vec<TraceStep<R>>> {
+        let (mut trace, mut state) = (vec![], vec![0; states.width()]);
+        states.read(number, &mut state);
         while number != 0 {
-            let action;
-            (number, action) = came_from[number];
+            let (target, action) = (state.clone(), came_from[number].1);
+            number = came_from[number].0;
             states.read(number, &mut state);
             let rolled =
                 self.first_outcome(&state, action, |after, outcome| goes_on(outcome) && after == target)?;
-            target.clone_from(&state);
             trace.push(TraceStep { state: state.clone(), action, rolled });
         }
         trace.reverse();
@@ -128,6 +196,10 @@ impl<'a, R> Tracer<'a, R> {
             }
         }
     }
+}
+
+fn goes_on(outcome: &Result<Next, Halt>) -> bool {
+    matches!(outcome, Ok(Next::SameTurn | Next::NewTurn))
 }
 
 impl<R> Sampler for Tracer<'_, R> {

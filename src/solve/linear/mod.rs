@@ -27,6 +27,12 @@ pub(crate) trait Equations: Send + Sync {
     /// How often play is expected to be in each state.
     fn visits(&self, budget: &Budget) -> Result<Vec<Number>, Error>;
 
+    /// The same in proportion, which is within the range of floats however long play lasts, and as nearly as can
+    /// be had. With them comes the most by which they are off in all, besides each one's rounding to a float.
+    fn relative_visits(&self, budget: &Budget) -> Result<(Vec<Number>, f64), Error> {
+        Ok((self.visits(budget)?, 0.0))
+    }
+
     /// The chance that play finishes, accurate relative to its own size as far down as floats go. `None` if
     /// that cannot be proved.
     fn try_finish_chance(&self, budget: &Budget) -> Result<Option<Number>, Error>;

@@ -8,10 +8,7 @@ use crate::solve::Error;
 use crate::solve::compensated::CompensatedSum;
 use crate::solve::linear::exact::common_multiple;
 use crate::solve::random::GOLDEN;
-use crate::solve::semiring::Scalar;
-
-/// A smaller float counts as nothing, which keeps clear of slow subnormal numbers.
-pub(crate) const LEAST_MASS: f64 = 1e-300;
+use crate::solve::semiring::{LEAST_MASS, Scalar};
 
 pub(super) trait StepArithmetic: Sized + Send + 'static {
     type Mass: Scalar + Send;
@@ -21,8 +18,6 @@ pub(super) trait StepArithmetic: Sized + Send + 'static {
         transitions: impl Iterator<Item = (&'a RBig, u32)> + Clone,
         budget: &Budget,
     ) -> Result<Self, Stop>;
-
-    fn is_negligible(mass: &Self::Mass) -> bool;
 
     /// What each transition multiplies mass by in this step.
     fn weights(&self) -> &[Self::Mass];
@@ -51,7 +46,7 @@ pub(super) struct Dithered {
 }
 
 /// So few steps lose about 1e-13 of the mass at most, and so many make the cost of scaling it negligible.
-const STEPS_PER_RENORMALISATION: u64 = 1024;
+pub(super) const STEPS_PER_RENORMALISATION: u64 = 1024;
 
 impl StepArithmetic for Dithered {
     type Mass = f64;
@@ -66,11 +61,6 @@ impl StepArithmetic for Dithered {
         };
         let (weights, below) = transitions.map(|(chance, _)| split(chance)).unzip();
         Ok(Self { weights, below, steps: 0, expected: 1.0.into(), expected_before: 1.0 })
-    }
-
-    #[inline]
-    fn is_negligible(mass: &f64) -> bool {
-        *mass < LEAST_MASS
     }
 
     #[inline]
@@ -129,10 +119,6 @@ impl StepArithmetic for CommonDenominator {
             RBig::from(common_multiple(single.map(|(chance, _)| chance.denominator()), budget)?);
         let weights = transitions.map(|(chance, reward)| chance * denominator.pow(reward as isize)).collect();
         Ok(Self { weights, denominator, unit: RBig::ONE })
-    }
-
-    fn is_negligible(mass: &RBig) -> bool {
-        mass.is_zero()
     }
 
     fn weights(&self) -> &[RBig] {

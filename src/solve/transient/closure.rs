@@ -6,31 +6,30 @@ use std::ops::Range;
 use foldhash::HashMap;
 
 use super::SparseAccumulator;
-use super::arithmetic::StepArithmetic;
 use crate::budget::{Budget, Stop};
 use crate::solve::chain::components;
 use crate::solve::chain::{Chain, Edge, Reward};
 use crate::solve::linear::elimination::{LuFactors, WorkRow};
 use crate::solve::meter::Meter;
-use crate::solve::semiring::{Scalar, Semiring};
+use crate::solve::semiring::Scalar;
 
 /// The edges between states that earn nothing, with their strongly connected components. None leads to a later one.
-pub(super) struct ZeroRewardClosure<A: StepArithmetic> {
+pub(super) struct ZeroRewardClosure<M> {
     first_edge: Vec<u32>,
     edges: Vec<Edge>,
     /// The chance of each transition.
-    chances: Vec<A::Mass>,
+    chances: Vec<M>,
     component_of: Vec<u32>,
     /// The members of component `g` are `members[first_member[g]..first_member[g + 1]]`, ascending.
     first_member: Vec<u32>,
     members: Vec<u32>,
-    factors: HashMap<usize, LuFactors<A::Mass>>,
+    factors: HashMap<usize, LuFactors<M>>,
     /// One bit for each component that holds mass.
     pending: Vec<u64>,
-    scratch: Vec<A::Mass>,
+    scratch: Vec<M>,
 }
 
-impl<A: StepArithmetic> ZeroRewardClosure<A> {
+impl<M: Scalar> ZeroRewardClosure<M> {
     /// `None` if there are none.
     pub fn new(chain: &Chain, reward: Reward, budget: &Budget) -> Result<Option<Self>, Stop> {
         let earns_nothing =
@@ -56,7 +55,7 @@ impl<A: StepArithmetic> ZeroRewardClosure<A> {
             first_member.push(members.len() as u32);
         }
         Ok(Some(Self {
-            chances: chain.transitions.iter().map(|transition| A::Mass::of(&transition.chance)).collect(),
+            chances: chain.transitions.iter().map(|transition| M::of(&transition.chance)).collect(),
             pending: vec![0; first_member.len().div_ceil(64)],
             component_of: found.component_of,
             factors: HashMap::default(),
@@ -71,13 +70,13 @@ impl<A: StepArithmetic> ZeroRewardClosure<A> {
     /// Turns the mass that enters each state in this step into all that passes through it.
     pub fn apply(
         &mut self,
-        masses: &mut SparseAccumulator<A::Mass>,
+        masses: &mut SparseAccumulator<M>,
         chain: &Chain,
         reward: Reward,
         meter: &mut Meter,
     ) -> Result<(), Stop> {
         let (mut lowest, mut word) = (usize::MAX, 0);
-        for state in masses.states().filter(|state| !A::is_negligible(masses.get(*state))) {
+        for state in masses.states().filter(|state| !masses.get(*state).is_negligible()) {
             let component = self.component_of[state] as usize;
             self.pending[component / 64] |= 1 << (component % 64);
             (lowest, word) = (lowest.min(component / 64), word.max(component / 64));
@@ -113,7 +112,7 @@ impl<A: StepArithmetic> ZeroRewardClosure<A> {
     fn circulate(
         &mut self,
         component: usize,
-        masses: &mut SparseAccumulator<A::Mass>,
+        masses: &mut SparseAccumulator<M>,
         chain: &Chain,
         reward: Reward,
         meter: &mut Meter,
@@ -128,12 +127,12 @@ impl<A: StepArithmetic> ZeroRewardClosure<A> {
             if self.edges[span(&self.first_edge, state)].iter().any(|edge| edge.to.state() == Some(state)) {
                 let leaving = chain.edges_of(state).iter().filter(|edge| within(edge).is_none());
                 let leak =
-                    leaving.fold(A::Mass::ZERO, |sum, edge| sum.plus(&chances[edge.transition as usize]));
+                    leaving.fold(M::ZERO, |sum, edge| sum.plus(&chances[edge.transition as usize]));
                 *masses.entry(state) = masses.get(state).times(&leak.inverse());
             }
             return Ok(());
         }
-        let fill = |member: usize, row: &mut WorkRow<A::Mass>| {
+        let fill = |member: usize, row: &mut WorkRow<M>| {
             for edge in chain.edges_of(members[member] as usize) {
                 let chance = &chances[edge.transition as usize];
                 match within(edge) {

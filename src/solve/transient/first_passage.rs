@@ -12,7 +12,7 @@ use crate::solve::analysis::Precision;
 use crate::solve::chain::ordered::OrderedChain;
 use crate::solve::chain::{Edge, Reward, Target};
 use crate::solve::meter::Meter;
-use crate::solve::semiring::Semiring;
+use crate::solve::semiring::{Scalar, Semiring};
 
 /// Follows all plays at once. A step is one unit of the reward, however many edges that takes.
 pub(crate) trait FirstPassage: Send {
@@ -48,7 +48,7 @@ struct ChainPassage<A: StepArithmetic> {
     /// The reward of each transition.
     earned: Vec<u32>,
     arithmetic: A,
-    closure: Option<ZeroRewardClosure<A>>,
+    closure: Option<ZeroRewardClosure<A::Mass>>,
     /// The mass of this step and of each later one, as far as one edge can earn. Two places after the states
     /// hold what finishes and what becomes endless.
     ahead: Vec<SparseAccumulator<A::Mass>>,
@@ -91,7 +91,7 @@ impl<A: StepArithmetic> FirstPassage for ChainPassage<A> {
                 None => Some(WeightedEdge { to: finish, reward, weight }),
             }
         };
-        let masses = moving.iter().filter(|(_, mass)| !A::is_negligible(mass));
+        let masses = moving.iter().filter(|(_, mass)| !mass.is_negligible());
         step(masses, |state| chain.edges_of(state).iter().filter_map(follow), ahead, &mut meter)?;
         finishing.add(&ahead[0].take(finish));
         let absorbed = finishing.plus(&ahead[0].take(endless));

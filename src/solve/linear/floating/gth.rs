@@ -48,7 +48,21 @@ impl<'a> GthSolver<'a> {
         self.factors.factor(states.len(), moves(self.chain, states, &self.chances), left, self.budget)
     }
 
-    pub fn occupancy(mut self) -> Result<Option<Occupancy>, Stop> {
+    pub fn occupancy(self) -> Result<Option<Occupancy>, Stop> {
+        let rounded = |values: Vec<SoftFloat>| values.into_iter().map(SoftFloat::to_f64).collect();
+        Ok(self.forward()?.map(|[visits, ends]| Occupancy { visits: rounded(visits), end_chances: rounded(ends) }))
+    }
+
+    /// They add up to 1.
+    pub fn shares_of_visits(self) -> Result<Option<Vec<f64>>, Stop> {
+        Ok(self.forward()?.map(|[visits, _]| {
+            let scale = visits.iter().fold(SoftFloat::ZERO, |sum, visits| sum.plus(visits)).inverse();
+            visits.iter().map(|visits| visits.times(&scale).to_f64()).collect()
+        }))
+    }
+
+    /// The expected visits to each state, and the chance of each end.
+    fn forward(mut self) -> Result<Option<[Vec<SoftFloat>; 2]>, Stop> {
         let (chain, budget) = (self.chain, self.budget);
         let mut visits = budget.filled(SoftFloat::ZERO, chain.states())?;
         let mut ends = budget.filled(SoftFloat::ZERO, chain.ends)?;
@@ -71,8 +85,7 @@ impl<'a> GthSolver<'a> {
                 }
             }
         }
-        let rounded = |values: Vec<SoftFloat>| values.into_iter().map(SoftFloat::to_f64).collect();
-        Ok(Some(Occupancy { visits: rounded(visits), end_chances: rounded(ends) }))
+        Ok(Some([visits, ends]))
     }
 
     pub fn values(mut self, end_values: &[RBig], reward: Option<Reward>) -> Result<Option<Vec<f64>>, Stop> {

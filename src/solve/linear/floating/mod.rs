@@ -220,6 +220,16 @@ impl Equations for FloatingEquations {
         visits.into_iter().map(finite).collect()
     }
 
+    fn relative_visits(&self, budget: &Budget) -> Result<(Vec<Number>, f64), Error> {
+        let (visits, error) = required(self.answer(
+            budget,
+            |gth, _| Ok(gth.shares_of_visits()?.map(|shares| (shares, 0.0))),
+            |verified| verified.fine_visits(budget),
+        ))?;
+        budget.reserve(visits.len() * size_of::<Number>())?;
+        Ok((visits.into_iter().map(|visits| Number::Approximate(visits.max(0.0))).collect(), error))
+    }
+
     fn try_finish_chance(&self, budget: &Budget) -> Result<Option<Number>, Error> {
         match self.chain.possible_ends[..] {
             [false, ..] => return Ok(Some(Number::Approximate(1.0))),

@@ -159,6 +159,18 @@ impl VerifiedSolver {
         Ok(found.filter(|found| found.residual * steps <= BOUND).map(|found| rounded(&found.visits)))
     }
 
+    /// With the sum of their errors, which is small enough for their ratios to keep the bound.
+    pub fn fine_visits(&self, budget: &Budget) -> Result<Option<(Vec<f64>, f64)>, Stop> {
+        let refiner = self.system.refiner(budget);
+        let Some(steps) = steps_to_any_end(&refiner)? else { return Ok(None) };
+        let found = match refiner.forward(FINE / steps)? {
+            None => refiner.forward(FIRST_TRY / steps / 2.0)?,
+            fine => fine,
+        };
+        let found = found.map(|found| (rounded(&found.visits), found.residual * steps));
+        Ok(found.filter(|(_, error)| *error <= FIRST_TRY))
+    }
+
     pub fn values(
         &self,
         end_values: &[RBig],

@@ -3,11 +3,13 @@
 use dashu_base::BitTest;
 use dashu_int::UBig;
 
-use super::{RandomWalk, Reachable};
-use crate::budget::Budget;
+use super::non_vanishing::NonVanishing;
+use super::{InnerEdges, Reachable, Walk};
+use crate::budget::{Budget, Stop};
 use crate::limits;
 use crate::phase;
-use crate::solve::semiring::Scalar;
+use crate::solve::meter::Meter;
+use crate::solve::semiring::{Scalar, Semiring};
 use crate::solve::transient::{Floor, SparseVector, StochasticMatrix};
 use crate::solve::{Error, Limit};
 
@@ -25,27 +27,25 @@ const FEWEST_STEPS: f64 = 10_000.0;
 
 /// The chance of each possible state; or `None` if single steps are the better way.
 pub(super) fn after(
-    walk: &RandomWalk<impl Fn(usize, usize) -> usize>,
+    walk: &impl Walk,
     steps: &UBig,
     budget: &Budget,
 ) -> Result<Option<SparseVector<f64>>, Error> {
-    let mut reachable = Reachable::new(walk.start);
-    while reachable.expand_next(walk, budget)? {
-        if reachable.states.len() > MOST_STATES {
-            return Ok(None);
-        }
+    let count = steps.to_f64().value();
+    if count < FEWEST_STEPS {
+        return Ok(None);
     }
-    let (size, count) = (reachable.states.len(), steps.to_f64().value());
+    let Some((reachable, mut rows)) = rows(walk, budget)? else { return Ok(None) };
+    let (size, entries) = (rows.len(), rows.iter().map(Vec::len).sum::<usize>());
     // A sparse product takes about four times as long as a dense one.
-    let is_quicker = ((size * size * steps.bit_len()) as f64) < 4.0 * count * walk.chances.len() as f64;
-    if count < FEWEST_STEPS || (!is_quicker && count <= limits::SIZE as f64) {
+    let is_quicker = ((size.pow(3) * steps.bit_len()) as f64) < 4.0 * count * entries as f64;
+    if !is_quicker && count <= limits::SIZE as f64 {
         return Ok(None);
     }
     if count > MOST_STEPS {
         return Err(Limit::SquaredSteps.into());
     }
-    let faces: Vec<f64> = walk.chances.iter().map(f64::of).collect();
-    let row = |number| Ok(reachable.successors(walk, number).zip(faces.iter().copied()).collect());
+    let row = |number: usize| Ok(std::mem::take(&mut rows[number]));
     let mut power = StochasticMatrix::new([size, size], FLOOR, budget, row)?;
     let (mut now, mut has_converged) = (vec![(0, 1.0)], false);
     for bit in 0..steps.bit_len() {
@@ -59,4 +59,26 @@ pub(super) fn after(
         }
     }
     Ok(Some(reachable.by_state(now)))
+}
+
+/// The states between steps, and for each where one step leads; or `None` if they are too many.
+fn rows(walk: &impl Walk, budget: &Budget) -> Result<Option<(Reachable, Vec<SparseVector<f64>>)>, Stop> {
+    let chances: Vec<f64> = walk.chances().iter().map(f64::of).collect();
+    let (mut inner_edges, mut meter) = (InnerEdges::of(walk, budget)?, Meter::new(0, budget));
+    let (mut reachable, mut rows) = (Reachable::new(walk.start()), vec![]);
+    while let Some(&from) = reachable.states.get(rows.len()) {
+        let (mut passing, mut row) = (vec![(from, NonVanishing::ONE)], vec![]);
+        if let Some(inner_edges) = &mut inner_edges {
+            inner_edges.follow(&mut passing, &mut meter)?;
+        }
+        for (state, mass) in passing {
+            row.extend(walk.edges(state, &chances).map(|(to, chance)| (reachable.number(to), mass.0 * chance)));
+        }
+        if reachable.states.len() > MOST_STATES {
+            return Ok(None);
+        }
+        budget.reserve(size_of_val(&row[..]))?;
+        rows.push(row);
+    }
+    Ok(Some((reachable, rows)))
 }

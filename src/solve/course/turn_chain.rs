@@ -1,0 +1,161 @@
+//! Play from turn to turn, as a chain that never ends.
+
+use dashu_int::UBig;
+use dashu_ratio::RBig;
+
+use super::recurrence::Recurrence;
+use crate::budget::{Budget, Stop};
+use crate::number::Number;
+use crate::solve::analysis::Precision;
+use crate::solve::builder::{FinalStates, StateSpace, Successors};
+use crate::solve::chain::{Chain, Edge, Reward, Target, components};
+use crate::solve::memo::Memo;
+use crate::solve::transient::Walk;
+use crate::solve::{Error, Limit, Model, Policy};
+
+/// The states in which play is after so many `turns`. Only those that it can come to by then are listed.
+pub(crate) fn after_turns(
+    turns: &UBig,
+    model: &dyn Model,
+    policy: &Policy,
+    precision: Precision,
+    budget: &Budget,
+) -> Result<FinalStates, Error> {
+    let walk = TurnChain::new(turns.try_into().unwrap_or(u64::MAX), model, policy, budget)?;
+    let (states, weights, total) = walk.after(turns, precision, budget).map_err(|error| match error {
+        Error::TooLarge(Limit::Steps | Limit::SquaredSteps) => Limit::Turns.into(),
+        other => other,
+    })?;
+    let chances = weights.iter().map(|weight| {
+        budget.check()?;
+        Ok::<_, Error>(weight.divide(&total)?)
+    });
+    walk.listed(states.into_iter().zip(chances.collect::<Result<Vec<_>, _>>()?), 0.0, budget)
+}
+
+/// The Cesàro limit of `after_turns`.
+pub(crate) fn long_run(
+    model: &dyn Model,
+    policy: &Policy,
+    precision: Precision,
+    budget: &Budget,
+) -> Result<FinalStates, Error> {
+    let walk = TurnChain::new(u64::MAX, model, policy, budget)?;
+    let (chances, error) = Recurrence::of(&walk.chain, precision, budget)?.limit(&walk.chain, budget)?;
+    walk.listed(chances.into_iter(), error, budget)
+}
+
+/// Its states are those of the model, then one for a turn that never ends, and then one for each final state. All
+/// but the first kind are absorbing, and stay as they are turn after turn.
+struct TurnChain {
+    chain: Chain,
+    /// That of each transition.
+    chances: Vec<RBig>,
+    tables: Successors,
+    /// In floats. `None` if it is out of reach.
+    recurrence: Memo<Option<Recurrence>>,
+}
+
+impl TurnChain {
+    fn new(turns: u64, model: &dyn Model, policy: &Policy, budget: &Budget) -> Result<Self, Error> {
+        let (chain, tables) = StateSpace::induced_within(turns, model, policy, budget)?;
+        let chain = without_dead_ends(chain, tables.states.len(), budget)?;
+        let chances = chain.transitions.iter().map(|transition| transition.chance.clone()).collect();
+        Ok(Self { chain, chances, tables, recurrence: Memo::default() })
+    }
+
+    /// Puts the states of the model in place of their numbers.
+    fn listed(
+        &self,
+        chances: impl Iterator<Item = (usize, Number)>,
+        error: f64,
+        budget: &Budget,
+    ) -> Result<FinalStates, Error> {
+        let states = &self.tables.states;
+        let (mut listed, mut state) = (FinalStates::empty(states.width(), error), vec![0; states.width()]);
+        for (step, (number, chance)) in chances.enumerate() {
+            budget.check_at(step)?;
+            match number.checked_sub(states.len()) {
+                None => states.read(number, &mut state),
+                Some(0) => {
+                    listed.set_endless(chance);
+                    continue;
+                }
+                Some(end) => self.tables.read_end(end, &mut state),
+            }
+            listed.add(&state, &chance, budget)?;
+        }
+        Ok(listed)
+    }
+}
+
+/// Makes each state without edges absorbing, and leads each from which no turn can be completed to `endless`.
+fn without_dead_ends(mut chain: Chain, endless: usize, budget: &Budget) -> Result<Chain, Stop> {
+    let found = components::find(chain.states(), [chain.start], |state| chain.edges_of(state), budget)?;
+    let mut completes_a_turn = budget.filled(true, chain.states())?;
+    for (index, members) in found.iter().enumerate() {
+        budget.check_at(index)?;
+        let gets_on = |edge: &Edge| {
+            let outside = edge.to.state().filter(|to| found.component_of[*to] as usize != index);
+            chain.transition(*edge).reward(Reward::TURNS) > 0 || outside.is_some_and(|to| completes_a_turn[to])
+        };
+        let mut edges = members.iter().map(|state| chain.edges_of(*state as usize));
+        if !edges.any(|edges| edges.is_empty() || edges.iter().any(gets_on)) {
+            members.iter().for_each(|state| completes_a_turn[*state as usize] = false);
+        }
+    }
+    let transition = chain.transitions.len() as u32;
+    chain.transitions.push(chain.certain(1));
+    let (mut first_edge, mut edges) = (vec![0], vec![]);
+    budget.grow(&mut edges, chain.edges.len() + chain.states())?;
+    for (state, completes_a_turn) in completes_a_turn.into_iter().enumerate() {
+        match chain.edges_of(state) {
+            [] => edges.push(Edge { to: Target::to_state(state), transition }),
+            own if completes_a_turn => edges.extend(own),
+            _ => edges.push(Edge { to: Target::to_state(endless), transition }),
+        }
+        first_edge.push(edges.len() as u32);
+    }
+    Ok(Chain { first_edge, edges, ..chain })
+}
+
+impl Walk for TurnChain {
+    fn states(&self) -> usize {
+        self.chain.states()
+    }
+
+    fn start(&self) -> usize {
+        self.chain.start
+    }
+
+    fn chances(&self) -> &[RBig] {
+        &self.chances
+    }
+
+    #[inline]
+    fn edges<'w, T>(&self, state: usize, weights: &'w [T]) -> impl Iterator<Item = (usize, &'w T)> {
+        let edges = self.chain.edges_of(state).iter();
+        edges
+            .filter(|edge| self.chain.transition(**edge).reward(Reward::TURNS) > 0)
+            .filter_map(|edge| Some((edge.to.state()?, &weights[edge.transition as usize])))
+    }
+
+    #[inline]
+    fn is_absorbing(&self, state: usize) -> bool {
+        self.chain.edges_of(state).iter().all(|edge| edge.to == Target::to_state(state))
+    }
+
+    fn with_inner_edges(&self) -> Option<(&Chain, Reward)> {
+        Some((&self.chain, Reward::TURNS))
+    }
+
+    fn has_converged(
+        &self,
+        masses: impl Iterator<Item = (usize, f64)> + Clone,
+        period: u64,
+        budget: &Budget,
+    ) -> Result<bool, Error> {
+        let find = || Error::if_known(Recurrence::of(&self.chain, Precision::Floating, budget));
+        Ok(self.recurrence.get_or_try(find)?.as_ref().is_some_and(|known| known.is_near_a_limit(masses, period)))
+    }
+}
