@@ -26,11 +26,11 @@ pub(super) enum Callee {
 }
 
 impl Evaluator<'_> {
-    fn local(&self, name: &str) -> Option<&Value> {
+    pub(super) fn local(&self, name: &str) -> Option<&Value> {
         self.locals[self.frame.base..].iter().rev().find(|(local, _)| local == name).map(|(_, value)| value)
     }
 
-    fn binding(&self, name: &str) -> Option<&Binding> {
+    pub(super) fn binding(&self, name: &str) -> Option<&Binding> {
         match &self.frame.closure {
             Some(closure) => closure.captured.get(name),
             None => self.scope.get(name),
@@ -118,7 +118,12 @@ impl Evaluator<'_> {
             values.push(receiver);
             exprs.push(None);
         }
-        self.bind(&slots, arguments, &mut values, &mut exprs)?;
+        match builtin.run {
+            Run::Question { is_condition, .. } => {
+                self.bind_question(is_condition, &slots, arguments, &mut values, &mut exprs)?
+            }
+            _ => self.bind(&slots, arguments, &mut values, &mut exprs)?,
+        }
         if let (Run::Read(format), [Some(file)], [Some(written)]) = (&builtin.run, &values[..], &exprs[..]) {
             return self.read(*format, file, written.span);
         }
@@ -130,11 +135,12 @@ impl Evaluator<'_> {
                 check(&call.arguments).map_err(Failure::Fault)
             }
             Run::Solve { check, .. } if is_checking => check(&call),
+            Run::Question { is_condition: true, .. } if is_checking => Ok(None),
             Run::Constant(constant) => Ok(Some(constant())),
             Run::Pure(run) | Run::Typed(_, run) | Run::Statistic { run, .. } => {
                 run(&call.arguments).map(Some).map_err(Failure::Fault)
             }
-            Run::Game(run) | Run::Solve { run, .. } => run(&call).map(Some),
+            Run::Game(run) | Run::Solve { run, .. } | Run::Question { run, .. } => run(&call).map(Some),
             Run::With | Run::Read(_) => unreachable!("these are answered above"),
         };
         match outcome {

@@ -140,7 +140,7 @@ impl Evaluator<'_> {
     ) {
         let outer = self.scope.enter(control);
         if let Some((name, binding)) = variable {
-            self.define(name, binding);
+            self.scope.bind_loop_variable(name.text.clone(), binding, name.span);
         }
         self.check_statements(body, reached, findings);
         self.scope.leave(outer);

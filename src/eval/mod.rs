@@ -21,6 +21,7 @@ pub(crate) mod object;
 mod originals;
 pub(crate) mod present;
 mod query;
+mod question;
 mod reading;
 mod rolls;
 mod save;

@@ -25,7 +25,8 @@ impl Evaluator<'_> {
             NameError::Unknown(unknown) => self.unknown_name(&unknown, statement),
             NameError::Invalid(error) => error,
         };
-        let errors = resolution.errors.drain(..).map(worded).collect();
+        let missing = resolution.open.drain(..).filter_map(|open| self.missing_from_game(&open));
+        let errors = resolution.errors.drain(..).map(worded).chain(missing).take(most).collect();
         (resolution, errors)
     }
 

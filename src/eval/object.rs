@@ -28,6 +28,11 @@ pub(crate) trait Queryable: Any + Send + Sync {
         None
     }
 
+    /// The game whose rules the questions to it are about, unless that is the object itself.
+    fn source(&self) -> Option<&Value> {
+        None
+    }
+
     fn queries(&self) -> &'static [&'static Group];
 
     /// As text and as JSON.

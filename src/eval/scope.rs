@@ -25,6 +25,8 @@ pub(crate) struct Closure {
     /// What each name in its body refers to.
     pub resolution: Arc<Resolution>,
     pub captured: HashMap<ArcStr, Binding>,
+    /// Those of them that belong to a `for` around it.
+    pub loop_variables: Vec<ArcStr>,
 }
 
 /// Each function may hold the one before it, so a long chain is dropped in a loop, which cannot overflow the stack.

@@ -70,7 +70,7 @@ impl Evaluator<'_> {
     ) -> Result<()> {
         let outer = self.scope.enter(control);
         if let Some((name, value)) = variable {
-            self.define(name, Binding::Value(value));
+            self.scope.bind_loop_variable(name.text.clone(), Binding::Value(value), name.span);
         }
         let outcome = with_stack(|| body.iter().try_for_each(|statement| self.statement(statement)));
         self.scope.leave(outer);
@@ -105,8 +105,10 @@ impl Evaluator<'_> {
             }
             StatementKind::Function(function) => {
                 let captured = self.globals_in(&resolution);
-                let closure =
-                    Closure { function: function.clone(), resolution: Arc::new(resolution), captured };
+                let loop_variables =
+                    captured.keys().filter(|name| self.scope.is_loop_variable(name)).cloned().collect();
+                let (function, resolution) = (function.clone(), Arc::new(resolution));
+                let closure = Closure { function, resolution, captured, loop_variables };
                 self.define_all(&statement.kind, Binding::Function(Arc::new(closure)));
             }
             StatementKind::Show(exprs) => {

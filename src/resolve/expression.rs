@@ -3,11 +3,12 @@
 use arcstr::ArcStr;
 
 use super::definition::{BuiltinLookup, Definition, DefinitionKind, RuleWord, Visibility, call_symbol};
-use super::resolution::{NameError, Reference, Resolution, UnknownName};
+use super::queries;
+use super::resolution::{NameError, OpenName, Reference, Resolution, UnknownName};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::limits::with_stack;
 use crate::span::Span;
-use crate::syntax::tree::{Argument, CallExpr, Clause, Expr, ExprKind, Name, SuffixKind, Suffixed};
+use crate::syntax::tree::{Argument, CallExpr, Clause, Expr, ExprKind, LetRule, Name, SuffixKind, Suffixed};
 
 /// Walks one statement. A name is looked for in `visible`, and then in `words`, `globals` and `builtins`.
 pub(super) struct Resolver<'a> {
@@ -20,6 +21,10 @@ pub(super) struct Resolver<'a> {
     pub words: &'static [RuleWord],
     /// The name of a `let` that would hide one from outside its `for` or `if`, and so must not read it.
     pub hiding: Option<&'a Name>,
+    /// For the expression of a question, whether a loop or a function around it binds a name.
+    pub is_bound: &'a dyn Fn(&str) -> bool,
+    /// Within a question whose game is not yet known: the global that holds it, if one does.
+    question: Option<Option<ArcStr>>,
     setting: Option<ArcStr>,
     most_errors: usize,
     pub found: Resolution,
@@ -39,6 +44,8 @@ impl<'a> Resolver<'a> {
             functions: vec![],
             words: &[],
             hiding: None,
+            is_bound: &|_| false,
+            question: None,
             setting: None,
             most_errors,
             found,
@@ -103,6 +110,12 @@ impl<'a> Resolver<'a> {
         self.visible.push(Definition::declared(name, kind));
     }
 
+    pub fn define_let(&mut self, index: usize, rule: &LetRule) {
+        let definition = Definition::declared(&rule.name, DefinitionKind::Let(index));
+        self.functions.extend(rule.parameters.is_some().then(|| definition.clone()));
+        self.visible.push(definition);
+    }
+
     pub fn refer(&mut self, span: Span, definition: Definition) {
         self.found.references.push(Reference { span, definition });
     }
@@ -144,12 +157,33 @@ impl<'a> Resolver<'a> {
         {
             self.refer(name.span, variable.clone());
         }
-        for suffix in &suffixed.suffixes {
+        for (at, suffix) in suffixed.suffixes.iter().enumerate() {
             match &suffix.kind {
-                SuffixKind::Query(_, arguments) => self.arguments(arguments.as_deref().unwrap_or_default()),
+                SuffixKind::Query(query, arguments) => {
+                    for (index, argument) in arguments.iter().flatten().enumerate() {
+                        if queries::is_of_the_rules(&query.text, index, argument) {
+                            let outer = self.question.replace(self.game_before(suffixed, at));
+                            self.each([&argument.value]);
+                            self.question = outer;
+                        } else {
+                            self.named(argument.name.as_ref(), &argument.value);
+                        }
+                    }
+                }
                 SuffixKind::Index(position) => self.each([position]),
             }
         }
+    }
+
+    /// The global whose rules the suffix at `index` asks about, if the text shows that.
+    fn game_before(&self, suffixed: &Suffixed, index: usize) -> Option<ArcStr> {
+        let ExprKind::Name(name) = &suffixed.receiver.kind else { return None };
+        let keeps_the_rules = suffixed.suffixes[..index].iter().all(
+            |suffix| matches!(&suffix.kind, SuffixKind::Query(query, _) if queries::keeps_the_rules(&query.text)),
+        );
+        self.lookup(name)
+            .filter(|game| keeps_the_rules && game.kind == DefinitionKind::Global)
+            .map(|game| game.name)
     }
 
     /// The parameter, variable or `let` of the `game` that is called `name`.
@@ -179,25 +213,38 @@ impl<'a> Resolver<'a> {
     /// Notes what `name` stands for at `span`, or that it is unknown.
     fn note(&mut self, name: &ArcStr, span: Span, definition: Option<Definition>) {
         let has_room = self.found.errors.len() < self.most_errors;
+        let unknown = |this: &Self| UnknownName {
+            name: name.clone(),
+            span,
+            visible: this.visible.clone(),
+            words: this.words,
+            setting: this.setting.clone(),
+        };
         match definition {
             Some(definition) => {
                 if let (DefinitionKind::Global, Some(outer)) = (definition.kind, definition.span)
-                    && let Some(new) = self.hiding.filter(|new| has_room && new.text == *name)
+                    && let Some(new) =
+                        self.hiding.filter(|new| has_room && new.text == *name && self.question.is_none())
                 {
                     let error = does_not_change(new).label(span, "this reads the outer one");
                     self.found.errors.push(NameError::Invalid(error.label(outer, "the outer one").with_help(
                         "to add things up, write `sum([x for x in xs])`; to choose, `let y = if c then a else b`; or pick another name",
                     )));
                 }
+                if let DefinitionKind::Variable(_) | DefinitionKind::Let(_) | DefinitionKind::Word(_) =
+                    definition.kind
+                    && has_room
+                    && (self.is_bound)(name)
+                {
+                    self.found.errors.push(NameError::Invalid(ambiguous(&definition, span)));
+                }
                 self.refer(span, definition);
             }
-            None if has_room => self.found.errors.push(NameError::Unknown(UnknownName {
-                name: name.clone(),
-                span,
-                visible: self.visible.clone(),
-                words: self.words,
-                setting: self.setting.clone(),
-            })),
+            None if let Some(game) = self.question.clone() => {
+                let open = game.map(|game| OpenName { game, name: unknown(self) });
+                self.found.open.extend(open);
+            }
+            None if has_room => self.found.errors.push(NameError::Unknown(unknown(self))),
             None => {}
         }
     }
@@ -207,4 +254,15 @@ impl<'a> Resolver<'a> {
 pub(super) fn does_not_change(name: &Name) -> Diagnostic {
     let message = format!("this `let` makes a new `{}`, and does not change the outer one", name.text);
     Diagnostic::new(Code::Shadow, message).label(name.span, "this one ends with the block")
+}
+
+/// For a use at `span` of a name that is both the game's `own` and bound around the question.
+fn ambiguous(own: &Definition, span: Span) -> Diagnostic {
+    let name = &own.name;
+    let message = format!("`{name}` is both the game's and a loop variable or parameter here");
+    let error = Diagnostic::new(Code::Shadow, message).label(span, "this could be either");
+    own.span
+        .into_iter()
+        .fold(error, |error, declared| error.label(declared, "the game's own"))
+        .with_help(format!("give the loop variable or parameter another name, such as `my_{name}`"))
 }

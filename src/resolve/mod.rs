@@ -5,6 +5,8 @@
 
 mod definition;
 mod expression;
+mod queries;
+mod question;
 mod resolution;
 mod rules;
 mod statement;
@@ -13,6 +15,8 @@ mod symbols;
 mod tests;
 
 pub(crate) use definition::{Definition, DefinitionKind, RuleWord, Visibility, call_symbol};
-pub(crate) use resolution::{NameError, Resolution, UnknownName};
+pub(crate) use queries::is_question;
+pub(crate) use question::{names_of_game, question};
+pub(crate) use resolution::{NameError, OpenName, Resolution, UnknownName};
 pub(crate) use statement::{block, defined_by, statement};
 pub(crate) use symbols::{Symbol, SymbolTable};

@@ -12,6 +12,14 @@ pub(crate) struct Resolution {
     pub references: Vec<Reference>,
     /// In the order in which they are to be reported.
     pub errors: Vec<NameError>,
+    pub open: Vec<OpenName>,
+}
+
+/// A name in a question about a game, which must be one of that game's.
+pub(crate) struct OpenName {
+    /// The global that holds the game.
+    pub game: ArcStr,
+    pub name: UnknownName,
 }
 
 /// One use of a name.

@@ -20,7 +20,7 @@ const TAKEN: &[&str] = &[
 /// No `let` may have these names, since the rules could no longer use them as words.
 const WORDS: &[&str] = &["players", "seat", "next", "previous", "all", "player", "stuck", "turns", "rolls"];
 
-const IN_RULES: &[RuleWord] = &[Players, Seat, Next, Previous, All, Player];
+pub(super) const IN_RULES: &[RuleWord] = &[Players, Seat, Next, Previous, All, Player];
 const IN_BODIES: &[RuleWord] = &[Players, Seat, Next, Previous, All, Player, Roll, Draw];
 
 struct RuleResolver<'r, 'a> {
@@ -85,9 +85,7 @@ impl RuleResolver<'_, '_> {
             {
                 self.errors.push(hides(&rule.name, hidden).with_help("pick another name"));
             }
-            let definition = Definition::declared(&rule.name, DefinitionKind::Let(index));
-            self.names.functions.extend(rule.parameters.is_some().then(|| definition.clone()));
-            self.names.visible.push(definition);
+            self.names.define_let(index, rule);
         }
         self.procedures_before(u32::MAX);
     }

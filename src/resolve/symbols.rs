@@ -18,6 +18,7 @@ pub(crate) struct Symbol<T> {
     pub name: ArcStr,
     pub binding: T,
     pub declared: Span,
+    is_loop_variable: bool,
     /// The symbol of the same name in an outer block.
     hides: Option<usize>,
 }
@@ -44,11 +45,22 @@ impl<T> SymbolTable<T> {
     pub fn bind(&mut self, name: ArcStr, binding: T, declared: Span) {
         let hides = self.latest.get(&name).copied();
         if let Some(at) = hides.filter(|at| *at >= self.open.any) {
-            (self.symbols[at].binding, self.symbols[at].declared) = (binding, declared);
+            let symbol = &mut self.symbols[at];
+            (symbol.binding, symbol.declared, symbol.is_loop_variable) = (binding, declared, false);
         } else {
             self.latest.insert(name.clone(), self.symbols.len());
-            self.symbols.push(Symbol { name, binding, declared, hides });
+            self.symbols.push(Symbol { name, binding, declared, is_loop_variable: false, hides });
         }
+    }
+
+    /// Binds the variable of a `for`, in the block that was just opened for it.
+    pub fn bind_loop_variable(&mut self, name: ArcStr, binding: T, declared: Span) {
+        self.bind(name, binding, declared);
+        self.symbols.last_mut().expect("it was just bound").is_loop_variable = true;
+    }
+
+    pub fn is_loop_variable(&self, name: &str) -> bool {
+        self.latest.get(name).is_some_and(|at| self.symbols[*at].is_loop_variable)
     }
 
     /// Opens a block; `control` says that it belongs to a `for` or an `if`.

@@ -1,9 +1,10 @@
 //! Compiles rules in two phases: `lower` makes the intermediate form, and `codegen` makes the machine's code of it.
 
-use super::codegen::{Generated, generate};
+use super::codegen::{Generated, generate, generate_question};
 use super::ir::Type;
 use super::lower::{Instance, lower};
-use super::machine::{Program, Variable};
+use super::machine::{CompiledQuestion, Program, Variable};
+use crate::eval::declaration::Question;
 use crate::eval::evaluator::Evaluator;
 use crate::eval::failure::Evaluated;
 use crate::solve::Strategy;
@@ -15,7 +16,7 @@ pub(super) fn compile(instance: &Instance, evaluator: &mut Evaluator) -> Evaluat
         .filter(|(rule, _)| rule.role != Role::Param)
         .map(|(rule, value)| (rule, Type::of(value)))
         .unzip();
-    let seats = lower(instance, &types, evaluator)?;
+    let seats = lower(instance, &types, evaluator, |lowering| lowering.rules())?;
     // Whether `setup` is still to run is kept as one more variable, after the others.
     let has_setup = !book.setups.is_empty();
     let stored: Vec<Type> = types.iter().cloned().chain(has_setup.then_some(Type::TRUTH)).collect();
@@ -47,4 +48,18 @@ pub(super) fn compile(instance: &Instance, evaluator: &mut Evaluator) -> Evaluat
         aim: instance.aim,
         site: book.name.span,
     })
+}
+
+/// `program` is what `instance` has been compiled to, and stays as it is.
+pub(super) fn compile_question(
+    instance: &Instance,
+    question: &Question,
+    program: &Program,
+    evaluator: &mut Evaluator,
+) -> Evaluated<CompiledQuestion> {
+    let types: Vec<Type> = program.variables.iter().map(|variable| variable.ty.clone()).collect();
+    let asked = lower(instance, &types, evaluator, |lowering| lowering.question(question))?;
+    let (code, routines) = generate_question(program, &asked, evaluator.budget())?;
+    let site = question.expr.span;
+    Ok(CompiledQuestion { code, routines, text: evaluator.context.sources.slice(site).into(), site })
 }

@@ -2,15 +2,16 @@
 
 use std::sync::Arc;
 
-use super::compile::compile;
+use super::compile::{compile, compile_question};
 use super::finals::{QUERIES, SIMULATION_QUERIES};
 use super::lower::Instance;
 use super::machine::{CompiledGame, Program};
 use super::play::PLAY_QUERIES;
+use super::questions::{Courses, QUESTIONS, SIMULATION_QUESTIONS};
 use super::start::starting_values;
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::eval::declaration::{
-    Book, Declared, EVERY_GAME, Game, Kind, KindHelps, Replacement, Setting, SettingValue, Settings,
+    Book, Declared, EVERY_GAME, Game, Kind, KindHelps, Question, Replacement, Setting, SettingValue, Settings,
 };
 use crate::eval::evaluator::Evaluator;
 use crate::eval::failure::{Evaluated, MapError};
@@ -27,9 +28,9 @@ pub(crate) static KIND: Kind = Kind {
     summary: "Rules of your own: parameters, variables, moves, endings and strategies. Parameters and starting values read back, and `with` replaces them, as if they were settings.",
     sample: "game greed { shared pot = 0; move add if pot < 9 { pot += roll(d4); nobody wins if pot == 4 }; move keep { mover wins }; maximise pot }",
     settings: SETTINGS,
-    queries: &[&turns::QUERIES, &QUERIES, &EVERY_GAME],
+    queries: &[&turns::QUERIES, &QUERIES, &QUESTIONS, &EVERY_GAME],
     play_queries: &[&play::QUERIES, &PLAY_QUERIES],
-    simulation_queries: &[&simulation::QUERIES, &SIMULATION_QUERIES],
+    simulation_queries: &[&simulation::QUERIES, &SIMULATION_QUERIES, &SIMULATION_QUESTIONS],
     build: |settings, evaluator, parent| {
         build(settings, evaluator, parent).map_error(|error| {
             match parent.and_then(|it| flattened(it, settings)) {
@@ -83,6 +84,7 @@ pub(super) struct WrittenGame {
     shows_setup: bool,
     /// What `final` gives, by precision.
     pub finals: [Memo<Value>; 2],
+    pub courses: [Courses; 2],
 }
 
 impl Game for WrittenGame {
@@ -92,6 +94,23 @@ impl Game for WrittenGame {
 
     fn own_values(&self) -> Option<&List> {
         Some(&self.values)
+    }
+
+    fn compile(&self, settings: &Settings, question: &Question, evaluator: &mut Evaluator) -> Evaluated {
+        let Book { rules: book, outer, resolution, .. } = settings.book.as_ref().expect("a `game` has rules");
+        let Program { players, aim, .. } = &*self.program;
+        let values = &self.values.iter().collect::<Vec<_>>();
+        let instance = Instance {
+            book,
+            resolution,
+            outer,
+            values,
+            players,
+            strategies: &[],
+            aim: *aim,
+            question: Some(question),
+        };
+        Ok(Value::object(Arc::new(compile_question(&instance, question, &self.program, evaluator)?)))
     }
 }
 
@@ -161,6 +180,7 @@ fn build(
         players: &seats.names,
         strategies: &strategies,
         aim,
+        question: None,
     };
     let (program, solution) = settings.shared::<SolutionCache<Arc<Program>>>().get(
         key.collect(),
@@ -185,6 +205,7 @@ fn build(
         runs_setup,
         shows_setup: !book.setups.is_empty() && book.variables.iter().all(|rule| rule.name.text != "setup"),
         finals: Default::default(),
+        courses: Default::default(),
     };
     Ok(InTurns::build(seats, solver, game, parent))
 }

@@ -12,6 +12,7 @@ mod kind;
 mod lower;
 mod machine;
 mod play;
+mod questions;
 mod start;
 #[cfg(test)]
 mod tests;
@@ -19,3 +20,4 @@ mod tests;
 pub(crate) use finals::{QUERIES, SIMULATION_QUERIES};
 pub(crate) use kind::KIND;
 pub(crate) use play::PLAY_QUERIES;
+pub(crate) use questions::{QUESTIONS, SIMULATION_QUESTIONS};

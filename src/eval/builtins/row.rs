@@ -44,6 +44,12 @@ pub(crate) enum Run {
         run: fn(&Call) -> Result<Value, Failure>,
         check: fn(&Call) -> Result<Option<Value>, Failure>,
     },
+    /// Asks about the course of a game. Its last argument is an expression of the rules, which it is given compiled.
+    /// One about a condition solves the game at once, and any other gives a distribution that is deferred.
+    Question {
+        is_condition: bool,
+        run: fn(&Call) -> Result<Value, Failure>,
+    },
     /// Takes the settings of its receiver as arguments.
     With,
     /// Asks the host for a file.
@@ -101,7 +107,7 @@ impl Builtin {
     pub fn effect(&self) -> BuiltinEffect {
         match self.run {
             Run::Constant(_) | Run::Pure(_) | Run::Typed(..) | Run::Statistic { .. } => BuiltinEffect::Pure,
-            Run::Game(_) | Run::Solve { .. } | Run::With => BuiltinEffect::Game,
+            Run::Game(_) | Run::Solve { .. } | Run::Question { .. } | Run::With => BuiltinEffect::Game,
             Run::Read(_) => BuiltinEffect::ReadsFile,
         }
     }
@@ -128,7 +134,7 @@ impl Builtin {
         match self.run {
             Run::Constant(constant) => Some(Ok(constant())),
             Run::Pure(run) | Run::Typed(_, run) | Run::Statistic { run, .. } => Some(run(arguments)),
-            Run::Game(_) | Run::Solve { .. } | Run::With | Run::Read(_) => None,
+            Run::Game(_) | Run::Solve { .. } | Run::Question { .. } | Run::With | Run::Read(_) => None,
         }
     }
 

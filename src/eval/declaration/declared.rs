@@ -18,7 +18,7 @@ use crate::eval::scope::Binding;
 use crate::report::{Item, Page, text};
 use crate::resolve::Resolution;
 use crate::span::Span;
-use crate::syntax::tree::{Name, Role, Rulebook};
+use crate::syntax::tree::{Expr, Name, Role, Rulebook};
 use crate::value::{Fault, List, Record, Value};
 
 /// A kind of game.
@@ -102,6 +102,20 @@ pub(crate) trait Game: Any + Send + Sync {
     fn own_values(&self) -> Option<&List> {
         None
     }
+
+    /// The expression of `question`, as the value that a `Run::Question` is given.
+    fn compile(&self, _: &Settings, _question: &Question, _: &mut Evaluator) -> Evaluated {
+        unreachable!("only a game with rules has such queries")
+    }
+}
+
+/// The expression of a question about the course of a game, with what its names stand for.
+pub(crate) struct Question<'a> {
+    pub expr: &'a Expr,
+    pub is_condition: bool,
+    pub resolution: Resolution,
+    /// Those that it takes from the place where it is asked.
+    pub outer: HashMap<ArcStr, Binding>,
 }
 
 /// A declaration as the script gave it. Settings depend on nothing that can change, so `with` needs their values
@@ -173,6 +187,10 @@ impl Declared {
     /// The same declaration, with another `game` behind it.
     pub fn with_game(&self, game: impl Game) -> Value {
         Value::queryable(Self { settings: self.settings.clone(), game: Arc::new(game) })
+    }
+
+    pub(in crate::eval) fn compile(&self, question: &Question, evaluator: &mut Evaluator) -> Evaluated {
+        self.game.compile(&self.settings, question, evaluator)
     }
 
     fn rules(&self) -> Option<&Rulebook> {

@@ -8,6 +8,6 @@ mod setting_value;
 
 pub(super) use declare::setting_errors;
 pub(crate) use declared::{
-    Book, Declared, EVERY_GAME, Game, Kind, KindHelps, Replacement, Setting, Settings,
+    Book, Declared, EVERY_GAME, Game, Kind, KindHelps, Question, Replacement, Setting, Settings,
 };
 pub(crate) use setting_value::SettingValue;

@@ -78,7 +78,12 @@ impl Chooser {
     }
 
     /// Lets `work` have a policy that solves the game if it must.
-    fn with_policy<T>(&self, precision: Precision, budget: &Budget, work: impl FnOnce(&Policy) -> T) -> T {
+    pub fn with_policy<T>(
+        &self,
+        precision: Precision,
+        budget: &Budget,
+        work: impl FnOnce(&Policy) -> T,
+    ) -> T {
         let solve = |_: &[i64]| {
             let solution =
                 self.run(precision, budget, |model, best_play, _| best_play.solution(model, budget));

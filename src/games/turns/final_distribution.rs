@@ -17,7 +17,8 @@ pub(crate) const UNFINISHED: &str = "unfinished";
 pub(crate) struct FinalDistribution {
     subject: &'static str,
     outcomes: OpenEnded,
-    model: Arc<dyn Analysis>,
+    /// That of the game, if this is about its end.
+    model: Option<Arc<dyn Analysis>>,
     precision: Precision,
     moment_check: Option<MomentCheck>,
 }
@@ -29,7 +30,7 @@ impl FinalDistribution {
         subject: &'static str,
         outcomes: Vec<(Value, Number)>,
         endless: Option<Number>,
-        model: Arc<dyn Analysis>,
+        model: impl Into<Option<Arc<dyn Analysis>>>,
         precision: Precision,
     ) -> Result<Self, Fault> {
         let (unfinished, may_be_endless) = (Value::text(UNFINISHED), endless.is_some());
@@ -38,7 +39,7 @@ impl FinalDistribution {
         let (outcomes, weights) = all.unzip();
         let listed = Finite::new(subject, List::new(outcomes)?, Some(weights), precision.one());
         let outcomes = OpenEnded::new(listed, unfinished, may_be_endless)?;
-        Ok(Self { subject, outcomes, model, precision, moment_check: None })
+        Ok(Self { subject, outcomes, model: model.into(), precision, moment_check: None })
     }
 
     /// Numbers with floating chances need this.
@@ -116,8 +117,13 @@ impl Distribution for FinalDistribution {
                 let total = several.iter().try_fold(Number::ZERO, |sum, (_, chance)| sum.add(chance))?;
                 if self.precision == Precision::Floating {
                     // Only the chance of finishing is promised to its own size, so the others are held to it.
-                    let promised = self.model.finish_chance(budget)?.to_f64();
-                    if promised < RAREST_CONDITION || (total.to_f64() - promised).abs() > BOUND * promised {
+                    let (promised, error) = match &self.model {
+                        Some(model) => (model.finish_chance(budget)?.to_f64(), 0.0),
+                        None => (total.to_f64(), self.moment_check.as_ref().map_or(0.0, MomentCheck::error)),
+                    };
+                    if promised < RAREST_CONDITION
+                        || (total.to_f64() - promised).abs() + error > BOUND * promised
+                    {
                         return Err(Error::from(Imprecision::RarelyFinishes).into());
                     }
                     moment_check =
@@ -151,7 +157,7 @@ mod tests {
     #[test]
     fn endless_play_ranks_above_every_final_number() {
         let (half, lost) = ((Target::to_end(1), 1, 1, 1), (Target::ENDLESS, 1, 1, 1));
-        let model = Arc::new(ChainAnalysis::of_lone_token(
+        let model: Arc<dyn Analysis> = Arc::new(ChainAnalysis::of_lone_token(
             move |_| Ok(chain_of(&[vec![half, lost]])),
             Precision::Exact,
         ));

@@ -12,7 +12,9 @@ use super::replay::{MoveNames, PlaySetup, Played, Step, Unplayable, Watch};
 use super::seats::Seats;
 use super::sheet::ScoreSheet;
 use crate::budget::Budget;
-use crate::eval::declaration::{Declared, Game};
+use crate::eval::declaration::{Declared, Game, Question, Settings};
+use crate::eval::evaluator::Evaluator;
+use crate::eval::failure::Evaluated;
 use crate::report::table;
 use crate::solve::analysis::{Analysis, Precision};
 use crate::solve::simulate::{SampleCounts, Sampling};
@@ -109,6 +111,10 @@ impl Game for InTurns {
 
     fn own_values(&self) -> Option<&List> {
         self.game.own_values()
+    }
+
+    fn compile(&self, settings: &Settings, question: &Question, evaluator: &mut Evaluator) -> Evaluated {
+        self.game.compile(settings, question, evaluator)
     }
 }
 

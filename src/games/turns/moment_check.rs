@@ -27,6 +27,10 @@ impl MomentCheck {
         Self { error, in_fractions, given_finishing: false }
     }
 
+    pub(super) fn error(&self) -> f64 {
+        self.error
+    }
+
     /// For the chances that are left of these, once they are divided by the `chance` of finishing.
     pub(super) fn given_finishing(&self, chance: f64) -> Self {
         Self { error: 2.0 * self.error / chance, given_finishing: true, ..self.clone() }

@@ -89,6 +89,7 @@ pub(crate) struct Play {
     /// The dice, unless they came from the seed.
     given: Option<List>,
     given_moves: Option<List>,
+    steps: Option<usize>,
     /// These are made by playing again, since most plays are never asked for them.
     log: Memo<Log>,
     moves: Memo<List>,
@@ -135,6 +136,23 @@ impl Queryable for Play {
 }
 
 impl Play {
+    /// The play of the receiver of `call` that stops after so many `steps`. These `dice` and `moves` must be theirs.
+    pub fn of_steps(call: &Call, dice: List, moves: List, steps: usize) -> Result<Value, Fault> {
+        let (game, seed, limit, steps) =
+            (call.arguments.value(0).clone(), call.context.seed, u64::MAX, Some(steps));
+        let setup = PlaySetup { seed, dice: Some(&dice), moves: Some(&moves), limit, steps };
+        let solver = &call.arguments.receiver::<Declared>().in_turns().solver;
+        let played =
+            solver.play(&setup, false, call.arguments.budget, &mut |_, _| Ok(()))?.map_err(|_| {
+                Fault::bad_value(
+                    "the example cannot be replayed, since two of its moves have the same name",
+                    "give the moves shorter arguments",
+                )
+            })?;
+        let (given, given_moves, log, moves) = (Some(dice), Some(moves), Memo::default(), Memo::default());
+        Ok(Value::queryable(Self { game, played, seed, limit, given, given_moves, steps, log, moves }))
+    }
+
     pub fn game(&self) -> &Declared {
         self.game.as_object().expect("a play is of a game")
     }
@@ -155,6 +173,7 @@ impl Play {
             dice: self.given.as_ref(),
             moves: self.given_moves.as_ref(),
             limit: self.limit,
+            steps: self.steps,
         }
     }
 
@@ -227,6 +246,9 @@ impl Play {
             Some(Ending::Won(seat)) => &self.game().in_turns().seats.names[seat],
             Some(Ending::Everyone) => "Everyone",
             Some(Ending::Nobody) => "Nobody",
+            None if self.steps.is_some() => {
+                return format!("The example stops here, after {rolls} in {turns}.");
+            }
             None if self.played.at_limit => {
                 let limit = self.limit as usize;
                 let limit = if limit == self.rolls() { rolls } else { words::count(limit, "move") };
@@ -256,7 +278,7 @@ fn try_to_play(call: &Call, may_solve: bool) -> Result<Option<Value>, Failure> {
     let moves = given_moves(arguments, 4)?;
     let solver = &arguments.receiver::<Declared>().in_turns().solver;
     let played = match solver.play(
-        &PlaySetup { seed, dice, moves, limit },
+        &PlaySetup { seed, dice, moves, limit, steps: None },
         may_solve,
         arguments.budget,
         &mut |_, _| Ok(()),
@@ -266,7 +288,17 @@ fn try_to_play(call: &Call, may_solve: bool) -> Result<Option<Value>, Failure> {
     };
     let (game, given) = (arguments.value(0).clone(), dice.cloned());
     let (given_moves, log, moves) = (moves.cloned(), Memo::default(), Memo::default());
-    Ok(Some(Value::queryable(Play { game, played, seed, limit, given, given_moves, log, moves })))
+    Ok(Some(Value::queryable(Play {
+        game,
+        played,
+        seed,
+        limit,
+        given,
+        given_moves,
+        steps: None,
+        log,
+        moves,
+    })))
 }
 
 /// The argument at `index` as the names of moves.

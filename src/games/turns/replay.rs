@@ -16,6 +16,8 @@ pub(crate) struct PlaySetup<'a> {
     pub moves: Option<&'a List>,
     /// The most rolls that may be made, and the most named moves.
     pub limit: u64,
+    /// For a play that stops after so many actions, the setup included.
+    pub steps: Option<usize>,
 }
 
 pub(crate) struct Played {
@@ -97,7 +99,8 @@ pub(crate) fn play(
     let mut sampler = PlaySampler::new(setup, budget);
     let (mut turns, mut last, mut listed, mut legal) = (0, Next::NewTurn, 0, Actions::new());
     let given_moves = setup.moves.map_or(0, List::len);
-    while ending.is_none() {
+    let mut steps = 0..setup.steps.unwrap_or(usize::MAX);
+    while ending.is_none() && steps.next().is_some() {
         let rolls = sampler.rolled.len();
         legal.clear();
         model.actions(&position, &mut legal)?;

@@ -2,8 +2,6 @@
 
 use std::sync::Arc;
 
-use arcstr::ArcStr;
-
 use super::deferred::Deferred;
 use super::final_distribution::UNFINISHED;
 use super::play;
@@ -72,10 +70,8 @@ pub(crate) static QUERIES: Group = Group {
 const SUBJECTS: [&str; 3] = ["winner", "rolls", "turns"];
 
 pub(crate) struct Simulation {
-    /// That of the game.
-    name: ArcStr,
-    queries: &'static [&'static Group],
-    sampling: Sampling,
+    game: Value,
+    pub sampling: Sampling,
     /// How many games were cut off.
     unfinished: u64,
     winner: Value,
@@ -91,16 +87,20 @@ impl Queryable for Simulation {
     }
 
     fn title(&self) -> String {
-        format!("simulation of {}", self.name)
+        format!("simulation of {}", self.game().name())
     }
 
     fn queries(&self) -> &'static [&'static Group] {
-        self.queries
+        self.game().kind().simulation_queries
+    }
+
+    fn source(&self) -> Option<&Value> {
+        Some(&self.game)
     }
 
     fn page(&self, _: &Value, budget: &Budget) -> Result<Page> {
         let Sampling { games, seed, limit, .. } = self.sampling;
-        let mut heading = format!("{} of {} (seed {seed})", simulated_games(games), self.name);
+        let mut heading = format!("{} of {} (seed {seed})", simulated_games(games), self.game().name());
         if self.unfinished > 0 {
             let limit = words::count(limit as usize, "roll");
             heading += &format!("\nWarning: {} did not finish within the limit of {limit}.", self.unfinished);
@@ -134,13 +134,13 @@ impl Queryable for Simulation {
 }
 
 impl Simulation {
+    pub fn game(&self) -> &Declared {
+        self.game.as_object().expect("a simulation is of a game")
+    }
+
     /// Without `counts`, each distribution plays the games when it is asked.
-    fn of(
-        declared: &Declared,
-        sampling: Sampling,
-        counts: Option<&SampleCounts>,
-        budget: &Budget,
-    ) -> Result<Value, Fault> {
+    fn of(call: &Call, sampling: Sampling, counts: Option<&SampleCounts>) -> Result<Value, Fault> {
+        let (declared, budget) = (call.arguments.receiver::<Declared>(), call.arguments.budget);
         let game = declared.in_turns();
         let [winner, rolls, turns] = match counts {
             Some(counts) => distributions(counts, &game.seats, sampling.seed, budget)?,
@@ -155,8 +155,7 @@ impl Simulation {
         };
         let title = || Some(Title::of_game(declared.name()));
         Ok(Value::queryable(Self {
-            name: declared.name().clone(),
-            queries: declared.kind().simulation_queries,
+            game: call.arguments.value(0).clone(),
             sampling,
             unfinished: counts.map_or(0, |counts| counts.unfinished),
             finals: game.game.sampled_finals(declared, counts, sampling, budget)?,
@@ -175,11 +174,11 @@ pub(super) fn simulate(call: &Call) -> Result<Value, Failure> {
     let (game, budget) = (call.arguments.receiver::<Declared>(), call.arguments.budget);
     let sampling = sampling(call)?;
     let counts = game.in_turns().solver.simulate(sampling, budget)?;
-    Ok(Simulation::of(game, sampling, Some(&counts), budget)?)
+    Ok(Simulation::of(call, sampling, Some(&counts))?)
 }
 
 pub(super) fn check(call: &Call) -> Result<Option<Value>, Failure> {
-    Ok(Some(Simulation::of(call.arguments.receiver(), sampling(call)?, None, call.arguments.budget)?))
+    Ok(Some(Simulation::of(call, sampling(call)?, None)?))
 }
 
 fn sampling(call: &Call) -> Result<Sampling, Fault> {

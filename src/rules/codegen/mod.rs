@@ -11,8 +11,8 @@ use foldhash::HashMap;
 use assembler::{Assembler, PatchList, Watermark, push};
 
 use super::ir::{
-    Atom, Calculation, Comparison, Condition, Instruction, InstructionKind, Lvalue, Operation, Reduction,
-    Region, Root, Rvalue, ScalarType, SeatRules, Type, Winners, check_size,
+    Asked, Atom, Calculation, Comparison, Condition, Instruction, InstructionKind, Lvalue, Operation,
+    Reduction, Region, Root, Rvalue, ScalarType, SeatRules, Type, Winners, check_size,
 };
 use super::machine::{Address, Bytecode, Op, Operand, Program, Register, Routines, leave};
 use crate::budget::Budget;
@@ -56,6 +56,26 @@ pub(super) fn generate(variables: &[Type], seats: &[SeatRules], budget: &Budget)
     Ok(Generated { code: generator.asm.finish(), seats, variables, width })
 }
 
+/// Code that reads the positions of `program`, and a routine in it for each of `asked`.
+pub(super) fn generate_question(
+    program: &Program,
+    asked: &[Asked],
+    budget: &Budget,
+) -> Result<(Bytecode, Vec<Address>), Fault> {
+    let mut asm = Assembler::new(program.width);
+    asm.code.texts = program.code.texts.clone();
+    let variables = program.variables.iter().map(|variable| variable.registers.clone());
+    let storage = (0..).map(Root::Variable).zip(variables).collect();
+    let mut generator = Generator { asm, budget, storage, next_turn: 0, reductions: vec![] };
+    let routine = |asked: &Asked| match asked {
+        Asked::Holds(condition) => generator.test(condition),
+        Asked::Value(region) => generator.routine([region], 0),
+    };
+    let routines = asked.iter().map(routine).collect::<Result<_, _>>();
+    let routines = routines.map_err(|fault| fault.at(generator.asm.site))?;
+    Ok((generator.asm.finish(), routines))
+}
+
 impl Generator<'_> {
     fn routines(&mut self, rules: &SeatRules, seat: usize, next_seat: usize) -> Result<Routines, Fault> {
         self.storage.retain(|root, _| matches!(root, Root::Variable(_) | Root::Choice));
@@ -69,14 +89,7 @@ impl Generator<'_> {
             routines.name.push(self.routine([name], 0)?);
         }
         routines.setup = rules.setup.as_ref().map(|setup| self.routine([setup], seat as i64)).transpose()?;
-        if let Some(condition) = &rules.skip {
-            routines.skip = Some(self.asm.begin_routine());
-            let mut skipped = PatchList::default();
-            self.branch(condition, true, &mut skipped)?;
-            self.asm.leave(0);
-            self.asm.patch(skipped);
-            self.asm.leave(1);
-        }
+        routines.skip = rules.skip.as_ref().map(|condition| self.test(condition)).transpose()?;
         routines.stuck = rules.stuck.as_ref().map(|ending| self.routine([ending], 0)).transpose()?;
         // A strategy that is not played is generated too, so that the order of texts does not depend on who plays what.
         for (strategy, is_played) in &rules.strategies {
@@ -85,6 +98,16 @@ impl Generator<'_> {
         }
         routines.score = rules.score.as_ref().map(|score| self.routine([score], 0)).transpose()?;
         Ok(routines)
+    }
+
+    /// The routine leaves with 1 if `condition` holds, and else with 0.
+    fn test(&mut self, condition: &Condition) -> Result<Address, Fault> {
+        let (entry, mut holds) = (self.asm.begin_routine(), PatchList::default());
+        self.branch(condition, true, &mut holds)?;
+        self.asm.leave(0);
+        self.asm.patch(holds);
+        self.asm.leave(1);
+        Ok(entry)
     }
 
     /// The routine leaves with `otherwise` if it gets to the end of `regions`.

@@ -53,6 +53,13 @@ pub(crate) struct SeatRules {
     pub score: Option<Region>,
 }
 
+/// The expression of a question about the course of a game, as it is seen from one seat.
+pub(crate) enum Asked {
+    Holds(Condition),
+    /// Returns the value.
+    Value(Region),
+}
+
 /// Instructions that run in order. The locals and temporaries that they declare end with the region.
 #[derive(Default)]
 pub(crate) struct Region(pub Vec<Instruction>);

@@ -15,7 +15,7 @@ use crate::eval::members;
 use crate::eval::scope::Closure;
 use crate::eval::signature::arrange;
 use crate::limits;
-use crate::resolve::RuleWord;
+use crate::resolve::{self, RuleWord};
 use crate::rules::ir::{Atom, Calculation, Reduction, ScalarType, Type};
 use crate::span::Span;
 use crate::syntax::tree::{Argument, ExprKind, Name, SuffixKind, Suffixed};
@@ -204,6 +204,10 @@ impl Lowering<'_> {
             known.and_then(|value| members::queries(value).find(|query| query.name == name.text))
         {
             return self.builtin(builtin, name, Some(receiver), arguments, span);
+        }
+        // The names in its argument are not resolved.
+        if resolve::is_question(&name.text) && !arguments.is_empty() {
+            return self.at(span, |_| Err(not_for_rules(&name.text)));
         }
         if let Some(named) = arguments.iter().find_map(|argument| argument.name.as_ref()) {
             let error =

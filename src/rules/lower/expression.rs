@@ -2,6 +2,9 @@
 
 use std::sync::Arc;
 
+use arcstr::ArcStr;
+use foldhash::HashMap;
+
 use super::Lowering;
 use super::builder::{OpenRegion, type_to_hold};
 use crate::eval::builtins::{Builtin, Run};
@@ -32,14 +35,21 @@ pub(super) enum Meaning {
 }
 
 impl Lowering<'_> {
-    /// That of the rules, or of the function that is being inlined.
-    pub(super) fn resolution(&self) -> &Resolution {
-        self.inlined.last().map_or(self.instance.resolution, |closure| &closure.resolution)
+    /// The resolution of the text around `span`, and what that takes from outside. The text is the function that is
+    /// being inlined, a question, or the rules.
+    pub(super) fn names_at(&self, span: Span) -> (&Resolution, &HashMap<ArcStr, Binding>) {
+        match (self.inlined.last(), self.instance.question) {
+            (Some(closure), _) => (&closure.resolution, &closure.captured),
+            (_, Some(question)) if question.expr.span.contains(span) => {
+                (&question.resolution, &question.outer)
+            }
+            _ => (self.instance.resolution, self.instance.outer),
+        }
     }
 
     /// The definition of the name at `span`.
     pub(super) fn definition(&self, span: Span) -> Option<&Definition> {
-        self.resolution().definition_at(span)
+        self.names_at(span).0.definition_at(span)
     }
 
     pub(super) fn meaning(&self, span: Span) -> Evaluated<Meaning> {
@@ -57,7 +67,7 @@ impl Lowering<'_> {
             DefinitionKind::Builtin => {
                 Meaning::Builtin(self.builtins.function(name).expect("it was found in this table"))
             }
-            _ => match &self.inlined.last().map_or(self.instance.outer, |closure| &closure.captured)[name] {
+            _ => match &self.names_at(span).1[name] {
                 Binding::Value(value) => Meaning::Value(Atom::Constant(value.clone())),
                 Binding::Function(closure) => Meaning::Function(closure.clone()),
                 Binding::Unknown => return Err(NoValue::Unknown),

@@ -11,6 +11,7 @@ mod condition;
 mod definitions;
 mod expression;
 mod lists;
+mod question;
 mod rolls;
 mod routines;
 mod seats;
@@ -26,6 +27,7 @@ use super::ir::{Atom, Operation, Root, SeatRules, Type};
 use crate::budget::Budget;
 use crate::diagnostic::Diagnostic;
 use crate::eval::builtins::Builtins;
+use crate::eval::declaration::Question;
 use crate::eval::evaluator::{Evaluator, Mode};
 use crate::eval::failure::{Evaluated, NoValue};
 use crate::eval::scope::{Binding, Closure, Scope};
@@ -48,9 +50,11 @@ pub(super) struct Instance<'a> {
     /// For each seat; a strategy of the game's own comes with its index in the book.
     pub strategies: &'a [(Strategy, usize)],
     pub aim: Objective,
+    /// If that is what is lowered. Its names have a resolution of their own.
+    pub question: Option<&'a Question<'a>>,
 }
 
-struct Lowering<'a> {
+pub(super) struct Lowering<'a> {
     code: Builder<'a>,
     instance: &'a Instance<'a>,
     builtins: &'static Builtins,
@@ -84,12 +88,13 @@ struct Lowering<'a> {
     needs_solving: bool,
 }
 
-/// `types` has the type of each `shared` and `each` variable.
-pub(super) fn lower(
+/// `types` has the type of each `shared` and `each` variable. `work` says what to lower.
+pub(super) fn lower<T>(
     instance: &Instance,
     types: &[Type],
     evaluator: &mut Evaluator,
-) -> Evaluated<Vec<SeatRules>> {
+    work: impl FnOnce(&mut Lowering) -> Evaluated<T>,
+) -> Evaluated<T> {
     let mut stored =
         types.iter().enumerate().map(|(index, ty)| Atom::read(Root::Variable(index), ty.clone()));
     let variables =
@@ -118,12 +123,15 @@ pub(super) fn lower(
         needs_solving: false,
         widened: HashSet::default(),
     };
-    let seats = (0..instance.players.len()).map(|seat| lowering.in_seat(seat, Lowering::seat_rules));
-    let seats = seats.collect::<Evaluated<_>>()?;
-    if lowering.needs_solving { Err(NoValue::Unknown) } else { Ok(seats) }
+    let lowered = work(&mut lowering)?;
+    if lowering.needs_solving { Err(NoValue::Unknown) } else { Ok(lowered) }
 }
 
 impl Lowering<'_> {
+    pub(super) fn rules(&mut self) -> Evaluated<Vec<SeatRules>> {
+        (0..self.players()).map(|seat| self.in_seat(seat, Self::seat_rules)).collect()
+    }
+
     fn players(&self) -> usize {
         self.instance.players.len()
     }

@@ -44,7 +44,7 @@ impl Lowering<'_> {
     /// What the text at `span` takes from outside it, if all of that is constant.
     fn constants_in(&self, span: Span) -> Evaluated<Option<Scope>> {
         let mut scope = Scope::default();
-        for reference in self.resolution().references_in(span) {
+        for reference in self.names_at(span).0.references_in(span) {
             let definition = &reference.definition;
             let is_inner =
                 definition.span.is_some_and(|declared| span.range().contains(&declared.range().start));

@@ -6,8 +6,8 @@ use super::model::RulesModel;
 use super::program::Variable;
 use crate::budget::Stop;
 use crate::games::turns::replay;
-use crate::solve::builder::trace::{TraceStep, Tracer};
-use crate::solve::{Action, Error, Growth, Halt, MOVER};
+use crate::solve::builder::trace::{THOROUGH, TraceStep, Tracer};
+use crate::solve::{Action, Error, Growth, Halt, MOVER, Model};
 use crate::span::Span;
 use crate::value::{Fault, FaultKind, Value};
 use crate::words;
@@ -23,16 +23,32 @@ pub(super) struct RuleError {
 }
 
 impl RuleError {
-    /// Being stopped has nothing to do with the position.
     pub fn around(error: Error, position: Vec<i64>, chosen: Option<Action>) -> Error {
-        let Error::Model(inner) = &error else { return error };
-        match inner.downcast_ref::<Fault>() {
-            Some(fault) if !matches!(fault.0.kind, FaultKind::Stopped(_)) => {
-                Error::Model(Arc::new(Self { fault: fault.clone(), position, chosen }))
-            }
-            _ => error,
+        fault_in(&error).map_or(error, |fault| Error::Model(Arc::new(Self { fault, position, chosen })))
+    }
+}
+
+/// The fault of a question, with the position that it was asked about and, for a condition, the seat that had moved.
+pub(super) struct QuestionError {
+    fault: Fault,
+    position: Vec<i64>,
+    mover: Option<usize>,
+}
+
+impl QuestionError {
+    #[cold]
+    pub fn around(error: Error, position: &[i64], mover: Option<usize>) -> Error {
+        match fault_in(&error) {
+            Some(fault) => Error::Model(Arc::new(Self { fault, position: position.into(), mover })),
+            None => error,
         }
     }
+}
+
+/// Being stopped has nothing to do with the position.
+fn fault_in(error: &Error) -> Option<Fault> {
+    let Error::Model(inner) = error else { return None };
+    inner.downcast_ref::<Fault>().filter(|fault| !matches!(fault.0.kind, FaultKind::Stopped(_))).cloned()
 }
 
 /// Places an error at the rule that was running. A lack of memory or time is left for the engine to explain.
@@ -60,18 +76,18 @@ impl RulesModel<'_> {
         match &error {
             Error::Outgrown(stop, Growth::States(ranges)) => self.blame_growth(*stop, ranges),
             Error::Model(inner) if let Some(failed) = inner.downcast_ref() => self.show_the_way(failed),
+            Error::Model(inner) if let Some(failed) = inner.downcast_ref() => {
+                self.show_what_was_asked(failed)
+            }
             _ => error.into(),
         }
     }
 
     fn show_the_way(&self, RuleError { fault, position, chosen }: &RuleError) -> Fault {
         let (mut fault, mut tracer) = (fault.clone(), Tracer::new(self, replay::describe));
-        let values = self.program.variables.iter().zip(self.program.values_in(position).unwrap_or_default());
-        let values: Vec<String> =
-            values.map(|(variable, value)| format!("{} = {}", variable.name, value.cut_to(120))).collect();
         let mover = format!("{} to move", self.mover(position));
         let mut lines = Vec::from_iter(fault.0.help.take());
-        lines.push(format!("position: {}", values.into_iter().chain([mover]).collect::<Vec<_>>().join(", ")));
+        lines.push(self.describe(position, mover));
         lines.extend(tracer.trace_to(position, self.budget).map(|way| match way.len() {
             0 => "this is the starting position".into(),
             _ => format!("reached by: {}", self.tell(&way)),
@@ -85,6 +101,32 @@ impl RulesModel<'_> {
         lines.extend(failing.map(|step| format!("and then: {}", self.tell(&[step]))));
 
         fault.with_help(lines.join("\n"))
+    }
+
+    /// The position may be a final one, and it does not matter who is to move in it.
+    fn show_what_was_asked(&self, QuestionError { fault, position, mover }: &QuestionError) -> Fault {
+        let mut lines = Vec::from_iter(fault.0.help.clone());
+        let seat = words::excerpt(&self.program.players[mover.unwrap_or(0)]);
+        lines.push(self.describe(position, format!("seen by {seat}")));
+        let is_there = |state: &[i64]| state[MOVER + 1..] == position[MOVER + 1..];
+        if mover.is_none() && is_there(&self.start().0) {
+            lines.push("this is the starting position".into());
+        } else {
+            let is_wanted = |seat, action, after: &[i64]| {
+                Ok(is_there(after)
+                    && mover.is_none_or(|mover| mover == seat && self.counts_towards_limit(action)))
+            };
+            let way = Tracer::new(self, replay::describe).shortest(THOROUGH, self.budget, is_wanted);
+            lines.extend(way.ok().flatten().map(|way| format!("reached by: {}", self.tell(&way))));
+        }
+        fault.clone().with_help(lines.join("\n"))
+    }
+
+    /// The variables, and then `whose` position it is.
+    fn describe(&self, position: &[i64], whose: String) -> String {
+        let values = self.program.variables.iter().zip(self.program.values_in(position).unwrap_or_default());
+        let values = values.map(|(variable, value)| format!("{} = {}", variable.name, value.cut_to(120)));
+        format!("position: {}", values.chain([whose]).collect::<Vec<_>>().join(", "))
     }
 
     fn tell(&self, way: &[TraceStep<Value>]) -> String {

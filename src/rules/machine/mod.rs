@@ -6,6 +6,7 @@ mod interpreter;
 mod model;
 mod operand;
 mod program;
+mod question;
 mod rolls;
 mod texts;
 
@@ -13,4 +14,5 @@ pub(super) use code::{Address, Bytecode, Handful, Op, Routines, leave};
 pub(super) use model::CompiledGame;
 pub(super) use operand::{Operand, Register};
 pub(super) use program::{Program, Variable};
+pub(super) use question::{AtEndPlayout, CompiledQuestion, EndValues, Observer, UntilPlayout};
 pub(super) use rolls::ascending;

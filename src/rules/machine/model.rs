@@ -137,6 +137,12 @@ impl<'a> RulesModel<'a> {
         self.ask(self.routines(state).name[rule], state)
     }
 
+    /// Whether the mover in `state` is stuck, and an ending says what then happens.
+    pub fn ends_for_want_of_a_move(&self, state: &[i64]) -> bool {
+        let mut legal = Actions::new();
+        self.routines(state).stuck.is_some() && self.actions(state, &mut legal).is_ok() && legal[0] == STUCK
+    }
+
     fn routines(&self, state: &[i64]) -> &'a Routines {
         &self.program.seats[state[MOVER] as usize]
     }
@@ -326,10 +332,21 @@ impl Model for RulesModel<'_> {
 
 pub(crate) struct RulesPlayout<'a>(Stepwise<'a, Box<RulesModel<'a>>>);
 
+impl<'a> RulesPlayout<'a> {
+    /// Its model, which forgets what the last game has made.
+    pub(super) fn for_a_new_game(&mut self) -> &RulesModel<'a> {
+        self.0.model.machine.get_mut().begin_game();
+        &self.0.model
+    }
+
+    pub(super) fn last_position(&self) -> (&RulesModel<'a>, &[i64]) {
+        (&self.0.model, &self.0.state)
+    }
+}
+
 impl Playout for RulesPlayout<'_> {
     fn play(&mut self, sampler: &mut GameSampler) -> Result<(Ending, u64), Halt> {
-        self.0.model.machine.get_mut().begin_game();
-        if self.0.model.has_choices() {
+        if self.for_a_new_game().has_choices() {
             return self.0.play(sampler);
         }
         if let Some(ending) = self.0.begin(sampler)? {

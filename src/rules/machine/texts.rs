@@ -1,7 +1,7 @@
 //! Numbers the texts that registers hold.
 
 use std::cmp::Ordering;
-use std::sync::{PoisonError, RwLock, RwLockReadGuard};
+use std::sync::{Arc, PoisonError, RwLock, RwLockReadGuard};
 
 use arcstr::ArcStr;
 use foldhash::HashMap;
@@ -21,10 +21,10 @@ impl Interner {
     }
 }
 
-/// The texts that last as long as the rules: first the constants, then those that play has made.
-#[derive(Default)]
+/// The texts that last as long as the rules: first the constants, then those that play has made. A clone shares them.
+#[derive(Clone, Default)]
 pub(crate) struct Texts {
-    interner: RwLock<Interner>,
+    interner: Arc<RwLock<Interner>>,
     constants: usize,
 }
 

@@ -44,7 +44,12 @@ impl FinalStates {
         Self { states: StateTable::new(width), chances: vec![None], error }
     }
 
-    pub(in crate::solve) fn add(&mut self, state: &[i64], chance: &Number, budget: &Budget) -> Result<(), Error> {
+    pub(in crate::solve) fn add(
+        &mut self,
+        state: &[i64],
+        chance: &Number,
+        budget: &Budget,
+    ) -> Result<(), Error> {
         let end = 1 + self.states.insert(state, budget)?;
         budget.grow(&mut self.chances, 1)?;
         self.chances.resize(1 + self.states.len(), None);

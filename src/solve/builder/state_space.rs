@@ -57,8 +57,8 @@ impl StateSpace {
         Ok((Explored { chain, endings }, final_states))
     }
 
-    /// The chain that `policy` induces, as far as play can come within so many `turns`. It has a state for each of
-    /// the table and then one for each end, which like those at the horizon has no edges.
+    /// The chain that `policy` induces, as far as play can come within so many `turns`, of which the setup is one.
+    /// It has a state for each of the table and then one for each end, which like those at the horizon has no edges.
     pub fn induced_within(
         turns: u64,
         model: &dyn Model,
@@ -81,12 +81,19 @@ impl StateSpace {
                 enabled.clear();
                 let expanded = space.expand_one(&state, &mut enabled, model, policy, budget);
                 expanded.map_err(|error| space.successors.blame(error))?;
-                let (edges, known) = (space.edges_of(action_of[number] as usize), space.successors.states.len());
-                budget.grow(&mut action_of, edges.len()).map_err(|stop| space.successors.blame(stop.into()))?;
+                let (edges, known) =
+                    (space.edges_of(action_of[number] as usize), space.successors.states.len());
+                budget
+                    .grow(&mut action_of, edges.len())
+                    .map_err(|stop| space.successors.blame(stop.into()))?;
                 action_of.resize(known, UNLISTED);
                 for edge in edges {
                     let ends_turn = space.transitions()[edge.transition as usize].reward(Reward::TURNS) > 0;
-                    let waiting = if ends_turn { &mut next_turn } else { &mut this_turn };
+                    let waiting = if ends_turn || model.is_before_setup(&state) {
+                        &mut next_turn
+                    } else {
+                        &mut this_turn
+                    };
                     waiting.extend(edge.to.state().filter(|to| action_of[*to] == UNLISTED));
                 }
             }

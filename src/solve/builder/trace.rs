@@ -6,8 +6,10 @@ use std::collections::BinaryHeap;
 use super::outcomes::OutcomeEnumerator;
 use super::state_table::StateTable;
 use crate::budget::Budget;
+use crate::solve::{
+    Action, Actions, Die, Error, Growth, Halt, Limit, MOVER, Model, Multinomial, Next, Sampler,
+};
 use crate::{limits, phase};
-use crate::solve::{Action, Actions, Die, Error, Growth, Halt, Limit, MOVER, Model, Multinomial, Next, Sampler};
 
 /// The search is breadth first for this many steps tried, which gives a shortest trace. It then heads for
 /// the goal by the nearest states, and gives up after five times as many.
@@ -36,6 +38,8 @@ pub(crate) struct Tracer<'a, R> {
     rolled: Vec<R>,
     /// How many more laps with rolls in them the present way may take. `None` once it has been cut off.
     laps_left: Option<usize>,
+    /// How many laps the ways of an action may take in the first round.
+    first_laps: usize,
     /// How many rolls it had at its latest lap.
     rolls_at_lap: usize,
 }
@@ -49,6 +53,7 @@ impl<'a, R> Tracer<'a, R> {
             rolled: vec![],
             laps_left: None,
             rolls_at_lap: 0,
+            first_laps: 1,
         }
     }
 
@@ -95,7 +100,7 @@ impl<'a, R> Tracer<'a, R> {
     /// A shortest trace whose last step `is_wanted`, which is given the seat that has acted, its action and the
     /// state after it. The search goes round the failures of the model, and gives the first if it finds nothing else.
     pub fn shortest(
-        &mut self,
+        mut self,
         most_tries: usize,
         budget: &Budget,
         mut is_wanted: impl FnMut(usize, Action, &[i64]) -> Result<bool, Error>,
@@ -103,51 +108,64 @@ impl<'a, R> Tracer<'a, R> {
         let (mut state, None) = self.model.start() else { return Ok(None) };
         let (mut states, mut came_from) = (StateTable::new(state.len()), vec![(0, 0)]);
         states.insert(&state, budget)?;
-        let (mut first_failure, mut tried) = (None, 0);
+        let (model, mut after, mut first_failure, mut tried) = (self.model, state.clone(), None, 0usize);
         let mut note = |error: Error| match error {
-            Error::Model(_) => budget.check().map(|()| _ = first_failure.get_or_insert(error)).map_err(Error::from),
+            Error::Model(_) => {
+                budget.check().map(|()| _ = first_failure.get_or_insert(error)).map_err(Error::from)
+            }
             other => Err(other),
         };
-        for number in 0.. {
-            if number == states.len() || tried > most_tries {
-                break;
+        let mut number = 0;
+        let action = 'search: loop {
+            if number == states.len() {
+                return first_failure.map_or(Ok(None), Err);
             }
             states.read(number, &mut state);
             let mut enabled = Actions::new();
-            self.model.actions(&state, &mut enabled).or_else(&mut note)?;
+            model.actions(&state, &mut enabled).or_else(&mut note)?;
             for action in enabled {
-                let (first_try, mut verdict) = (tried, Ok(false));
-                let mut judge = |after: &[i64], outcome: &Result<Next, Halt>, tried: usize| {
-                    if tried.is_multiple_of(4096) {
-                        budget.progress(phase::BUILDING, states.len() as u64, None)?;
-                    }
-                    match outcome {
-                        _ if tried - first_try > limits::SIZE => return Err(Limit::Outcomes.into()),
-                        Ok(_) if is_wanted(state[MOVER] as usize, action, after)? => return Ok(true),
-                        Ok(Next::SameTurn | Next::NewTurn) if states.insert(after, budget)? == came_from.len() => {
-                            budget.grow(&mut came_from, 1)?;
-                            came_from.push((number, action));
-                        }
-                        Err(Halt::Error(error)) => note((**error).clone())?,
-                        _ => {}
-                    }
-                    Ok::<_, Error>(false)
-                };
-                let rolled = self.first_outcome(&state, action, |after, outcome| {
+                let blame =
+                    |stop, states: &StateTable| Error::from(stop).blame(|| Growth::States(states.ranges()));
+                for ways in 0.. {
                     tried += 1;
-                    verdict = judge(after, outcome, tried);
-                    tried > most_tries || !matches!(verdict, Ok(false))
-                });
-                if verdict.map_err(|error| error.blame(|| Growth::States(states.ranges())))? {
-                    let last = TraceStep { state, action, rolled: rolled.unwrap_or_default() };
-                    let way = self.retrace(number, &states, &came_from);
-                    // Only being stopped can keep a step from being taken again.
-                    budget.check()?;
-                    return Ok(way.map(|way| way.into_iter().chain([last]).collect()));
+                    if tried > most_tries || ways > limits::SIZE {
+                        return Err(Limit::Outcomes.into());
+                    }
+                    if tried.is_multiple_of(4096) {
+                        budget
+                            .progress(phase::BUILDING, states.len() as u64, None)
+                            .map_err(|stop| blame(stop, &states))?;
+                    }
+                    match self
+                        .outcomes
+                        .take(&state, &mut after, &mut |state, dice| model.step(state, action, dice))
+                    {
+                        Ok(_) if is_wanted(state[MOVER] as usize, action, &after)? => break 'search action,
+                        Ok(Next::Over(_)) => {}
+                        Ok(_) => {
+                            let known =
+                                budget.grow(&mut came_from, 1).and_then(|()| states.insert(&after, budget));
+                            if known.map_err(|stop| blame(stop, &states))? == came_from.len() {
+                                came_from.push((number, action));
+                            }
+                        }
+                        Err(error) => note(error)?,
+                    }
+                    if !self.outcomes.advance() {
+                        break;
+                    }
                 }
             }
-        }
-        first_failure.map_or(Ok(None), Err)
+            number += 1;
+        };
+        // Each of these steps has been seen to end, so no loop needs cutting off. Only being stopped can keep one
+        // from being taken again.
+        self.outcomes.rewind();
+        self.first_laps = usize::MAX;
+        let rolled = self.first_outcome(&state, action, |same, outcome| outcome.is_ok() && same == after);
+        let way = self.retrace(number, &states, &came_from).zip(rolled);
+        budget.check()?;
+        Ok(way.map(|(way, rolled)| way.into_iter().chain([TraceStep { state, action, rolled }]).collect()))
     }
 
     /// The trace to the state with this `number`, given from where and by which action each was first reached.

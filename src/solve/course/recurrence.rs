@@ -60,7 +60,12 @@ impl Recurrence {
             budget.grow(&mut classes, 1)?;
             classes.push(match members[..] {
                 [_] => ClosedClass::absorbing(members, precision),
-                _ => ClosedClass::new(restricted(chain, &members, &places, budget)?, members, precision, budget)?,
+                _ => ClosedClass::new(
+                    restricted(chain, &members, &places, budget)?,
+                    members,
+                    precision,
+                    budget,
+                )?,
             });
         }
         Ok(Self { precision, classes, places })
@@ -107,7 +112,9 @@ impl Recurrence {
             let (number, index) = self.places[state]?;
             let class = &self.classes[number as usize];
             let share = class.stationary[index as usize].as_ref()?.to_f64() * class.period as f64;
-            period.is_multiple_of(class.period as u64).then_some(((number, class.phases[index as usize]), share))
+            period
+                .is_multiple_of(class.period as u64)
+                .then_some(((number, class.phases[index as usize]), share))
         };
         for (state, mass) in masses.clone() {
             total.add(mass);
@@ -129,7 +136,12 @@ impl ClosedClass {
 
     /// Play starts afresh whenever a turn ends in one chosen state. So the share of each state is that of its
     /// expected turns in one such cycle, and those come from the visits of a chain that ends with the cycle.
-    fn new(mut chain: Chain, members: Vec<u32>, precision: Precision, budget: &Budget) -> Result<Self, Error> {
+    fn new(
+        mut chain: Chain,
+        members: Vec<u32>,
+        precision: Precision,
+        budget: &Budget,
+    ) -> Result<Self, Error> {
         let ((period, phases), renewal) = (period(&chain, budget)?, frequent_state(&chain, budget)?);
         let Chain { edges, transitions, .. } = &mut chain;
         for edge in edges.iter_mut().filter(|edge| target(edge) == renewal) {
@@ -137,14 +149,18 @@ impl ClosedClass {
                 edge.to = Target::to_end(1);
             }
         }
-        let cycle = Arc::new(OrderedChain::new(Chain { start: renewal, ends: 2, ..chain }, Cut::Doomed, budget)?);
+        let cycle =
+            Arc::new(OrderedChain::new(Chain { start: renewal, ends: 2, ..chain }, Cut::Doomed, budget)?);
         let (visits, error) = precision.equations(cycle.clone()).relative_visits(budget)?;
         let chance = |chance: &_| match precision {
             Precision::Floating => Ok(Number::Approximate(f64::of(chance))),
             Precision::Exact => Number::exact(chance.clone()),
         };
-        let chances: Vec<Number> =
-            cycle.transitions.iter().map(|transition| chance(&transition.chance)).collect::<Result<_, _>>()?;
+        let chances: Vec<Number> = cycle
+            .transitions
+            .iter()
+            .map(|transition| chance(&transition.chance))
+            .collect::<Result<_, _>>()?;
         let mut turns: Vec<Option<Number>> = budget.filled(None, members.len())?;
         for (state, visits) in visits.iter().enumerate() {
             budget.check_at(if visits.is_long() { usize::MAX } else { state })?;

@@ -2,6 +2,7 @@
 
 use dashu_int::UBig;
 use dashu_ratio::RBig;
+use foldhash::HashMap;
 
 use super::recurrence::Recurrence;
 use crate::budget::{Budget, Stop};
@@ -21,6 +22,7 @@ pub(crate) fn after_turns(
     precision: Precision,
     budget: &Budget,
 ) -> Result<FinalStates, Error> {
+    let turns = &(turns + u8::from(model.is_before_setup(&model.start().0)));
     let walk = TurnChain::new(turns.try_into().unwrap_or(u64::MAX), model, policy, budget)?;
     let (states, weights, total) = walk.after(turns, precision, budget).map_err(|error| match error {
         Error::TooLarge(Limit::Steps | Limit::SquaredSteps) => Limit::Turns.into(),
@@ -46,7 +48,7 @@ pub(crate) fn long_run(
 }
 
 /// Its states are those of the model, then one for a turn that never ends, and then one for each final state. All
-/// but the first kind are absorbing, and stay as they are turn after turn.
+/// but the first kind are absorbing, and stay as they are turn after turn. Here the setup counts as a turn.
 struct TurnChain {
     chain: Chain,
     /// That of each transition.
@@ -58,7 +60,10 @@ struct TurnChain {
 
 impl TurnChain {
     fn new(turns: u64, model: &dyn Model, policy: &Policy, budget: &Budget) -> Result<Self, Error> {
-        let (chain, tables) = StateSpace::induced_within(turns, model, policy, budget)?;
+        let (mut chain, tables) = StateSpace::induced_within(turns, model, policy, budget)?;
+        if model.is_before_setup(&model.start().0) {
+            make_the_setup_a_turn(&mut chain);
+        }
         let chain = without_dead_ends(chain, tables.states.len(), budget)?;
         let chances = chain.transitions.iter().map(|transition| transition.chance.clone()).collect();
         Ok(Self { chain, chances, tables, recurrence: Memo::default() })
@@ -89,6 +94,19 @@ impl TurnChain {
     }
 }
 
+/// So there is a step after which the setup is done, and the first turn is not. No edge leads back to the start.
+fn make_the_setup_a_turn(chain: &mut Chain) {
+    let (count, mut copies) = (chain.edges_of(0).len(), HashMap::default());
+    for edge in &mut chain.edges[..count] {
+        edge.transition = *copies.entry(edge.transition).or_insert_with(|| {
+            let mut copy = chain.transitions[edge.transition as usize].clone();
+            copy.rewards[Reward::TURNS.index()] = 1;
+            chain.transitions.push(copy);
+            chain.transitions.len() as u32 - 1
+        });
+    }
+}
+
 /// Makes each state without edges absorbing, and leads each from which no turn can be completed to `endless`.
 fn without_dead_ends(mut chain: Chain, endless: usize, budget: &Budget) -> Result<Chain, Stop> {
     let found = components::find(chain.states(), [chain.start], |state| chain.edges_of(state), budget)?;
@@ -97,7 +115,8 @@ fn without_dead_ends(mut chain: Chain, endless: usize, budget: &Budget) -> Resul
         budget.check_at(index)?;
         let gets_on = |edge: &Edge| {
             let outside = edge.to.state().filter(|to| found.component_of[*to] as usize != index);
-            chain.transition(*edge).reward(Reward::TURNS) > 0 || outside.is_some_and(|to| completes_a_turn[to])
+            chain.transition(*edge).reward(Reward::TURNS) > 0
+                || outside.is_some_and(|to| completes_a_turn[to])
         };
         let mut edges = members.iter().map(|state| chain.edges_of(*state as usize));
         if !edges.any(|edges| edges.is_empty() || edges.iter().any(gets_on)) {
@@ -156,6 +175,10 @@ impl Walk for TurnChain {
         budget: &Budget,
     ) -> Result<bool, Error> {
         let find = || Error::if_known(Recurrence::of(&self.chain, Precision::Floating, budget));
-        Ok(self.recurrence.get_or_try(find)?.as_ref().is_some_and(|known| known.is_near_a_limit(masses, period)))
+        Ok(self
+            .recurrence
+            .get_or_try(find)?
+            .as_ref()
+            .is_some_and(|known| known.is_near_a_limit(masses, period)))
     }
 }

@@ -36,6 +36,10 @@ impl<M: Model, F: Fn(usize, Action, &[i64]) -> Result<bool, Error>> Model for Un
         })
     }
 
+    fn setup_flag(&self) -> Option<usize> {
+        self.model.setup_flag()
+    }
+
     fn has_choices(&self) -> bool {
         self.model.has_choices()
     }

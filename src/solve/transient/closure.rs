@@ -126,8 +126,7 @@ impl<M: Scalar> ZeroRewardClosure<M> {
             let state = state as usize;
             if self.edges[span(&self.first_edge, state)].iter().any(|edge| edge.to.state() == Some(state)) {
                 let leaving = chain.edges_of(state).iter().filter(|edge| within(edge).is_none());
-                let leak =
-                    leaving.fold(M::ZERO, |sum, edge| sum.plus(&chances[edge.transition as usize]));
+                let leak = leaving.fold(M::ZERO, |sum, edge| sum.plus(&chances[edge.transition as usize]));
                 *masses.entry(state) = masses.get(state).times(&leak.inverse());
             }
             return Ok(());

@@ -35,7 +35,7 @@ pub(super) fn of(value: &Value, seed: u64, budget: &Budget) -> Result<Vec<u8>, F
             "the workbook plays only the simple rules of Super Six, and this game has the boxed ones";
         return Err(Fault::bad_value(message, help));
     }
-    let live = PlaySetup { seed, dice: None, moves: None, limit: RecordedPlay::ROLLS as u64 };
+    let live = PlaySetup { seed, dice: None, moves: None, limit: RecordedPlay::ROLLS as u64, steps: None };
     let (setup, rows) = played.map_or((live, RecordedPlay::ROLLS), |played| (played.setup(), played.rolls()));
     write::check_size(table.hands.len(), rows, budget)?;
     let record = RecordedPlay {

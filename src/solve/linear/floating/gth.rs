@@ -50,7 +50,9 @@ impl<'a> GthSolver<'a> {
 
     pub fn occupancy(self) -> Result<Option<Occupancy>, Stop> {
         let rounded = |values: Vec<SoftFloat>| values.into_iter().map(SoftFloat::to_f64).collect();
-        Ok(self.forward()?.map(|[visits, ends]| Occupancy { visits: rounded(visits), end_chances: rounded(ends) }))
+        Ok(self
+            .forward()?
+            .map(|[visits, ends]| Occupancy { visits: rounded(visits), end_chances: rounded(ends) }))
     }
 
     /// They add up to 1.

@@ -72,7 +72,9 @@ fn rows(walk: &impl Walk, budget: &Budget) -> Result<Option<(Reachable, Vec<Spar
             inner_edges.follow(&mut passing, &mut meter)?;
         }
         for (state, mass) in passing {
-            row.extend(walk.edges(state, &chances).map(|(to, chance)| (reachable.number(to), mass.0 * chance)));
+            row.extend(
+                walk.edges(state, &chances).map(|(to, chance)| (reachable.number(to), mass.0 * chance)),
+            );
         }
         if reachable.states.len() > MOST_STATES {
             return Ok(None);

@@ -71,11 +71,7 @@ impl<S> Countdown<S> {
 
 /// The chance of each possible state. Floats seldom repeat exactly, so a period is one of the support alone, and
 /// counts only once all mass is absorbed, lies on one state, or has converged.
-pub(super) fn in_floats(
-    walk: &impl Walk,
-    steps: &UBig,
-    budget: &Budget,
-) -> Result<SparseVector<f64>, Error> {
+pub(super) fn in_floats(walk: &impl Walk, steps: &UBig, budget: &Budget) -> Result<SparseVector<f64>, Error> {
     let mut is_far = *steps > UBig::from(limits::SIZE);
     let mut inner_edges = InnerEdges::of(walk, budget)?;
     let mut dithered = Dithered::new(walk.chances().iter().map(|chance| (chance, 1)), budget)?;
@@ -121,7 +117,11 @@ pub(super) fn in_floats(
         } else if meter.work() > WORTH_A_LIMIT
             && countdown.left > UBig::from(countdown.done)
             && repeats()
-            && walk.has_converged(now.iter().map(|(state, mass)| (*state, mass.0)), countdown.period(), budget)?
+            && walk.has_converged(
+                now.iter().map(|(state, mass)| (*state, mass.0)),
+                countdown.period(),
+                budget,
+            )?
         {
             countdown.skip_periods();
             is_far = false;
@@ -155,11 +155,7 @@ fn renormalise(moving: &mut [(usize, NonVanishing)], absorbed: &[(usize, NonVani
 /// The numerator of each possible state, and their denominator.
 type Numerators = (SparseVector<UBig>, UBig);
 
-pub(super) fn in_fractions(
-    walk: &impl Walk,
-    steps: &UBig,
-    budget: &Budget,
-) -> Result<Numerators, Error> {
+pub(super) fn in_fractions(walk: &impl Walk, steps: &UBig, budget: &Budget) -> Result<Numerators, Error> {
     let denominator = common_multiple(walk.chances().iter().map(RBig::denominator), budget)?;
     let weights: Vec<UBig> = walk.chances().iter().map(|chance| over(&denominator, chance)).collect();
     let digits = steps.to_f64().value() * f64::from(denominator.log2_est()) * std::f64::consts::LOG10_2;

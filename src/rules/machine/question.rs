@@ -1,0 +1,156 @@
+//! The expression of a question, compiled on its own to read the positions of a game.
+
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+use std::fmt;
+use std::sync::{Arc, Mutex, PoisonError};
+
+use arcstr::ArcStr;
+
+use super::code::{Address, Bytecode};
+use super::explain::QuestionError;
+use super::interpreter::{Caller, Machine};
+use super::model::{RulesModel, RulesPlayout};
+use crate::budget::Budget;
+use crate::solve::course::Until;
+use crate::solve::simulate::{GameSampler, Playout, Stepwise};
+use crate::solve::{Action, Ending, Error, Halt, Model, Policy};
+use crate::span::Span;
+use crate::value::{Object, Observed, Value};
+
+pub(crate) struct CompiledQuestion {
+    pub code: Bytecode,
+    /// For a condition, one for each seat, which leaves with 1 if it holds. Else one, which gives the value.
+    pub routines: Vec<Address>,
+    /// How it is written, and where.
+    pub text: ArcStr,
+    pub site: Span,
+}
+
+/// It is a value only on its way to the query that it is an argument of.
+impl Object for Arc<CompiledQuestion> {
+    fn kind(&self) -> &'static str {
+        "an expression of the rules"
+    }
+
+    fn write(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.text)
+    }
+}
+
+/// A question at work on one thread. It is given the model that has made each state, for the texts in that.
+pub(crate) struct Observer<'a> {
+    routines: &'a [Address],
+    machine: RefCell<Machine<'a>>,
+}
+
+impl<'a> Observer<'a> {
+    pub fn new(question: &'a CompiledQuestion, budget: &'a Budget) -> Self {
+        Self { routines: &question.routines, machine: RefCell::new(Machine::new(&question.code, budget)) }
+    }
+
+    /// Whether `action` is a move, and the condition holds in the `state` after it for the `seat` that made it.
+    #[inline]
+    pub fn holds(
+        &self,
+        model: &RulesModel,
+        seat: usize,
+        action: Action,
+        state: &[i64],
+    ) -> Result<bool, Error> {
+        Ok(model.counts_towards_limit(action) && self.run(model, Some(seat), state, Caller::Nobody)? != 0)
+    }
+
+    pub fn value(&self, model: &RulesModel, state: &[i64]) -> Result<Observed, Error> {
+        let mut answer = None;
+        self.run(model, None, state, Caller::Asking(&mut answer))?;
+        Ok(Observed(answer.expect("this routine gives a value")))
+    }
+
+    /// The game that ends as soon as the condition holds.
+    pub fn until<'m>(&'m self, model: &'m RulesModel) -> impl Model + 'm {
+        Until { model, holds: move |seat, action, state: &[i64]| self.holds(model, seat, action, state) }
+    }
+
+    #[inline]
+    fn run(
+        &self,
+        model: &RulesModel,
+        mover: Option<usize>,
+        state: &[i64],
+        caller: Caller,
+    ) -> Result<i64, Error> {
+        let machine = &mut *self.machine.borrow_mut();
+        machine.load(state);
+        model.canonicalize(&mut machine.registers[..state.len()]);
+        let outcome = machine.run(self.routines[mover.unwrap_or(0)], caller);
+        outcome.map_err(|halt| {
+            QuestionError::around(halt.into_error(), &machine.registers[..state.len()], mover)
+        })
+    }
+}
+
+/// Plays simulated games until a condition holds.
+pub(crate) struct UntilPlayout<'a> {
+    pub game: RulesPlayout<'a>,
+    pub observer: Observer<'a>,
+    pub policy: &'a Policy<'a>,
+}
+
+impl Playout for UntilPlayout<'_> {
+    fn play(&mut self, sampler: &mut GameSampler) -> Result<(Ending, u64), Halt> {
+        Stepwise::new(&self.observer.until(self.game.for_a_new_game()), self.policy).play(sampler)
+    }
+}
+
+/// Numbers the values that simulated games end with, for all threads.
+#[derive(Default)]
+pub(crate) struct EndValues(Mutex<BTreeMap<Observed, i64>>);
+
+impl EndValues {
+    fn number(&self, value: Observed) -> i64 {
+        let mut numbers = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let next = numbers.len() as i64;
+        *numbers.entry(value).or_insert(next)
+    }
+
+    /// Ascending, each with its number.
+    pub fn into_sorted(self) -> impl Iterator<Item = (Value, i64)> {
+        let numbers = self.0.into_inner().unwrap_or_else(PoisonError::into_inner);
+        numbers.into_iter().map(|(Observed(value), number)| (value, number))
+    }
+}
+
+/// Plays simulated games. Their one part is the number of the value that a question has at their end.
+pub(crate) struct AtEndPlayout<'a> {
+    game: RulesPlayout<'a>,
+    observer: Observer<'a>,
+    values: &'a EndValues,
+    /// Those of the numbers that this thread has met, which spares it the lock.
+    known: BTreeMap<Observed, i64>,
+    last: [i64; 1],
+}
+
+impl<'a> AtEndPlayout<'a> {
+    pub fn new(game: RulesPlayout<'a>, observer: Observer<'a>, values: &'a EndValues) -> Self {
+        Self { game, observer, values, known: BTreeMap::new(), last: [0] }
+    }
+}
+
+impl Playout for AtEndPlayout<'_> {
+    fn play(&mut self, sampler: &mut GameSampler) -> Result<(Ending, u64), Halt> {
+        let result = self.game.play(sampler)?;
+        let (model, state) = self.game.last_position();
+        let value = self.observer.value(model, state)?;
+        self.last = [*self.known.entry(value).or_insert_with_key(|value| self.values.number(value.clone()))];
+        Ok(result)
+    }
+
+    fn parts(&self) -> usize {
+        1
+    }
+
+    fn final_part(&mut self, _: usize) -> &[i64] {
+        &self.last
+    }
+}

@@ -1,0 +1,181 @@
+//! `at_end`, `after_turns` and `long_run`: the distribution of an expression over that of the positions.
+
+use std::collections::BTreeMap;
+use std::sync::{Arc, Mutex, PoisonError};
+
+use dashu_int::UBig;
+
+use super::compiled;
+use crate::budget::Budget;
+use crate::eval::builtins::Call;
+use crate::eval::declaration::Declared;
+use crate::eval::failure::Failure;
+use crate::games::turns::{Chooser, Deferred, FinalDistribution, MomentCheck, UNFINISHED};
+use crate::number::Number;
+use crate::rules::kind::written;
+use crate::rules::machine::{CompiledGame, CompiledQuestion, Observer};
+use crate::solve::analysis::{Analysis, Precision};
+use crate::solve::builder::FinalStates;
+use crate::solve::course;
+use crate::solve::memo::Memo;
+use crate::value::{Distribution, Fault, Observed, Scale, Title, Value, operators};
+use crate::words;
+
+/// When play is looked at.
+#[derive(Clone, PartialEq)]
+enum Moment {
+    End,
+    AfterTurns(UBig),
+    LongRun,
+}
+
+/// The positions of one game in one precision, which do not depend on what is asked about them. Of those after a
+/// number of turns, only the latest are kept.
+#[derive(Default)]
+pub(in crate::rules) struct Courses(Mutex<Vec<Arc<Positions>>>);
+
+/// Where play is at one moment.
+struct Positions {
+    moment: Moment,
+    chooser: Chooser,
+    rules: Arc<CompiledGame>,
+    /// For the end, the game's own.
+    analysis: Option<Arc<dyn Analysis>>,
+    add_help: fn(Fault) -> Fault,
+    /// That in which the players choose.
+    precision: Precision,
+    /// In each precision.
+    chances: [Memo<FinalStates>; 2],
+}
+
+pub(super) fn at_end(call: &Call) -> Result<Value, Failure> {
+    Ok(distribution(call, Moment::End))
+}
+
+pub(super) fn after_turns(call: &Call) -> Result<Value, Failure> {
+    let turns = operators::whole(call.arguments.value(1), "a number of turns")
+        .map_err(|fault| fault.of_operand(1))?;
+    let turns = turns.to_natural().ok_or_else(|| {
+        Fault::bad_value("a number of turns cannot be negative", "write it like `after_turns(3, …)`")
+            .of_operand(1)
+    })?;
+    Ok(distribution(call, Moment::AfterTurns(turns)))
+}
+
+pub(super) fn long_run(call: &Call) -> Result<Value, Failure> {
+    Ok(distribution(call, Moment::LongRun))
+}
+
+fn distribution(call: &Call, moment: Moment) -> Value {
+    let (game, question) = (call.arguments.receiver::<Declared>(), compiled(call));
+    let precision = game.in_turns().precision;
+    let positions = written(game).courses[precision as usize].at(moment, game);
+    let title = Title { is_exact: precision == Precision::Exact, ..title(game, question) };
+    Value::labelled_distribution(
+        Arc::new(positions.deferred(question, precision)),
+        Some(title),
+        Scale::Amount,
+    )
+}
+
+pub(super) fn title(game: &Declared, question: &CompiledQuestion) -> Title {
+    Title { variable: Some(words::excerpt(&question.text).into()), ..Title::of_game(game.name()) }
+}
+
+/// Refuses the outcome that stands for endless play.
+pub(super) fn check_apart_from_endless(outcome: &Value, question: &CompiledQuestion) -> Result<(), Fault> {
+    if outcome.as_text().is_some_and(|text| text == UNFINISHED) {
+        let message = "this can be `\"unfinished\"`, which here also stands for play that does not end";
+        return Err(Fault::bad_value(message, "use another word").at(question.site));
+    }
+    Ok(())
+}
+
+impl Moment {
+    /// It stands before the expression in the title of a chart.
+    fn subject(&self) -> &'static str {
+        match self {
+            Self::End => "final",
+            Self::AfterTurns(_) => "later",
+            Self::LongRun => "long-run",
+        }
+    }
+}
+
+impl Courses {
+    fn at(&self, moment: Moment, game: &Declared) -> Arc<Positions> {
+        let mut known = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(positions) = known.iter().find(|known| known.moment == moment) {
+            return positions.clone();
+        }
+        known.retain(|known| known.moment.subject() != moment.subject());
+        let positions = Arc::new(Positions {
+            analysis: (moment == Moment::End).then(|| game.distributions().analysis.clone()),
+            moment,
+            chooser: written(game).chooser.clone(),
+            rules: written(game).rules.clone(),
+            add_help: game.distributions().add_help,
+            precision: game.in_turns().precision,
+            chances: Default::default(),
+        });
+        known.push(positions.clone());
+        positions
+    }
+}
+
+impl Positions {
+    fn deferred(self: &Arc<Self>, question: &Arc<CompiledQuestion>, precision: Precision) -> Deferred {
+        let (positions, question) = (self.clone(), question.clone());
+        let solve = move |budget: &Budget| positions.solve(&question, precision, budget);
+        // A simulation answers only about the end.
+        Deferred::new(
+            self.moment.subject(),
+            if self.moment == Moment::End { self.add_help } else { |fault| fault },
+            solve,
+        )
+    }
+
+    fn chances(&self, precision: Precision, budget: &Budget) -> Result<&FinalStates, Fault> {
+        self.chances[precision as usize].get_or_try(|| {
+            self.chooser.follow(self.precision, budget, |model, policy| match &self.moment {
+                Moment::End => FinalStates::of(model, policy, precision, budget),
+                Moment::AfterTurns(turns) => course::after_turns(turns, model, policy, precision, budget),
+                Moment::LongRun => course::long_run(model, policy, precision, budget),
+            })
+        })
+    }
+
+    fn solve(
+        self: &Arc<Self>,
+        question: &Arc<CompiledQuestion>,
+        precision: Precision,
+        budget: &Budget,
+    ) -> Result<Arc<dyn Distribution>, Fault> {
+        let (positions, observer) = (self.chances(precision, budget)?, Observer::new(question, budget));
+        let mut by_outcome: BTreeMap<Observed, Vec<&Number>> = BTreeMap::new();
+        self.rules.run(budget, |model| {
+            positions.for_each(budget, |position, chance| {
+                by_outcome.entry(observer.value(model, position)?).or_default().push(chance);
+                Ok(())
+            })
+        })?;
+        let (endless, mut outcomes) = (positions.endless(), vec![]);
+        for (Observed(outcome), chances) in by_outcome {
+            budget.check_at(outcomes.len())?;
+            if endless.is_some() {
+                check_apart_from_endless(&outcome, question)?;
+            }
+            outcomes.push((outcome, precision.sum(chances.into_iter(), budget)?));
+        }
+        let check = (precision == Precision::Floating)
+            .then(|| MomentCheck::new(positions.error, Arc::new(self.deferred(question, Precision::Exact))));
+        let all = FinalDistribution::new(
+            self.moment.subject(),
+            outcomes,
+            endless,
+            self.analysis.clone(),
+            precision,
+        )?;
+        Ok(Arc::new(all.with_moment_check(check)))
+    }
+}
