@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use arcstr::ArcStr;
 
-use super::builtins::{Builtin, Builtins, Call, Run};
+use super::builtins::{Builtin, Builtins, Call, Expression, Run};
 use super::declaration::Declared;
 use super::evaluator::{CallFrame, Evaluator, Mode};
 use super::failure::{Evaluated, Failure, MapError, NoValue, place, this_is};
@@ -119,8 +119,8 @@ impl Evaluator<'_> {
             exprs.push(None);
         }
         match builtin.run {
-            Run::Question { is_condition, .. } => {
-                self.bind_question(is_condition, &slots, arguments, &mut values, &mut exprs)?
+            Run::Question { takes, .. } => {
+                self.bind_question(takes, &slots, arguments, &mut values, &mut exprs)?
             }
             _ => self.bind(&slots, arguments, &mut values, &mut exprs)?,
         }
@@ -135,7 +135,7 @@ impl Evaluator<'_> {
                 check(&call.arguments).map_err(Failure::Fault)
             }
             Run::Solve { check, .. } if is_checking => check(&call),
-            Run::Question { is_condition: true, .. } if is_checking => Ok(None),
+            Run::Question { takes: Expression::Condition, .. } if is_checking => Ok(None),
             Run::Constant(constant) => Ok(Some(constant())),
             Run::Pure(run) | Run::Typed(_, run) | Run::Statistic { run, .. } => {
                 run(&call.arguments).map(Some).map_err(Failure::Fault)

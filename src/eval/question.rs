@@ -2,6 +2,7 @@
 
 use arcstr::ArcStr;
 
+use super::builtins::Expression;
 use super::declaration::{Declared, Question};
 use super::evaluator::Evaluator;
 use super::failure::Evaluated;
@@ -25,7 +26,7 @@ impl Evaluator<'_> {
     /// Adds the arguments of a question to `values`, which hold its receiver. None of them is optional.
     pub(super) fn bind_question<'t>(
         &mut self,
-        is_condition: bool,
+        takes: Expression,
         slots: &[Option<usize>],
         arguments: &'t [Argument],
         values: &mut Slots<Value>,
@@ -38,7 +39,7 @@ impl Evaluator<'_> {
             values.push(Some(self.evaluate(expr)?));
         }
         let (game, book) = values[0].as_ref().and_then(game_of).expect("a query is found by its receiver");
-        let question = self.resolve_question(last, is_condition, book)?;
+        let question = self.resolve_question(last, takes, book)?;
         let compiled = game.compile(&question, self)?;
         values.push(Some(compiled));
         Ok(())
@@ -47,7 +48,7 @@ impl Evaluator<'_> {
     fn resolve_question<'t>(
         &self,
         expr: &'t Expr,
-        is_condition: bool,
+        takes: Expression,
         book: &Rulebook,
     ) -> Evaluated<Question<'t>> {
         let around = |name: &str| match self.local(name) {
@@ -74,7 +75,7 @@ impl Evaluator<'_> {
             .filter(|definition| definition.kind == DefinitionKind::Global)
             .filter_map(|definition| Some((definition.name.clone(), around(&definition.name)?)))
             .collect();
-        Ok(Question { expr, is_condition, resolution, outer })
+        Ok(Question { expr, takes, resolution, outer })
     }
 
     /// The error for a name in a question, if its game is known before the statement runs and does not have it.

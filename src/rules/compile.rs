@@ -3,17 +3,18 @@
 use super::codegen::{Generated, generate, generate_question};
 use super::ir::Type;
 use super::lower::{Instance, lower};
-use super::machine::{CompiledQuestion, Program, Variable};
+use super::machine::{CompiledGame, CompiledQuestion, Program, Variable};
 use crate::eval::declaration::Question;
 use crate::eval::evaluator::Evaluator;
 use crate::eval::failure::Evaluated;
+use crate::resolve::tallies::first_uses;
 use crate::solve::Strategy;
 use crate::syntax::tree::Role;
 
 pub(super) fn compile(instance: &Instance, evaluator: &mut Evaluator) -> Evaluated<Program> {
     let book = instance.book;
     let (rules, types): (Vec<_>, Vec<_>) = (book.variables.iter().zip(instance.values))
-        .filter(|(rule, _)| rule.role != Role::Param)
+        .filter(|(rule, _)| rule.role != Role::Param && !rule.is_tally)
         .map(|(rule, value)| (rule, Type::of(value)))
         .unzip();
     let seats = lower(instance, &types, evaluator, |lowering| lowering.rules())?;
@@ -21,11 +22,17 @@ pub(super) fn compile(instance: &Instance, evaluator: &mut Evaluator) -> Evaluat
     let has_setup = !book.setups.is_empty();
     let stored: Vec<Type> = types.iter().cloned().chain(has_setup.then_some(Type::TRUTH)).collect();
     let Generated { code, seats, variables, width } = generate(&stored, &seats, evaluator.budget())?;
+    let unread = book.variables.iter().zip(first_uses(book, instance.resolution));
+    let unread: Vec<_> = unread.filter(|(_, used)| used.is_none()).map(|(rule, _)| rule.name.span).collect();
     let variables: Vec<Variable> = (rules.into_iter().zip(types).zip(variables))
         .map(|((rule, ty), registers)| Variable {
             name: rule.name.text.clone(),
             site: rule.name.span,
             each: rule.role == Role::Each,
+            start: Some(evaluator.context.sources.slice(rule.value.span))
+                .filter(|text| text.len() <= 40 && !text.contains('\n'))
+                .unwrap_or("…")
+                .into(),
             ty,
             registers,
         })
@@ -39,6 +46,7 @@ pub(super) fn compile(instance: &Instance, evaluator: &mut Evaluator) -> Evaluat
         players: instance.players.into(),
         parts: Variable::part_ranges(&variables),
         text_registers: Variable::text_registers(&variables),
+        write_only: Variable::numbers(variables.iter().filter(|variable| unread.contains(&variable.site))),
         variables,
         width,
         strategies: instance.strategies.iter().map(|(strategy, _)| *strategy).collect(),
@@ -50,16 +58,18 @@ pub(super) fn compile(instance: &Instance, evaluator: &mut Evaluator) -> Evaluat
     })
 }
 
-/// `program` is what `instance` has been compiled to, and stays as it is.
+/// `game` is what `instance` has been compiled to, and stays as it is.
 pub(super) fn compile_question(
     instance: &Instance,
     question: &Question,
-    program: &Program,
+    game: &CompiledGame,
     evaluator: &mut Evaluator,
 ) -> Evaluated<CompiledQuestion> {
+    let (program, starts) = (&*game.program, &game.tallies.starts);
     let types: Vec<Type> = program.variables.iter().map(|variable| variable.ty.clone()).collect();
     let asked = lower(instance, &types, evaluator, |lowering| lowering.question(question))?;
-    let (code, routines) = generate_question(program, &asked, evaluator.budget())?;
+    let (code, routines, read) = generate_question(program, &asked, starts.len(), evaluator.budget())?;
+    let tallies = read.into_iter().map(|number| (number, starts[number].clone())).collect();
     let site = question.expr.span;
-    Ok(CompiledQuestion { code, routines, text: evaluator.context.sources.slice(site).into(), site })
+    Ok(CompiledQuestion { code, routines, tallies, text: evaluator.context.sources.slice(site).into(), site })
 }

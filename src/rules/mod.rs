@@ -14,6 +14,7 @@ mod machine;
 mod play;
 mod questions;
 mod start;
+mod tallies;
 #[cfg(test)]
 mod tests;
 

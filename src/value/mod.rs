@@ -46,7 +46,7 @@ pub(crate) use object::Object;
 pub(crate) use observed::Observed;
 pub(crate) use open_ended::OpenEnded;
 pub(crate) use record::Record;
-pub(crate) use sampled::Sampled;
+pub(crate) use sampled::{SampleMoments, Sampled, cut_off};
 
 use self::stack_safe::StackSafe;
 use crate::number::Number;

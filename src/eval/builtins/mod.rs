@@ -11,7 +11,7 @@ pub(super) use distributions::DISTRIBUTION;
 pub(super) use functions::{ARROW, ESTIMATE};
 pub(super) use pools::{BAG, POOL};
 pub(crate) use row::{
-    Builtin, BuiltinEffect, Call, FileFormat, Group, ResultKind, Run, bare_parameter, usage,
+    Builtin, BuiltinEffect, Call, Expression, FileFormat, Group, ResultKind, Run, bare_parameter, usage,
 };
 
 use crate::resolve::Visibility;

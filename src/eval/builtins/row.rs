@@ -47,13 +47,21 @@ pub(crate) enum Run {
     /// Asks about the course of a game. Its last argument is an expression of the rules, which it is given compiled.
     /// One about a condition solves the game at once, and any other gives a distribution that is deferred.
     Question {
-        is_condition: bool,
+        takes: Expression,
         run: fn(&Call) -> Result<Value, Failure>,
     },
     /// Takes the settings of its receiver as arguments.
     With,
     /// Asks the host for a file.
     Read(FileFormat),
+}
+
+/// What the last argument of a question is.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Expression {
+    Condition,
+    OfPosition,
+    OfPositionAndTallies,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]

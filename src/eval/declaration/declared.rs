@@ -9,7 +9,7 @@ use foldhash::HashMap;
 use super::setting_value::{Given, SettingValue};
 use crate::budget::Budget;
 use crate::diagnostic::Result;
-use crate::eval::builtins::{Builtin, Group, Run};
+use crate::eval::builtins::{Builtin, Expression, Group, Run};
 use crate::eval::evaluator::Evaluator;
 use crate::eval::failure::Evaluated;
 use crate::eval::object::{CHOOSE_A_PART, Queryable, Saved};
@@ -112,7 +112,7 @@ pub(crate) trait Game: Any + Send + Sync {
 /// The expression of a question about the course of a game, with what its names stand for.
 pub(crate) struct Question<'a> {
     pub expr: &'a Expr,
-    pub is_condition: bool,
+    pub takes: Expression,
     pub resolution: Resolution,
     /// Those that it takes from the place where it is asked.
     pub outer: HashMap<ArcStr, Binding>,
@@ -216,14 +216,17 @@ impl Declared {
     /// The names that its rules declare, under their headings.
     pub fn outline(&self) -> Vec<(&'static str, Vec<String>)> {
         let Some(rules) = self.rules() else { return vec![] };
-        let with_role = |role| {
-            let variables = rules.variables.iter().filter(|rule| rule.role == role);
+        let with_role = |role, is_tally| {
+            let variables =
+                rules.variables.iter().filter(|rule| (rule.role, rule.is_tally) == (role, is_tally));
             variables.map(|rule| rule.name.text.to_string()).collect()
         };
         vec![
-            ("parameters", with_role(Role::Param)),
-            ("shared variables", with_role(Role::Shared)),
-            ("variables for each player", with_role(Role::Each)),
+            ("parameters", with_role(Role::Param, false)),
+            ("shared variables", with_role(Role::Shared, false)),
+            ("variables for each player", with_role(Role::Each, false)),
+            ("tallies", with_role(Role::Shared, true)),
+            ("tallies for each player", with_role(Role::Each, true)),
             ("lets", rules.lets.iter().map(|rule| rule.name.text.to_string()).collect()),
             ("procedures", rules.procedures.iter().map(|rule| rule.name.text.to_string()).collect()),
             ("moves", rules.moves.iter().map(|rule| rule.name.text.to_string()).collect()),

@@ -18,7 +18,7 @@ use crate::value::{Fault, List, Record, Value};
 pub(super) fn advice(call: &Call) -> Result<Value, Failure> {
     let ((game, chooser), budget) = (receiver(call)?, call.arguments.budget);
     let table = chooser.run(game.precision, budget, |model, best_play, name_of| {
-        let Some(position) = chooser.rules.advised_position(model, budget)? else {
+        let Some((position, so_far)) = chooser.rules.advised_position(model, budget)? else {
             return Ok(List::new(vec![])?);
         };
         let mut legal = Actions::new();
@@ -27,7 +27,7 @@ pub(super) fn advice(call: &Call) -> Result<Value, Failure> {
             return Err(no_choices().into());
         }
         let row = Record::rows(["move", value_field(model)]);
-        let moves = best_play.advice(model, &position, budget)?;
+        let moves = best_play.advice(model, &position, &so_far, budget)?;
         Ok(List::try_collect(
             moves.into_iter().map(|valued| row(cells(name_of, &position, valued)?)),
             budget,

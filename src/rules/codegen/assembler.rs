@@ -23,6 +23,8 @@ pub(super) struct Assembler {
     pub code: Bytecode,
     /// Where in the script the next instructions come from.
     pub site: Span,
+    /// How many boxes are filled before a routine begins.
+    pub given_boxes: u32,
     reachable: bool,
     constants: HashMap<i64, Register>,
     /// The first register and the length of each run of temporaries that is in use, oldest first.
@@ -70,7 +72,7 @@ impl Assembler {
 
     pub fn begin_routine(&mut self) -> Address {
         self.reachable = true;
-        self.release(Watermark { runs: 0, boxes: 0 });
+        self.release(Watermark { runs: 0, boxes: self.given_boxes });
         self.target()
     }
 

@@ -4,6 +4,7 @@ mod assembler;
 mod lists;
 mod rolls;
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use foldhash::HashMap;
@@ -38,6 +39,8 @@ struct Generator<'a> {
     next_turn: Register,
     /// The reductions that are under way, with the register of the total unless they make a list.
     reductions: Vec<(Option<(Calculation, Register)>, Span)>,
+    /// The numbers of the tallies that a question has read.
+    read_tallies: BTreeSet<usize>,
 }
 
 /// It fails only at a limit of size, time or memory.
@@ -49,31 +52,36 @@ pub(super) fn generate(variables: &[Type], seats: &[SeatRules], budget: &Budget)
     let variables: Vec<Operand> = variables.iter().map(|ty| asm.lay_out(ty, &mut next)).collect();
     let choice = (Root::Choice, Operand::Scalar(ScalarType::Whole, Program::arguments(width)));
     let storage = (0..).map(Root::Variable).zip(variables.iter().cloned()).chain([choice]).collect();
-    let mut generator = Generator { asm, budget, storage, next_turn: 0, reductions: vec![] };
+    let mut generator =
+        Generator { asm, budget, storage, next_turn: 0, reductions: vec![], read_tallies: BTreeSet::new() };
     let routines = |(seat, rules)| generator.routines(rules, seat, (seat + 1) % seats.len());
     let routines = seats.iter().enumerate().map(routines).collect::<Result<_, _>>();
     let seats = routines.map_err(|fault| fault.at(generator.asm.site))?;
     Ok(Generated { code: generator.asm.finish(), seats, variables, width })
 }
 
-/// Code that reads the positions of `program`, and a routine in it for each of `asked`.
+/// Code that reads the positions of `program`, a routine in it for each of `asked`, and which it reads of so many
+/// `tallies`. Those are given to it in its first boxes.
 pub(super) fn generate_question(
     program: &Program,
     asked: &[Asked],
+    tallies: usize,
     budget: &Budget,
-) -> Result<(Bytecode, Vec<Address>), Fault> {
+) -> Result<(Bytecode, Vec<Address>, Vec<usize>), Fault> {
     let mut asm = Assembler::new(program.width);
     asm.code.texts = program.code.texts.clone();
+    (asm.given_boxes, asm.code.boxes) = (tallies as u32, tallies);
     let variables = program.variables.iter().map(|variable| variable.registers.clone());
     let storage = (0..).map(Root::Variable).zip(variables).collect();
-    let mut generator = Generator { asm, budget, storage, next_turn: 0, reductions: vec![] };
+    let mut generator =
+        Generator { asm, budget, storage, next_turn: 0, reductions: vec![], read_tallies: BTreeSet::new() };
     let routine = |asked: &Asked| match asked {
         Asked::Holds(condition) => generator.test(condition),
         Asked::Value(region) => generator.routine([region], 0),
     };
     let routines = asked.iter().map(routine).collect::<Result<_, _>>();
     let routines = routines.map_err(|fault| fault.at(generator.asm.site))?;
-    Ok((generator.asm.finish(), routines))
+    Ok((generator.asm.finish(), routines, generator.read_tallies.into_iter().collect()))
 }
 
 impl Generator<'_> {
@@ -178,6 +186,14 @@ impl Generator<'_> {
                 } else {
                     self.asm.calculate(base, *calculation, base, amount);
                 }
+            }
+            InstructionKind::Earn { tally, seat, sign, amount } => {
+                let (tally, seat, sign) = (*tally as u32, self.register(seat), *sign);
+                let op = match amount.is_whole() {
+                    true => Op::Earn { tally, seat, sign, amount: self.register(amount) },
+                    false => Op::EarnBoxed { tally, seat, sign, operand: self.listed_operand(amount) },
+                };
+                self.asm.emit(op);
             }
             InstructionKind::Scope(region) => self.region(region)?,
             InstructionKind::If(arms) => {
@@ -391,6 +407,10 @@ impl Generator<'_> {
     fn operand(&mut self, atom: &Atom) -> Operand {
         match atom {
             Atom::Constant(value) => Operand::Constant(value.clone()),
+            Atom::Read(lvalue) if let Root::Tally(number) = lvalue.root => {
+                self.read_tallies.insert(number);
+                Operand::Boxed(number as u32)
+            }
             Atom::Read(lvalue) => self.lvalue(lvalue),
             Atom::List(items) => Operand::List(items.iter().map(|item| self.operand(item)).collect()),
             Atom::Range(ends) => Operand::Range(self.register(&ends[0]), self.register(&ends[1])),

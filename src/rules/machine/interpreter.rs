@@ -1,5 +1,6 @@
 //! Runs compiled rules.
 
+use dashu_base::Sign;
 use smallvec::SmallVec;
 
 use super::code::{self, Address, Bytecode, Handful, Op};
@@ -7,7 +8,8 @@ use super::explain;
 use super::rolls::DiceCache;
 use super::texts::GameTexts;
 use crate::budget::Budget;
-use crate::rules::ir::Calculation;
+use crate::rules::ir::{Calculation, amount};
+use crate::solve::chain::Amount;
 use crate::solve::{Action, Actions, Halt, Sampler, copy_state};
 use crate::value::{Fault, List, Value, operators};
 
@@ -34,6 +36,7 @@ struct Runtime<'a> {
     dice_cache: DiceCache,
     made_texts: GameTexts,
     boxes: Vec<Value>,
+    given_boxes: Vec<Value>,
     /// The lists that comprehensions are making, the innermost last.
     lists: Vec<Vec<Value>>,
     /// Of all the `while`s of the present move.
@@ -48,6 +51,7 @@ impl<'a> Machine<'a> {
             dice_cache: DiceCache::default(),
             made_texts: GameTexts::default(),
             boxes: vec![],
+            given_boxes: vec![],
             lists: vec![],
             laps: 0,
         };
@@ -57,6 +61,11 @@ impl<'a> Machine<'a> {
     #[inline]
     pub fn load(&mut self, position: &[i64]) {
         copy_state(&mut self.registers, position);
+    }
+
+    /// What the first boxes hold when a routine begins.
+    pub fn given_boxes(&mut self) -> &mut Vec<Value> {
+        &mut self.runtime.given_boxes
     }
 
     /// From now on, the texts that play makes last only until the next game begins.
@@ -119,6 +128,11 @@ impl Runtime<'_> {
                         Err(halt) => break halt,
                     }
                 }
+                Op::Earn { tally, seat, sign, amount } => {
+                    if let Err(halt) = caller.earn(tally, at!(seat), sign, at!(amount)) {
+                        break halt;
+                    }
+                }
                 Op::Leave { with } => return Ok(at!(with)),
                 Op::LeaveUnequal { a, b, with, .. } if at!(a) != at!(b) => return Ok(at!(with)),
                 Op::LeaveLess { a, b, with, .. } if at!(a) < at!(b) => return Ok(at!(with)),
@@ -167,10 +181,10 @@ impl Runtime<'_> {
         steps: &mut usize,
         caller: &mut Caller,
     ) -> Result<(), Halt> {
-        let Self { code, budget, dice_cache, made_texts: made, boxes, lists, laps } = self;
+        let Self { code, budget, dice_cache, made_texts: made, boxes, given_boxes, lists, laps } = self;
         // Done here and not in `run`, so that routines without boxed values pay nothing for them.
         if *steps == 0 {
-            boxes.clear();
+            boxes.clone_from(given_boxes);
             boxes.resize(code.boxes, false.into());
             lists.clear();
             *laps = 0;
@@ -206,6 +220,10 @@ impl Runtime<'_> {
                 code::write(&code.operands[into as usize], &boxes[from as usize], registers, &mut |text| {
                     made.number(text, &code.texts)
                 })
+            }
+            Op::EarnBoxed { tally, seat, sign, operand } => {
+                let amount = amount(&code.read(&code.operands[operand as usize], registers, boxes, made)?)?;
+                caller.earn(tally, registers[seat as usize], sign, amount)?;
             }
             Op::Lap { .. } if *laps == crate::limits::SIZE => {
                 let help = "check that the body changes what the condition reads, so that the loop can end";
@@ -243,6 +261,11 @@ fn branch(taken: bool, target: Address, next: &mut usize) {
 }
 
 impl Caller<'_> {
+    #[inline(never)]
+    fn earn(&mut self, tally: u32, seat: i64, sign: Sign, amount: impl Into<Amount>) -> Result<(), Halt> {
+        self.sampler().earn(tally as usize + seat as usize, &amount.into().times(sign))
+    }
+
     #[inline]
     fn sampler(&mut self) -> &mut dyn Sampler {
         let Self::Rolling(sampler) = self else {

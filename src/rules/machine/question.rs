@@ -12,6 +12,7 @@ use super::explain::QuestionError;
 use super::interpreter::{Caller, Machine};
 use super::model::{RulesModel, RulesPlayout};
 use crate::budget::Budget;
+use crate::solve::chain::Amount;
 use crate::solve::course::Until;
 use crate::solve::simulate::{GameSampler, Playout, Stepwise};
 use crate::solve::{Action, Ending, Error, Halt, Model, Policy};
@@ -22,6 +23,8 @@ pub(crate) struct CompiledQuestion {
     pub code: Bytecode,
     /// For a condition, one for each seat, which leaves with 1 if it holds. Else one, which gives the value.
     pub routines: Vec<Address>,
+    /// The engine's number and the start of each tally that it reads, ascending.
+    pub tallies: Vec<(usize, Amount)>,
     /// How it is written, and where.
     pub text: ArcStr,
     pub site: Span,
@@ -40,13 +43,13 @@ impl Object for Arc<CompiledQuestion> {
 
 /// A question at work on one thread. It is given the model that has made each state, for the texts in that.
 pub(crate) struct Observer<'a> {
-    routines: &'a [Address],
+    question: &'a CompiledQuestion,
     machine: RefCell<Machine<'a>>,
 }
 
 impl<'a> Observer<'a> {
     pub fn new(question: &'a CompiledQuestion, budget: &'a Budget) -> Self {
-        Self { routines: &question.routines, machine: RefCell::new(Machine::new(&question.code, budget)) }
+        Self { question, machine: RefCell::new(Machine::new(&question.code, budget)) }
     }
 
     /// Whether `action` is a move, and the condition holds in the `state` after it for the `seat` that made it.
@@ -61,7 +64,14 @@ impl<'a> Observer<'a> {
         Ok(model.counts_towards_limit(action) && self.run(model, Some(seat), state, Caller::Nobody)? != 0)
     }
 
-    pub fn value(&self, model: &RulesModel, state: &[i64]) -> Result<Observed, Error> {
+    /// So much is `earned` of each tally that it reads.
+    pub fn value(&self, model: &RulesModel, state: &[i64], earned: &[Amount]) -> Result<Observed, Error> {
+        for ((number, start), earned) in self.question.tallies.iter().zip(earned) {
+            let machine = &mut *self.machine.borrow_mut();
+            let boxes = machine.given_boxes();
+            boxes.resize(boxes.len().max(number + 1), false.into());
+            boxes[*number] = start.plus(earned)?.number().clone().into();
+        }
         let mut answer = None;
         self.run(model, None, state, Caller::Asking(&mut answer))?;
         Ok(Observed(answer.expect("this routine gives a value")))
@@ -83,7 +93,7 @@ impl<'a> Observer<'a> {
         let machine = &mut *self.machine.borrow_mut();
         machine.load(state);
         model.canonicalize(&mut machine.registers[..state.len()]);
-        let outcome = machine.run(self.routines[mover.unwrap_or(0)], caller);
+        let outcome = machine.run(self.question.routines[mover.unwrap_or(0)], caller);
         outcome.map_err(|halt| {
             QuestionError::around(halt.into_error(), &machine.registers[..state.len()], mover)
         })
@@ -141,7 +151,9 @@ impl Playout for AtEndPlayout<'_> {
     fn play(&mut self, sampler: &mut GameSampler) -> Result<(Ending, u64), Halt> {
         let result = self.game.play(sampler)?;
         let (model, state) = self.game.last_position();
-        let value = self.observer.value(model, state)?;
+        let tallies = self.observer.question.tallies.iter();
+        let earned: Vec<Amount> = tallies.map(|(number, _)| sampler.earned.of(*number)).collect();
+        let value = self.observer.value(model, state, &earned)?;
         self.last = [*self.known.entry(value).or_insert_with_key(|value| self.values.number(value.clone()))];
         Ok(result)
     }

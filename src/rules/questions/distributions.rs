@@ -16,6 +16,7 @@ use crate::rules::kind::written;
 use crate::rules::machine::{CompiledGame, CompiledQuestion, Observer};
 use crate::solve::analysis::{Analysis, Precision};
 use crate::solve::builder::FinalStates;
+use crate::solve::chain::Reward;
 use crate::solve::course;
 use crate::solve::memo::Memo;
 use crate::value::{Distribution, Fault, Observed, Scale, Title, Value, operators};
@@ -29,14 +30,16 @@ enum Moment {
     LongRun,
 }
 
-/// The positions of one game in one precision, which do not depend on what is asked about them. Of those after a
-/// number of turns, only the latest are kept.
+/// The positions of one game in one precision, which depend on a question only by the tallies that it reads. The
+/// latest are kept for each kind of moment.
 #[derive(Default)]
 pub(in crate::rules) struct Courses(Mutex<Vec<Arc<Positions>>>);
 
 /// Where play is at one moment.
 struct Positions {
     moment: Moment,
+    /// The tallies that are followed with them.
+    rewards: Vec<Reward>,
     chooser: Chooser,
     rules: Arc<CompiledGame>,
     /// For the end, the game's own.
@@ -69,7 +72,8 @@ pub(super) fn long_run(call: &Call) -> Result<Value, Failure> {
 fn distribution(call: &Call, moment: Moment) -> Value {
     let (game, question) = (call.arguments.receiver::<Declared>(), compiled(call));
     let precision = game.in_turns().precision;
-    let positions = written(game).courses[precision as usize].at(moment, game);
+    let rewards = question.tallies.iter().map(|(number, _)| Reward::tally(*number)).collect();
+    let positions = written(game).courses[precision as usize].at(moment, rewards, game);
     let title = Title { is_exact: precision == Precision::Exact, ..title(game, question) };
     Value::labelled_distribution(
         Arc::new(positions.deferred(question, precision)),
@@ -103,15 +107,17 @@ impl Moment {
 }
 
 impl Courses {
-    fn at(&self, moment: Moment, game: &Declared) -> Arc<Positions> {
+    fn at(&self, moment: Moment, rewards: Vec<Reward>, game: &Declared) -> Arc<Positions> {
         let mut known = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(positions) = known.iter().find(|known| known.moment == moment) {
+        if let Some(positions) = known.iter().find(|known| known.moment == moment && known.rewards == rewards)
+        {
             return positions.clone();
         }
         known.retain(|known| known.moment.subject() != moment.subject());
         let positions = Arc::new(Positions {
             analysis: (moment == Moment::End).then(|| game.distributions().analysis.clone()),
             moment,
+            rewards,
             chooser: written(game).chooser.clone(),
             rules: written(game).rules.clone(),
             add_help: game.distributions().add_help,
@@ -138,8 +144,10 @@ impl Positions {
     fn chances(&self, precision: Precision, budget: &Budget) -> Result<&FinalStates, Fault> {
         self.chances[precision as usize].get_or_try(|| {
             self.chooser.follow(self.precision, budget, |model, policy| match &self.moment {
-                Moment::End => FinalStates::of(model, policy, precision, budget),
-                Moment::AfterTurns(turns) => course::after_turns(turns, model, policy, precision, budget),
+                Moment::End => course::at_end(&self.rewards, model, policy, precision, budget),
+                Moment::AfterTurns(turns) => {
+                    course::after_turns(turns, &self.rewards, model, policy, precision, budget)
+                }
                 Moment::LongRun => course::long_run(model, policy, precision, budget),
             })
         })
@@ -154,8 +162,8 @@ impl Positions {
         let (positions, observer) = (self.chances(precision, budget)?, Observer::new(question, budget));
         let mut by_outcome: BTreeMap<Observed, Vec<&Number>> = BTreeMap::new();
         self.rules.run(budget, |model| {
-            positions.for_each(budget, |position, chance| {
-                by_outcome.entry(observer.value(model, position)?).or_default().push(chance);
+            positions.for_each(budget, |position, earned, chance| {
+                by_outcome.entry(observer.value(model, position, earned)?).or_default().push(chance);
                 Ok(())
             })
         })?;

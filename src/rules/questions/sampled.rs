@@ -26,7 +26,7 @@ pub(super) fn ever(call: &Call) -> Result<Value, Failure> {
     let (WrittenGame { chooser, rules, .. }, question) = (written(simulation.game()), compiled(call));
     let counts = chooser.with_policy(Precision::Floating, budget, |policy| {
         rules.run(budget, |model| {
-            let game = model.playouts(policy);
+            let game = model.playouts(policy, 0);
             let playout = || UntilPlayout { game: game(), observer: Observer::new(question, budget), policy };
             simulate(playout, None, simulation.sampling, budget)
         })
@@ -56,7 +56,7 @@ fn count_values(
     let (WrittenGame { chooser, rules, .. }, values) = (written(game), EndValues::default());
     let counts = chooser.with_policy(Precision::Floating, budget, |policy| {
         rules.run(budget, |model| {
-            let game = model.playouts(policy);
+            let game = model.playouts(policy, 0);
             let playout = || AtEndPlayout::new(game(), Observer::new(question, budget), &values);
             simulate(playout, None, Sampling { only_part: Some(0), ..sampling }, budget)
         })

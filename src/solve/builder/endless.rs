@@ -5,6 +5,7 @@
 //! repeating faces are played on, without any chances. If the loop ends after all, nothing is concluded.
 
 use crate::budget::Budget;
+use crate::solve::chain::Amount;
 use crate::solve::{Die, Error, Halt, Limit, Multinomial, Next, Sampler};
 
 /// A loop is tested when it has made this many rolls, and again each time that they have doubled.
@@ -59,6 +60,10 @@ impl Sampler for Repeating<'_> {
         self.next += 1;
         self.branchings += usize::from(count > 1);
         Ok(self.faces[self.next - 1].min(count - 1))
+    }
+
+    fn earn(&mut self, _: usize, _: &Amount) -> Result<(), Halt> {
+        Ok(())
     }
 
     fn lap(&mut self) -> Result<(), Halt> {

@@ -9,13 +9,15 @@ use super::state_table::StateTable;
 use crate::budget::Budget;
 use crate::number::Number;
 use crate::solve::analysis::Precision;
+use crate::solve::chain::Amount;
 use crate::solve::chain::ordered::{Cut, OrderedChain};
 use crate::solve::{Error, Model, Policy};
 
 pub(crate) struct FinalStates {
     states: StateTable,
-    /// For each end, its chance if it is possible.
-    chances: Vec<Option<Number>>,
+    /// Each that is possible, by its number, with the totals of the rewards that were followed, and the chance of both.
+    entries: Vec<(usize, Arc<[Amount]>, Number)>,
+    endless: Option<Number>,
     /// The most by which those are off in all, besides their rounding.
     pub error: f64,
 }
@@ -31,56 +33,43 @@ impl FinalStates {
         let states = states.expect("the final states were kept");
         let chain = Arc::new(OrderedChain::new(explored.chain, Cut::Doomed, budget)?);
         let (chances, error) = precision.equations(chain.clone()).fine_end_chances(budget)?;
-        let chances = chances.into_iter().zip(&chain.possible_ends);
-        Ok(Self {
-            states,
-            chances: chances.map(|(chance, possible)| possible.then_some(chance)).collect(),
-            error,
-        })
+        let mut chances = chances
+            .into_iter()
+            .zip(&chain.possible_ends)
+            .map(|(chance, possible)| possible.then_some(chance));
+        let endless = chances.next().flatten();
+        let entries =
+            chances.enumerate().filter_map(|(number, chance)| Some((number, Arc::default(), chance?)));
+        Ok(Self::new(states, entries.collect(), endless, error))
     }
 
-    /// Without a state yet.
-    pub(in crate::solve) fn empty(width: usize, error: f64) -> Self {
-        Self { states: StateTable::new(width), chances: vec![None], error }
+    pub(in crate::solve) fn new(
+        states: StateTable,
+        entries: Vec<(usize, Arc<[Amount]>, Number)>,
+        endless: Option<Number>,
+        error: f64,
+    ) -> Self {
+        Self { states, entries, endless, error }
     }
 
-    pub(in crate::solve) fn add(
-        &mut self,
-        state: &[i64],
-        chance: &Number,
-        budget: &Budget,
-    ) -> Result<(), Error> {
-        let end = 1 + self.states.insert(state, budget)?;
-        budget.grow(&mut self.chances, 1)?;
-        self.chances.resize(1 + self.states.len(), None);
-        self.chances[end] = Some(self.chances[end].as_ref().unwrap_or(&Number::ZERO).add(chance)?);
-        Ok(())
-    }
-
-    pub(in crate::solve) fn set_endless(&mut self, chance: Number) {
-        self.chances[0] = Some(chance);
-    }
-
-    /// Shows each possible state to `visit`, with its chance.
+    /// Shows each possible state to `visit`, with its totals and its chance.
     pub fn for_each<'a>(
         &'a self,
         budget: &Budget,
-        mut visit: impl FnMut(&[i64], &'a Number) -> Result<(), Error>,
+        mut visit: impl FnMut(&[i64], &[Amount], &'a Number) -> Result<(), Error>,
     ) -> Result<(), Error> {
         let mut state = vec![0; self.states.width()];
-        for (number, chance) in self.chances[1..].iter().enumerate() {
-            budget.check_at(number)?;
-            if let Some(chance) = chance {
-                self.states.read(number, &mut state);
-                visit(&state, chance)?;
-            }
+        for (step, (number, earned, chance)) in self.entries.iter().enumerate() {
+            budget.check_at(step)?;
+            self.states.read(*number, &mut state);
+            visit(&state, earned, chance)?;
         }
         Ok(())
     }
 
     /// The chance of endless play, if that is possible.
     pub fn endless(&self) -> Option<Number> {
-        self.chances[0].clone()
+        self.endless.clone()
     }
 
     /// The chance of each value that `part` of a state can end with.
@@ -90,7 +79,7 @@ impl FinalStates {
         budget: &Budget,
     ) -> Result<BTreeMap<Box<[i64]>, Number>, Error> {
         let mut sums = BTreeMap::new();
-        self.for_each(budget, |state, chance| {
+        self.for_each(budget, |state, _, chance| {
             let sum = sums.entry(state[part.clone()].into()).or_insert(Number::ZERO);
             *sum = sum.add(chance)?;
             Ok(())

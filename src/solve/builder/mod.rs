@@ -5,6 +5,7 @@
 
 mod endless;
 mod final_states;
+mod growth;
 mod outcomes;
 mod setup;
 mod state_space;
@@ -15,6 +16,7 @@ pub(crate) mod trace;
 pub(crate) use final_states::FinalStates;
 pub(crate) use setup::{AfterSetup, after_setup};
 pub(super) use state_space::StateSpace;
+pub(super) use state_table::StateTable;
 pub(super) use successors::Successors;
 
 use super::chain::Chain;

@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
-use super::Explored;
 use super::state_table::StateTable;
 use super::successors::Successors;
+use super::{Explored, growth};
 use crate::budget::Budget;
 use crate::solve::chain::{Chain, Edge, Reward, Target, Transition};
 use crate::solve::{
@@ -12,6 +12,9 @@ use crate::solve::{
 };
 
 const NO_CHOOSER: u16 = u16::MAX;
+
+/// In place of the action of a state.
+const UNLISTED: u32 = u32::MAX;
 
 /// The state of a `Best` player has each enabled action. Any other has one: what its player's strategy does there.
 pub(in crate::solve) struct StateSpace {
@@ -57,49 +60,24 @@ impl StateSpace {
         Ok((Explored { chain, endings }, final_states))
     }
 
-    /// The chain that `policy` induces, as far as play can come within so many `turns`, of which the setup is one.
-    /// It has a state for each of the table and then one for each end, which like those at the horizon has no edges.
+    /// The chain that `policy` induces, or as much of it as play can come to within so many `turns`. It has a state
+    /// for each of the table and then one for each end. Those have no edges, nor have the states at the horizon.
     pub fn induced_within(
-        turns: u64,
+        turns: Option<u64>,
         model: &dyn Model,
         policy: &Policy,
         budget: &Budget,
     ) -> Result<(Chain, Successors), Error> {
-        const UNLISTED: u32 = u32::MAX;
-        let (mut space, (mut state, over)) = (Self::empty(model, true, budget)?, model.start());
-        space.number_of(model, &state, budget)?;
-        // States are listed turn by turn, which is not the order of their numbers.
-        let (mut action_of, mut this_turn, mut next_turn) = (vec![UNLISTED], vec![0], vec![]);
-        let (mut turns_left, mut enabled) = (if over.is_some() { 0 } else { turns }, Actions::new());
-        while turns_left > 0 && !this_turn.is_empty() {
-            while let Some(number) = this_turn.pop() {
-                if action_of[number] != UNLISTED {
-                    continue;
-                }
-                action_of[number] = space.action_count() as u32;
-                space.successors.states.read(number, &mut state);
-                enabled.clear();
-                let expanded = space.expand_one(&state, &mut enabled, model, policy, budget);
-                expanded.map_err(|error| space.successors.blame(error))?;
-                let (edges, known) =
-                    (space.edges_of(action_of[number] as usize), space.successors.states.len());
-                budget
-                    .grow(&mut action_of, edges.len())
-                    .map_err(|stop| space.successors.blame(stop.into()))?;
-                action_of.resize(known, UNLISTED);
-                for edge in edges {
-                    let ends_turn = space.transitions()[edge.transition as usize].reward(Reward::TURNS) > 0;
-                    let waiting = if ends_turn || model.is_before_setup(&state) {
-                        &mut next_turn
-                    } else {
-                        &mut this_turn
-                    };
-                    waiting.extend(edge.to.state().filter(|to| action_of[*to] == UNLISTED));
-                }
-            }
-            std::mem::swap(&mut this_turn, &mut next_turn);
-            turns_left -= 1;
-        }
+        let (mut space, (start, over)) = (Self::empty(model, true, budget)?, model.start());
+        space.number_of(model, &start, budget)?;
+        let action_of = match over.map_or(turns, |_| Some(0)) {
+            Some(turns) => space
+                .expand_turns(turns, model, policy, budget)
+                .map_err(|error| space.successors.blame(error))?,
+            None => space
+                .expand(usize::MAX, model, policy, budget)
+                .map(|()| (0..space.states() as u32).collect())?,
+        };
         let (mut first_edge, mut edges) = (vec![0], vec![]);
         budget.grow(&mut edges, space.successors.edges.len())?;
         let to_state = |to: Target| to.end().map_or(to, |end| Target::to_state(action_of.len() + end));
@@ -110,6 +88,44 @@ impl StateSpace {
         }
         let chain = Chain { start: 0, first_edge, edges, transitions: space.transitions().to_vec(), ends: 1 };
         Ok((chain, space.successors))
+    }
+
+    /// Lists the one action of each state turn by turn, with the setup as a turn. That is not the order of their
+    /// numbers, so it gives the action of each.
+    fn expand_turns(
+        &mut self,
+        turns: u64,
+        model: &dyn Model,
+        policy: &Policy,
+        budget: &Budget,
+    ) -> Result<Vec<u32>, Error> {
+        let (mut state, mut enabled) = (vec![0; self.successors.states.width()], Actions::new());
+        let (mut action_of, mut this_turn, mut next_turn) = (vec![UNLISTED], vec![0], vec![]);
+        for _ in 0..turns {
+            while let Some(number) = this_turn.pop() {
+                if action_of[number] != UNLISTED {
+                    continue;
+                }
+                action_of[number] = self.action_count() as u32;
+                self.successors.states.read(number, &mut state);
+                enabled.clear();
+                self.expand_one(&state, &mut enabled, model, policy, budget)?;
+                let (edges, is_setup) =
+                    (self.edges_of(action_of[number] as usize), model.is_before_setup(&state));
+                budget.grow(&mut action_of, edges.len())?;
+                action_of.resize(self.successors.states.len(), UNLISTED);
+                for edge in edges {
+                    let ends_turn = self.transitions()[edge.transition as usize].count(Reward::TURNS) > 0;
+                    let waiting = if ends_turn || is_setup { &mut next_turn } else { &mut this_turn };
+                    waiting.extend(edge.to.state().filter(|to| action_of[*to] == UNLISTED));
+                }
+            }
+            if next_turn.is_empty() {
+                break;
+            }
+            std::mem::swap(&mut this_turn, &mut next_turn);
+        }
+        Ok(action_of)
     }
 
     /// How many states have their actions listed.
@@ -198,6 +214,14 @@ impl StateSpace {
             enabled.clear();
             let expanded = self.expand_one(&state, &mut enabled, model, policy, budget);
             expanded.map_err(|error| self.successors.blame(error))?;
+            if growth::is_due(self.states()) && !model.write_only().is_empty() {
+                let edges_of = |state: usize| self.edges(self.actions(state));
+                if let Some(place) =
+                    growth::find(&self.successors.states, self.states(), edges_of, model.write_only())
+                {
+                    return Err(Error::EndlessGrowth(place));
+                }
+            }
         }
         Ok(())
     }

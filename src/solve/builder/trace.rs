@@ -6,6 +6,7 @@ use std::collections::BinaryHeap;
 use super::outcomes::OutcomeEnumerator;
 use super::state_table::StateTable;
 use crate::budget::Budget;
+use crate::solve::chain::Amount;
 use crate::solve::{
     Action, Actions, Die, Error, Growth, Halt, Limit, MOVER, Model, Multinomial, Next, Sampler,
 };
@@ -216,7 +217,7 @@ impl<'a, R> Tracer<'a, R> {
         mut wanted: impl FnMut(&[i64], &Result<Next, Halt>) -> bool,
     ) -> Option<Vec<R>> {
         let (model, mut after) = (self.model, state.to_vec());
-        let (mut allowed, mut laps, mut is_cut_short) = (1, 0, false);
+        let (mut allowed, mut laps, mut is_cut_short) = (self.first_laps, 0, false);
         loop {
             self.rolled.clear();
             (self.laps_left, self.rolls_at_lap) = (Some(allowed), 0);
@@ -257,6 +258,10 @@ impl<R> Sampler for Tracer<'_, R> {
 
     fn pick(&mut self, count: usize) -> Result<usize, Halt> {
         self.outcomes.pick(count)
+    }
+
+    fn earn(&mut self, tally: usize, amount: &Amount) -> Result<(), Halt> {
+        self.outcomes.earn(tally, amount)
     }
 
     fn lap(&mut self) -> Result<(), Halt> {

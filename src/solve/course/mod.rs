@@ -2,8 +2,10 @@
 //! where it spends its time. `docs/methods.md` has the mathematics.
 
 mod recurrence;
+mod totals;
 mod turn_chain;
 mod until;
 
-pub(crate) use turn_chain::{after_turns, long_run};
+pub(crate) use totals::{after_turns, at_end};
+pub(crate) use turn_chain::long_run;
 pub(crate) use until::{REACHED, Until, reachability};

@@ -145,7 +145,7 @@ impl ClosedClass {
         let ((period, phases), renewal) = (period(&chain, budget)?, frequent_state(&chain, budget)?);
         let Chain { edges, transitions, .. } = &mut chain;
         for edge in edges.iter_mut().filter(|edge| target(edge) == renewal) {
-            if transitions[edge.transition as usize].reward(Reward::TURNS) > 0 {
+            if transitions[edge.transition as usize].count(Reward::TURNS) > 0 {
                 edge.to = Target::to_end(1);
             }
         }
@@ -190,7 +190,7 @@ fn target(edge: &Edge) -> usize {
 
 #[inline]
 fn ends_turn(chain: &Chain, edge: &Edge) -> bool {
-    chain.transition(*edge).reward(Reward::TURNS) > 0
+    chain.transition(*edge).count(Reward::TURNS) > 0
 }
 
 /// The chain on the `members` of a closed class. It has only their transitions, since there may be many classes.

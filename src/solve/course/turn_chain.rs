@@ -1,5 +1,7 @@
 //! Play from turn to turn, as a chain that never ends.
 
+use std::sync::Arc;
+
 use dashu_int::UBig;
 use dashu_ratio::RBig;
 use foldhash::HashMap;
@@ -8,32 +10,11 @@ use super::recurrence::Recurrence;
 use crate::budget::{Budget, Stop};
 use crate::number::Number;
 use crate::solve::analysis::Precision;
-use crate::solve::builder::{FinalStates, StateSpace, Successors};
-use crate::solve::chain::{Chain, Edge, Reward, Target, components};
+use crate::solve::builder::{FinalStates, StateSpace, StateTable, Successors};
+use crate::solve::chain::{Amount, Chain, Edge, Reward, Target, components};
 use crate::solve::memo::Memo;
 use crate::solve::transient::Walk;
 use crate::solve::{Error, Limit, Model, Policy};
-
-/// The states in which play is after so many `turns`. Only those that it can come to by then are listed.
-pub(crate) fn after_turns(
-    turns: &UBig,
-    model: &dyn Model,
-    policy: &Policy,
-    precision: Precision,
-    budget: &Budget,
-) -> Result<FinalStates, Error> {
-    let turns = &(turns + u8::from(model.is_before_setup(&model.start().0)));
-    let walk = TurnChain::new(turns.try_into().unwrap_or(u64::MAX), model, policy, budget)?;
-    let (states, weights, total) = walk.after(turns, precision, budget).map_err(|error| match error {
-        Error::TooLarge(Limit::Steps | Limit::SquaredSteps) => Limit::Turns.into(),
-        other => other,
-    })?;
-    let chances = weights.iter().map(|weight| {
-        budget.check()?;
-        Ok::<_, Error>(weight.divide(&total)?)
-    });
-    walk.listed(states.into_iter().zip(chances.collect::<Result<Vec<_>, _>>()?), 0.0, budget)
-}
 
 /// The Cesàro limit of `after_turns`.
 pub(crate) fn long_run(
@@ -42,15 +23,15 @@ pub(crate) fn long_run(
     precision: Precision,
     budget: &Budget,
 ) -> Result<FinalStates, Error> {
-    let walk = TurnChain::new(u64::MAX, model, policy, budget)?;
+    let walk = TurnChain::new(None, model, policy, budget)?;
     let (chances, error) = Recurrence::of(&walk.chain, precision, budget)?.limit(&walk.chain, budget)?;
-    walk.listed(chances.into_iter(), error, budget)
+    walk.listed(chances.into_iter().map(|(state, chance)| (state, Arc::default(), chance)), error, budget)
 }
 
 /// Its states are those of the model, then one for a turn that never ends, and then one for each final state. All
 /// but the first kind are absorbing, and stay as they are turn after turn. Here the setup counts as a turn.
-struct TurnChain {
-    chain: Chain,
+pub(super) struct TurnChain {
+    pub chain: Chain,
     /// That of each transition.
     chances: Vec<RBig>,
     tables: Successors,
@@ -59,7 +40,13 @@ struct TurnChain {
 }
 
 impl TurnChain {
-    fn new(turns: u64, model: &dyn Model, policy: &Policy, budget: &Budget) -> Result<Self, Error> {
+    /// With only the states that play can come to within so many `turns`.
+    pub fn new(
+        turns: Option<u64>,
+        model: &dyn Model,
+        policy: &Policy,
+        budget: &Budget,
+    ) -> Result<Self, Error> {
         let (mut chain, tables) = StateSpace::induced_within(turns, model, policy, budget)?;
         if model.is_before_setup(&model.start().0) {
             make_the_setup_a_turn(&mut chain);
@@ -69,28 +56,56 @@ impl TurnChain {
         Ok(Self { chain, chances, tables, recurrence: Memo::default() })
     }
 
-    /// Puts the states of the model in place of their numbers.
-    fn listed(
+    /// The state for a turn that never ends.
+    pub fn endless(&self) -> usize {
+        self.tables.states.len()
+    }
+
+    pub fn after_steps(
         &self,
-        chances: impl Iterator<Item = (usize, Number)>,
+        steps: &UBig,
+        precision: Precision,
+        budget: &Budget,
+    ) -> Result<FinalStates, Error> {
+        let (states, mut weights, total) =
+            self.after(steps, precision, budget).map_err(|error| match error {
+                Error::TooLarge(Limit::Steps | Limit::SquaredSteps) => Limit::Turns.into(),
+                other => other,
+            })?;
+        for (step, weight) in weights.iter_mut().enumerate() {
+            budget.check_at(if total.is_long() { usize::MAX } else { step })?;
+            *weight = weight.divide(&total)?;
+        }
+        self.listed(
+            states.into_iter().zip(weights).map(|(state, chance)| (state, Arc::default(), chance)),
+            0.0,
+            budget,
+        )
+    }
+
+    /// Puts the states of the model in place of the numbers in `entries`.
+    pub fn listed(
+        &self,
+        entries: impl Iterator<Item = (usize, Arc<[Amount]>, Number)>,
         error: f64,
         budget: &Budget,
     ) -> Result<FinalStates, Error> {
-        let states = &self.tables.states;
-        let (mut listed, mut state) = (FinalStates::empty(states.width(), error), vec![0; states.width()]);
-        for (step, (number, chance)) in chances.enumerate() {
-            budget.check_at(step)?;
-            match number.checked_sub(states.len()) {
-                None => states.read(number, &mut state),
+        let mut state = vec![0; self.tables.states.width()];
+        let (mut states, mut listed, mut endless) = (StateTable::new(state.len()), vec![], None);
+        for (number, earned, chance) in entries {
+            budget.check_at(listed.len())?;
+            match number.checked_sub(self.endless()) {
+                None => self.tables.states.read(number, &mut state),
                 Some(0) => {
-                    listed.set_endless(chance);
+                    endless = Some(chance);
                     continue;
                 }
                 Some(end) => self.tables.read_end(end, &mut state),
             }
-            listed.add(&state, &chance, budget)?;
+            budget.grow(&mut listed, 1)?;
+            listed.push((states.insert(&state, budget)?, earned, chance));
         }
-        Ok(listed)
+        Ok(FinalStates::new(states, listed, endless, error))
     }
 }
 
@@ -100,7 +115,7 @@ fn make_the_setup_a_turn(chain: &mut Chain) {
     for edge in &mut chain.edges[..count] {
         edge.transition = *copies.entry(edge.transition).or_insert_with(|| {
             let mut copy = chain.transitions[edge.transition as usize].clone();
-            copy.rewards[Reward::TURNS.index()] = 1;
+            copy.rewards.counts[Reward::TURNS.index()] = 1;
             chain.transitions.push(copy);
             chain.transitions.len() as u32 - 1
         });
@@ -115,8 +130,7 @@ fn without_dead_ends(mut chain: Chain, endless: usize, budget: &Budget) -> Resul
         budget.check_at(index)?;
         let gets_on = |edge: &Edge| {
             let outside = edge.to.state().filter(|to| found.component_of[*to] as usize != index);
-            chain.transition(*edge).reward(Reward::TURNS) > 0
-                || outside.is_some_and(|to| completes_a_turn[to])
+            chain.transition(*edge).count(Reward::TURNS) > 0 || outside.is_some_and(|to| completes_a_turn[to])
         };
         let mut edges = members.iter().map(|state| chain.edges_of(*state as usize));
         if !edges.any(|edges| edges.is_empty() || edges.iter().any(gets_on)) {
@@ -155,7 +169,7 @@ impl Walk for TurnChain {
     fn edges<'w, T>(&self, state: usize, weights: &'w [T]) -> impl Iterator<Item = (usize, &'w T)> {
         let edges = self.chain.edges_of(state).iter();
         edges
-            .filter(|edge| self.chain.transition(**edge).reward(Reward::TURNS) > 0)
+            .filter(|edge| self.chain.transition(**edge).count(Reward::TURNS) > 0)
             .filter_map(|edge| Some((edge.to.state()?, &weights[edge.transition as usize])))
     }
 
