@@ -18,6 +18,6 @@ mod tests;
 pub(crate) use definition::{Definition, DefinitionKind, RuleWord, Visibility, call_symbol};
 pub(crate) use queries::is_question;
 pub(crate) use question::{names_of_game, question};
-pub(crate) use resolution::{NameError, OpenName, Resolution, UnknownName};
+pub(crate) use resolution::{NameError, OpenName, Reference, Resolution, UnknownName};
 pub(crate) use statement::{block, defined_by, statement};
 pub(crate) use symbols::{Symbol, SymbolTable};

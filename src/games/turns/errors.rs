@@ -105,6 +105,11 @@ fn too_large(limit: Limit) -> Fault {
         Limit::Hands => {
             Fault::too_many("different hands in one roll", FEWER_HANDS).with_way_round(SIMULATE_INSTEAD)
         }
+        Limit::Draws => Fault::too_many(
+            "different hands in one draw",
+            "draw fewer at a time, or make items alike that play alike, such as the suits of one rank",
+        )
+        .with_way_round(SIMULATE_INSTEAD),
         Limit::Support => Fault::too_many("items in a list", "ask for `.min` and `.max`"),
         Limit::Totals => size("this takes following a tally through too many values", ASK_FOR_MOMENTS)
             .with_way_round(SIMULATE_INSTEAD),

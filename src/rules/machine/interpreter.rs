@@ -3,10 +3,11 @@
 use dashu_base::Sign;
 use smallvec::SmallVec;
 
-use super::code::{self, Address, Bytecode, Handful, Op};
+use super::bags::{Bags, PartsCache};
+use super::code::{Address, Bytecode, Handful, Op};
 use super::explain;
+use super::interner::Made;
 use super::rolls::DiceCache;
-use super::texts::GameTexts;
 use crate::budget::Budget;
 use crate::rules::ir::{Calculation, amount};
 use crate::solve::chain::Amount;
@@ -34,7 +35,8 @@ struct Runtime<'a> {
     code: &'a Bytecode,
     budget: &'a Budget,
     dice_cache: DiceCache,
-    made_texts: GameTexts,
+    parts_cache: PartsCache,
+    made: Made,
     boxes: Vec<Value>,
     given_boxes: Vec<Value>,
     /// The lists that comprehensions are making, the innermost last.
@@ -49,7 +51,8 @@ impl<'a> Machine<'a> {
             code,
             budget,
             dice_cache: DiceCache::default(),
-            made_texts: GameTexts::default(),
+            parts_cache: PartsCache::default(),
+            made: Made::default(),
             boxes: vec![],
             given_boxes: vec![],
             lists: vec![],
@@ -68,13 +71,16 @@ impl<'a> Machine<'a> {
         &mut self.runtime.given_boxes
     }
 
-    /// From now on, the texts that play makes last only until the next game begins.
+    /// From now on, the texts and bags that play interns last only until the next game begins.
     pub fn begin_game(&mut self) {
-        self.runtime.made_texts.begin_game();
+        self.runtime.made.texts.begin_game();
+        if self.runtime.made.bags.begin_game() {
+            self.runtime.parts_cache = PartsCache::default();
+        }
     }
 
-    pub fn texts(&self) -> &GameTexts {
-        &self.runtime.made_texts
+    pub fn made(&self) -> &Made {
+        &self.runtime.made
     }
 
     /// Gives what the routine at `entry` leaves with.
@@ -158,6 +164,11 @@ impl Runtime<'_> {
                         return Ok(index as i64);
                     }
                 }
+                Op::Bag { .. } | Op::Draw { .. } | Op::RollBag { .. } => {
+                    if let Err(halt) = self.run_on_bags(op, registers, &mut caller) {
+                        break halt;
+                    }
+                }
                 _ => match self.run_rare(*op, registers, &mut rare_steps, &mut caller) {
                     Ok(()) => {
                         next = if let Op::Repeat { target } | Op::Lap { target } = *op {
@@ -174,6 +185,25 @@ impl Runtime<'_> {
     }
 
     #[inline(never)]
+    fn run_on_bags(&mut self, op: &Op, registers: &mut [i64], caller: &mut Caller) -> Result<(), Halt> {
+        let (code, calls) = (self.code, &self.code.bag_calls);
+        let mut bags = Bags { code, budget: self.budget, made: &mut self.made, registers };
+        match *op {
+            Op::Bag { function, call } => {
+                Ok(bags.apply(function, &calls[call as usize], &mut self.parts_cache)?)
+            }
+            Op::Draw { call } => bags.draw(&calls[call as usize], caller.sampler()),
+            Op::RollBag { cup, call } => bags.roll(
+                &code.cups[cup as usize],
+                &calls[call as usize],
+                &mut self.dice_cache,
+                caller.sampler(),
+            ),
+            _ => unreachable!("it is an instruction for bags"),
+        }
+    }
+
+    #[inline(never)]
     fn run_rare(
         &mut self,
         op: Op,
@@ -181,7 +211,7 @@ impl Runtime<'_> {
         steps: &mut usize,
         caller: &mut Caller,
     ) -> Result<(), Halt> {
-        let Self { code, budget, dice_cache, made_texts: made, boxes, given_boxes, lists, laps } = self;
+        let Self { code, budget, dice_cache, made, boxes, given_boxes, lists, laps, .. } = self;
         // Done here and not in `run`, so that routines without boxed values pay nothing for them.
         if *steps == 0 {
             boxes.clone_from(given_boxes);
@@ -217,9 +247,7 @@ impl Runtime<'_> {
                 boxes[to as usize] = code.calls[call as usize].0(&operands(call)?, budget)?
             }
             Op::Unbox { into, from } => {
-                code::write(&code.operands[into as usize], &boxes[from as usize], registers, &mut |text| {
-                    made.number(text, &code.texts)
-                })
+                code.write(&code.operands[into as usize], &boxes[from as usize], registers, made)
             }
             Op::EarnBoxed { tally, seat, sign, operand } => {
                 let amount = amount(&code.read(&code.operands[operand as usize], registers, boxes, made)?)?;

@@ -1,11 +1,13 @@
 //! Holds compiled rules to the evaluator and to the built-in games.
 
+mod bags;
 mod engines;
 mod evaluator;
 mod tallies;
 
 use proptest::test_runner::TestCaseError;
 
+pub(super) use self::bags::forced_packing;
 use crate::Session;
 use crate::host::Silent;
 

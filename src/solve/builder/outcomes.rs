@@ -9,7 +9,8 @@ use super::endless;
 use crate::budget::Budget;
 use crate::number::{Number, Weights};
 use crate::solve::chain::{Amount, Earnings, Reward, Rewards, Transition, Transitions};
-use crate::solve::{Die, Error, Halt, Multinomial, Next, Sampler, copy_state};
+use crate::solve::urn::{Hypergeometric, check_hands, take_in_turn};
+use crate::solve::{Copies, Die, Error, Halt, Multinomial, Next, Sampler, Urn, copy_state, rank_of};
 
 /// The rolls of an action so far. Ways of equal chance share a node, so five `d6` make five nodes and not 9330.
 struct Node {
@@ -28,6 +29,8 @@ pub(in crate::solve) struct OutcomeEnumerator {
     faces: Vec<(usize, usize)>,
     /// The dice that stand for picking among so many actions.
     picks: HashMap<usize, Weights>,
+    /// The node that follows a node when part of a draw, which counts as so many rolls, goes a certain way.
+    after_drawing: HashMap<(u32, Hypergeometric, u32), u32>,
     rolled: usize,
     at: usize,
     /// A loop is tested for having no end once it has made so many rolls.
@@ -45,13 +48,15 @@ const REMEMBERED: usize = 32;
 
 impl OutcomeEnumerator {
     pub fn new() -> Self {
-        let (transitions, nodes, node_of, faces, picks, earned, earnings, with_earnings) = Default::default();
+        let (transitions, nodes, node_of, faces, picks, after_drawing, earned, earnings, with_earnings) =
+            Default::default();
         let mut outcomes = Self {
             transitions,
             nodes,
             node_of,
             faces,
             picks,
+            after_drawing,
             rolled: 0,
             at: 0,
             earned,
@@ -207,6 +212,32 @@ impl OutcomeEnumerator {
         (self.rolled, self.at) = (self.rolled + 1, nodes[face] as usize);
         face
     }
+
+    /// Which of so many `cases` the present way takes.
+    fn next_case(&mut self, cases: usize) -> usize {
+        if self.rolled == self.faces.len() {
+            self.faces.push((0, cases));
+        }
+        self.rolled += 1;
+        self.faces[self.rolled - 1].0
+    }
+
+    /// Goes on by the chance of `event`, which `counts` as so many rolls. Urns come in far more forms than dice
+    /// do, so it is their single chances that are remembered.
+    fn follow_draw(&mut self, event: Hypergeometric, counts: u32, budget: &Budget) -> Result<(), Halt> {
+        let key = (self.at as u32, event, counts);
+        self.at = match self.after_drawing.get(&key) {
+            Some(node) => *node,
+            None => {
+                let before = &self.transitions.list[self.nodes[self.at].transitions[0] as usize];
+                let node =
+                    self.node(&before.chance * event.chance(budget)?, before.count(Reward::ROLLS) + counts);
+                self.after_drawing.insert(key, node);
+                node
+            }
+        } as usize;
+        Ok(())
+    }
 }
 
 impl Sampler for OutcomeEnumerator {
@@ -218,6 +249,27 @@ impl Sampler for OutcomeEnumerator {
     fn roll_several(&mut self, die: Die, several: &Multinomial, budget: &Budget) -> Result<Vec<usize>, Halt> {
         let hands = several.hands(die.weights, budget)?;
         Ok(hands.faces_of(self.follow(&hands.weights, 1), several.count))
+    }
+
+    fn draw(&mut self, urn: &dyn Urn) -> Result<usize, Halt> {
+        let copies = urn.copies();
+        let index = self.next_case(copies.len());
+        let event = Hypergeometric { size: urn.size() as u32, copies: copies[index], count: 1, taken: 1 };
+        self.follow_draw(event, 1, &Budget::default())?;
+        Ok(rank_of(&copies, index))
+    }
+
+    fn draw_several(&mut self, urn: &dyn Urn, count: usize, budget: &Budget) -> Result<Copies, Halt> {
+        let mut all = urn.copies();
+        if self.rolled == self.faces.len() {
+            check_hands(&all, count, budget)?;
+        }
+        take_in_turn(&mut all, count, |most, cases| {
+            let event = Hypergeometric { taken: most.taken - self.next_case(cases) as u32, ..most };
+            self.follow_draw(event, 0, budget).map(|()| event.taken)
+        })?;
+        self.follow_draw(Hypergeometric::CERTAIN, 1, budget)?;
+        Ok(all)
     }
 
     fn pick(&mut self, count: usize) -> Result<usize, Halt> {
