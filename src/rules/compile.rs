@@ -1,9 +1,10 @@
 //! Compiles rules in two phases: `lower` makes the intermediate form, and `codegen` makes the machine's code of it.
 
-use super::codegen::{Generated, generate};
+use super::codegen::{Generated, generate, generate_question};
 use super::ir::Type;
 use super::lower::{Instance, ItemTypes, lower};
-use super::machine::{Program, Variable};
+use super::machine::{CompiledGame, CompiledQuestion, Program, Variable};
+use crate::eval::declaration::Question;
 use crate::eval::evaluator::Evaluator;
 use crate::eval::failure::Evaluated;
 use crate::resolve::tallies::first_uses;
@@ -20,7 +21,7 @@ pub(super) fn compile(instance: &Instance, evaluator: &mut Evaluator) -> Evaluat
         let types: Vec<Type> = (rules.iter().zip(&starts))
             .map(|(rule, start)| item_types.of_variable(rule.name.span, Type::of(start)))
             .collect();
-        Ok((lower(instance, &types, item_types, evaluator)?, types))
+        Ok((lower(instance, &types, item_types, evaluator, |lowering| lowering.rules())?, types))
     })?;
     // Whether `setup` is still to run is kept as one more variable, after the others.
     let has_setup = !book.setups.is_empty();
@@ -62,4 +63,23 @@ pub(super) fn compile(instance: &Instance, evaluator: &mut Evaluator) -> Evaluat
         aim: instance.aim,
         site: book.name.span,
     })
+}
+
+/// `game` is what `instance` has been compiled to, and stays as it is.
+pub(super) fn compile_question(
+    instance: &Instance,
+    question: &Question,
+    game: &CompiledGame,
+    evaluator: &mut Evaluator,
+) -> Evaluated<CompiledQuestion> {
+    let (program, starts) = (&*game.program, &game.tallies.starts);
+    let types: Vec<Type> = program.variables.iter().map(|variable| variable.ty.clone()).collect();
+    // Nothing is assigned, so no type of items can widen.
+    let asked = lower(instance, &types, &mut ItemTypes::default(), evaluator, |lowering| {
+        lowering.question(question)
+    })?;
+    let (code, routines, read) = generate_question(program, &asked, starts.len(), evaluator.budget())?;
+    let tallies = read.into_iter().map(|number| (number, starts[number].clone())).collect();
+    let site = question.expr.span;
+    Ok(CompiledQuestion { code, routines, tallies, text: evaluator.context.sources.slice(site).into(), site })
 }

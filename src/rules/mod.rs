@@ -12,6 +12,7 @@ mod kind;
 mod lower;
 mod machine;
 mod play;
+mod questions;
 mod start;
 mod tallies;
 #[cfg(test)]
@@ -20,3 +21,4 @@ mod tests;
 pub(crate) use finals::{QUERIES, SIMULATION_QUERIES};
 pub(crate) use kind::KIND;
 pub(crate) use play::PLAY_QUERIES;
+pub(crate) use questions::{QUESTIONS, SIMULATION_QUESTIONS};

@@ -6,6 +6,7 @@ mod lists;
 mod rolls;
 mod universe;
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use foldhash::HashMap;
@@ -13,8 +14,8 @@ use foldhash::HashMap;
 use assembler::{Assembler, PatchList, Watermark, push};
 
 use super::ir::{
-    Atom, Calculation, Comparison, Condition, Instruction, InstructionKind, Lvalue, Operation, Reduction,
-    Region, Root, Rvalue, ScalarType, SeatRules, Type, Winners, check_size,
+    Asked, Atom, Calculation, Comparison, Condition, Instruction, InstructionKind, Lvalue, Operation,
+    Reduction, Region, Root, Rvalue, ScalarType, SeatRules, Type, Winners, check_size,
 };
 use super::machine::{Address, Bytecode, Op, Operand, Program, Register, Routines, leave};
 use crate::budget::Budget;
@@ -40,6 +41,8 @@ struct Generator<'a> {
     next_turn: Register,
     /// The reductions that are under way, each with where its result goes.
     reductions: Vec<(Reduction, Operand, Span)>,
+    /// The numbers of the tallies that a question has read.
+    read_tallies: BTreeSet<usize>,
 }
 
 /// It fails only at a limit of size, time or memory.
@@ -58,11 +61,36 @@ pub(super) fn generate(
     let variables: Vec<Operand> = variables.iter().map(|ty| asm.lay_out(ty, &mut next)).collect();
     let choice = (Root::Choice, Operand::Scalar(ScalarType::Whole, Program::arguments(width)));
     let storage = (0..).map(Root::Variable).zip(variables.iter().cloned()).chain([choice]).collect();
-    let mut generator = Generator { asm, budget, storage, next_turn: 0, reductions: vec![] };
+    let mut generator =
+        Generator { asm, budget, storage, next_turn: 0, reductions: vec![], read_tallies: BTreeSet::new() };
     let routines = |(seat, rules)| generator.routines(rules, seat, (seat + 1) % seats.len());
     let routines = seats.iter().enumerate().map(routines).collect::<Result<_, _>>();
     let seats = routines.map_err(|fault| fault.at(generator.asm.site))?;
     Ok(Generated { code: generator.asm.finish(), seats, variables, width })
+}
+
+/// Code that reads the positions of `program`, a routine in it for each of `asked`, and which it reads of so many
+/// `tallies`. Those are given to it in its first boxes.
+pub(super) fn generate_question(
+    program: &Program,
+    asked: &[Asked],
+    tallies: usize,
+    budget: &Budget,
+) -> Result<(Bytecode, Vec<Address>, Vec<usize>), Fault> {
+    let mut asm = Assembler::new(program.width, program.code.packing.clone());
+    asm.code.texts = program.code.texts.clone();
+    (asm.given_boxes, asm.code.boxes) = (tallies as u32, tallies);
+    let variables = program.variables.iter().map(|variable| variable.registers.clone());
+    let storage = (0..).map(Root::Variable).zip(variables).collect();
+    let mut generator =
+        Generator { asm, budget, storage, next_turn: 0, reductions: vec![], read_tallies: BTreeSet::new() };
+    let routine = |asked: &Asked| match asked {
+        Asked::Holds(condition) => generator.test(condition),
+        Asked::Value(region) => generator.routine([region], 0),
+    };
+    let routines = asked.iter().map(routine).collect::<Result<_, _>>();
+    let routines = routines.map_err(|fault| fault.at(generator.asm.site))?;
+    Ok((generator.asm.finish(), routines, generator.read_tallies.into_iter().collect()))
 }
 
 impl Generator<'_> {
@@ -78,14 +106,7 @@ impl Generator<'_> {
             routines.name.push(self.routine([name], 0)?);
         }
         routines.setup = rules.setup.as_ref().map(|setup| self.routine([setup], seat as i64)).transpose()?;
-        if let Some(condition) = &rules.skip {
-            routines.skip = Some(self.asm.begin_routine());
-            let mut skipped = PatchList::default();
-            self.branch(condition, true, &mut skipped)?;
-            self.asm.leave(0);
-            self.asm.patch(skipped);
-            self.asm.leave(1);
-        }
+        routines.skip = rules.skip.as_ref().map(|condition| self.test(condition)).transpose()?;
         routines.stuck = rules.stuck.as_ref().map(|ending| self.routine([ending], 0)).transpose()?;
         // A strategy that is not played is generated too, so that the order of texts does not depend on who plays what.
         for (strategy, is_played) in &rules.strategies {
@@ -94,6 +115,16 @@ impl Generator<'_> {
         }
         routines.score = rules.score.as_ref().map(|score| self.routine([score], 0)).transpose()?;
         Ok(routines)
+    }
+
+    /// The routine leaves with 1 if `condition` holds, and else with 0.
+    fn test(&mut self, condition: &Condition) -> Result<Address, Fault> {
+        let (entry, mut holds) = (self.asm.begin_routine(), PatchList::default());
+        self.branch(condition, true, &mut holds)?;
+        self.asm.leave(0);
+        self.asm.patch(holds);
+        self.asm.leave(1);
+        Ok(entry)
     }
 
     /// The routine leaves with `otherwise` if it gets to the end of `regions`.
@@ -385,6 +416,10 @@ impl Generator<'_> {
     fn operand(&mut self, atom: &Atom) -> Operand {
         match atom {
             Atom::Constant(value) => Operand::Constant(value.clone()),
+            Atom::Read(lvalue) if let Root::Tally(number) = lvalue.root => {
+                self.read_tallies.insert(number);
+                Operand::Boxed(number as u32)
+            }
             Atom::Read(lvalue) => self.lvalue(lvalue),
             Atom::List(items) => Operand::List(items.iter().map(|item| self.operand(item)).collect()),
             Atom::Range(ends) => Operand::Range(self.register(&ends[0]), self.register(&ends[1])),

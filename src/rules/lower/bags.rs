@@ -134,7 +134,8 @@ impl Lowering<'_> {
     /// Runs `work` on the expression at `span`. If that holds a draw, each bag in it is read at its own turn.
     pub(super) fn minding_draws<T>(&mut self, span: Span, work: impl FnOnce(&mut Self) -> T) -> T {
         let outer = self.is_beside_a_draw;
-        self.is_beside_a_draw |= self.can_draw && !outer && has_draw(self.resolution().references_in(span));
+        self.is_beside_a_draw |=
+            self.can_draw && !outer && has_draw(self.names_at(span).0.references_in(span));
         let outcome = work(self);
         self.is_beside_a_draw = outer;
         outcome

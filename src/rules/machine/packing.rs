@@ -18,6 +18,8 @@ const BITS_PER_WORD: u32 = 63;
 /// Enough to count the items of the largest bag.
 const WIDEST_FIELD: u32 = 31;
 
+/// A clone shares the interned bags.
+#[derive(Clone)]
 pub(crate) struct Packing {
     /// The universe, ascending. The index of an item is its slot.
     items: Vec<Value>,
@@ -77,6 +79,7 @@ impl Packing {
     /// Must come before play, and after the constant texts have their numbers: their order shows in results, and
     /// may not depend on the universe.
     pub fn number_items(&mut self, texts: &Texts) {
+        (self.codes, self.fields) = Default::default();
         for (slot, item) in self.items.iter().enumerate() {
             let code = super::code::encode(item, &mut |text| texts.number(text));
             let (ty, code) = ScalarType::of(item).zip(code).expect("the items are scalars");
