@@ -1,16 +1,15 @@
 //! The two-way table that `grid` makes of three fields of a table.
 
-use std::cmp::Ordering;
-
 use arcstr::ArcStr;
 
 use super::arguments::Arguments;
+use super::face::order;
 use super::{Fault, List, Record, Value, WrittenSize, compare};
 use crate::limits;
 
 pub(crate) struct CrossTable {
-    pub rows: Margin,
-    pub columns: Margin,
+    pub rows: Headings,
+    pub columns: Headings,
     /// The field that the cells are taken from.
     pub cell: ArcStr,
     /// Those that are filled, by their row and column, ascending.
@@ -18,7 +17,7 @@ pub(crate) struct CrossTable {
 }
 
 /// The headings along one side.
-pub(crate) struct Margin {
+pub(crate) struct Headings {
     pub field: ArcStr,
     /// Distinct and ascending.
     pub headings: Vec<Value>,
@@ -31,7 +30,7 @@ impl CrossTable {
         let cell = arguments.field_name(3)?.clone();
         table.extent().walkable()?;
         budget.reserve(table.len() * 6 * size_of::<Value>())?;
-        let (rows, columns) = (Margin::new(arguments, 1)?, Margin::new(arguments, 2)?);
+        let (rows, columns) = (Headings::new(arguments, 1)?, Headings::new(arguments, 2)?);
         if rows.headings.len().saturating_mul(columns.headings.len()) > limits::SIZE {
             return Err(Fault::too_many(
                 "cells in a grid",
@@ -86,7 +85,7 @@ impl CrossTable {
     }
 }
 
-impl Margin {
+impl Headings {
     /// Of the field that the argument at `index` names.
     fn new(arguments: &Arguments, index: usize) -> Result<Self, Fault> {
         let (field, mut headings) = (arguments.field_name(index)?.clone(), vec![]);
@@ -119,20 +118,6 @@ fn has_order(value: &Value) -> bool {
     match value {
         Value::List(list) => list.iter().all(|item| has_order(&item)),
         _ => matches!(value, Value::Number(_) | Value::Text(_) | Value::Truth(_)),
-    }
-}
-
-/// Kinds may be mixed, as in the cards 2 to 10 and "A". Numbers come first.
-fn order(a: &Value, b: &Value) -> Ordering {
-    let rank = |value: &Value| (value.as_number().is_none(), value.kind());
-    match (a, b) {
-        (Value::Truth(a), Value::Truth(b)) => a.cmp(b),
-        (Value::List(a), Value::List(b)) => {
-            let mut pairs = a.iter().zip(b.iter()).map(|(a, b)| order(&a, &b));
-            pairs.find(|order| order.is_ne()).unwrap_or(a.len().cmp(&b.len()))
-        }
-        _ if a.kind() == b.kind() => compare::strict_order(a, b).unwrap_or(Ordering::Equal),
-        _ => rank(a).cmp(&rank(b)),
     }
 }
 

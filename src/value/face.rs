@@ -36,7 +36,7 @@ pub(super) fn admit(face: &Value, budget: &Budget) -> Result<(), Fault> {
     check(face)
 }
 
-/// The order of the members of a pool: numbers, texts, truths, and then lists and bags, item by item.
+/// The order of the members of a pool, the items of a bag and the headings of a grid: numbers, texts, truths, and then lists and bags, item by item.
 pub(super) fn order(a: &Value, b: &Value) -> Ordering {
     let kind = |face: &Value| match face {
         Value::Number(_) => 0,

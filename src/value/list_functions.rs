@@ -66,7 +66,8 @@ fn fingerprint(value: &Value, budget: &Budget) -> Result<u64, Fault> {
         })?,
         // Equal dice may be written differently.
         _ if let Some(dice) = value.as_distribution() => {
-            state.hash_one(Fault::if_known(dice.mean(budget))?.as_ref().and_then(Number::to_ratio))
+            let moments = [Fault::if_known(dice.mean(budget))?, Fault::if_known(dice.variance(budget))?];
+            state.hash_one(moments.each_ref().map(|moment| moment.as_ref().and_then(Number::to_ratio)))
         }
         _ => state.hash_one(value.to_string()),
     };

@@ -15,7 +15,8 @@ pub(crate) fn pool(arguments: &Arguments) -> Result<Value, Fault> {
         let pool = joined(first, arguments).map_err(|fault| fault.of_operand(0))?;
         return Ok(Dice::of_pool(pool, name(format_args!("pool({first})"))).into());
     };
-    let die = dice(second).and_then(|dice| dice.sum(budget)).map_err(|fault| fault.of_operand(1))?;
+    let die =
+        dice(second).and_then(|dice| dice.total_or_endless(budget)).map_err(|fault| fault.of_operand(1))?;
     let pool = match first {
         Value::Dice(count) => count.total(budget).and_then(|count| Pool::of_rolled_count(count, die.clone())),
         _ => Ok(Pool::of(members(arguments, 0)?, die.clone())),
@@ -35,7 +36,9 @@ fn joined(list: &Value, arguments: &Arguments) -> Result<Pool, Fault> {
         let item = dice(&item)?;
         match &item.members {
             Some(members) => pool.join(members, arguments.budget)?,
-            None => pool.join(&Pool::of(1, item.sum(arguments.budget)?.clone()), arguments.budget)?,
+            None => {
+                pool.join(&Pool::of(1, item.total_or_endless(arguments.budget)?.clone()), arguments.budget)?
+            }
         }
     }
     Ok(pool)

@@ -15,6 +15,7 @@ pub(super) use self::total::FaceWeights;
 pub(crate) use self::total::Total;
 use super::{Distribution, Fault, Finite, List, Listing, Value, pass_on_queries, print};
 use crate::budget::Budget;
+use crate::limits;
 use crate::number::{Arithmetic, Number};
 
 /// The longest text that says how dice were made, as `4d6.highest(3)` does.
@@ -31,7 +32,8 @@ pub(crate) struct Dice {
 impl Dice {
     /// `count` dice that show 1 to `sides`.
     pub fn standard(count: u64, sides: u64) -> Result<Self, Fault> {
-        let die = Total::even(sides)?;
+        // Without any dice, no number of sides is too many.
+        let die = Total::even(if count == 0 { sides.min(limits::SIZE as u64) } else { sides })?;
         if count == 1 {
             return Ok(Self::single(die));
         }
@@ -57,12 +59,11 @@ impl Dice {
 
     /// Their total, for any use that needs every face of it.
     pub fn total(&self, budget: &Budget) -> Result<&Arc<Total>, Fault> {
-        let total = self.sum(budget)?;
+        let total = self.total_or_endless(budget)?;
         total.need_an_end().map(|()| total)
     }
 
-    /// Their total, which may be endless.
-    fn sum(&self, budget: &Budget) -> Result<&Arc<Total>, Fault> {
+    fn total_or_endless(&self, budget: &Budget) -> Result<&Arc<Total>, Fault> {
         if let (None, Some(pool)) = (self.total.get(), &self.members) {
             let total = pool.total(budget)?.named(self.name.clone());
             self.total.get_or_init(|| Arc::new(total));
@@ -82,7 +83,7 @@ impl Dice {
                 Value::Dice(dice) if operator == Arithmetic::Multiply && a.kind() == b.kind() => {
                     dice.total(budget).cloned()
                 }
-                Value::Dice(dice) => dice.sum(budget).cloned(),
+                Value::Dice(dice) => dice.total_or_endless(budget).cloned(),
                 _ => Total::constant(side.clone()).map(Arc::new),
             };
             total.map_err(|fault| fault.of_operand(operand))
@@ -96,10 +97,15 @@ impl Dice {
         self.written_total().map(Total::faces)
     }
 
+    /// The total, if listing its faces says all about the dice.
     fn written_total(&self) -> Option<&Total> {
-        let is_listed = self.name.is_none() && self.members.as_ref().is_none_or(Pool::is_single);
-        let total = self.members.as_ref().and_then(Pool::only_die).or(self.total.get());
-        total.filter(|total| is_listed && !total.is_endless()).map(|total| &**total)
+        let total = match &self.members {
+            Some(pool) => pool.plain_die(),
+            None => self.total.get(),
+        };
+        total
+            .map(|total| &**total)
+            .filter(|total| self.name.is_none() && total.name().is_none() && !total.is_endless())
     }
 
     /// Whether no script could tell them apart.
@@ -113,7 +119,8 @@ impl Dice {
     }
 }
 
-/// The expression that makes some dice, if it is short and says all about them.
+/// The expression that makes some dice, if it is short. Equal names mean equal dice, so one with a `<` is left out:
+/// it may hold the `<dice>` that stands for any without a name.
 fn name(expression: fmt::Arguments) -> Option<ArcStr> {
     print::within(LONGEST_NAME, expression).filter(|name| !name.contains('<')).map(ArcStr::from)
 }
@@ -135,12 +142,12 @@ impl Distribution for Dice {
     fn listing(&self, budget: &Budget) -> Result<Listing, Fault> {
         match &self.members {
             Some(pool) if !pool.has_total() => pool.sorted(budget)?.listing(budget),
-            _ => self.sum(budget)?.listing(budget),
+            _ => self.total_or_endless(budget)?.listing(budget),
         }
     }
 
     pass_on_queries! {
-        |this, budget, ask| ask(&**this.sum(budget)?);
+        |this, budget, ask| ask(&**this.total_or_endless(budget)?);
         chance(outcome: Value) -> Number,
         at_most(bound: Number) -> Number,
         at_least(bound: Number) -> Number,

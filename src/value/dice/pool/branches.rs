@@ -1,6 +1,6 @@
 //! How many of the members that remain may show the face of a step, and in how many ways.
 
-use std::ops::RangeInclusive;
+use std::ops::{Range, RangeInclusive};
 
 use dashu_int::UBig;
 use smallvec::SmallVec;
@@ -134,5 +134,15 @@ impl Odds {
 }
 
 fn binomial(n: u32, k: u32) -> UBig {
-    (0..k.min(n - k)).fold(UBig::ONE, |ways, taken| ways * (n - taken) / (taken + 1))
+    let k = k.min(n - k);
+    product(n - k + 1..n + 1) / product(1..k + 1)
+}
+
+/// By halves, since adding one factor at a time to a long product would take quadratic time.
+fn product(factors: Range<u32>) -> UBig {
+    let middle = factors.start.midpoint(factors.end);
+    match factors.len() {
+        0..32 => factors.fold(UBig::ONE, |product, factor| product * factor),
+        _ => product(factors.start..middle) * product(middle..factors.end),
+    }
 }

@@ -249,7 +249,7 @@ impl Fold for Sorted {
     }
 }
 
-/// The logarithm of `n` choose `k`, or of more than any limit.
+/// The logarithm of `n` choose `k`. It stops after 100 factors, by when it is past every limit.
 pub(super) fn ln_binomial(n: u32, k: u32) -> f64 {
     (0..k.min(n - k).min(100)).map(|taken| (f64::from(n - taken) / f64::from(taken + 1)).ln()).sum()
 }

@@ -19,7 +19,7 @@ const MOST_SLOTS: usize = 1 << 24;
 
 /// Bounds on the hands that lead to a row.
 #[derive(Clone, Copy, Default)]
-struct Reach {
+struct RowSize {
     states: f64,
     kept: u32,
 }
@@ -35,34 +35,34 @@ pub(super) fn forecast<F: Fold>(schedule: &Schedule, fold: &F, budget: &Budget) 
     let multiplying = (schedule.bits / 64.0).powi(2) / 12.0;
     let each_state = STATE[usize::from(!F::RECURS)] + multiplying;
     let open = schedule.starts.iter().filter(|(remaining, _)| !remaining.is_done());
-    let mut rows: HashMap<Remaining, Reach> =
-        open.map(|(remaining, _)| (remaining.clone(), Reach { states: 1.0, kept: 0 })).collect();
-    let (mut costs, mut cost, mut done) = (vec![0.0], 0.0, Reach::default());
+    let mut rows: HashMap<Remaining, RowSize> =
+        open.map(|(remaining, _)| (remaining.clone(), RowSize { states: 1.0, kept: 0 })).collect();
+    let (mut costs, mut cost, mut done) = (vec![0.0], 0.0, RowSize::default());
     let (mut edges, mut states) = (0.0, 0.0);
     for step in &schedule.steps {
         if rows.is_empty() {
             break;
         }
-        let mut next_rows = HashMap::<Remaining, Reach>::default();
-        for (count, (remaining, reach)) in rows.iter().enumerate() {
+        let mut next_rows = HashMap::<Remaining, RowSize>::default();
+        for (count, (remaining, size)) in rows.iter().enumerate() {
             budget.check_at(count)?;
             let branches = remaining.branches(step);
             let count = f64::from(branches.end() - branches.start() + 1);
-            (edges, states) = (edges + count, states + count * reach.states);
-            cost += count * (EDGE + reach.states * each_state).round();
+            (edges, states) = (edges + count, states + count * size.states);
+            cost += count * (EDGE + size.states * each_state).round();
             if !budget.can_wait(cost * 1e-9) || next_rows.len() * (schedule.totals.len() + 8) > MOST_SLOTS {
                 return Err(too_large());
             }
             for shown in branches {
                 let (after, kept) = remaining.after(step, shown, schedule);
                 let next = if after.is_done() { &mut done } else { next_rows.entry(after).or_default() };
-                *next = Reach { states: next.states + reach.states, kept: next.kept.max(reach.kept + kept) };
+                *next = RowSize { states: next.states + size.states, kept: next.kept.max(size.kept + kept) };
             }
         }
-        for reach in next_rows.values_mut().chain([&mut done]) {
-            let hands = ln_binomial(reach.kept + step.rank, step.rank).exp();
+        for size in next_rows.values_mut().chain([&mut done]) {
+            let hands = ln_binomial(size.kept + step.rank, step.rank).exp();
             let most = if schedule.slots.len() == 1 { hands } else { f64::INFINITY };
-            reach.states = reach.states.min(most).min(fold.most_states(reach.kept, step)).round();
+            size.states = size.states.min(most).min(fold.most_states(size.kept, step)).round();
         }
         if done.states > limits::SIZE as f64 {
             let help = "ask only for what matters, such as `.count(…)` or `.largest_set`, or use fewer dice";

@@ -103,9 +103,9 @@ impl Pool {
         Fault::too_many("dice in a pool", "use fewer dice")
     }
 
-    /// Notes that each member is the total of `inner`. That of one exploded die is still that die.
+    /// Notes that each member is the total of `inner`. If that is one exploded die, so is each member.
     pub fn of_totals_of(self, inner: Option<&Self>) -> Self {
-        Self { has_exploded: inner.is_some_and(|inner| inner.has_exploded && inner.is_single()), ..self }
+        Self { has_exploded: inner.is_some_and(|inner| inner.has_exploded && inner.most_kept() <= 1), ..self }
     }
 
     pub fn exploded(self) -> Self {
@@ -118,7 +118,7 @@ impl Pool {
             let message = "dice that were kept or dealt depend on each other, so they cannot join a pool";
             return Err(Fault::bad_value(message, "to take their total as one die, put it in `pool(1, …)`"));
         };
-        for other in others {
+        for other in others.iter().filter(|other| other.most() > 0) {
             budget.check()?;
             let is_fixed = |group: &Group| group.counts.len() == 1;
             let is_like = |group: &&mut Group| is_fixed(group) && group.die.is_same_as(&other.die);
@@ -168,7 +168,7 @@ impl Pool {
         Ok(Self { source, keeps: self.keeps.clone(), has_exploded: self.has_exploded })
     }
 
-    /// None for a deal.
+    /// A deal has no groups.
     fn groups(&self) -> &[Group] {
         if let Source::Rolled(groups) = &self.source { groups } else { &[] }
     }
@@ -178,16 +178,16 @@ impl Pool {
         (matches!(self.source, Source::Rolled(_)) && self.keeps.is_empty()).then(|| self.groups())
     }
 
-    /// The die, if the pool is just that.
-    pub fn only_die(&self) -> Option<&Arc<Total>> {
+    /// The die, if the pool is just that and it has not exploded.
+    pub fn plain_die(&self) -> Option<&Arc<Total>> {
         match self.all_rolled()? {
-            [Group { die, counts }] if matches!(**counts, [(1, _)]) => Some(die),
+            [Group { die, counts }] if matches!(**counts, [(1, _)]) && !self.has_exploded => Some(die),
             _ => None,
         }
     }
 
-    pub fn is_single(&self) -> bool {
-        self.only_die().is_some()
+    fn most_kept(&self) -> u32 {
+        self.window(self.most_members()).kept
     }
 
     /// Before any are dropped.
@@ -234,7 +234,7 @@ impl Pool {
     }
 
     pub fn has_total(&self) -> bool {
-        self.window(self.most_members()).kept <= 1 || self.odd_face().is_none()
+        self.most_kept() <= 1 || self.odd_face().is_none()
     }
 }
 

@@ -10,6 +10,10 @@ use crate::value::Fault;
 use crate::value::dice::Total;
 use crate::value::dice::chosen::Chosen;
 
+/// Indexes into the bounds of a total.
+const LEAST: usize = 0;
+const GREATEST: usize = 1;
+
 impl Pool {
     pub fn total(&self, budget: &Budget) -> Result<Total, Fault> {
         if let Some(face) = self.odd_face().filter(|_| !self.has_total()) {
@@ -18,7 +22,7 @@ impl Pool {
             return Err(Fault::wrong_type(message, help));
         }
         // Keeping all the members is the same as not choosing.
-        let keeps_all = self.window(self.most_members()).kept == self.most_members();
+        let keeps_all = self.most_kept() == self.most_members();
         if keeps_all && !self.groups().is_empty() && (self.groups().len() == 1 || self.odd_face().is_none()) {
             let mut sums = self.groups().iter().map(|group| group.die.compound(&group.counts, budget));
             let first = sums.next().expect("there is a group")?;
@@ -33,7 +37,7 @@ impl Pool {
             return Ok(total);
         }
         let bound = |end| Ok::<_, Fault>(sum(&self.at_bound(end)?)?.bounds()[end].clone());
-        Ok(total.bounded_by([bound(0)?, bound(1)?]))
+        Ok(total.bounded_by([bound(LEAST)?, bound(GREATEST)?]))
     }
 
     pub fn count(&self, faces: &Chosen, again: Option<&Chosen>, budget: &Budget) -> Result<Total, Fault> {
@@ -45,7 +49,8 @@ impl Pool {
         if again.is_some() || self.all_rolled().is_some() {
             return self.with_each("again", |die| die.count(faces, again, budget))?.total(budget);
         }
-        evaluate(&self.schedule(budget)?, &Count(faces), budget)?.made_of(self.dice(), budget)
+        let count = evaluate(&self.schedule(budget)?, &Count(faces), budget)?;
+        Ok(count.made_of(self.dice(), budget)?.counting_to(self.most_kept()))
     }
 
     pub fn beats(&self, other: &Self, budget: &Budget) -> Result<Total, Fault> {
@@ -59,9 +64,13 @@ impl Pool {
             return Ok(wins);
         }
         let bound = |end| {
-            Ok::<_, Fault>(beats(&self.at_bound(end)?, &other.at_bound(1 - end)?)?.bounds()[end].clone())
+            Ok::<_, Fault>(
+                beats(&self.at_bound(end)?, &other.at_bound(if end == LEAST { GREATEST } else { LEAST })?)?
+                    .bounds()[end]
+                    .clone(),
+            )
         };
-        Ok(wins.bounded_by([bound(0)?, bound(1)?]))
+        Ok(wins.bounded_by([bound(LEAST)?, bound(GREATEST)?]))
     }
 
     pub fn largest_set(&self, budget: &Budget) -> Result<Total, Fault> {
@@ -102,7 +111,7 @@ impl Pool {
         self.groups().iter().map(|group| (&*group.die, group.most()))
     }
 
-    /// With every die showing its least outcome, if `end` is 0, or its greatest.
+    /// With every die showing the one of its bounds that `end` names.
     fn at_bound(&self, end: usize) -> Result<Self, Fault> {
         self.with_dice(|die| Total::certain(die.bounds()[end].clone().into()))
     }

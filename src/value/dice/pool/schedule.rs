@@ -71,7 +71,7 @@ struct Suffix {
     next: Option<usize>,
 }
 
-/// Each with its total weight, and after its `next`.
+/// The total weight of each suffix. The `next` of one is an index into this.
 type Suffixes = IndexMap<Suffix, UBig, RandomState>;
 
 impl Schedule {
@@ -97,10 +97,10 @@ impl Schedule {
 
     fn add(&mut self, pool: &Pool, direction: Direction, budget: &Budget) -> Result<(), Fault> {
         let first = self.totals.len();
-        let slot_of_group = match &pool.source {
-            Source::Rolled(_) => self.add_dice(pool, direction, budget)?,
-            Source::Dealt(count, cards) => self.add_cards(*count, cards.runs(), direction),
-        };
+        let slot_of_group = self.add_dice(pool, direction, budget)?;
+        if let Source::Dealt(count, cards) = &pool.source {
+            self.add_cards(*count, cards.runs(), direction);
+        }
         self.slots.push(first..self.totals.len());
         check_bits(self.bits).map_err(|_| too_large())?;
         let ways = pool.groups().iter().map(|group| group.counts.len() as f64).product::<f64>();
@@ -144,8 +144,8 @@ impl Schedule {
         Ok(())
     }
 
-    /// Gives no slots, since a deal has no groups.
-    fn add_cards(&mut self, count: u32, cards: &[(Value, usize)], direction: Direction) -> Vec<usize> {
+    /// A deal has one slot.
+    fn add_cards(&mut self, count: u32, cards: &[(Value, usize)], direction: Direction) {
         let (slot, mut rest) =
             (self.totals.len(), cards.iter().map(|(_, copies)| *copies as u32).sum::<u32>());
         self.totals.push(UBig::ONE);
@@ -156,7 +156,6 @@ impl Schedule {
             rest -= *copies as u32;
             self.push(card.clone(), slot, slot, Odds::Dealt { copies: *copies as u32, rest });
         }
-        vec![]
     }
 
     /// Gives the slot of each group.

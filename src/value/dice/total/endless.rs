@@ -14,7 +14,7 @@ pub(super) const CUT_BITS: i32 = 88;
 pub(super) const LONGEST_BITS: usize = 192;
 const ROUNDED_BITS: usize = 96;
 
-/// The promised error of an answer, less a margin for the outcomes that lie beyond `reach`, whose chances fall
+/// The promised error of an answer, less a margin for the outcomes that lie beyond `tail_width`, whose chances fall
 /// geometrically.
 const TOLERANCE: f64 = 1e-10 / 16.0;
 
@@ -26,10 +26,12 @@ const UNLISTED: f64 = 1e-9;
 pub(super) struct Truncation {
     /// The true least and greatest outcomes, which may be infinite.
     bounds: [Number; 2],
+    /// Whether a face that was left out could move the bounds, which are then only those of the listed faces.
+    bounds_are_unknown: bool,
     /// A bound on the total variation distance.
     error: f64,
     /// How far beyond the listed faces those that were left out may lie.
-    reach: f64,
+    tail_width: f64,
 }
 
 impl Total {
@@ -58,7 +60,7 @@ impl Total {
     /// About how far from 0 an outcome may be.
     pub(super) fn magnitude(&self) -> f64 {
         let [least, greatest] = self.listed_bounds().map(|bound| bound.to_f64().abs());
-        least.max(greatest) + self.truncation.as_ref().map_or(0.0, |truncation| truncation.reach)
+        least.max(greatest) + self.truncation.as_ref().map_or(0.0, |truncation| truncation.tail_width)
     }
 
     fn listed_width(&self) -> Result<f64, Fault> {
@@ -68,7 +70,12 @@ impl Total {
 
     pub(super) fn into_endless(mut self) -> Self {
         let bounds = self.bounds();
-        self.truncation.get_or_insert(Truncation { bounds, error: 0.0, reach: 0.0 });
+        self.truncation.get_or_insert(Truncation {
+            bounds,
+            bounds_are_unknown: false,
+            error: 0.0,
+            tail_width: 0.0,
+        });
         self
     }
 
@@ -82,11 +89,28 @@ impl Total {
         self.changed(|truncation| truncation.bounds = bounds)
     }
 
-    /// Notes that an explosion was followed only so far, and may go on by about `reach`.
-    pub(super) fn cut_off(self, reach: f64) -> Self {
+    /// Notes that this counts some faces among up to so many `members`. Its bounds are sure only if they are the
+    /// widest that can be.
+    pub(in crate::value::dice) fn counting_to(self, members: u32) -> Self {
+        self.changed(|truncation| {
+            let [least, greatest] = &truncation.bounds;
+            truncation.bounds_are_unknown = !least.is_zero() || greatest.to_f64() < members.into();
+        })
+    }
+
+    /// `bounds`, for an answer that depends on them.
+    pub(super) fn sure_bounds(&self) -> Result<[Number; 2], Fault> {
+        match &self.truncation {
+            Some(truncation) if truncation.bounds_are_unknown => Err(imprecise()),
+            _ => Ok(self.bounds()),
+        }
+    }
+
+    /// Notes that an explosion was followed only so far, and may go on by about `tail_width`.
+    pub(super) fn cut_off(self, tail_width: f64) -> Self {
         self.changed(|truncation| {
             truncation.error += 2.0 * 2f64.powi(-CUT_BITS);
-            truncation.reach += reach;
+            truncation.tail_width += tail_width;
         })
     }
 
@@ -99,8 +123,9 @@ impl Total {
         for (part, rolls) in parts {
             if let Some(part) = &part.truncation {
                 self = self.into_endless().changed(|truncation| {
+                    truncation.bounds_are_unknown |= part.bounds_are_unknown;
                     truncation.error += f64::from(rolls) * part.error;
-                    truncation.reach += f64::from(rolls) * part.reach;
+                    truncation.tail_width += f64::from(rolls) * part.tail_width;
                 });
             }
         }
@@ -132,7 +157,7 @@ impl Total {
         bounds.sort_by(Number::total_cmp);
         Ok(self
             .made_of([(a, 1), (b, 1)], budget)?
-            .changed(|truncation| truncation.reach *= scale)
+            .changed(|truncation| truncation.tail_width *= scale)
             .bounded_by(bounds))
     }
 
@@ -147,27 +172,28 @@ impl Total {
         if !self.is_endless() {
             return Ok(part);
         }
-        let (mut bounds, listed) = (self.bounds(), self.listed_bounds());
-        for end in 0..2 {
-            let bound = bounds[end].clone();
-            // No list of faces holds `infinity`, so a test that it fails is passed by listed faces alone.
-            if !test(&bound.clone().into()) {
-                if !bound.is_infinite() && bound.total_cmp(&listed[end]).is_ne() {
-                    return Err(imprecise());
-                }
-                bounds[end] = part.listed_bounds()[end].clone();
-            }
+        let (mut bounds, listed, mut is_unknown) = (self.bounds(), self.listed_bounds(), false);
+        for (end, bound) in
+            bounds.iter_mut().enumerate().filter(|(_, bound)| !test(&(**bound).clone().into()))
+        {
+            // If the listed face at this end passes, then some beyond it may too.
+            is_unknown |= bound.total_cmp(&listed[end]).is_ne()
+                && (!bound.is_infinite() || test(&listed[end].clone().into()));
+            *bound = part.listed_bounds()[end].clone();
         }
         let (width, part) = (self.listed_width()?, part.made_of([(self, 1)], budget)?.bounded_by(bounds));
         Ok(part.changed(|truncation| {
+            truncation.bounds_are_unknown |= is_unknown;
             truncation.error *= 2.0 / chance.to_f64();
-            truncation.reach += width;
+            truncation.tail_width += width;
         }))
     }
 
     /// Keeps the weights of endless dice short, which leaves out the rarest faces.
     fn rounded(self, budget: &Budget) -> Result<Self, Fault> {
-        let Some(Truncation { bounds, error, reach }) = self.truncation.clone() else { return Ok(self) };
+        if !self.is_endless() {
+            return Ok(self);
+        }
         let excess = sums::natural(self.faces.total()).bit_len().saturating_sub(ROUNDED_BITS + 1);
         if excess + ROUNDED_BITS <= LONGEST_BITS {
             return Ok(self);
@@ -181,16 +207,19 @@ impl Total {
             }
         }
         let rounded = Self::ordered(entries, budget)?;
-        let error = error + self.faces.list().len() as f64 * 2f64.powi(-(ROUNDED_BITS as i32));
-        let reach = reach + self.listed_width()? - rounded.listed_width()?;
-        Ok(Self { truncation: Some(Truncation { bounds, error, reach }), ..rounded })
+        let error = self.faces.list().len() as f64 * 2f64.powi(-(ROUNDED_BITS as i32));
+        let lost_width = self.listed_width()? - rounded.listed_width()?;
+        Ok(Self { faces: rounded.faces, ..self }.changed(|truncation| {
+            truncation.error += error;
+            truncation.tail_width += lost_width;
+        }))
     }
 
     /// The answer of the faces as that of the dice. It is a moment of this `order`; a chance has the order 0.
     fn approximate(&self, answer: Number, order: i32) -> Result<Number, Fault> {
-        let Some(Truncation { error, reach, .. }) = &self.truncation else { return Ok(answer) };
+        let Some(Truncation { error, tail_width, .. }) = &self.truncation else { return Ok(answer) };
         let answer = answer.add(&Number::Approximate(0.0))?;
-        let error = error * (self.listed_width()? + 2.0 * reach).powi(order);
+        let error = error * (self.listed_width()? + 2.0 * tail_width).powi(order);
         if error <= TOLERANCE * answer.to_f64().abs().max(1.0) { Ok(answer) } else { Err(imprecise()) }
     }
 
@@ -207,7 +236,7 @@ impl Total {
     }
 }
 
-fn imprecise() -> Fault {
+pub(super) fn imprecise() -> Fault {
     Fault::new(FaultKind::Precision, "these endless dice cannot answer that within 1e-10")
         .with_help("give the explosions an end with `times`, which makes them exact")
 }
@@ -238,11 +267,11 @@ impl Distribution for Total {
     }
 
     fn min(&self, budget: &Budget) -> Result<Value, Fault> {
-        self.faces.min(budget).map(|_| self.bounds()[0].clone().into())
+        self.faces.min(budget).and_then(|_| self.sure_bounds()).map(|[min, _]| min.into())
     }
 
     fn max(&self, budget: &Budget) -> Result<Value, Fault> {
-        self.faces.max(budget).map(|_| self.bounds()[1].clone().into())
+        self.faces.max(budget).and_then(|_| self.sure_bounds()).map(|[_, max]| max.into())
     }
 
     fn mode(&self, budget: &Budget) -> Result<Value, Fault> {
@@ -250,10 +279,16 @@ impl Distribution for Total {
     }
 
     fn quantile(&self, share: &Number, budget: &Budget) -> Result<Value, Fault> {
+        let Some(Truncation { error, .. }) = self.truncation else {
+            return self.faces.quantile(share, budget);
+        };
+        let to_an_end = share.to_f64().min(Number::ONE.subtract(share)?.to_f64());
         match share {
             _ if share.is_zero() => self.min(budget),
             _ if share.total_cmp(&Number::ONE).is_ge() => self.max(budget),
-            _ => self.chances(budget)?.quantile(share, budget),
+            _ if error > TOLERANCE * to_an_end => Err(imprecise()),
+            // An outcome whose true chance is just enough may fall short by the error.
+            _ => self.faces.quantile(&share.subtract(&Number::Approximate(error).round(60)?)?, budget),
         }
     }
 

@@ -190,14 +190,14 @@ impl Total {
         Finite::new("result", outcomes, uneven.then_some(weights), total).into()
     }
 
-    /// Whether each outcome has the same chance in both.
+    /// Whether each outcome has the same chance in both. Of endless dice that is known only if they are one.
     pub fn is_same_as(&self, other: &Total) -> bool {
-        if self.name.is_some() && self.name == other.name {
-            return true;
+        if self.is_endless() || other.is_endless() {
+            return std::ptr::eq(self, other);
         }
         let (a, b) = (&self.faces, &other.faces);
         let (count, numeric) = (a.list().len(), a.numeric_count());
-        if (count, numeric, self.is_endless()) != (b.list().len(), b.numeric_count(), other.is_endless()) {
+        if (count, numeric) != (b.list().len(), b.numeric_count()) {
             return false;
         }
         let face = |faces: &Finite, at: usize| Face(faces.list().at(at));

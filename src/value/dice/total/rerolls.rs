@@ -4,7 +4,7 @@ use dashu_base::{EstimatedLog2, UnsignedAbs};
 use dashu_int::UBig;
 
 use super::Total;
-use super::endless::{CUT_BITS, LONGEST_BITS};
+use super::endless::{CUT_BITS, LONGEST_BITS, imprecise};
 use crate::budget::Budget;
 use crate::number::{Arithmetic, Number, check_bits};
 use crate::value::dice::chosen::Chosen;
@@ -53,7 +53,7 @@ impl Total {
             let help = "number the faces, as in `die([0, 1])`; or add dice with `count(…, again: …)`";
             return Err(Fault::wrong_type("`explode` needs dice whose faces are numbers", help).of_operand(0));
         }
-        let [_, greatest] = self.bounds();
+        let [_, greatest] = if faces.is_none() { self.sure_bounds()? } else { self.bounds() };
         if faces.is_none() && greatest.is_infinite() {
             let help = "say on which faces it explodes, or give the first `explode` an end with `times`";
             return Err(Fault::bad_value("this die has no greatest face", help).of_operand(0));
@@ -79,7 +79,7 @@ impl Total {
     ) -> Result<Self, Fault> {
         let score = |die: &Self| {
             let scores = die.entries().map(|(face, weight)| (i64::from(faces.has(&face)).into(), weight));
-            Self::weighted(scores, budget)?.made_of([(die, 1)], budget)
+            Ok::<_, Fault>(Self::weighted(scores, budget)?.made_of([(die, 1)], budget)?.counting_to(1))
         };
         let Some(again) = again else { return score(self) };
         let Split { again, last, chance } = self.split(again, budget)?;
@@ -94,6 +94,9 @@ impl Total {
             weight = weight.add(&more)?;
         }
         let chance = weight.divide(self.faces.total())?;
+        if self.is_endless() && matches!(chance, Number::Int(1)) {
+            return Err(imprecise());
+        }
         let part = |is_again: bool, chance: &Number| {
             let test = |face: &Value| again.has(face) == is_again;
             (!chance.is_zero()).then(|| self.given(test, chance, budget)).transpose()
