@@ -12,6 +12,7 @@ cases! {
     a_grid_has_numbers_as_headings_and_blank_cells,
     json_that_was_read_keeps_its_fields,
     an_endless_distribution_adds_up_to_one,
+    endless_dice_are_cut_where_they_have_no_bound,
     estimates_have_margins,
     plays_of_every_kind_have_a_row_for_each_move,
     json_holds_any_value,
@@ -108,6 +109,20 @@ fn an_endless_distribution_adds_up_to_one() {
     let file = json(TRAP, "g.rolls");
     assert_eq!(file["tail"], json!({ "from": listed.len() + 2, "chance": tail.1 }));
     assert_eq!(file["chances"][listed.len()], json!({ "outcome": "infinity", "chance": 0.5 }));
+}
+
+/// An exploding d2 reaches 61 with the chance 2^-30, the first below 1e-9.
+fn endless_dice_are_cut_where_they_have_no_bound() {
+    let (up, down) = (csv("", "d2.explode"), csv("", "-d2.explode"));
+    assert!(up[1] == "1,0.5" && up[31].starts_with("61 or more,9.3132257") && up.len() == 32, "{up:?}");
+    assert!(
+        down[1].contains("-61 or less,9.3132257") && down[31] == "-1,0.5" && down.len() == 32,
+        "{down:?}"
+    );
+    let file = json("", "-d2.explode");
+    assert!(
+        file["head"]["from"] == -61 && file["chances"][0]["outcome"] == -59 && file.get("tail").is_none()
+    );
 }
 
 fn estimates_have_margins() {

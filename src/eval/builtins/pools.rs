@@ -30,8 +30,8 @@ pub(in crate::eval) static POOL: Group = Group {
         },
         Builtin {
             name: "count",
-            parameters: &["faces", "again?"],
-            summary: "Dice: how many members show that face, or one of that list. Each die that shows one of `again` adds another, without end.",
+            parameters: &["faces", "again?", "times:"],
+            summary: "Dice: how many members show that face, or one of that list. Each die that shows one of `again` adds another, at most `times` times in a row, or without end.",
             example: "3d6.count(5..6).at_least(2)",
             run: Run::Pure(pools::count),
         },

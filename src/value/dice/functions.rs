@@ -7,7 +7,7 @@ use super::pool::{Keep, Pool};
 use super::{Dice, Total, name};
 use crate::limits;
 use crate::value::functions::Arguments;
-use crate::value::{Fault, List, Value, advice};
+use crate::value::{Fault, FaultKind, List, Value, advice};
 
 pub(crate) fn pool(arguments: &Arguments) -> Result<Value, Fault> {
     let (first, budget) = (arguments.value(0), arguments.budget);
@@ -107,7 +107,7 @@ fn times(arguments: &Arguments, index: usize, default: Option<u64>) -> Result<Op
     }
 }
 
-/// A query as a script writes it. Its second argument, if any, goes by the name `second`.
+/// A query as a script writes it. Its second argument, if any, goes by the name `second`. It has no third.
 struct Query<'a> {
     arguments: &'a Arguments<'a>,
     second: &'static str,
@@ -131,7 +131,8 @@ fn as_pool(arguments: &Arguments, pool: Pool) -> Value {
 }
 
 fn as_total(arguments: &Arguments, total: Total) -> Value {
-    Dice::of_total(total, || name(format_args!("{}", Query { arguments, second: "again" }))).into()
+    let written = || name(format_args!("{}", Query { arguments, second: "again" }));
+    Dice::of_total(total, || written().filter(|_| arguments.optional(3).is_none())).into()
 }
 
 pub(crate) fn highest(arguments: &Arguments) -> Result<Value, Fault> {
@@ -166,7 +167,16 @@ pub(crate) fn count(arguments: &Arguments) -> Result<Value, Fault> {
     let pool = pool_at(arguments, 0)?;
     let faces = chosen(arguments, 1, pool)?;
     let again = arguments.optional(2).map(|_| chosen(arguments, 2, pool)).transpose()?;
-    Ok(as_total(arguments, pool.count(&faces, again.as_ref(), arguments.budget)?))
+    if again.is_none() && arguments.optional(3).is_some() {
+        let fault = Fault::new(
+            FaultKind::Arguments,
+            "`times` ends the dice that `again` adds, but there is no `again`",
+        );
+        return Err(fault
+            .with_help("say which faces add a die, as in `d6.count(6, again: 6, times: 9)`")
+            .of_operand(3));
+    }
+    Ok(as_total(arguments, pool.count(&faces, again.as_ref(), times(arguments, 3, None)?, arguments.budget)?))
 }
 
 pub(crate) fn beats(arguments: &Arguments) -> Result<Value, Fault> {

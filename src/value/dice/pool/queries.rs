@@ -40,14 +40,20 @@ impl Pool {
         Ok(total.bounded_by([bound(LEAST)?, bound(GREATEST)?]))
     }
 
-    pub fn count(&self, faces: &Chosen, again: Option<&Chosen>, budget: &Budget) -> Result<Total, Fault> {
+    pub fn count(
+        &self,
+        faces: &Chosen,
+        again: Option<&Chosen>,
+        times: Option<u64>,
+        budget: &Budget,
+    ) -> Result<Total, Fault> {
         if self.has_exploded {
             let message = "a die that has exploded no longer shows the face to be counted";
             let help = "let `count` add the dice, as in `7d10.count(8..10, again: 10)`";
             return Err(Fault::bad_value(message, help).of_operand(0));
         }
         if again.is_some() || self.all_rolled().is_some() {
-            return self.with_each("again", |die| die.count(faces, again, budget))?.total(budget);
+            return self.with_each("again", |die| die.count(faces, again, times, budget))?.total(budget);
         }
         let count = evaluate(&self.schedule(budget)?, &Count(faces), budget)?;
         Ok(count.made_of(self.dice(), budget)?.counting_to(self.most_kept()))

@@ -11,7 +11,7 @@ use crate::value::{Distribution, Fault, FaultKind, Finite, List, Listing, Tail, 
 pub(super) const CUT_BITS: i32 = 88;
 
 /// Weights that grow longer than this are rounded to `ROUNDED_BITS`.
-pub(super) const LONGEST_BITS: usize = 192;
+const LONGEST_BITS: usize = 192;
 const ROUNDED_BITS: usize = 96;
 
 /// The promised error of an answer, less a margin for the outcomes that lie beyond `tail_width`, whose chances fall
@@ -43,7 +43,7 @@ impl Total {
         if !self.is_endless() {
             return Ok(());
         }
-        let help = "give the explosions an end with `times`, as in `d6.explode(times: 9)`";
+        let help = "give the explosions an end with `times`, as in `d6.explode(times: 9)` or `d6.count(6, again: 6, times: 9)`";
         Err(Fault::bad_value("these dice are endless, so their outcomes cannot all be listed", help))
     }
 
@@ -220,7 +220,12 @@ impl Total {
         let Some(Truncation { error, tail_width, .. }) = &self.truncation else { return Ok(answer) };
         let answer = answer.add(&Number::Approximate(0.0))?;
         let error = error * (self.listed_width()? + 2.0 * tail_width).powi(order);
-        if error <= TOLERANCE * answer.to_f64().abs().max(1.0) { Ok(answer) } else { Err(imprecise()) }
+        match answer.to_f64().abs() {
+            size if error.is_nan() || error > TOLERANCE * size.max(1.0) => Err(imprecise()),
+            // No digit of it is known, and the mean of even dice should not show as 1e-25.
+            size if size <= error => Ok(Number::Approximate(0.0)),
+            _ => Ok(answer),
+        }
     }
 
     /// The chances as the dice give them: for endless ones as floats, of which those that nearly tie are equal.

@@ -1,18 +1,13 @@
 //! One die that is rolled again on some of its faces.
 
-use dashu_base::{EstimatedLog2, UnsignedAbs};
-use dashu_int::UBig;
-
 use super::Total;
-use super::endless::{CUT_BITS, LONGEST_BITS, imprecise};
+use super::endless::{CUT_BITS, imprecise};
 use crate::budget::Budget;
-use crate::number::{Arithmetic, Number, check_bits};
+use crate::limits;
+use crate::number::{Arithmetic, Number, NumberError};
 use crate::value::dice::chosen::Chosen;
 use crate::value::dice::pool::too_large;
 use crate::value::{Fault, Value};
-
-/// The most bits in all the weights of the lengths of an explosion.
-const MOST_BITS: f64 = 4e9;
 
 /// A roll of a die, given that it is rolled again and given that it is not. Either may be impossible.
 struct Split {
@@ -59,22 +54,16 @@ impl Total {
             return Err(Fault::bad_value("this die has no greatest face", help).of_operand(0));
         }
         let split = self.split(faces.unwrap_or(&Chosen::only(greatest.into())), budget)?;
-        let Some(times) = times else { return split.without_end(budget) };
-        let (Some(again), Some(last), 1..) = (&split.again, &split.last, times) else {
-            return self.times(if split.last.is_none() { times.saturating_add(1) } else { 1 }, budget);
-        };
-        let stopped = again.compound(&geometric(&split.chance, times, None)?, budget)?;
-        let stopped = stopped.combine(Arithmetic::Add, last, budget)?;
-        let used_up = again.times(times, budget)?.combine(Arithmetic::Add, self, budget)?;
-        let chance = split.chance.power(&times.into())?;
-        Self::mixture(&[(&stopped, Number::ONE.subtract(&chance)?), (&used_up, chance)], budget)
+        split.added_up(self, times, budget)
     }
 
-    /// How often it shows one of `faces`, if it is rolled once, and then for as long as it shows one of `again`.
+    /// How often it shows one of `faces`, if it is rolled once, and then up to `times` more while it shows
+    /// one of `again`.
     pub(in crate::value::dice) fn count(
         &self,
         faces: &Chosen,
         again: Option<&Chosen>,
+        times: Option<u64>,
         budget: &Budget,
     ) -> Result<Self, Fault> {
         let score = |die: &Self| {
@@ -84,7 +73,7 @@ impl Total {
         let Some(again) = again else { return score(self) };
         let Split { again, last, chance } = self.split(again, budget)?;
         let [again, last] = [again, last].map(|part| part.as_ref().map(score).transpose());
-        Split { again: again?, last: last?, chance }.without_end(budget)
+        Split { again: again?, last: last?, chance }.added_up(&score(self)?, times, budget)
     }
 
     fn split(&self, again: &Chosen, budget: &Budget) -> Result<Split, Fault> {
@@ -106,13 +95,32 @@ impl Total {
 }
 
 impl Split {
+    /// The sum of all the rolls of `die`, which is rolled again at most `times` times.
+    fn added_up(self, die: &Total, times: Option<u64>, budget: &Budget) -> Result<Total, Fault> {
+        let Some(times) = times else { return self.without_end(budget) };
+        let (Some(again), Some(last), 1..) = (&self.again, &self.last, times) else {
+            return die.times(if self.last.is_none() { times.saturating_add(1) } else { 1 }, budget);
+        };
+        let used_up = again.times(times, budget)?.combine(Arithmetic::Add, die, budget)?;
+        let chance = self.chance.power(&times.into())?;
+        let stopped =
+            geometric_sum(again, &self.chance, times, budget)?.combine(Arithmetic::Add, last, budget)?;
+        Total::mixture(&[(&stopped, Number::ONE.subtract(&chance)?), (&used_up, chance)], budget)
+    }
+
     /// The sum of all the rolls, however many they are.
     fn without_end(self, budget: &Budget) -> Result<Total, Fault> {
         let last = self.last.ok_or_else(never_stops)?.into_endless();
         let Some(again) = self.again.map(Total::into_endless) else { return Ok(last) };
         let rolls = (f64::from(CUT_BITS) / self.chance.to_f64().log2().abs()).ceil().max(1.0);
-        let lengths = geometric(&self.chance, rolls as u64, Some(LONGEST_BITS))?;
-        let sum = again.compound(&lengths, budget)?.combine(Arithmetic::Add, &last, budget)?;
+        if rolls > limits::SIZE as f64 {
+            return Err(too_large());
+        }
+        let sum = geometric_sum(&again, &self.chance, rolls as u64, budget)?.combine(
+            Arithmetic::Add,
+            &last,
+            budget,
+        )?;
 
         let ([least, greatest], [mut min, mut max]) = (again.bounds(), last.bounds());
         if least.sign().is_lt() {
@@ -125,21 +133,32 @@ impl Split {
     }
 }
 
-/// The weights of rolling again 0 to `rolls - 1` times, each time with this `chance`. They are rounded down if
-/// they would be longer than `bits`.
-fn geometric(chance: &Number, rolls: u64, bits: Option<usize>) -> Result<Vec<(u32, UBig)>, Fault> {
-    let chance = chance.to_ratio().expect("a chance is finite");
-    let (again, all) = (chance.numerator().unsigned_abs(), chance.denominator());
-    let exact_bits = (rolls - 1) as f64 * f64::from(all.log2_est());
-    let rounded = bits.filter(|bits| exact_bits > *bits as f64);
-    let longest = rounded.map_or(exact_bits, |bits| bits as f64);
-    check_bits(longest)?;
-    if rolls as f64 * longest > MOST_BITS {
-        return Err(too_large());
+/// The sum of 0 to `rolls - 1` of `die`, where each count is `chance` times as likely as the one before. The
+/// greater half of the counts is then like the lesser, so that is worked out only once.
+fn geometric_sum(die: &Total, chance: &Number, rolls: u64, budget: &Budget) -> Result<Total, Fault> {
+    if rolls == 1 {
+        return die.times(0, budget);
     }
-    let first = rounded.map_or_else(|| all.pow(rolls as usize - 1), |bits| UBig::ONE << bits);
-    let weights = std::iter::successors(Some(first), |weight| Some(weight * &again / all));
-    Ok((0..rolls as u32).zip(weights).collect())
+    let power = |exponent| {
+        if die.is_endless() { rounded_power(chance, exponent) } else { chance.power(&exponent.into()) }
+    };
+    let (fewer, weight, more) = if rolls.is_multiple_of(2) {
+        let half = geometric_sum(die, chance, rolls / 2, budget)?;
+        let greater = die.times(rolls / 2, budget)?.combine(Arithmetic::Add, &half, budget)?;
+        (half, Number::ONE, (greater, power(rolls / 2)?))
+    } else {
+        let last = power(rolls - 1)?;
+        let others = Number::ONE.subtract(&last)?.divide(&Number::ONE.subtract(chance)?)?;
+        (geometric_sum(die, chance, rolls - 1, budget)?, others, (die.times(rolls - 1, budget)?, last))
+    };
+    Total::mixture(&[(&fewer, weight), (&more.0, more.1)], budget)
+}
+
+/// Exact while it is short, and then to 80 places, which is far more than the weights of endless dice keep.
+fn rounded_power(base: &Number, exponent: u64) -> Result<Number, NumberError> {
+    let half = if exponent < 2 { Number::ONE } else { rounded_power(base, exponent / 2)? };
+    let power = half.multiply(&half)?.multiply(&base.power(&(exponent % 2).into())?)?;
+    if power.heap_bytes() > 200 { power.round(80) } else { Ok(power) }
 }
 
 fn never_stops() -> Fault {
