@@ -146,7 +146,10 @@ impl Evaluator<'_> {
                     let span = exprs.get(at)?.map(|expr| expr.span).or(receiver_span)?;
                     Some((span, values[at].as_ref()?))
                 });
-                let error = place(fault.of_operand(0), span, blamed.as_slice());
+                let mut error = place(fault.of_operand(0), span, blamed.as_slice());
+                if let Some(receiver) = blamed.filter(|(span, _)| Some(*span) == receiver_span) {
+                    error = self.with_pool_hint(error, receiver, name, span);
+                }
                 let of_dice = || {
                     let given = exprs
                         .iter()

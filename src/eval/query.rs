@@ -52,7 +52,7 @@ impl Evaluator<'_> {
             }
             (None, arguments) => match members::queries(&receiver.1).find(|query| query.name == name.text) {
                 Some(query) => self.call_builtin(query, name, Some(receiver), arguments, span),
-                None => Err(self.unknown_query(receiver, name, arguments).into()),
+                None => Err(self.unknown_query(receiver, name, arguments, span).into()),
             },
         }
     }
@@ -62,6 +62,7 @@ impl Evaluator<'_> {
         (span, receiver): (Span, Value),
         name: &Name,
         arguments: &[Argument],
+        asked: Span,
     ) -> Diagnostic {
         let (query, known) = (words::excerpt(&name.text), members::names(&receiver));
         let written = words::excerpt(self.context.sources.slice(span));
@@ -74,6 +75,8 @@ impl Evaluator<'_> {
         } else if let Value::Dice(_) = receiver
             && let Some(hint) = self.dice_query_hint(span, &query, name.span)
         {
+            hint
+        } else if let Some(hint) = self.list_query_hint((span, &receiver), &query, asked) {
             hint
         } else if let Some(hint) = self.distribution_hint((span, &receiver), &query) {
             hint

@@ -127,10 +127,10 @@ fn picture(value: &Value, at: Span, evaluator: &Evaluator) -> Result<Vec<u8>> {
 fn chart_names(value: &Value, distribution: &dyn Distribution) -> (String, String) {
     let subject = distribution.subject();
     let Some(Title { game, variable, player, .. }) = distribution.title() else {
-        return (
-            if matches!(value, Value::Dice(_)) { value.brief() } else { subject.into() },
-            subject.into(),
-        );
+        // A text that is cut short, or that only stands in for one, says nothing.
+        let text = matches!(value, Value::Dice(_)).then(|| value.brief());
+        let text = text.filter(|text| !text.ends_with('…') && text != "<dice>");
+        return (text.unwrap_or_else(|| subject.into()), subject.into());
     };
     let subject = variable.as_ref().map_or(subject.into(), |variable| format!("{subject} {variable}"));
     let whose = player.as_ref().map_or(String::new(), |player| format!("{player}'s "));

@@ -25,7 +25,10 @@ fn dice(count: &str, rest: &str) -> Option<String> {
         return None;
     }
     let (die, modifiers) = match leading_digits(rest) {
-        ("", _) if is_plain && rest.starts_with('F') => ("die([-1, 0, 1])".into(), &rest[1..]),
+        // Without a count, `df` is more likely a name.
+        ("", _) if is_plain && (rest.starts_with('F') || rest.starts_with('f') && !count.is_empty()) => {
+            ("die([-1, 0, 1])".into(), &rest[1..])
+        }
         ("", _) if is_plain && !count.is_empty() && is_letter(rest) => (format!("d({rest})"), ""),
         ("", _) => return None,
         (sides, modifiers) => (format!("d{sides}"), modifiers),
@@ -95,10 +98,20 @@ pub(crate) fn enclosed(expression: &str) -> String {
     if is_loose { format!("({expression})") } else { expression.into() }
 }
 
+/// `expression` without the parentheses round the whole of it.
+pub(crate) fn bare(expression: &str) -> &str {
+    match items_in_brackets(expression, 0).as_deref() {
+        Some([item]) if expression.starts_with('(') && item.end + 1 == expression.len() => {
+            expression[item.clone()].trim()
+        }
+        _ => expression,
+    }
+}
+
 /// Where the items lie in the brackets that open at the byte `open` of `text`, if those close soon and on that line.
 pub(crate) fn items_in_brackets(text: &str, open: usize) -> Option<Vec<Range<usize>>> {
     let text = Some(&text[..text.floor_char_boundary(open + 120)])
-        .filter(|it| it[open..].starts_with(['(', '[']))?;
+        .filter(|it| it[open..].starts_with(['(', '[', '{']))?;
     let (mut items, mut start, mut depth) = (vec![], open + 1, 0);
     for token in Lexer::new(text, open).take_while(|token| token.kind != TokenKind::LineEnd) {
         depth += i32::from(token.kind == TokenKind::Open) - i32::from(token.kind == TokenKind::Close);

@@ -19,6 +19,8 @@ cases![
     no_line_is_flattened_by_another,
     distributions_share_one_scale,
     a_comparison_leaves_out_its_tail_and_endless_play,
+    a_comparison_leaves_out_both_its_tails,
+    dice_without_a_short_text_have_a_plain_title,
     a_heat_map_follows_its_scale,
     a_heat_map_of_texts_has_a_key_for_each,
     large_grids_are_drawn_or_refused,
@@ -353,6 +355,19 @@ fn a_comparison_leaves_out_its_tail_and_endless_play() {
         picture.notes(),
         "Past 67, no line moves by more than 0.1% of the scale. Not drawn: the outcome infinity."
     );
+}
+
+fn a_comparison_leaves_out_both_its_tails() {
+    let notes = draw("", r#"tabulate({ a: d6.explode - d6.explode, b: d20 }, "at_least")"#).notes();
+    assert!(notes.starts_with("Before -2") && notes.contains("Past 2"), "{notes}");
+}
+
+fn dice_without_a_short_text_have_a_plain_title() {
+    for (dice, title) in
+        [("5d6.sets", "result"), ("4d6.highest(3)", "4d6.highest(3)"), ("die([1, 3])", "die([1, 3])")]
+    {
+        assert_eq!(draw("", dice).texts("title"), [format!("Distribution of {title}")]);
+    }
 }
 
 fn a_heat_map_follows_its_scale() {

@@ -1,17 +1,24 @@
 //! Shows, in a script's own words, how to say what it has tried to do with dice.
 
+use crate::diagnostic::{Code, Diagnostic};
+use crate::eval::builtins::POOL;
 use crate::eval::evaluator::Evaluator;
 use crate::eval::scope::Binding;
 use crate::span::Span;
-use crate::syntax::notation::{self, enclosed, keeping, left_after, plain_dice};
+use crate::syntax::notation::{self, bare, enclosed, keeping, left_after, plain_dice};
+use crate::syntax::tree::Name;
 use crate::value::Value;
 
 /// A longer expression is not repeated in a help.
 const LONGEST_REWRITTEN: usize = 160;
 
 impl Evaluator<'_> {
+    pub(super) fn is_endless(&self, value: &Value) -> bool {
+        matches!(value, Value::Dice(dice) if dice.is_endless(self.budget()))
+    }
+
     /// The expression at `whole` with a name for each of its `operands` that is dice, and a `for` for each name:
-    /// `x div 2 for x in 8d6`. `None` if there are no such dice, or they cannot be gone through.
+    /// `x div 2 for x in 8d6`. `None` if there are no such dice, or they cannot be gone through. Explosions are given an end.
     pub(in crate::eval) fn with_rolls_named(
         &self,
         whole: Span,
@@ -20,25 +27,27 @@ impl Evaluator<'_> {
         let text = Some(self.context.sources.slice(whole)).filter(|text| text.len() <= LONGEST_REWRITTEN)?;
         let (mut rolled, mut combinations) = (vec![], 1usize);
         for (span, value) in operands {
-            if let Value::Dice(dice) = value {
+            if self.is_endless(value) {
+                rolled.push((span.range(), with_an_end(&value.cut_to(LONGEST_REWRITTEN))?));
+            } else if let Value::Dice(dice) = value {
                 combinations =
                     combinations.saturating_mul(dice.total(self.budget()).ok()?.faces().list().len());
-                rolled.push(span.range());
+                rolled.push((span.range(), self.context.sources.slice(*span).into()));
             }
         }
         if rolled.is_empty() || combinations > crate::limits::SIZE || text.contains('\n') {
             return None;
         }
-        rolled.sort_by_key(|place| place.start);
+        rolled.sort_by_key(|(place, _)| place.start);
         let is_free =
             |name: &char| text.split(|it: char| !it.is_alphanumeric()).all(|word| word != name.to_string());
         let mut names = if rolled.len() == 1 { "xyzabc" } else { "abcefghijk" }.chars().filter(is_free);
         let source = &self.context.sources.get(whole.source).text;
         let (mut item, mut clauses, mut copied) = (String::new(), String::new(), whole.range().start);
-        for place in rolled {
+        for (place, dice) in rolled {
             let name = names.next()?;
             item += &format!("{}{name}", source.get(copied..place.start)?);
-            clauses += &format!(" for {name} in {}", &source[place.clone()]);
+            clauses += &format!(" for {name} in {dice}");
             copied = place.end;
         }
         Some(format!("{item}{}{clauses}", source.get(copied..whole.range().end)?))
@@ -51,6 +60,7 @@ impl Evaluator<'_> {
         operands: &[(Span, &Value)],
     ) -> Option<String> {
         let is_numeric = |value: &Value| match value {
+            _ if self.is_endless(value) => true,
             Value::Dice(dice) => dice.total(self.budget()).is_ok_and(|total| total.faces().is_numeric()),
             other => other.as_number().is_some_and(|number| number.is_exact()),
         };
@@ -85,6 +95,19 @@ impl Evaluator<'_> {
                     .map(|rolls| format!(", or name each roll: `die({rolls})`"));
                 Some(format!("write `{}d{sides}.{end}`{}", given.len(), general.unwrap_or_default()))
             }
+            // Naming the rolls would need an end to them, which a pool does not.
+            ("min" | "max", _) if given.iter().any(|(_, value)| self.is_endless(value)) => {
+                let member = |(span, value): &(Span, &Value)| match value {
+                    Value::Dice(dice) if dice.is_one_member() => Some(self.written(*span)),
+                    Value::Dice(_) => Some(format!("pool(1, {})", self.written(*span))),
+                    Value::Number(number) if number.is_exact() => {
+                        Some(format!("die([{}])", self.written(*span)))
+                    }
+                    _ => None,
+                };
+                let members = given.iter().map(member).collect::<Option<Vec<_>>>()?.join(", ");
+                (members.len() <= LONGEST_REWRITTEN).then(|| format!("write `pool([{members}]).{end}`"))
+            }
             ("count", [_, (face, _)]) if is_dice(value) => {
                 Some(format!("ask the dice: `{first}.count({})`", self.written(*face)))
             }
@@ -94,6 +117,53 @@ impl Evaluator<'_> {
             }
             _ => None,
         }
+    }
+
+    /// For a list that is asked a `query` of a pool or a bag. `asked` is that query with its arguments.
+    pub(in crate::eval) fn list_query_hint(
+        &self,
+        (span, list): (Span, &Value),
+        query: &str,
+        asked: Span,
+    ) -> Option<String> {
+        let list = list.as_list().filter(|list| !list.is_empty())?;
+        let (written, asked) = (self.written(span), self.written(asked));
+        if query == "deal" {
+            return Some(format!("deal from a bag: `bag({}).{asked}`", bare(&written)));
+        }
+        (is_pool_query(query) && list.iter().all(|item| matches!(item, Value::Dice(_))))
+            .then(|| format!("make one pool of the dice: `pool({}).{asked}`", bare(&written)))
+    }
+
+    /// Gives a better help to the `error` of a `query` that blames its receiver. `asked` is the query with its arguments.
+    pub(in crate::eval) fn with_pool_hint(
+        &self,
+        error: Diagnostic,
+        (span, receiver): (Span, &Value),
+        query: &Name,
+        asked: Span,
+    ) -> Diagnostic {
+        let Value::Dice(dice) = receiver else { return error };
+        let written = self.context.sources.slice(span);
+        if query.text == "count" && error.is(Code::Value) && dice.has_exploded() {
+            // Behind a name, the dice still know how they were made.
+            let meant = match self.arguments_after(query.span)[..] {
+                [faces] => counted_again(written, faces)
+                    .or_else(|| counted_again(&receiver.cut_to(LONGEST_REWRITTEN), faces)),
+                _ => None,
+            };
+            return error.with_help(match meant {
+                Some(meant) => format!("let `count` add the dice: `{meant}`"),
+                None => "in place of `explode`, give `count` the faces that add a die as `again`, which has no limit".into(),
+            });
+        }
+        error.or_hint(|| {
+            let (total, asked) = (bare(written), self.written(asked));
+            let meant = asked_of_terms(total, &query.text, &asked)?;
+            Some(format!(
+                "ask before adding: `{meant}`; to take the total as one die, write `pool(1, {total})`"
+            ))
+        })
     }
 
     /// For a `for` over the dice at `span`, which may be in the `list` that is made there.
@@ -164,6 +234,71 @@ impl Evaluator<'_> {
         let text = &self.context.sources.get(span.source).text;
         let items = notation::items_in_brackets(text, span.range().end).unwrap_or_default();
         items.into_iter().map(|item| text[item].trim()).collect()
+    }
+}
+
+fn is_pool_query(query: &str) -> bool {
+    POOL.entries.iter().any(|entry| entry.name == query)
+}
+
+/// The arguments at the start of `text`, which follows the name of a query, and the text after them.
+fn split_arguments(text: &str) -> Option<(Vec<&str>, &str)> {
+    if !text.starts_with('(') {
+        return Some((vec![], text));
+    }
+    let items = notation::items_in_brackets(text, 0)?;
+    let (_, rest) = text[items.last().map_or(0, |last| last.end)..].split_once(')')?;
+    Some((items.into_iter().map(|item| text[item].trim()).collect(), rest))
+}
+
+/// The text of endless `dice` with an end to each explosion. `None` if it is not whole, or that would not end them.
+fn with_an_end(dice: &str) -> Option<String> {
+    let dice = Some(bare(dice)).filter(|dice| !dice.contains(['<', '…']) && !dice.contains("again:"))?;
+    let mut parts = dice.split(".explode");
+    let mut ended = parts.next()?.to_string();
+    for part in parts {
+        let (mut arguments, rest) = split_arguments(part)?;
+        arguments.retain(|argument| *argument != "times: infinity");
+        if !arguments.iter().any(|argument| argument.starts_with("times:")) {
+            arguments.push("times: 9");
+        }
+        ended += &format!(".explode({}){rest}", arguments.join(", "));
+    }
+    Some(ended)
+}
+
+/// How to count the `faces` of `dice` that end in an explosion without a limit.
+fn counted_again(dice: &str, faces: &str) -> Option<String> {
+    let (pool, after) = dice.split_once(".explode").filter(|_| dice.len() <= LONGEST_REWRITTEN)?;
+    let (arguments, rest) = split_arguments(after)?;
+    let again = match arguments[..] {
+        [] => plain_dice(pool)?.1,
+        [again] if !again.contains(':') => again,
+        _ => return None,
+    };
+    rest.is_empty().then(|| format!("{pool}.count({faces}, again: {again})"))
+}
+
+/// A `total` of plain dice and whole numbers, with the `query` put to its dice. `asked` has the arguments too.
+fn asked_of_terms(total: &str, query: &str, asked: &str) -> Option<String> {
+    let terms: Vec<&str> = total.split(['+', '-']).map(str::trim).collect();
+    let dice = terms.iter().filter(|term| plain_dice(term).is_some()).count();
+    let numbers = terms.iter().filter(|term| term.parse::<u32>().is_ok()).count();
+    if !is_pool_query(query)
+        || terms.len() < 2
+        || dice + numbers < terms.len()
+        || total.len() > LONGEST_REWRITTEN
+    {
+        None
+    } else if matches!(query, "reroll" | "explode") || dice == 1 && matches!(query, "highest" | "lowest") {
+        let signs = total.matches(['+', '-']).map(|sign| format!(" {sign} ")).chain([String::new()]);
+        let term = |(term, sign): (&&str, String)| match plain_dice(term) {
+            Some(_) => format!("{term}.{asked}{sign}"),
+            None => format!("{term}{sign}"),
+        };
+        Some(terms.iter().zip(signs).map(term).collect())
+    } else {
+        (numbers == 0 && !total.contains('-')).then(|| format!("pool([{}]).{asked}", terms.join(", ")))
     }
 }
 

@@ -71,6 +71,16 @@ impl Evaluator<'_> {
         if operator == Operator::In && is_random(left.1) && right.1.as_list().is_some() {
             return Some(foreign::several_outcomes(&self.enclosed(left.0), &self.written(right.0)));
         }
+        if [left.1, right.1].iter().any(|side| matches!(side, Value::Dice(dice) if !dice.has_total())) {
+            return None;
+        }
+        let can_show = |dice: &Value, other: &Value| {
+            let (Value::Dice(dice), Value::List(_)) = (dice, other) else { return false };
+            matches!(operator, Operator::Equal | Operator::NotEqual)
+                && dice
+                    .total(self.budget())
+                    .is_ok_and(|total| total.faces().list().iter().any(|face| face.as_list().is_some()))
+        };
         let (subject, bound, reversed) = match (left.1, right.1) {
             (Value::Dice(_), Value::Dice(_)) => {
                 (format!("({} - {})", self.enclosed(left.0), self.enclosed(right.0)), "0".into(), false)
@@ -81,6 +91,8 @@ impl Evaluator<'_> {
             (Value::Number(_) | Value::Text(_), random) if is_random(random) => {
                 (self.enclosed(right.0), self.written(left.0), true)
             }
+            (dice, list) if can_show(dice, list) => (self.enclosed(left.0), self.written(right.0), false),
+            (list, dice) if can_show(dice, list) => (self.enclosed(right.0), self.written(left.0), true),
             _ => return None,
         };
         let (at_least, at_most) = if reversed { ("at_most", "at_least") } else { ("at_least", "at_most") };
@@ -94,6 +106,7 @@ impl Evaluator<'_> {
             _ => return None,
         };
         if left.1.kind() == right.1.kind()
+            && !(self.is_endless(left.1) || self.is_endless(right.1))
             && let Some(rolls) = self.with_rolls_named(left.0.to(right.0), &[left, right])
         {
             return Some(format!("for the chance of that, name each roll: `chance({rolls})`"));

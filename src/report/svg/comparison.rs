@@ -1,8 +1,10 @@
 //! Distributions side by side, as `tabulate` gives them: lines of chances on one scale.
 
+use std::ops::Range;
+
 use super::axis::{Axis, is_drawable};
 use super::canvas::Canvas;
-use super::lines::{self, ChartLine, Panel, Stroke};
+use super::lines::{self, ChartLine, Panel, Point, Stroke};
 use crate::report::chart::rounded;
 use crate::value::tabulate::OUTCOME;
 use crate::value::{List, Record, Value};
@@ -10,7 +12,7 @@ use crate::value::{List, Record, Value};
 /// So many rows are always drawn.
 const SHORT: usize = 50;
 
-/// After those, a tail is left out in which no line moves by this share of the scale.
+/// Beyond those, a tail at either end is left out in which no line moves by this share of the scale.
 const UNSEEN: f64 = 1e-3;
 
 /// What is drawn of a table of chances by ascending outcome.
@@ -46,12 +48,18 @@ impl Comparison {
 
     /// `lines` have a point for each of the rows.
     pub fn draw(&self, canvas: &mut Canvas, mut lines: Vec<ChartLine>) {
-        let kept = self.before_tail(&lines);
-        lines.iter_mut().for_each(|line| line.points.truncate(kept));
-        let (across, last) =
-            (Axis::through(lines[0].points.iter().map(|point| point.x)), lines[0].points[kept - 1].x);
+        let kept = self.between_tails(&lines);
+        let (first, last) = (lines[0].points[kept.start].x, lines[0].points[kept.end - 1].x);
+        for line in &mut lines {
+            line.points.truncate(kept.end);
+            line.points.drain(..kept.start);
+        }
+        let across = Axis::through(lines[0].points.iter().map(|point| point.x));
         lines::draw(canvas, &across, OUTCOME, &[Panel { label: "chance".into(), lines }], Stroke::Dotted);
-        if kept < self.rows {
+        if kept.start > 0 {
+            canvas.note(&format!("Before {first}, no line moves by more than 0.1% of the scale."));
+        }
+        if kept.end < self.rows {
             canvas.note(&format!("Past {last}, no line moves by more than 0.1% of the scale."));
         }
         if let Some(rest) = &self.rest {
@@ -59,20 +67,23 @@ impl Comparison {
         }
     }
 
-    /// How many rows come before a tail that would only squeeze the others.
-    fn before_tail(&self, lines: &[ChartLine]) -> usize {
+    /// The rows between the tails that would only squeeze them.
+    fn between_tails(&self, lines: &[ChartLine]) -> Range<usize> {
         let high = lines.iter().flat_map(|line| &line.points).fold(0.0, |high, point| point.y.max(high));
-        let before_rest = |line: &ChartLine| {
-            let end = line.points[self.rows - 1];
+        let (mut start, mut end) = (self.rows, SHORT);
+        for ChartLine { points, .. } in lines {
             // The chances of a large die are level to their end, and are no tail.
-            if end.y > 0.0 && line.points.iter().all(|point| point.y == 0.0 || point.y == end.y) {
-                return self.rows;
-            }
-            line.points
-                .iter()
-                .rposition(|point| (point.y - end.y).abs() > UNSEEN * high)
-                .map_or(0, |last| last + 2)
-        };
-        lines.iter().map(before_rest).fold(SHORT, usize::max).min(self.rows)
+            let is_level = |y: f64| y > 0.0 && points.iter().all(|point| point.y == 0.0 || point.y == y);
+            let differs = |y: f64| move |point: &Point| (point.y - y).abs() > UNSEEN * high;
+            let (first, last) = (points[0].y, points[self.rows - 1].y);
+            let from = points.iter().position(differs(first)).map_or(self.rows, |at| at - 1);
+            let to = points.iter().rposition(differs(last)).map_or(0, |at| at + 2);
+            start = start.min(if is_level(first) { 0 } else { from });
+            end = end.max(if is_level(last) { self.rows } else { to });
+        }
+        let end = end.min(self.rows);
+        let start = start.min(end.saturating_sub(SHORT));
+        // A few flat rows at the start squeeze nothing, and show where the outcomes begin.
+        if 4 * start < end { 0..end } else { start..end }
     }
 }

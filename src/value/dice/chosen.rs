@@ -19,7 +19,20 @@ impl Chosen {
             match examples {
                 [example, ..] if examples.iter().all(|example| example.kind() != face.kind()) => {
                     let message = format!("each face here is {}, not {}", example.kind(), face.kind());
-                    Err(Fault::wrong_type(message, format!("name a face such as `{}`", example.brief())))
+                    // A list is read as several faces, so a face that is a list needs another round it.
+                    let help = match example {
+                        Value::List(_)
+                            if faces.len() > 1 && faces.iter().all(|it| it.as_list().is_none()) =>
+                        {
+                            format!(
+                                "put the face in a list of faces: `[{}]`",
+                                Value::List(faces.clone()).brief()
+                            )
+                        }
+                        Value::List(_) => format!("name a list of faces, such as `[{}]`", example.brief()),
+                        _ => format!("name a face such as `{}`", example.brief()),
+                    };
+                    Err(Fault::wrong_type(message, help))
                 }
                 _ => Ok(()),
             }

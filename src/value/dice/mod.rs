@@ -71,6 +71,23 @@ impl Dice {
         Ok(self.total.wait())
     }
 
+    pub fn has_total(&self) -> bool {
+        self.members.as_ref().is_none_or(Pool::has_total)
+    }
+
+    pub fn has_exploded(&self) -> bool {
+        self.members.as_ref().is_some_and(Pool::has_exploded)
+    }
+
+    pub fn is_endless(&self, budget: &Budget) -> bool {
+        self.total_or_endless(budget).is_ok_and(|total| total.is_endless())
+    }
+
+    /// Whether `pool([…])` takes them as one member.
+    pub fn is_one_member(&self) -> bool {
+        self.members.as_ref().is_none_or(|pool| pool.only_die().is_some())
+    }
+
     /// `a + b`, `a - b` or `a * b`, where each side is dice or a number.
     pub(super) fn combine(
         a: &Value,

@@ -99,6 +99,10 @@ impl Pool {
         Self { source: Source::Rolled(groups), ..Self::default() }
     }
 
+    pub fn has_exploded(&self) -> bool {
+        self.has_exploded
+    }
+
     pub fn too_many_members() -> Fault {
         Fault::too_many("dice in a pool", "use fewer dice")
     }
@@ -180,8 +184,12 @@ impl Pool {
 
     /// The die, if the pool is just that and it has not exploded.
     pub fn plain_die(&self) -> Option<&Arc<Total>> {
+        self.only_die().filter(|_| !self.has_exploded)
+    }
+
+    pub fn only_die(&self) -> Option<&Arc<Total>> {
         match self.all_rolled()? {
-            [Group { die, counts }] if matches!(**counts, [(1, _)]) && !self.has_exploded => Some(die),
+            [Group { die, counts }] if matches!(**counts, [(1, _)]) => Some(die),
             _ => None,
         }
     }
