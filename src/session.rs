@@ -9,6 +9,7 @@ use std::time::Duration;
 use crate::budget::{Budget, MemoryLimit};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::eval::context::Context;
+use crate::eval::question;
 use crate::eval::scope::Scope;
 use crate::eval::{Script, TestListener, help, members};
 use crate::host::{Host, Silent};
@@ -150,6 +151,11 @@ impl Session {
     /// The settings that `receiver.with(` takes.
     pub(crate) fn settings_of(&self, receiver: &str) -> Vec<String> {
         self.peek(receiver).map(|value| members::settings(&value)).unwrap_or_default()
+    }
+
+    /// The names of the game that a question such as `receiver.ever(` can use.
+    pub(crate) fn names_in_question(&self, receiver: &str) -> Vec<String> {
+        self.peek(receiver).map(|value| question::names_in_question(&value)).unwrap_or_default()
     }
 
     /// The strategies that the game `receiver` declares.

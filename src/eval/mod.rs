@@ -21,7 +21,7 @@ pub(crate) mod object;
 mod originals;
 pub(crate) mod present;
 mod query;
-mod question;
+pub(crate) mod question;
 mod reading;
 mod rolls;
 mod save;

@@ -107,6 +107,8 @@ impl Evaluator<'_> {
             recipe
         } else if let Some(nearest) = nearest.or_else(|| foreign::function(&name)) {
             format!("did you mean `{nearest}`?")
+        } else if unknown.setting.as_ref().is_some_and(|query| query == "after_turns") && !in_rules {
+            "the number of turns comes first, and only the expression after it sees the game's names: `after_turns(3, …)`".into()
         } else if let Some(owner) = self.builtins.example_receiver(&name).filter(|_| !in_rules) {
             format!("`{name}` is a query: ask it after a dot, as in `{owner}.{name}`")
         } else if is_called {

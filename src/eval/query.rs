@@ -5,6 +5,7 @@ use super::evaluator::Evaluator;
 use super::failure::{Evaluated, place, this_is};
 use super::members;
 use crate::diagnostic::{Code, Diagnostic};
+use crate::resolve;
 use crate::span::Span;
 use crate::syntax::tree::{Argument, Name, SuffixKind, Suffixed};
 use crate::value::{Value, operators};
@@ -77,6 +78,8 @@ impl Evaluator<'_> {
             hint
         } else if let Some(hint) = self.distribution_hint((span, &receiver), &query) {
             hint
+        } else if resolve::is_question(&query) && receiver.as_queryable().is_some() {
+            "ask a `game` with rules of its own; a simulation of one answers only `ever` and `at_end`".into()
         } else if let Some(nearest) = words::nearest(&query, known.iter().map(String::as_str)) {
             format!("did you mean `{nearest}`?")
         } else if let Some(hint) = self.query_hint((span, &receiver), &query) {

@@ -22,6 +22,15 @@ fn game_of(receiver: &Value) -> Option<(&Declared, &Rulebook)> {
     Some((game, &game.settings.book.as_ref()?.rules))
 }
 
+/// The names of its own that a question to `receiver` can use.
+pub(crate) fn names_in_question(receiver: &Value) -> Vec<String> {
+    game_of(receiver)
+        .into_iter()
+        .flat_map(|(_, book)| resolve::names_of_game(book))
+        .map(String::from)
+        .collect()
+}
+
 impl Evaluator<'_> {
     /// Adds the arguments of a question to `values`, which hold its receiver. None of them is optional.
     pub(super) fn bind_question<'t>(
@@ -80,7 +89,7 @@ impl Evaluator<'_> {
 
     /// The error for a name in a question, if its game is known before the statement runs and does not have it.
     pub(super) fn missing_from_game(&self, OpenName { game, name }: &OpenName) -> Option<Diagnostic> {
-        let Binding::Value(game) = self.scope.get(game)? else { return None };
+        let Binding::Value(game) = self.scope.get(game.as_ref()?)? else { return None };
         let (_, book) = game_of(game)?;
         resolve::names_of_game(book).all(|own| own != name.name).then(|| self.unknown_in_question(name, book))
     }

@@ -160,13 +160,15 @@ impl<'a> Resolver<'a> {
         for (at, suffix) in suffixed.suffixes.iter().enumerate() {
             match &suffix.kind {
                 SuffixKind::Query(query, arguments) => {
-                    for (index, argument) in arguments.iter().flatten().enumerate() {
-                        if queries::is_of_the_rules(&query.text, index, argument) {
+                    let arguments = arguments.as_deref().unwrap_or_default();
+                    for (index, argument) in arguments.iter().enumerate() {
+                        if queries::is_of_the_rules(&query.text, arguments, index) {
                             let outer = self.question.replace(self.game_before(suffixed, at));
                             self.each([&argument.value]);
                             self.question = outer;
                         } else {
-                            self.named(argument.name.as_ref(), &argument.value);
+                            let question = Some(query).filter(|query| queries::is_question(&query.text));
+                            self.named(question.or(argument.name.as_ref()), &argument.value);
                         }
                     }
                 }
@@ -241,8 +243,7 @@ impl<'a> Resolver<'a> {
                 self.refer(span, definition);
             }
             None if let Some(game) = self.question.clone() => {
-                let open = game.map(|game| OpenName { game, name: unknown(self) });
-                self.found.open.extend(open);
+                self.found.open.push(OpenName { game, name: unknown(self) });
             }
             None if has_room => self.found.errors.push(NameError::Unknown(unknown(self))),
             None => {}

@@ -16,8 +16,9 @@ pub(super) fn keeps_the_rules(query: &str) -> bool {
     SAME_RULES.contains(&query)
 }
 
-/// Whether the `argument` at `index` of this `query` is an expression of the rules.
-pub(super) fn is_of_the_rules(query: &str, index: usize, argument: &Argument) -> bool {
-    let is_first = argument.name.as_ref().map_or(index == 0, |name| name.text == "turns");
-    is_question(query) && !(query == "after_turns" && is_first)
+/// Whether the one at `index` among the `arguments` of this `query` is an expression of the rules.
+pub(super) fn is_of_the_rules(query: &str, arguments: &[Argument], index: usize) -> bool {
+    let is_first = index == 0 && arguments.len() > 1;
+    let is_turns = arguments[index].name.as_ref().map_or(is_first, |name| name.text == "turns");
+    is_question(query) && !(query == "after_turns" && is_turns)
 }

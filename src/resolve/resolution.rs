@@ -17,8 +17,8 @@ pub(crate) struct Resolution {
 
 /// A name in a question about a game, which must be one of that game's.
 pub(crate) struct OpenName {
-    /// The global that holds the game.
-    pub game: ArcStr,
+    /// The global that holds the game, if the text shows one.
+    pub game: Option<ArcStr>,
     pub name: UnknownName,
 }
 
@@ -40,7 +40,7 @@ pub(crate) struct UnknownName {
     /// What the statement itself defines that is visible here, outermost first.
     pub visible: Vec<Definition>,
     pub words: &'static [RuleWord],
-    /// The setting or named argument in whose value it stands.
+    /// The setting or named argument in whose value it stands, or the question in whose ordinary argument.
     pub setting: Option<ArcStr>,
 }
 

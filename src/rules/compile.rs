@@ -81,5 +81,17 @@ pub(super) fn compile_question(
     let (code, routines, read) = generate_question(program, &asked, starts.len(), evaluator.budget())?;
     let tallies = read.into_iter().map(|number| (number, starts[number].clone())).collect();
     let site = question.expr.span;
-    Ok(CompiledQuestion { code, routines, tallies, text: evaluator.context.sources.slice(site).into(), site })
+    let is_read = |variable: &&Variable| {
+        question.resolution.references.iter().any(|used| used.definition.span == Some(variable.site))
+    };
+    let read = Variable::numbers(program.variables.iter().filter(is_read));
+    let write_only = program.write_only.iter().copied().filter(|register| !read.contains(register)).collect();
+    Ok(CompiledQuestion {
+        code,
+        routines,
+        tallies,
+        write_only,
+        text: evaluator.context.sources.slice(site).into(),
+        site,
+    })
 }

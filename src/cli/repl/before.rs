@@ -1,5 +1,6 @@
 //! Reads the tokens before the cursor, for completion. A half-typed entry does not parse, so it has no tree.
 
+use crate::resolve;
 use crate::syntax::{Token, TokenKind};
 
 /// The tokens before the word that is being completed.
@@ -26,6 +27,13 @@ impl<'a> Before<'a> {
     pub fn game(&self) -> Option<usize> {
         std::iter::successors(self.open_bracket(self.tokens.len()), |open| self.open_bracket(*open))
             .find(|open| self.text(*open, 0) == "{" && self.text(*open, 2) == "game")
+    }
+
+    /// The receiver of the question, such as `ever`, whose arguments are being typed.
+    pub fn questioned(&self) -> Option<&'a str> {
+        std::iter::successors(self.open_bracket(self.tokens.len()), |open| self.open_bracket(*open))
+            .find(|open| resolve::is_question(self.text(*open, 1)) && self.text(*open, 2) == ".")
+            .map(|open| self.receiver(open - 2))
     }
 
     /// The names that follow `word` in that game.

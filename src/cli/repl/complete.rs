@@ -121,6 +121,7 @@ fn in_code<'a>(session: &Session, typed: &'a str) -> Offers<'a> {
     let functions = LIBRARY.builtins.functions().map(|builtin| builtin.name);
     let mut offers = names_and(session, keywords.chain(functions));
     offers.extend(of_rules.chain(before.declared("move").map(String::from)).chain(visible::names(&before)));
+    offers.extend(before.questioned().into_iter().flat_map(|game| session.names_in_question(game)));
     (begun, offers)
 }
 
@@ -253,6 +254,8 @@ mod tests {
         assert_eq!(offers("pig.with(strategy: \"b"), ["best\"", "bold\""]);
         assert_eq!(offers("pig.with(goal: 3, strategy: [\"best\", \"bo"), ["bold\""]);
         assert!(offers("pig.with(first: \"b").is_empty());
+        assert_eq!(offers("[pig.exact.ever(max(go"), ["goal", "gold"]);
+        assert_eq!(offers("let f(zeal) = pig.ever(gold > ze"), ["zeal"]);
     }
 
     #[test]

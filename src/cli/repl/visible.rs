@@ -65,15 +65,17 @@ fn at_placeholder(statements: &Block) -> Option<Vec<String>> {
         &mut SymbolTable::default(),
         &|name| (name != PLACEHOLDER).then_some(resolve::Visibility::UnlessHidden),
         &mut |found, symbols| {
-            for error in &found.errors {
-                if let NameError::Unknown(unknown) = error {
-                    let own = symbols
-                        .visible()
-                        .map(|(name, _)| name)
-                        .chain(unknown.visible.iter().map(|own| &own.name));
-                    let words = unknown.words.iter().map(|word| word.name());
-                    names = Some(own.map(|name| name.as_str()).chain(words).map(String::from).collect());
-                }
+            let unknown = found.errors.iter().filter_map(|error| match error {
+                NameError::Unknown(unknown) => Some(unknown),
+                NameError::Invalid(_) => None,
+            });
+            for unknown in unknown.chain(found.open.iter().map(|open| &open.name)) {
+                let own = symbols
+                    .visible()
+                    .map(|(name, _)| name)
+                    .chain(unknown.visible.iter().map(|own| &own.name));
+                let words = unknown.words.iter().map(|word| word.name());
+                names = Some(own.map(|name| name.as_str()).chain(words).map(String::from).collect());
             }
         },
     );

@@ -14,7 +14,7 @@ use crate::eval::declaration::Declared;
 use crate::eval::failure::Failure;
 use crate::games::turns::{Deferred, titled};
 use crate::solve::memo::Memo;
-use crate::solve::transient::{RandomWalk, Walk};
+use crate::solve::transient::{RandomWalk, Reached, Walk};
 use crate::value::functions::Arguments;
 use crate::value::{Distribution, Fault, Finite, List, Record, Scale, Value, operators};
 
@@ -144,7 +144,7 @@ fn after(arguments: &Arguments) -> Result<Value, Fault> {
             chances: (0..board.results.len()).map(chance).collect::<Result<_, _>>()?,
             next: |square: usize, face: usize| board.end(square as u32, board.results[face]) as usize,
         };
-        let (squares, weights, total) = walk.after(&steps, precision, budget)?;
+        let Reached { states: squares, weights, total, .. } = walk.after(&steps, precision, budget)?;
         let squares = List::collect(squares, budget)?;
         Ok(Arc::new(Finite::new("square", squares, Some(weights), total)) as Arc<dyn Distribution>)
     };

@@ -120,7 +120,12 @@ impl Lowering<'_> {
         }
         let is_dice = |side: &Atom| matches!(side.as_constant(), Some(Value::Dice(_)));
         let hint = if is_dice(&a) || is_dice(&b) {
-            Some("roll the dice, as in `roll(d6) == 6`")
+            Some(match self.instance.question {
+                Some(_) => {
+                    "a question cannot roll: ask for the chance of a roll, as in `chance(x == 6 for x in d6)`"
+                }
+                None => "roll the dice, as in `roll(d6) == 6`",
+            })
         } else {
             (operator == Operator::In && b.is_whole()).then_some("write it like `x in [1, 2, 3]`; `roll(3d6)` is a sum, and `roll(d6, count: 3)` the list of the dice")
         };

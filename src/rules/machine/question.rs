@@ -25,6 +25,8 @@ pub(crate) struct CompiledQuestion {
     pub routines: Vec<Address>,
     /// The engine's number and the start of each tally that it reads, ascending.
     pub tallies: Vec<(usize, Amount)>,
+    /// The registers of the numbers that the rules only add to, and that it does not read.
+    pub write_only: Vec<usize>,
     /// How it is written, and where.
     pub text: ArcStr,
     pub site: Span,
@@ -79,7 +81,8 @@ impl<'a> Observer<'a> {
 
     /// The game that ends as soon as the condition holds.
     pub fn until<'m>(&'m self, model: &'m RulesModel) -> impl Model + 'm {
-        Until { model, holds: move |seat, action, state: &[i64]| self.holds(model, seat, action, state) }
+        let holds = move |seat, action, state: &[i64]| self.holds(model, seat, action, state);
+        Until { model, holds, write_only: &self.question.write_only }
     }
 
     #[inline]

@@ -1,6 +1,7 @@
 //! `at_end`, `after_turns` and `long_run`: the distribution of an expression over that of the positions.
 
 use std::collections::BTreeMap;
+use std::mem::discriminant;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use dashu_int::UBig;
@@ -17,14 +18,14 @@ use crate::rules::machine::{CompiledGame, CompiledQuestion, Observer};
 use crate::solve::analysis::{Analysis, Precision};
 use crate::solve::builder::FinalStates;
 use crate::solve::chain::Reward;
-use crate::solve::course;
 use crate::solve::memo::Memo;
+use crate::solve::{Error, Imprecision, course};
 use crate::value::{Distribution, Fault, Observed, Scale, Title, Value, operators};
 use crate::words;
 
 /// When play is looked at.
 #[derive(Clone, PartialEq)]
-enum Moment {
+pub(super) enum Moment {
     End,
     AfterTurns(UBig),
     LongRun,
@@ -74,16 +75,12 @@ fn distribution(call: &Call, moment: Moment) -> Value {
     let precision = game.in_turns().precision;
     let rewards = question.tallies.iter().map(|(number, _)| Reward::tally(*number)).collect();
     let positions = written(game).courses[precision as usize].at(moment, rewards, game);
-    let title = Title { is_exact: precision == Precision::Exact, ..title(game, question) };
+    let title = Title { is_exact: precision == Precision::Exact, ..positions.moment.title(game, question) };
     Value::labelled_distribution(
         Arc::new(positions.deferred(question, precision)),
         Some(title),
         Scale::Amount,
     )
-}
-
-pub(super) fn title(game: &Declared, question: &CompiledQuestion) -> Title {
-    Title { variable: Some(words::excerpt(&question.text).into()), ..Title::of_game(game.name()) }
 }
 
 /// Refuses the outcome that stands for endless play.
@@ -96,13 +93,19 @@ pub(super) fn check_apart_from_endless(outcome: &Value, question: &CompiledQuest
 }
 
 impl Moment {
-    /// It stands before the expression in the title of a chart.
     fn subject(&self) -> &'static str {
-        match self {
-            Self::End => "final",
-            Self::AfterTurns(_) => "later",
-            Self::LongRun => "long-run",
-        }
+        if *self == Self::End { "final" } else { "value" }
+    }
+
+    /// What follows the subject in the title of a chart.
+    pub fn title(&self, game: &Declared, question: &CompiledQuestion) -> Title {
+        let text = words::excerpt(&question.text);
+        let variable = match self {
+            Self::End => text,
+            Self::AfterTurns(turns) => format!("of {text} after turn {}", words::excerpt(&turns.to_string())),
+            Self::LongRun => format!("of {text} in the long run"),
+        };
+        Title { variable: Some(variable.into()), ..Title::of_game(game.name()) }
     }
 }
 
@@ -113,7 +116,7 @@ impl Courses {
         {
             return positions.clone();
         }
-        known.retain(|known| known.moment.subject() != moment.subject());
+        known.retain(|known| discriminant(&known.moment) != discriminant(&moment));
         let positions = Arc::new(Positions {
             analysis: (moment == Moment::End).then(|| game.distributions().analysis.clone()),
             moment,
@@ -146,7 +149,13 @@ impl Positions {
             self.chooser.follow(self.precision, budget, |model, policy| match &self.moment {
                 Moment::End => course::at_end(&self.rewards, model, policy, precision, budget),
                 Moment::AfterTurns(turns) => {
-                    course::after_turns(turns, &self.rewards, model, policy, precision, budget)
+                    match course::after_turns(turns, &self.rewards, model, policy, precision, budget) {
+                        // The fractions were wanted only to make sure of a mean.
+                        Err(Error::TooLarge(_)) if precision != self.precision => {
+                            Err(Imprecision::Unverified.into())
+                        }
+                        answer => answer,
+                    }
                 }
                 Moment::LongRun => course::long_run(model, policy, precision, budget),
             })

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use foldhash::HashMap;
 
 use super::compiled;
-use super::distributions::{check_apart_from_endless, title};
+use super::distributions::{Moment, check_apart_from_endless};
 use crate::budget::Budget;
 use crate::eval::builtins::Call;
 use crate::eval::declaration::Declared;
@@ -38,7 +38,7 @@ pub(super) fn ever(call: &Call) -> Result<Value, Failure> {
 
 pub(super) fn at_end(call: &Call) -> Result<Value, Failure> {
     let (simulation, question) = (call.arguments.receiver::<Simulation>(), compiled(call).clone());
-    let (title, this) = (title(simulation.game(), &question), call.arguments.value(0).clone());
+    let (title, this) = (Moment::End.title(simulation.game(), &question), call.arguments.value(0).clone());
     let play_again = move |budget: &Budget| {
         let simulation: &Simulation = this.as_object().expect("a query is found by its receiver");
         count_values(simulation.game(), &question, simulation.sampling, budget)

@@ -3,6 +3,7 @@
 mod bags;
 mod engines;
 mod evaluator;
+mod questions;
 mod tallies;
 
 use proptest::test_runner::TestCaseError;

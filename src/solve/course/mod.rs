@@ -2,6 +2,8 @@
 //! where it spends its time. `docs/methods.md` has the mathematics.
 
 mod recurrence;
+#[cfg(test)]
+mod tests;
 mod totals;
 mod turn_chain;
 mod until;

@@ -84,7 +84,7 @@ impl Recurrence {
                 }
             }
         }
-        Ok((shares, error + self.classes.iter().map(|class| class.error).fold(0.0, f64::max)))
+        Ok((shares, error + self.error()))
     }
 
     /// The chance of coming to each class, and the most that they are off in all.
@@ -104,9 +104,9 @@ impl Recurrence {
         Ok((chances.split_off(1), error))
     }
 
-    /// Whether `masses` are near a distribution that comes back every `period` turns. No step of a chain takes two
-    /// distributions further apart, so they then stay near it.
-    pub fn is_near_a_limit(&self, masses: impl Iterator<Item = (usize, f64)> + Clone, period: u64) -> bool {
+    /// The most that `masses` can change in any multiple of `period` turns, if that is negligible. No step of a chain
+    /// takes two distributions further apart, so they stay as near as they are to one that has this period.
+    pub fn drift(&self, masses: impl Iterator<Item = (usize, f64)> + Clone, period: u64) -> Option<f64> {
         let (mut by_phase, mut total) = (HashMap::<_, CompensatedSum>::default(), CompensatedSum::default());
         let place = |state: usize| {
             let (number, index) = self.places[state]?;
@@ -125,7 +125,13 @@ impl Recurrence {
         let limit = |state| place(state).map_or(0.0, |(phase, share)| by_phase[&phase].value() * share);
         // As much lies below the limit as above it.
         let excess: f64 = masses.map(|(state, mass)| (mass - limit(state)).max(0.0)).sum();
-        2.0 * excess <= CONVERGED * total.value() && self.classes.iter().all(|class| class.error <= CONVERGED)
+        let distance = 2.0 * excess / total.value() + self.error();
+        (distance <= CONVERGED).then_some(2.0 * distance)
+    }
+
+    /// The most by which any stationary distribution is off in all.
+    fn error(&self) -> f64 {
+        self.classes.iter().map(|class| class.error).fold(0.0, f64::max)
     }
 }
 

@@ -13,7 +13,7 @@ use crate::solve::analysis::Precision;
 use crate::solve::builder::{FinalStates, StateSpace, StateTable, Successors};
 use crate::solve::chain::{Amount, Chain, Edge, Reward, Target, components};
 use crate::solve::memo::Memo;
-use crate::solve::transient::Walk;
+use crate::solve::transient::{Reached, Walk};
 use crate::solve::{Error, Limit, Model, Policy};
 
 /// The Cesàro limit of `after_turns`.
@@ -67,7 +67,7 @@ impl TurnChain {
         precision: Precision,
         budget: &Budget,
     ) -> Result<FinalStates, Error> {
-        let (states, mut weights, total) =
+        let Reached { states, mut weights, total, error } =
             self.after(steps, precision, budget).map_err(|error| match error {
                 Error::TooLarge(Limit::Steps | Limit::SquaredSteps) => Limit::Turns.into(),
                 other => other,
@@ -78,7 +78,7 @@ impl TurnChain {
         }
         self.listed(
             states.into_iter().zip(weights).map(|(state, chance)| (state, Arc::default(), chance)),
-            0.0,
+            error,
             budget,
         )
     }
@@ -182,17 +182,13 @@ impl Walk for TurnChain {
         Some((&self.chain, Reward::TURNS))
     }
 
-    fn has_converged(
+    fn convergence(
         &self,
         masses: impl Iterator<Item = (usize, f64)> + Clone,
         period: u64,
         budget: &Budget,
-    ) -> Result<bool, Error> {
+    ) -> Result<Option<f64>, Error> {
         let find = || Error::if_known(Recurrence::of(&self.chain, Precision::Floating, budget));
-        Ok(self
-            .recurrence
-            .get_or_try(find)?
-            .as_ref()
-            .is_some_and(|known| known.is_near_a_limit(masses, period)))
+        Ok(self.recurrence.get_or_try(find)?.as_ref().and_then(|known| known.drift(masses, period)))
     }
 }

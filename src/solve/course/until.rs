@@ -18,6 +18,8 @@ pub(crate) struct Until<'a, M, F> {
     pub model: &'a M,
     /// Is given the seat that has acted, its action, and the state after it.
     pub holds: F,
+    /// Those of the model's that the condition does not read either.
+    pub write_only: &'a [usize],
 }
 
 impl<M: Model, F: Fn(usize, Action, &[i64]) -> Result<bool, Error>> Model for Until<'_, M, F> {
@@ -58,6 +60,10 @@ impl<M: Model, F: Fn(usize, Action, &[i64]) -> Result<bool, Error>> Model for Un
 
     fn counts_towards_limit(&self, action: Action) -> bool {
         self.model.counts_towards_limit(action)
+    }
+
+    fn write_only(&self) -> &[usize] {
+        self.write_only
     }
 
     fn canonicalize(&self, state: &mut [i64]) {

@@ -16,4 +16,4 @@ pub(crate) use first_passage::{FirstPassage, StepChances};
 pub(super) use matrix::{Floor, StochasticMatrix};
 pub(super) use moments::{FloatWeight, Moments};
 pub(super) use sparse::{SparseAccumulator, SparseVector, WeightedEdge, step, total};
-pub(crate) use walk::{RandomWalk, Walk};
+pub(crate) use walk::{RandomWalk, Reached, Walk};

@@ -37,43 +37,48 @@ pub(crate) trait Walk: Sized {
         None
     }
 
-    /// Whether `masses` are known to be as good as the same after any multiple of `period` steps.
-    fn has_converged(
+    /// If `masses` are known to be as good as the same after any multiple of `period` steps: the most that they
+    /// differ by in all.
+    fn convergence(
         &self,
         _masses: impl Iterator<Item = (usize, f64)> + Clone,
         _period: u64,
         _: &Budget,
-    ) -> Result<bool, Error> {
-        Ok(false)
+    ) -> Result<Option<f64>, Error> {
+        Ok(None)
     }
 
-    /// Has every possible state, even one whose chance is too small for a float.
-    /// Gives those states, ascending, with their weights and the total of those.
-    fn after(
-        &self,
-        steps: &UBig,
-        precision: Precision,
-        budget: &Budget,
-    ) -> Result<(Vec<usize>, Vec<Number>, Number), Error> {
+    fn after(&self, steps: &UBig, precision: Precision, budget: &Budget) -> Result<Reached, Error> {
         Ok(match precision {
             Precision::Exact => {
                 let (numerators, denominator) = stepping::in_fractions(self, steps, budget)?;
                 let states = numerators.iter().map(|(state, _)| *state).collect();
                 let weights = numerators.into_iter().map(|(_, numerator)| Number::whole(numerator));
-                (states, weights.collect::<Result<_, _>>()?, Number::whole(denominator)?)
+                let weights = weights.collect::<Result<_, _>>()?;
+                Reached { states, weights, total: Number::whole(denominator)?, error: 0.0 }
             }
             Precision::Floating => {
-                let chances = match squaring::after(self, steps, budget)? {
-                    Some(chances) => chances,
+                let (chances, error) = match squaring::after(self, steps, budget)? {
+                    Some(chances) => (chances, 0.0),
                     None => stepping::in_floats(self, steps, budget)?,
                 };
-                let sum = Number::Approximate(total(&chances));
+                let total = Number::Approximate(total(&chances));
                 let (states, weights) =
                     chances.into_iter().map(|(state, chance)| (state, Number::Approximate(chance))).unzip();
-                (states, weights, sum)
+                Reached { states, weights, total, error }
             }
         })
     }
+}
+
+/// Where a walk is. It has every possible state, even one whose chance is too small for a float.
+pub(crate) struct Reached {
+    /// Ascending.
+    pub states: Vec<usize>,
+    pub weights: Vec<Number>,
+    pub total: Number,
+    /// The most by which skipping steps has changed the chances, in all.
+    pub error: f64,
 }
 
 /// In each step, one face of a die is rolled and decides the next state.

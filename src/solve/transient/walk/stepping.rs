@@ -69,11 +69,16 @@ impl<S> Countdown<S> {
     }
 }
 
-/// The chance of each possible state. Floats seldom repeat exactly, so a period is one of the support alone, and
+/// The chance of each possible state, and the most that skipping has changed them by.
+/// Floats seldom repeat exactly, so a period is one of the support alone, and
 /// counts only once all mass is absorbed, lies on one state, or has converged.
-pub(super) fn in_floats(walk: &impl Walk, steps: &UBig, budget: &Budget) -> Result<SparseVector<f64>, Error> {
+pub(super) fn in_floats(
+    walk: &impl Walk,
+    steps: &UBig,
+    budget: &Budget,
+) -> Result<(SparseVector<f64>, f64), Error> {
     let mut is_far = *steps > UBig::from(limits::SIZE);
-    let mut inner_edges = InnerEdges::of(walk, budget)?;
+    let (mut inner_edges, mut error) = (InnerEdges::of(walk, budget)?, 0f64);
     let mut dithered = Dithered::new(walk.chances().iter().map(|chance| (chance, 1)), budget)?;
     let mut next = [SparseAccumulator::new(walk.states(), budget)?];
     let (mut now, mut absorbed, mut weights) = (vec![(walk.start(), NonVanishing::ONE)], vec![], vec![]);
@@ -114,17 +119,18 @@ pub(super) fn in_floats(walk: &impl Walk, steps: &UBig, budget: &Budget) -> Resu
         if (is_absorbed || now.len() == 1) && repeats() {
             countdown.skip_periods();
             has_skipped = is_absorbed;
+            error = error.max(if is_absorbed { 2.0 * moving } else { 0.0 });
         } else if meter.work() > WORTH_A_LIMIT
             && countdown.left > UBig::from(countdown.done)
             && repeats()
-            && walk.has_converged(
+            && let Some(distance) = walk.convergence(
                 now.iter().map(|(state, mass)| (*state, mass.0)),
                 countdown.period(),
                 budget,
             )?
         {
             countdown.skip_periods();
-            is_far = false;
+            (is_far, error) = (false, distance);
         } else if is_far
             && !has_skipped
             && (meter.work() > SEARCH_IN_FLOATS || countdown.done > limits::SIZE as u64)
@@ -136,7 +142,7 @@ pub(super) fn in_floats(walk: &impl Walk, steps: &UBig, budget: &Budget) -> Resu
     }
     let is_nothing = |state, mass| mass < ROUNDED_UP || (has_skipped && !walk.is_absorbing(state));
     let chance = |(state, NonVanishing(mass))| (state, if is_nothing(state, mass) { 0.0 } else { mass });
-    Ok(now.into_iter().map(chance).collect())
+    Ok((now.into_iter().map(chance).collect(), error))
 }
 
 /// Edges within a step are not dithered, so the `moving` mass is set back to 1 less all that is `absorbed`.
