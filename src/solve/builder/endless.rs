@@ -12,8 +12,8 @@ use crate::solve::{Copies, Die, Error, Halt, Limit, Multinomial, Next, Sampler, 
 /// A loop is tested when it has made this many rolls, and again each time that they have doubled.
 pub(super) const FIRST_TEST: usize = 16;
 
-/// The chances of the ways that branch off one with so many rolls would take gigabytes.
-const MOST_ROLLS: usize = 100_000;
+/// The chances of the ways that branch off one with so many rolls take gigabytes.
+const MOST_ROLLS: usize = 20_000;
 
 /// Stands for the last face of any die, since a die may grow from lap to lap.
 const LAST: usize = usize::MAX;
