@@ -148,12 +148,11 @@ impl RuleResolver<'_, '_> {
                 self.local(name);
             }
             Act::Assign(assignment) => self.names.each([&assignment.target, &assignment.value]),
-            Act::If(branches, otherwise) => {
-                for (condition, body) in branches {
-                    self.names.expr(condition);
-                    self.acts(body, self.names.visible.len());
+            Act::If(branches) => {
+                for branch in branches {
+                    self.names.each(&branch.condition);
+                    self.acts(&branch.body, self.names.visible.len());
                 }
-                self.acts(otherwise, self.names.visible.len());
             }
             Act::For(binder, body) => {
                 self.names.expr(&binder.list);

@@ -9,6 +9,7 @@ pub(crate) mod chain;
 pub(crate) mod compensated;
 pub(crate) mod decision;
 mod error;
+pub(crate) mod events;
 mod forecast;
 pub(crate) mod lengths;
 pub(crate) mod linear;

@@ -19,6 +19,16 @@ pub(crate) struct Rulebook {
     pub strategies: Vec<StrategyRule>,
 }
 
+impl Rulebook {
+    /// Every statement of its moves, procedures and `setup`, however deep it lies.
+    pub fn acts(&self) -> impl Iterator<Item = &Act> {
+        let bodies = (self.moves.iter().map(|rule| &rule.body))
+            .chain(self.procedures.iter().map(|rule| &rule.body))
+            .chain(self.setups.iter().map(|rule| &rule.body));
+        bodies.flat_map(|body| Act::all_in(body))
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Role {
     Param,
@@ -72,8 +82,7 @@ pub(crate) struct MoveRule {
 pub(crate) enum Act {
     Let(Name, Expr),
     Assign(Assignment),
-    /// Each `if` or `else if` with its block, and then the `else`, which may be empty.
-    If(Vec<(Expr, Vec<Act>)>, Vec<Act>),
+    If(Vec<Branch>),
     For(Binder, Vec<Act>),
     While(Expr, Vec<Act>),
     Expect(Expr),
@@ -82,6 +91,31 @@ pub(crate) enum Act {
     Again(Span),
     Pass(Expr),
     End(EndingRule),
+}
+
+impl Act {
+    /// Each of `acts`, followed by all that lie in its blocks.
+    pub fn all_in(acts: &[Act]) -> impl Iterator<Item = &Act> {
+        let mut pending: Vec<&Act> = acts.iter().rev().collect();
+        std::iter::from_fn(move || {
+            let act = pending.pop()?;
+            match act {
+                Act::If(branches) => pending.extend(branches.iter().flat_map(|branch| &branch.body).rev()),
+                Act::For(_, body) | Act::While(_, body) => pending.extend(body.iter().rev()),
+                _ => {}
+            }
+            Some(act)
+        })
+    }
+}
+
+/// An `if`, an `else if` or the last `else`, with its block.
+#[derive(Debug)]
+pub(crate) struct Branch {
+    /// The `if` with its condition, or the `{` after an `else`.
+    pub span: Span,
+    pub condition: Option<Expr>,
+    pub body: Vec<Act>,
 }
 
 #[derive(Debug)]
@@ -96,6 +130,7 @@ pub(crate) struct Assignment {
 pub(crate) struct EndingRule {
     pub who: Who,
     pub when: When,
+    pub span: Span,
 }
 
 #[derive(Debug)]

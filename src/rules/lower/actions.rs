@@ -58,23 +58,12 @@ impl Lowering<'_> {
 
     /// The declarations of the locals that `acts` assign.
     pub(super) fn assigned_in(&self, acts: &[Act]) -> Vec<Span> {
-        let in_act = |act: &Act| match act {
-            Act::Assign(assignment) => {
-                let definition = self.definition(split_target(&assignment.target).0.span);
-                Vec::from_iter(
-                    definition.filter(|it| matches!(it.kind, DefinitionKind::Local)).and_then(|it| it.span),
-                )
-            }
-            Act::If(branches, otherwise) => branches
-                .iter()
-                .map(|(_, body)| body)
-                .chain([otherwise])
-                .flat_map(|it| self.assigned_in(it))
-                .collect(),
-            Act::For(_, body) | Act::While(_, body) => self.assigned_in(body),
-            _ => vec![],
+        let local = |act: &Act| {
+            let Act::Assign(assignment) = act else { return None };
+            let definition = self.definition(split_target(&assignment.target).0.span)?;
+            definition.span.filter(|_| definition.kind == DefinitionKind::Local)
         };
-        with_stack(|| acts.iter().flat_map(in_act).collect())
+        Act::all_in(acts).filter_map(local).collect()
     }
 
     pub(super) fn block(&mut self, acts: &[Act]) -> Evaluated<()> {
@@ -93,9 +82,15 @@ impl Lowering<'_> {
                         .or_else(|| self.everyones_hint(part, &assignment.value))
                 })
             })?,
-            Act::If(branches, otherwise) => {
-                let branches = branches.iter().map(|(condition, body)| (condition, body));
-                let arms = self.arms(branches, otherwise, |this, body| this.block(body))?;
+            Act::If(branches) => {
+                let guarded = branches.iter().filter_map(|branch| Some((branch.condition.as_ref()?, Some(branch))));
+                let otherwise = branches.last().filter(|last| last.condition.is_none());
+                let arms = self.arms(guarded, otherwise, |this, branch| {
+                    branch.map_or(Ok(()), |branch| {
+                        this.count(branch.span);
+                        this.block(&branch.body)
+                    })
+                })?;
                 self.code.choose(arms);
             }
             Act::For(binder, body) => self.scoped(|this| this.repeat(binder, body))?,
@@ -368,6 +363,7 @@ impl Lowering<'_> {
                 let ends =
                     this.guard(if let When::If(condition) = &ending.when { Some(condition) } else { None })?;
                 this.when(ends, |this| {
+                    this.count(ending.span);
                     let winners = this.winners(&ending.who)?;
                     this.code.emit(InstructionKind::End(winners));
                     Ok(())

@@ -151,6 +151,7 @@ impl Lowering<'_> {
     }
 
     fn make(&mut self, rule: &MoveRule) -> Evaluated<()> {
+        self.count(rule.name.span);
         self.body(&rule.body)?;
         let mut endings =
             self.instance.book.endings.iter().filter(|ending| !matches!(ending.when, When::Stuck));

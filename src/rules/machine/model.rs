@@ -121,7 +121,7 @@ impl<'a> RulesModel<'a> {
         }
         let (program, machine) = (self.program, self.machine.get_mut());
         machine.load(&self.start.0);
-        let next = begin_turn(program, machine, first);
+        let next = begin_turn(program, machine, first, None);
         self.start.0[MOVER] = machine.registers[MOVER];
         match next.map_err(|halt| self.failed(halt, &self.start.0, None).into_error())? {
             Next::Over(ending) => self.start.1 = Some(ending),
@@ -216,13 +216,13 @@ fn make(
     if !is_a_move(action) {
         return match action {
             SETUP => set_up(program, machine, sampler),
-            _ => end_stuck(program, machine, &|| format!("{} has no legal move", program.players[mover])),
+            _ => end_stuck(program, machine, Some(sampler), &|| format!("{} has no legal move", program.players[mover])),
         };
     }
     let rule = unpack(program, machine, action);
     match machine.run(program.seats[mover].make[rule], Caller::Rolling(sampler))? {
         leave::AGAIN => Ok(Next::SameTurn),
-        seat @ 0.. => begin_turn(program, machine, seat as usize),
+        seat @ 0.. => begin_turn(program, machine, seat as usize, Some(sampler)),
         ending => Ok(Next::Over(code::ending(ending))),
     }
 }
@@ -234,7 +234,7 @@ fn set_up(program: &Program, machine: &mut Machine, sampler: &mut dyn Sampler) -
     let (routine, flag) = routine.zip(program.setup_flag).expect("these rules have a `setup`");
     machine.registers[flag] = 0;
     Ok(match machine.run(routine, Caller::Rolling(sampler))? {
-        first @ 0.. => match begin_turn(program, machine, first as usize)? {
+        first @ 0.. => match begin_turn(program, machine, first as usize, Some(sampler))? {
             Next::NewTurn => Next::SameTurn,
             over => over,
         },
@@ -242,15 +242,15 @@ fn set_up(program: &Program, machine: &mut Machine, sampler: &mut dyn Sampler) -
     })
 }
 
-/// Gives the turn to `seat`, or to the first after it who is not skipped.
+/// Gives the turn to `seat`, or to the first after it who is not skipped. Only the start of a game has no `sampler`.
 #[inline(always)]
-fn begin_turn(program: &Program, machine: &mut Machine, seat: usize) -> Result<Next, Halt> {
+fn begin_turn(program: &Program, machine: &mut Machine, seat: usize, sampler: Option<&mut dyn Sampler>) -> Result<Next, Halt> {
     machine.registers[MOVER] = seat as i64;
-    if program.seats[seat].skip.is_none() { Ok(Next::NewTurn) } else { skip_from(program, machine, seat) }
+    if program.seats[seat].skip.is_none() { Ok(Next::NewTurn) } else { skip_from(program, machine, seat, sampler) }
 }
 
 #[inline(never)]
-fn skip_from(program: &Program, machine: &mut Machine, first: usize) -> Result<Next, Halt> {
+fn skip_from(program: &Program, machine: &mut Machine, first: usize, sampler: Option<&mut dyn Sampler>) -> Result<Next, Halt> {
     for seat in (first..program.seats.len()).chain(0..first) {
         machine.registers[MOVER] = seat as i64;
         let skip = program.seats[seat].skip.expect("every seat has the same rules");
@@ -259,11 +259,11 @@ fn skip_from(program: &Program, machine: &mut Machine, first: usize) -> Result<N
         }
     }
     machine.registers[MOVER] = first as i64;
-    end_stuck(program, machine, &|| "every player is skipped".into())
+    end_stuck(program, machine, sampler, &|| "every player is skipped".into())
 }
 
 #[cold]
-fn end_stuck(program: &Program, machine: &mut Machine, why: &dyn Fn() -> String) -> Result<Next, Halt> {
+fn end_stuck(program: &Program, machine: &mut Machine, sampler: Option<&mut dyn Sampler>, why: &dyn Fn() -> String) -> Result<Next, Halt> {
     let routines = &program.seats[machine.registers[MOVER] as usize];
     let Some(ending) = routines.stuck else {
         let (why, help) = match routines.make.is_empty() {
@@ -278,7 +278,7 @@ fn end_stuck(program: &Program, machine: &mut Machine, why: &dyn Fn() -> String)
         let fault = Fault::new(FaultKind::Stuck, format!("the game is stuck: {why}"));
         return Err(fault.with_help(help).at(program.site).into());
     };
-    Ok(Next::Over(code::ending(machine.run(ending, Caller::Nobody)?)))
+    Ok(Next::Over(code::ending(machine.run(ending, sampler.map_or(Caller::Nobody, Caller::Rolling))?)))
 }
 
 impl Model for RulesModel<'_> {

@@ -29,6 +29,10 @@ pub(crate) trait Equations: Send + Sync {
     /// How often play is expected to be in each state.
     fn visits(&self, budget: &Budget) -> Result<Vec<Number>, Error>;
 
+    /// The expected total of each of the first so many `tallies` until any end, the endless one included, from one
+    /// solve for them all. No amount of theirs is below 0.
+    fn totals(&self, tallies: usize, budget: &Budget) -> Result<Vec<Number>, Error>;
+
     /// The chance that play finishes, accurate relative to its own size as far down as floats go. `None` if
     /// that cannot be proved.
     fn try_finish_chance(&self, budget: &Budget) -> Result<Option<Number>, Error>;

@@ -9,7 +9,7 @@ use crate::span::Span;
 use crate::syntax::explain;
 use crate::syntax::grammar::{Rule, SyntaxNode};
 use crate::syntax::tree::{
-    Act, AimRule, Assignment, Declaration, EndingRule, Expr, ExprKind, LetRule, MoveRule, Name, Operator,
+    Act, AimRule, Assignment, Branch, Declaration, EndingRule, Expr, ExprKind, LetRule, MoveRule, Name, Operator,
     ProcedureRule, Role, Rulebook, SetupRule, StrategyLine, StrategyRule, VariableRule, When, Who,
 };
 
@@ -51,7 +51,7 @@ impl TreeBuilder<'_> {
                         book.setups.push(SetupRule { keyword, body: this.body()? });
                     }
                     Rule::move_rule => book.moves.push(this.move_rule()?),
-                    Rule::ending => book.endings.push(this.ending(true)?),
+                    Rule::ending => book.endings.push(this.ending(node, true)?),
                     Rule::skip_rule => book.skips.push(this.expression()?),
                     Rule::aim_rule => {
                         let maximise = this.written(node).starts_with("max");
@@ -128,10 +128,15 @@ impl TreeBuilder<'_> {
             }
             Rule::if_act => {
                 let mut branches = vec![];
-                while let Some(condition) = self.guard()? {
-                    push(self.budget, &mut branches, (condition, self.body()?))?;
+                while let Some(node) = self.peek() {
+                    let (condition, mut span) = (self.guard()?, self.span(node));
+                    if condition.is_none() {
+                        span.end = span.start + 1;
+                    }
+                    let branch = Branch { span, condition, body: self.body()? };
+                    push(self.budget, &mut branches, branch)?;
                 }
-                Act::If(branches, self.peek().map(|_| self.body()).transpose()?.unwrap_or_default())
+                Act::If(branches)
             }
             Rule::for_act => Act::For(self.child(Self::binder)?, self.body()?),
             Rule::while_act => Act::While(self.expression()?, self.body()?),
@@ -139,11 +144,11 @@ impl TreeBuilder<'_> {
             Rule::call_act => Act::Call(self.expression()?),
             Rule::again_act => Act::Again(self.span(node)),
             Rule::pass_act => Act::Pass(self.expression()?),
-            _ => Act::End(self.ending(false)?),
+            _ => Act::End(self.ending(node, false)?),
         })
     }
 
-    fn ending(&mut self, at_the_top: bool) -> Result<EndingRule> {
+    fn ending(&mut self, whole: SyntaxNode, at_the_top: bool) -> Result<EndingRule> {
         let node = self.take();
         let word = self.written(node).split(|letter: char| !letter.is_ascii_lowercase()).next();
         let who = self.inside(node, |this| {
@@ -164,6 +169,6 @@ impl TreeBuilder<'_> {
             Some(Expr { kind: ExprKind::Name(name), .. }) if at_the_top && name == "stuck" => When::Stuck,
             Some(condition) => When::If(condition),
         };
-        Ok(EndingRule { who, when })
+        Ok(EndingRule { who, when, span: self.span(whole) })
     }
 }

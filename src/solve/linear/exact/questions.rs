@@ -200,6 +200,23 @@ impl Equations for ExactEquations {
         in_lowest_terms(visits, &flows.denominator, budget)
     }
 
+    fn totals(&self, tallies: usize, budget: &Budget) -> Result<Vec<Number>, Error> {
+        let flows = self.solve_forwards(0..self.chain.states(), budget)?;
+        let weights = IntegerChain::new(&self.chain, budget)?;
+        let mut taken = budget.filled(IBig::ZERO, self.chain.transitions.len())?;
+        for (state, flow) in flows.numerators.iter().enumerate() {
+            check_sized(budget, state, flow.bit_len())?;
+            weights.edges(state).for_each(|(edge, weight)| taken[edge.transition as usize] += flow * weight);
+        }
+        let total = |tally| {
+            budget.check()?;
+            let amounts = Fractions::of_amounts(&self.chain, Reward::tally(tally), budget)?;
+            let sum: IBig = taken.iter().zip(&amounts.numerators).map(|(taken, amount)| taken * amount).sum();
+            Ok(Number::exact(RBig::from_parts(sum, &flows.denominator * amounts.denominator))?)
+        };
+        (0..tallies).map(total).collect()
+    }
+
     fn try_finish_chance(&self, budget: &Budget) -> Result<Option<Number>, Error> {
         Ok(Some(Number::exact(self.chance_to_finish(budget)?)?))
     }

@@ -32,6 +32,7 @@ use crate::budget::{Budget, Stop};
 use crate::number::Number;
 use crate::solve::chain::ordered::OrderedChain;
 use crate::solve::chain::{Chain, Reward};
+use crate::solve::compensated::CompensatedSum;
 use crate::solve::semiring::Scalar;
 use crate::solve::{Error, Imprecision};
 
@@ -218,6 +219,36 @@ impl Equations for FloatingEquations {
         ))?;
         budget.reserve(visits.len() * size_of::<Number>())?;
         visits.into_iter().map(finite).collect()
+    }
+
+    /// A total is off by at most its largest amount times the error of all visits together.
+    fn totals(&self, tallies: usize, budget: &Budget) -> Result<Vec<Number>, Error> {
+        let amounts = |tally| self.chain.amounts(Reward::tally(tally)).map(|amount| amount.to_f64());
+        let largest = (0..tallies).flat_map(amounts).fold(1.0, f64::max);
+        let visits = required(self.answer(
+            budget,
+            |gth, _| Ok(gth.occupancy()?.map(|occupancy| occupancy.visits)),
+            |verified| {
+                let visits = verified.fine_visits(budget)?;
+                Ok(visits.filter(|(_, error)| error * largest <= BOUND).map(|(visits, _)| visits))
+            },
+        ))?;
+        let chances = table(&self.chain, |chance| chance.to_f64().value(), budget)?;
+        let mut taken = budget.filled(CompensatedSum::default(), chances.len())?;
+        for (state, visits) in visits.iter().enumerate() {
+            budget.check_at(state)?;
+            for transition in self.chain.edges_of(state).iter().map(|edge| edge.transition as usize) {
+                taken[transition].add(visits.max(0.0) * chances[transition]);
+            }
+        }
+        let total = |tally| {
+            budget.check()?;
+            let mut sum = CompensatedSum::default();
+            let earning = taken.iter().zip(amounts(tally)).filter(|(_, amount)| *amount > 0.0);
+            earning.for_each(|(taken, amount)| sum.add(taken.value() * amount));
+            sum.to_number()
+        };
+        (0..tallies).map(total).collect()
     }
 
     fn try_finish_chance(&self, budget: &Budget) -> Result<Option<Number>, Error> {
