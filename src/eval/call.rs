@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use arcstr::ArcStr;
 
-use super::builtins::{Builtin, Builtins, Call, Run};
+use super::builtins::{Builtin, Builtins, Call, Expression, Run};
 use super::declaration::Declared;
 use super::evaluator::{CallFrame, Evaluator, Mode};
 use super::failure::{Evaluated, Failure, MapError, NoValue, place, this_is};
@@ -26,11 +26,11 @@ pub(super) enum Callee {
 }
 
 impl Evaluator<'_> {
-    fn local(&self, name: &str) -> Option<&Value> {
+    pub(super) fn local(&self, name: &str) -> Option<&Value> {
         self.locals[self.frame.base..].iter().rev().find(|(local, _)| local == name).map(|(_, value)| value)
     }
 
-    fn binding(&self, name: &str) -> Option<&Binding> {
+    pub(super) fn binding(&self, name: &str) -> Option<&Binding> {
         match &self.frame.closure {
             Some(closure) => closure.captured.get(name),
             None => self.scope.get(name),
@@ -113,12 +113,20 @@ impl Evaluator<'_> {
             return self.with(game, arguments, span);
         }
         let slots = builtin.arrange(name, arguments, span)?;
+        if let (Run::Usage, Some(game)) = (&builtin.run, &receiver) {
+            return if self.mode == Mode::Check { Err(NoValue::Unknown) } else { self.usage(game, span) };
+        }
         let (mut values, mut exprs) = (Slots::new(), Slots::new());
         if receiver.is_some() {
             values.push(receiver);
             exprs.push(None);
         }
-        self.bind(&slots, arguments, &mut values, &mut exprs)?;
+        match builtin.run {
+            Run::Question { takes, .. } => {
+                self.bind_question(takes, &slots, arguments, &mut values, &mut exprs)?
+            }
+            _ => self.bind(&slots, arguments, &mut values, &mut exprs)?,
+        }
         if let (Run::Read(format), [Some(file)], [Some(written)]) = (&builtin.run, &values[..], &exprs[..]) {
             return self.read(*format, file, written.span);
         }
@@ -130,12 +138,13 @@ impl Evaluator<'_> {
                 check(&call.arguments).map_err(Failure::Fault)
             }
             Run::Solve { check, .. } if is_checking => check(&call),
+            Run::Question { takes: Expression::Condition, .. } if is_checking => Ok(None),
             Run::Constant(constant) => Ok(Some(constant())),
             Run::Pure(run) | Run::Typed(_, run) | Run::Statistic { run, .. } => {
                 run(&call.arguments).map(Some).map_err(Failure::Fault)
             }
-            Run::Game(run) | Run::Solve { run, .. } => run(&call).map(Some),
-            Run::With | Run::Read(_) => unreachable!("these are answered above"),
+            Run::Game(run) | Run::Solve { run, .. } | Run::Question { run, .. } => run(&call).map(Some),
+            Run::Usage | Run::With | Run::Read(_) => unreachable!("these are answered above"),
         };
         match outcome {
             Ok(Some(value)) => Ok(value.written_at(span)),

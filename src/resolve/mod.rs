@@ -5,6 +5,8 @@
 
 mod definition;
 mod expression;
+mod queries;
+mod question;
 mod resolution;
 mod rules;
 mod statement;
@@ -14,6 +16,8 @@ pub(crate) mod tallies;
 mod tests;
 
 pub(crate) use definition::{Definition, DefinitionKind, RuleWord, Visibility, call_symbol};
-pub(crate) use resolution::{NameError, Reference, Resolution, UnknownName};
+pub(crate) use queries::is_question;
+pub(crate) use question::{names_of_game, question};
+pub(crate) use resolution::{NameError, OpenName, Reference, Resolution, UnknownName};
 pub(crate) use statement::{block, defined_by, statement};
 pub(crate) use symbols::{Symbol, SymbolTable};

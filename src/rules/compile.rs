@@ -1,31 +1,68 @@
 //! Compiles rules in two phases: `lower` makes the intermediate form, and `codegen` makes the machine's code of it.
 
-use super::codegen::{Generated, generate};
-use super::ir::Type;
+use super::codegen::{Generated, generate, generate_question};
+use super::ir::{SeatRules, Type};
 use super::lower::{Instance, ItemTypes, lower};
-use super::machine::{Program, Variable};
+use super::machine::{Bytecode, CompiledGame, CompiledQuestion, Program, Variable};
+use crate::eval::declaration::Question;
 use crate::eval::evaluator::Evaluator;
 use crate::eval::failure::Evaluated;
 use crate::resolve::tallies::first_uses;
 use crate::solve::Strategy;
-use crate::syntax::tree::Role;
+use crate::span::Span;
+use crate::syntax::tree::{Role, VariableRule};
+use crate::value::Value;
 
 pub(super) fn compile(instance: &Instance, evaluator: &mut Evaluator) -> Evaluated<Program> {
-    let book = instance.book;
-    let (rules, starts): (Vec<_>, Vec<_>) = (book.variables.iter().zip(instance.values))
-        .filter(|(rule, _)| rule.role != Role::Param && !rule.is_tally)
-        .map(|(rule, value)| (rule, value.clone()))
-        .unzip();
     let (seats, types) = ItemTypes::infer(|item_types| {
-        let types: Vec<Type> = (rules.iter().zip(&starts))
+        let types: Vec<Type> = stored(instance)
             .map(|(rule, start)| item_types.of_variable(rule.name.span, Type::of(start)))
             .collect();
-        Ok((lower(instance, &types, item_types, evaluator)?, types))
+        Ok((lower(instance, &types, item_types, evaluator, |lowering| lowering.rules())?, types))
     })?;
+    assemble(instance, &seats, types, None, evaluator)
+}
+
+/// Rules with the positions of `program`, to which `instance` has been compiled, but with a tally for each of the
+/// ascending `places`. With them comes whether any code counts the rule at each.
+pub(super) fn compile_counted(
+    instance: &Instance,
+    places: &[Span],
+    program: &Program,
+    evaluator: &mut Evaluator,
+) -> Evaluated<(Program, Vec<bool>)> {
+    let ((seats, is_left), types) = ItemTypes::infer(|item_types| {
+        let variables = program.variables.iter();
+        let types: Vec<Type> = variables.map(|it| item_types.of_variable(it.site, it.ty.clone())).collect();
+        Ok((
+            lower(instance, &types, item_types, evaluator, |lowering| lowering.counted_rules(places))?,
+            types,
+        ))
+    })?;
+    Ok((assemble(instance, &seats, types, Some(&program.code), evaluator)?, is_left))
+}
+
+/// The variables that make up a position, with their starting values.
+fn stored<'a>(instance: &'a Instance) -> impl Iterator<Item = (&'a VariableRule, &'a Value)> {
+    let declared = instance.book.variables.iter().zip(instance.values);
+    declared.filter(|(rule, _)| rule.role != Role::Param && !rule.is_tally)
+}
+
+fn assemble(
+    instance: &Instance,
+    seats: &[SeatRules],
+    types: Vec<Type>,
+    like: Option<&Bytecode>,
+    evaluator: &Evaluator,
+) -> Evaluated<Program> {
+    let book = instance.book;
+    let (rules, starts): (Vec<_>, Vec<_>) =
+        stored(instance).map(|(rule, start)| (rule, start.clone())).unzip();
     // Whether `setup` is still to run is kept as one more variable, after the others.
     let has_setup = !book.setups.is_empty();
     let stored: Vec<Type> = types.iter().cloned().chain(has_setup.then_some(Type::TRUTH)).collect();
-    let Generated { code, seats, variables, width } = generate(&stored, &starts, &seats, evaluator.budget())?;
+    let Generated { code, seats, variables, width } =
+        generate(&stored, &starts, seats, like, evaluator.budget())?;
     let unread = book.variables.iter().zip(first_uses(book, instance.resolution));
     let unread: Vec<_> = unread.filter(|(_, used)| used.is_none()).map(|(rule, _)| rule.name.span).collect();
     let variables: Vec<Variable> = (rules.into_iter().zip(types).zip(variables))
@@ -62,4 +99,23 @@ pub(super) fn compile(instance: &Instance, evaluator: &mut Evaluator) -> Evaluat
         aim: instance.aim,
         site: book.name.span,
     })
+}
+
+/// `game` is what `instance` has been compiled to, and stays as it is.
+pub(super) fn compile_question(
+    instance: &Instance,
+    question: &Question,
+    game: &CompiledGame,
+    evaluator: &mut Evaluator,
+) -> Evaluated<CompiledQuestion> {
+    let (program, starts) = (&*game.program, &game.tallies.starts);
+    let types: Vec<Type> = program.variables.iter().map(|variable| variable.ty.clone()).collect();
+    // Nothing is assigned, so no type of items can widen.
+    let asked = lower(instance, &types, &mut ItemTypes::default(), evaluator, |lowering| {
+        lowering.question(question)
+    })?;
+    let (code, routines, read) = generate_question(program, &asked, starts.len(), evaluator.budget())?;
+    let tallies = read.into_iter().map(|number| (number, starts[number].clone())).collect();
+    let site = question.expr.span;
+    Ok(CompiledQuestion { code, routines, tallies, text: evaluator.context.sources.slice(site).into(), site })
 }

@@ -2,16 +2,17 @@
 
 use std::sync::Arc;
 
-use super::compile::compile;
+use super::compile::{compile, compile_question};
 use super::finals::{QUERIES, SIMULATION_QUERIES};
 use super::lower::Instance;
 use super::machine::{CompiledGame, Program};
 use super::play::PLAY_QUERIES;
+use super::questions::{Courses, QUESTIONS, SIMULATION_QUESTIONS, usage};
 use super::start::starting_values;
 use super::tallies::{self, Tallies};
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::eval::declaration::{
-    Book, Declared, EVERY_GAME, Game, Kind, KindHelps, Replacement, Setting, SettingValue, Settings,
+    Book, Declared, EVERY_GAME, Game, Kind, KindHelps, Question, Replacement, Setting, SettingValue, Settings,
 };
 use crate::eval::evaluator::Evaluator;
 use crate::eval::failure::{Evaluated, MapError};
@@ -19,6 +20,7 @@ use crate::games::turns::{self, Chooser, InTurns, Seats, SolutionCache, play, se
 use crate::solve::chain::Reward;
 use crate::solve::memo::Memo;
 use crate::solve::{Measure, Objective, Strategy};
+use crate::span::Span;
 use crate::syntax::tree::{ExprKind, Role, Rulebook};
 use crate::value::{List, Value};
 
@@ -28,9 +30,9 @@ pub(crate) static KIND: Kind = Kind {
     summary: "Rules of your own: parameters, variables, moves, endings and strategies. Parameters and starting values read back, and `with` replaces them, as if they were settings.",
     sample: "game greed { shared pot = 0; move add if pot < 9 { pot += roll(d4); nobody wins if pot == 4 }; move keep { mover wins }; maximise pot }",
     settings: SETTINGS,
-    queries: &[&turns::QUERIES, &QUERIES, &EVERY_GAME],
+    queries: &[&turns::QUERIES, &QUERIES, &QUESTIONS, &EVERY_GAME],
     play_queries: &[&play::QUERIES, &PLAY_QUERIES],
-    simulation_queries: &[&simulation::QUERIES, &SIMULATION_QUERIES],
+    simulation_queries: &[&simulation::QUERIES, &SIMULATION_QUERIES, &SIMULATION_QUESTIONS],
     build: |settings, evaluator, parent| {
         build(settings, evaluator, parent).map_error(|error| {
             match parent.and_then(|it| flattened(it, settings)) {
@@ -79,11 +81,14 @@ pub(super) struct WrittenGame {
     /// The parameters and the starting values, as they read back.
     values: List,
     strategies: Value,
+    /// The same as an `Instance` has them.
+    played: Vec<(Strategy, usize)>,
     runs_setup: bool,
     /// Whether it has a `setup`, and no parameter or variable of that name.
     shows_setup: bool,
     /// What `final` gives, by precision.
     pub finals: [Memo<Value>; 2],
+    pub courses: [Courses; 2],
 }
 
 impl Game for WrittenGame {
@@ -93,6 +98,32 @@ impl Game for WrittenGame {
 
     fn own_values(&self) -> Option<&List> {
         Some(&self.values)
+    }
+
+    fn compile(&self, settings: &Settings, question: &Question, evaluator: &mut Evaluator) -> Evaluated {
+        let compiled = self.with_instance(settings, |instance| {
+            compile_question(
+                &Instance { question: Some(question), ..instance },
+                question,
+                &self.rules,
+                evaluator,
+            )
+        });
+        Ok(Value::object(Arc::new(compiled?)))
+    }
+
+    fn usage(&self, declared: &Declared, span: Span, evaluator: &mut Evaluator) -> Evaluated {
+        usage(declared, span, evaluator)
+    }
+}
+
+impl WrittenGame {
+    /// Gives `work` what this game was compiled from.
+    pub fn with_instance<T>(&self, settings: &Settings, work: impl FnOnce(Instance) -> T) -> T {
+        let Book { rules: book, outer, resolution, .. } = settings.book.as_ref().expect("a `game` has rules");
+        let Program { players, aim, .. } = &*self.program;
+        let (values, strategies) = (&self.values.iter().collect::<Vec<_>>(), &self.played);
+        work(Instance { book, resolution, outer, values, players, strategies, aim: *aim, question: None })
     }
 }
 
@@ -164,6 +195,7 @@ fn build(
         players: &seats.names,
         strategies: &strategies,
         aim,
+        question: None,
     };
     let (program, solution) = settings.shared::<SolutionCache<Arc<Program>>>().get(
         key.collect(),
@@ -192,9 +224,11 @@ fn build(
         program,
         values: List::new(values)?,
         strategies: strategy_names,
+        played: strategies,
         runs_setup,
         shows_setup: !book.setups.is_empty() && book.variables.iter().all(|rule| rule.name.text != "setup"),
         finals: Default::default(),
+        courses: Default::default(),
     };
     Ok(InTurns::build(seats, solver, game, parent))
 }

@@ -72,8 +72,14 @@ fn note(transition: &Transition, happens: &mut [bool]) {
 
 /// Tries every action, breadth first, until all that is possible has been `reached`. So it often ends even where
 /// the strategies keep an infinite game finite.
-fn search(model: &dyn Model, is_possible: &[bool], reached: &mut [bool], budget: &Budget) -> Result<(), Error> {
-    let (mut space, mut state, mut enabled) = (StateSpace::new(model, budget)?, model.start().0, Actions::new());
+fn search(
+    model: &dyn Model,
+    is_possible: &[bool],
+    reached: &mut [bool],
+    budget: &Budget,
+) -> Result<(), Error> {
+    let (mut space, mut state, mut enabled) =
+        (StateSpace::new(model, budget)?, model.start().0, Actions::new());
     let (mut next, mut noted) = (space.number_of(model, &state, budget)?, 0);
     while next < space.successors.states.len() && reached != is_possible {
         space.successors.states.read(next, &mut state);

@@ -12,10 +12,13 @@ use super::replay::{MoveNames, PlaySetup, Played, Step, Unplayable, Watch};
 use super::seats::Seats;
 use super::sheet::ScoreSheet;
 use crate::budget::Budget;
-use crate::eval::declaration::{Declared, Game};
+use crate::eval::declaration::{Declared, Game, Question, Settings};
+use crate::eval::evaluator::Evaluator;
+use crate::eval::failure::Evaluated;
 use crate::report::table;
 use crate::solve::analysis::{Analysis, Precision};
 use crate::solve::simulate::{SampleCounts, Sampling};
+use crate::span::Span;
 use crate::value::{Fault, List, Value};
 
 /// Hands a game's model to the engine. For games with choices, `Chooser` does that.
@@ -109,6 +112,14 @@ impl Game for InTurns {
 
     fn own_values(&self) -> Option<&List> {
         self.game.own_values()
+    }
+
+    fn compile(&self, settings: &Settings, question: &Question, evaluator: &mut Evaluator) -> Evaluated {
+        self.game.compile(settings, question, evaluator)
+    }
+
+    fn usage(&self, declared: &Declared, span: Span, evaluator: &mut Evaluator) -> Evaluated {
+        self.game.usage(declared, span, evaluator)
     }
 }
 

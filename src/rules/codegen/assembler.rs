@@ -24,6 +24,8 @@ pub(super) struct Assembler {
     pub code: Bytecode,
     /// Where in the script the next instructions come from.
     pub site: Span,
+    /// How many boxes are filled before a routine begins.
+    pub given_boxes: u32,
     reachable: bool,
     constants: HashMap<i64, Register>,
     constant_bags: HashMap<Bag, Register>,
@@ -76,7 +78,7 @@ impl Assembler {
 
     pub fn begin_routine(&mut self) -> Address {
         self.reachable = true;
-        self.release(Watermark { runs: 0, boxes: 0 });
+        self.release(Watermark { runs: 0, boxes: self.given_boxes });
         self.target()
     }
 

@@ -83,7 +83,8 @@ impl Lowering<'_> {
                 })
             })?,
             Act::If(branches) => {
-                let guarded = branches.iter().filter_map(|branch| Some((branch.condition.as_ref()?, Some(branch))));
+                let guarded =
+                    branches.iter().filter_map(|branch| Some((branch.condition.as_ref()?, Some(branch))));
                 let otherwise = branches.last().filter(|last| last.condition.is_none());
                 let arms = self.arms(guarded, otherwise, |this, branch| {
                     branch.map_or(Ok(()), |branch| {

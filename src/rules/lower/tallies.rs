@@ -1,10 +1,11 @@
-//! Lowers `+=` and `-=` on a tally.
+//! Lowers `+=` and `-=` on a tally, and the counting of rules for `usage`.
 
 use dashu_base::Sign;
 
 use super::Lowering;
 use crate::eval::failure::Evaluated;
-use crate::rules::ir::{Atom, InstructionKind, Lvalue, Type, amount};
+use crate::rules::ir::{Atom, InstructionKind, Lvalue, SeatRules, Type, amount};
+use crate::span::Span;
 use crate::syntax::tree::{Assignment, Operator};
 use crate::value::Fault;
 
@@ -33,7 +34,32 @@ impl Lowering<'_> {
         let sign =
             if assignment.operator == Some(Operator::Subtract) { Sign::Negative } else { Sign::Positive };
         let tally = number + target.path.first().unwrap_or(&0);
-        self.code.open.push(InstructionKind::Earn { tally, seat, sign, amount: value }, span);
+        if self.counted.is_empty() {
+            self.code.open.push(InstructionKind::Earn { tally, seat, sign, amount: value }, span);
+        }
         Ok(())
+    }
+
+    /// The rules with a tally for each of the ascending `places` in place of their own, which counts how often the
+    /// rule there happens. With them comes whether each is left after constants are folded.
+    pub(in crate::rules) fn counted_rules(
+        &mut self,
+        places: &[Span],
+    ) -> Evaluated<(Vec<SeatRules>, Vec<bool>)> {
+        self.counted = places.iter().map(|place| (*place, false)).collect();
+        Ok((self.rules()?, self.counted.iter().map(|(_, is_left)| *is_left).collect()))
+    }
+
+    /// The rule at `span` happens here.
+    pub(super) fn count(&mut self, span: Span) {
+        if let Ok(tally) = self.counted.binary_search_by_key(&span.start, |(place, _)| place.start) {
+            self.counted[tally].1 |= self.code.is_reachable();
+            self.code.emit(InstructionKind::Earn {
+                tally,
+                seat: 0.into(),
+                sign: Sign::Positive,
+                amount: 1.into(),
+            });
+        }
     }
 }

@@ -1,7 +1,7 @@
 //! Gives numbers to the values that do not fit in registers: texts, and the bags that cannot be packed.
 
 use std::hash::Hash;
-use std::sync::{PoisonError, RwLock, RwLockReadGuard};
+use std::sync::{Arc, PoisonError, RwLock, RwLockReadGuard};
 
 use arcstr::ArcStr;
 use foldhash::HashMap;
@@ -28,12 +28,13 @@ impl<T: Clone + Eq + Hash> Interner<T> {
     }
 }
 
-/// The values that last as long as the rules, numbered from 0.
-pub(crate) struct Lasting<T>(RwLock<Interner<T>>);
+/// The values that last as long as the rules, numbered from 0. A clone shares them.
+#[derive(Clone)]
+pub(crate) struct Lasting<T>(Arc<RwLock<Interner<T>>>);
 
 impl<T> Default for Lasting<T> {
     fn default() -> Self {
-        Self(RwLock::default())
+        Self(Arc::default())
     }
 }
 

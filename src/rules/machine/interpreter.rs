@@ -38,6 +38,7 @@ struct Runtime<'a> {
     parts_cache: PartsCache,
     made: Made,
     boxes: Vec<Value>,
+    given_boxes: Vec<Value>,
     /// The lists that comprehensions are making, the innermost last.
     lists: Vec<Vec<Value>>,
     /// Of all the `while`s of the present move.
@@ -53,6 +54,7 @@ impl<'a> Machine<'a> {
             parts_cache: PartsCache::default(),
             made: Made::default(),
             boxes: vec![],
+            given_boxes: vec![],
             lists: vec![],
             laps: 0,
         };
@@ -62,6 +64,11 @@ impl<'a> Machine<'a> {
     #[inline]
     pub fn load(&mut self, position: &[i64]) {
         copy_state(&mut self.registers, position);
+    }
+
+    /// What the first boxes hold when a routine begins.
+    pub fn given_boxes(&mut self) -> &mut Vec<Value> {
+        &mut self.runtime.given_boxes
     }
 
     /// From now on, the texts and bags that play interns last only until the next game begins.
@@ -204,10 +211,10 @@ impl Runtime<'_> {
         steps: &mut usize,
         caller: &mut Caller,
     ) -> Result<(), Halt> {
-        let Self { code, budget, dice_cache, made, boxes, lists, laps, .. } = self;
+        let Self { code, budget, dice_cache, made, boxes, given_boxes, lists, laps, .. } = self;
         // Done here and not in `run`, so that routines without boxed values pay nothing for them.
         if *steps == 0 {
-            boxes.clear();
+            boxes.clone_from(given_boxes);
             boxes.resize(code.boxes, false.into());
             lists.clear();
             *laps = 0;
@@ -284,7 +291,9 @@ fn branch(taken: bool, target: Address, next: &mut usize) {
 impl Caller<'_> {
     #[inline(never)]
     fn earn(&mut self, tally: u32, seat: i64, sign: Sign, amount: impl Into<Amount>) -> Result<(), Halt> {
-        self.sampler().earn(tally as usize + seat as usize, &amount.into().times(sign))
+        // Nobody hears of the ending of a game that is stuck before it starts.
+        let Self::Rolling(sampler) = self else { return Ok(()) };
+        sampler.earn(tally as usize + seat as usize, &amount.into().times(sign))
     }
 
     #[inline]

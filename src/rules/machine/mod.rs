@@ -9,6 +9,7 @@ mod model;
 mod operand;
 mod packing;
 mod program;
+mod question;
 mod rolls;
 mod texts;
 
@@ -19,4 +20,5 @@ pub(super) use model::CompiledGame;
 pub(super) use operand::{Operand, Register};
 pub(super) use packing::Packing;
 pub(super) use program::{Program, Variable};
+pub(super) use question::{AtEndPlayout, CompiledQuestion, EndValues, Observer, UntilPlayout};
 pub(super) use rolls::ascending;

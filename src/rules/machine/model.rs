@@ -71,6 +71,12 @@ impl CompiledGame {
         Self { program, tallies, start, first, declared }
     }
 
+    /// The same start, for another `program` to which a position means the same. Its tallies are not the game's.
+    pub fn with_program(&self, program: Program) -> Self {
+        let (program, tallies) = (Arc::new(program), Tallies::default());
+        Self { program, tallies, start: self.start.clone(), first: self.first, declared: None }
+    }
+
     /// Compares two sets of values of the registers from `first` on.
     pub fn order(&self, first: usize, a: &[i64], b: &[i64]) -> Ordering {
         let Program { text_registers, bag_registers, code, .. } = &*self.program;
@@ -155,6 +161,12 @@ impl<'a> RulesModel<'a> {
         self.ask(self.routines(state).name[rule], state)
     }
 
+    /// Whether the mover in `state` is stuck, and an ending says what then happens.
+    pub fn ends_for_want_of_a_move(&self, state: &[i64]) -> bool {
+        let mut legal = Actions::new();
+        self.routines(state).stuck.is_some() && self.actions(state, &mut legal).is_ok() && legal[0] == STUCK
+    }
+
     fn routines(&self, state: &[i64]) -> &'a Routines {
         &self.program.seats[state[MOVER] as usize]
     }
@@ -216,7 +228,9 @@ fn make(
     if !is_a_move(action) {
         return match action {
             SETUP => set_up(program, machine, sampler),
-            _ => end_stuck(program, machine, Some(sampler), &|| format!("{} has no legal move", program.players[mover])),
+            _ => end_stuck(program, machine, Some(sampler), &|| {
+                format!("{} has no legal move", program.players[mover])
+            }),
         };
     }
     let rule = unpack(program, machine, action);
@@ -244,13 +258,27 @@ fn set_up(program: &Program, machine: &mut Machine, sampler: &mut dyn Sampler) -
 
 /// Gives the turn to `seat`, or to the first after it who is not skipped. Only the start of a game has no `sampler`.
 #[inline(always)]
-fn begin_turn(program: &Program, machine: &mut Machine, seat: usize, sampler: Option<&mut dyn Sampler>) -> Result<Next, Halt> {
+fn begin_turn(
+    program: &Program,
+    machine: &mut Machine,
+    seat: usize,
+    sampler: Option<&mut dyn Sampler>,
+) -> Result<Next, Halt> {
     machine.registers[MOVER] = seat as i64;
-    if program.seats[seat].skip.is_none() { Ok(Next::NewTurn) } else { skip_from(program, machine, seat, sampler) }
+    if program.seats[seat].skip.is_none() {
+        Ok(Next::NewTurn)
+    } else {
+        skip_from(program, machine, seat, sampler)
+    }
 }
 
 #[inline(never)]
-fn skip_from(program: &Program, machine: &mut Machine, first: usize, sampler: Option<&mut dyn Sampler>) -> Result<Next, Halt> {
+fn skip_from(
+    program: &Program,
+    machine: &mut Machine,
+    first: usize,
+    sampler: Option<&mut dyn Sampler>,
+) -> Result<Next, Halt> {
     for seat in (first..program.seats.len()).chain(0..first) {
         machine.registers[MOVER] = seat as i64;
         let skip = program.seats[seat].skip.expect("every seat has the same rules");
@@ -263,7 +291,12 @@ fn skip_from(program: &Program, machine: &mut Machine, first: usize, sampler: Op
 }
 
 #[cold]
-fn end_stuck(program: &Program, machine: &mut Machine, sampler: Option<&mut dyn Sampler>, why: &dyn Fn() -> String) -> Result<Next, Halt> {
+fn end_stuck(
+    program: &Program,
+    machine: &mut Machine,
+    sampler: Option<&mut dyn Sampler>,
+    why: &dyn Fn() -> String,
+) -> Result<Next, Halt> {
     let routines = &program.seats[machine.registers[MOVER] as usize];
     let Some(ending) = routines.stuck else {
         let (why, help) = match routines.make.is_empty() {
@@ -353,10 +386,21 @@ impl Model for RulesModel<'_> {
 /// With the number of the engine's tallies.
 pub(crate) struct RulesPlayout<'a>(Stepwise<'a, Box<RulesModel<'a>>>, usize);
 
+impl<'a> RulesPlayout<'a> {
+    /// Its model, which forgets what the last game has made.
+    pub(super) fn for_a_new_game(&mut self) -> &RulesModel<'a> {
+        self.0.model.machine.get_mut().begin_game();
+        &self.0.model
+    }
+
+    pub(super) fn last_position(&self) -> (&RulesModel<'a>, &[i64]) {
+        (&self.0.model, &self.0.state)
+    }
+}
+
 impl Playout for RulesPlayout<'_> {
     fn play(&mut self, sampler: &mut GameSampler) -> Result<(Ending, u64), Halt> {
-        self.0.model.machine.get_mut().begin_game();
-        if self.0.model.has_choices() {
+        if self.for_a_new_game().has_choices() {
             return self.0.play(sampler);
         }
         if let Some(ending) = self.0.begin(sampler)? {

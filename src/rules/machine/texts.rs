@@ -6,8 +6,8 @@ use arcstr::ArcStr;
 
 use super::interner::Lasting;
 
-/// The texts that last as long as the rules: first the constants, then those that play has made.
-#[derive(Default)]
+/// The texts that last as long as the rules: first the constants, then those that play has made. A clone shares them.
+#[derive(Clone, Default)]
 pub(crate) struct Texts {
     pub(super) lasting: Lasting<ArcStr>,
     constants: usize,

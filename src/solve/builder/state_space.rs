@@ -6,12 +6,15 @@ use super::state_table::StateTable;
 use super::successors::Successors;
 use super::{Explored, growth};
 use crate::budget::Budget;
-use crate::solve::chain::{Chain, Edge, Target, Transition};
+use crate::solve::chain::{Chain, Edge, Reward, Target, Transition};
 use crate::solve::{
     Action, Actions, Error, Halt, MOVER, Measure, Model, Next, Objective, Policy, Sampler, Strategy,
 };
 
 const NO_CHOOSER: u16 = u16::MAX;
+
+/// In place of the action of a state.
+const UNLISTED: u32 = u32::MAX;
 
 /// The state of a `Best` player has each enabled action. Any other has one: what its player's strategy does there.
 pub(in crate::solve) struct StateSpace {
@@ -34,7 +37,7 @@ impl StateSpace {
 
     /// The chain that `policy` induces from the start. With `keep_final_states`, each of those is an end of its own:
     /// that of end `e` is number `e - 1` in the table, and its mover means nothing.
-    pub(super) fn induced(
+    pub fn induced(
         model: &dyn Model,
         policy: &Policy,
         keep_final_states: bool,
@@ -55,6 +58,74 @@ impl StateSpace {
         let (first_edge, transitions) = (space.first_edge, outcomes.transitions.list);
         let chain = Chain { start: 0, first_edge, edges, transitions, ends: endings.len() };
         Ok((Explored { chain, endings }, final_states))
+    }
+
+    /// The chain that `policy` induces, or as much of it as play can come to within so many `turns`. It has a state
+    /// for each of the table and then one for each end. Those have no edges, nor have the states at the horizon.
+    pub fn induced_within(
+        turns: Option<u64>,
+        model: &dyn Model,
+        policy: &Policy,
+        budget: &Budget,
+    ) -> Result<(Chain, Successors), Error> {
+        let (mut space, (start, over)) = (Self::empty(model, true, budget)?, model.start());
+        space.number_of(model, &start, budget)?;
+        let action_of = match over.map_or(turns, |_| Some(0)) {
+            Some(turns) => space
+                .expand_turns(turns, model, policy, budget)
+                .map_err(|error| space.successors.blame(error))?,
+            None => space
+                .expand(usize::MAX, model, policy, budget)
+                .map(|()| (0..space.states() as u32).collect())?,
+        };
+        let (mut first_edge, mut edges) = (vec![0], vec![]);
+        budget.grow(&mut edges, space.successors.edges.len())?;
+        let to_state = |to: Target| to.end().map_or(to, |end| Target::to_state(action_of.len() + end));
+        for action in action_of.iter().chain(std::iter::repeat_n(&UNLISTED, space.successors.endings.len())) {
+            let own = if *action == UNLISTED { &[] } else { space.edges_of(*action as usize) };
+            edges.extend(own.iter().map(|edge| Edge { to: to_state(edge.to), ..*edge }));
+            first_edge.push(edges.len() as u32);
+        }
+        let chain = Chain { start: 0, first_edge, edges, transitions: space.transitions().to_vec(), ends: 1 };
+        Ok((chain, space.successors))
+    }
+
+    /// Lists the one action of each state turn by turn, with the setup as a turn. That is not the order of their
+    /// numbers, so it gives the action of each.
+    fn expand_turns(
+        &mut self,
+        turns: u64,
+        model: &dyn Model,
+        policy: &Policy,
+        budget: &Budget,
+    ) -> Result<Vec<u32>, Error> {
+        let (mut state, mut enabled) = (vec![0; self.successors.states.width()], Actions::new());
+        let (mut action_of, mut this_turn, mut next_turn) = (vec![UNLISTED], vec![0], vec![]);
+        for _ in 0..turns {
+            while let Some(number) = this_turn.pop() {
+                if action_of[number] != UNLISTED {
+                    continue;
+                }
+                action_of[number] = self.action_count() as u32;
+                self.successors.states.read(number, &mut state);
+                enabled.clear();
+                self.expand_one(&state, &mut enabled, model, policy, budget)?;
+                let (edges, is_setup) =
+                    (self.edges_of(action_of[number] as usize), model.is_before_setup(&state));
+                budget.grow(&mut action_of, edges.len())?;
+                action_of.resize(self.successors.states.len(), UNLISTED);
+                for edge in edges {
+                    let ends_turn = self.transitions()[edge.transition as usize].count(Reward::TURNS) > 0;
+                    let waiting = if ends_turn || is_setup { &mut next_turn } else { &mut this_turn };
+                    waiting.extend(edge.to.state().filter(|to| action_of[*to] == UNLISTED));
+                }
+            }
+            if next_turn.is_empty() {
+                break;
+            }
+            std::mem::swap(&mut this_turn, &mut next_turn);
+        }
+        Ok(action_of)
     }
 
     /// How many states have their actions listed.

@@ -9,8 +9,8 @@ use crate::span::Span;
 use crate::syntax::explain;
 use crate::syntax::grammar::{Rule, SyntaxNode};
 use crate::syntax::tree::{
-    Act, AimRule, Assignment, Branch, Declaration, EndingRule, Expr, ExprKind, LetRule, MoveRule, Name, Operator,
-    ProcedureRule, Role, Rulebook, SetupRule, StrategyLine, StrategyRule, VariableRule, When, Who,
+    Act, AimRule, Assignment, Branch, Declaration, EndingRule, Expr, ExprKind, LetRule, MoveRule, Name,
+    Operator, ProcedureRule, Role, Rulebook, SetupRule, StrategyLine, StrategyRule, VariableRule, When, Who,
 };
 
 impl TreeBuilder<'_> {
