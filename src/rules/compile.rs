@@ -2,7 +2,7 @@
 
 use super::codegen::{Generated, generate};
 use super::ir::Type;
-use super::lower::{Instance, lower};
+use super::lower::{Instance, ItemTypes, lower};
 use super::machine::{Program, Variable};
 use crate::eval::evaluator::Evaluator;
 use crate::eval::failure::Evaluated;
@@ -12,15 +12,20 @@ use crate::syntax::tree::Role;
 
 pub(super) fn compile(instance: &Instance, evaluator: &mut Evaluator) -> Evaluated<Program> {
     let book = instance.book;
-    let (rules, types): (Vec<_>, Vec<_>) = (book.variables.iter().zip(instance.values))
+    let (rules, starts): (Vec<_>, Vec<_>) = (book.variables.iter().zip(instance.values))
         .filter(|(rule, _)| rule.role != Role::Param && !rule.is_tally)
-        .map(|(rule, value)| (rule, Type::of(value)))
+        .map(|(rule, value)| (rule, value.clone()))
         .unzip();
-    let seats = lower(instance, &types, evaluator)?;
+    let (seats, types) = ItemTypes::infer(|item_types| {
+        let types: Vec<Type> = (rules.iter().zip(&starts))
+            .map(|(rule, start)| item_types.of_variable(rule.name.span, Type::of(start)))
+            .collect();
+        Ok((lower(instance, &types, item_types, evaluator)?, types))
+    })?;
     // Whether `setup` is still to run is kept as one more variable, after the others.
     let has_setup = !book.setups.is_empty();
     let stored: Vec<Type> = types.iter().cloned().chain(has_setup.then_some(Type::TRUTH)).collect();
-    let Generated { code, seats, variables, width } = generate(&stored, &seats, evaluator.budget())?;
+    let Generated { code, seats, variables, width } = generate(&stored, &starts, &seats, evaluator.budget())?;
     let unread = book.variables.iter().zip(first_uses(book, instance.resolution));
     let unread: Vec<_> = unread.filter(|(_, used)| used.is_none()).map(|(rule, _)| rule.name.span).collect();
     let variables: Vec<Variable> = (rules.into_iter().zip(types).zip(variables))
@@ -40,11 +45,13 @@ pub(super) fn compile(instance: &Instance, evaluator: &mut Evaluator) -> Evaluat
         book.strategies.get(*index).map(|own| (own.name.text.clone(), own.name.span)).unwrap_or_default()
     };
     Ok(Program {
+        packs_its_start: starts.iter().all(|start| code.packing.can_pack(start)),
         code,
         seats,
         players: instance.players.into(),
         parts: Variable::part_ranges(&variables),
         text_registers: Variable::text_registers(&variables),
+        bag_registers: Variable::bag_registers(&variables),
         write_only: Variable::numbers(variables.iter().filter(|variable| unread.contains(&variable.site))),
         variables,
         width,

@@ -58,6 +58,8 @@ pub(crate) enum Limit {
     Rolls,
     /// On the results of one roll of several dice.
     Hands,
+    /// On the results of one draw of several items.
+    Draws,
     /// On the totals that can be listed.
     Support,
     /// On the totals of a tally that can be followed.

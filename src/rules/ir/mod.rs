@@ -5,10 +5,11 @@
 //!
 //! - what is read: each `Atom::Read`, down to the seat and the item of a list;
 //! - what is written: each `Assign`, `Update` and `Earn`;
-//! - what is rolled: each `Rvalue::Roll`;
+//! - what is rolled: each `Rvalue::Roll` and `Rvalue::Draw`;
 //! - what is chosen: each `Offer` and `Prefer`, and each read of `Root::Choice`.
 
 mod atom;
+mod bags;
 mod calculation;
 mod dice;
 pub(crate) mod shape;
@@ -20,10 +21,11 @@ use arcstr::ArcStr;
 use dashu_base::Sign;
 
 pub(crate) use atom::{Atom, Lvalue, Root};
+pub(crate) use bags::{BagFunction, Listing, bag_in, cannot_draw};
 pub(crate) use calculation::Calculation;
 pub(crate) use dice::{count_to_roll, dice_to_roll};
 pub(crate) use shape::amount;
-pub(crate) use types::{ScalarType, Type};
+pub(crate) use types::{ItemType, ScalarType, Type};
 
 use crate::budget::Budget;
 use crate::limits::{self, with_stack};
@@ -53,6 +55,20 @@ pub(crate) struct SeatRules {
     pub strategies: Vec<(Region, bool)>,
     /// Returns the value that `maximise` or `minimise` aims at.
     pub score: Option<Region>,
+}
+
+impl SeatRules {
+    /// Those that can put items in bags which play keeps, or choose among them.
+    pub fn regions(&self) -> impl Iterator<Item = &Region> {
+        let strategies = self.strategies.iter().map(|(lines, _)| lines);
+        self.make
+            .iter()
+            .chain(&self.setup)
+            .chain(&self.legal)
+            .chain(&self.stuck)
+            .chain(strategies)
+            .chain(&self.score)
+    }
 }
 
 /// Instructions that run in order. The locals and temporaries that they declare end with the region.
@@ -130,8 +146,12 @@ pub(crate) enum Rvalue {
     Apply(Operation, Vec<Atom>),
     /// A value of type `Any` that has been checked to have the type of the temporary.
     Cast(Atom),
-    /// One face of `dice` or, with a `count`, an ascending list of faces.
+    /// One face of `dice` or, with a `count`, an ascending list of faces; a bag of them, if the temporary is one.
     Roll { dice: Atom, count: Option<Atom> },
+    /// One item of `bag` at random; with a `count`, or if the type of the items is not known, a bag of what is
+    /// drawn. It takes nothing out: an `Assign` follows.
+    Draw { bag: Atom, count: Option<Atom> },
+    Bag(BagFunction, Vec<Atom>),
     /// Combines the items that the region yields.
     Reduce(Reduction, Region),
 }
@@ -139,6 +159,8 @@ pub(crate) enum Rvalue {
 #[derive(Clone, Copy)]
 pub(crate) enum Reduction {
     List,
+    /// Of scalars of one type.
+    Bag,
     Sum,
     Any,
     Every,

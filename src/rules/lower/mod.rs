@@ -5,11 +5,13 @@
 //! skipped.
 
 mod actions;
+mod bags;
 mod builder;
 mod calls;
 mod condition;
 mod definitions;
 mod expression;
+mod item_types;
 mod lists;
 mod rolls;
 mod routines;
@@ -22,6 +24,7 @@ use arcstr::ArcStr;
 use foldhash::{HashMap, HashSet};
 
 use builder::{Builder, OpenRegion};
+pub(super) use item_types::ItemTypes;
 
 use super::ir::{Atom, Operation, Root, SeatRules, Type};
 use super::tallies::number_of;
@@ -80,8 +83,15 @@ struct Lowering<'a> {
     dynamic_steps: usize,
     /// The declarations of the locals that the present move assigns.
     assigned: HashSet<Span>,
+    /// The declarations of the locals that have been seen in a `draw`, which assigns them too.
+    drawn_from: HashSet<Span>,
     /// The declarations of the locals that are assigned values of more than one type.
     widened: HashSet<Span>,
+    item_types: &'a mut ItemTypes,
+    /// Whether the rules have a `draw` anywhere.
+    can_draw: bool,
+    /// Whether the present expression is part of one that draws.
+    is_beside_a_draw: bool,
     /// Whether the script is only checked, and a value in the rules is not known without solving another game.
     needs_solving: bool,
 }
@@ -90,6 +100,7 @@ struct Lowering<'a> {
 pub(super) fn lower(
     instance: &Instance,
     types: &[Type],
+    item_types: &mut ItemTypes,
     evaluator: &mut Evaluator,
 ) -> Evaluated<Vec<SeatRules>> {
     let mut stored =
@@ -128,6 +139,10 @@ pub(super) fn lower(
         copies: 1,
         dynamic_steps: 0,
         assigned: HashSet::default(),
+        drawn_from: HashSet::default(),
+        item_types,
+        can_draw: bags::has_draw(&instance.resolution.references),
+        is_beside_a_draw: false,
         needs_solving: false,
         widened: HashSet::default(),
     };

@@ -6,7 +6,8 @@
 
 use crate::budget::Budget;
 use crate::solve::chain::Amount;
-use crate::solve::{Die, Error, Halt, Limit, Multinomial, Next, Sampler};
+use crate::solve::urn::take_in_turn;
+use crate::solve::{Copies, Die, Error, Halt, Limit, Multinomial, Next, Sampler, Urn, rank_of};
 
 /// A loop is tested when it has made this many rolls, and again each time that they have doubled.
 pub(super) const FIRST_TEST: usize = 16;
@@ -51,6 +52,17 @@ impl Sampler for Repeating<'_> {
     fn roll_several(&mut self, die: Die, several: &Multinomial, budget: &Budget) -> Result<Vec<usize>, Halt> {
         let hands = several.hands(die.weights, budget)?;
         Ok(hands.faces_of(self.pick(hands.weights.outcomes())?, several.count))
+    }
+
+    fn draw(&mut self, urn: &dyn Urn) -> Result<usize, Halt> {
+        let copies = urn.copies();
+        Ok(rank_of(&copies, self.pick(copies.len())?))
+    }
+
+    fn draw_several(&mut self, urn: &dyn Urn, count: usize, _: &Budget) -> Result<Copies, Halt> {
+        let mut all = urn.copies();
+        take_in_turn(&mut all, count, |most, cases| Ok(most.taken - self.pick(cases)? as u32))?;
+        Ok(all)
     }
 
     fn pick(&mut self, count: usize) -> Result<usize, Halt> {
