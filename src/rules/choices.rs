@@ -9,10 +9,10 @@ use crate::budget::Budget;
 use crate::games::turns::Choices;
 use crate::games::turns::replay::MoveNames;
 use crate::solve::builder::{AfterSetup, after_setup};
-use crate::solve::chain::{Amount, Reward};
+use crate::solve::chain::Amount;
 use crate::solve::decision::forced_actions;
 use crate::solve::simulate::{SampleCounts, Sampling, simulate};
-use crate::solve::{Error, MOVER, Model, Objective, Policy, Strategy};
+use crate::solve::{Error, MOVER, Model, Policy, Strategy};
 use crate::value::{Fault, Value};
 
 impl Choices for CompiledGame {
@@ -60,10 +60,7 @@ impl Choices for CompiledGame {
     ) -> Result<Option<(Vec<i64>, Amount)>, Error> {
         match after_setup(model, budget)? {
             AfterSetup::State(position, earned) => {
-                let aimed_at = match self.program.aim {
-                    Objective::Mean { of, .. } => of.step_reward(position[MOVER] as usize).and_then(Reward::as_tally),
-                    Objective::Win => None,
-                };
+                let aimed_at = self.program.tally_aimed_at(position[MOVER] as usize);
                 let so_far = aimed_at.map(|tally| self.tallies.starts[tally].plus(&earned.of(tally))).transpose()?;
                 Ok(Some((position, so_far.unwrap_or(Amount::ZERO))))
             }

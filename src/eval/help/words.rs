@@ -59,6 +59,11 @@ const RULES: &[WordHelp] = &[
         example: "each score = 0",
     },
     WordHelp {
+        name: "tally",
+        summary: "A running total that the rules add to and never read, so it multiplies no positions. `each tally` is one for each player.",
+        example: "tally score = 0",
+    },
+    WordHelp {
         name: "move",
         summary: "Something that a player may do when its condition holds, once for each choice of its arguments.",
         example: "move take(n in 1..3) if n <= pot { pot -= n }",
@@ -115,7 +120,7 @@ const RULES: &[WordHelp] = &[
     },
     WordHelp {
         name: "maximise",
-        summary: "In a game for one: best play aims at the greatest mean of this at the end. `minimise` aims at the least.",
+        summary: "Best play aims at the greatest mean of this at the end; among several players, it is the name of a tally. `minimise` aims at the least.",
         example: "maximise score",
     },
 ];

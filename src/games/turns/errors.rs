@@ -62,7 +62,7 @@ impl From<Error> for Fault {
             ),
             Error::ImproperPolicy(_) => Self::bad_value(
                 "these players can keep the game going for ever, so they have no mean to aim at",
-                "with several players, a game with `maximise` or `minimise` must end whatever they play: limit the moves that go round in circles, or give the players a `strategy`",
+                "among several players who aim at a tally, the game must end whatever they play: limit the moves that go round in circles, or give the players a `strategy`",
             ),
             Error::UnboundedReward => Self::bad_value(
                 "no strategy is best: play can be drawn out for as long as the player likes",

@@ -152,16 +152,23 @@ impl Lowering<'_> {
         else {
             return None;
         };
-        self.each_variables().find(|variable| *variable == name.text)?;
+        let rule = self
+            .instance
+            .book
+            .variables
+            .iter()
+            .find(|rule| rule.role == Role::Each && rule.name.text == name.text)?;
         let is_local = matches!(self.definition(target.receiver.span)?.kind, DefinitionKind::Local);
-        (is_local || whose == "all" && matches!(value.kind, ExprKind::Integer(_) | ExprKind::Truth(_))).then(
-            || {
-                format!(
-                    "go through the seats, as in `for n in 1..length(players) {{ player(n).{} = … }}`",
-                    name.text
-                )
-            },
-        )
+        (is_local
+            || whose == "all"
+                && !rule.is_tally
+                && matches!(value.kind, ExprKind::Integer(_) | ExprKind::Truth(_)))
+        .then(|| {
+            format!(
+                "go through the seats, as in `for n in 1..length(players) {{ player(n).{} = … }}`",
+                name.text
+            )
+        })
     }
 
     fn each_variables(&self) -> impl Iterator<Item = &str> {

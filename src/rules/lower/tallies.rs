@@ -5,24 +5,30 @@ use dashu_base::Sign;
 use super::Lowering;
 use crate::eval::failure::Evaluated;
 use crate::rules::ir::{Atom, InstructionKind, Lvalue, Type, amount};
-use crate::syntax::tree::{Assignment, Operator};
+use crate::syntax::tree::{Assignment, Name, Operator};
 use crate::value::Fault;
 
 impl Lowering<'_> {
-    /// `target` is the tally with the engine's `number`, or a seat's share of it, or all those and the `seat` is
+    /// `target` is the tally of this `name` and the engine's `number`, or a seat's share of it, or all those and the `seat` is
     /// known only in play.
     pub(super) fn earn(
         &mut self,
+        name: &Name,
         number: usize,
         target: &Lvalue,
         seat: Option<&Atom>,
         assignment: &Assignment,
     ) -> Evaluated<()> {
         let span = assignment.target.span.to(assignment.value.span);
+        let sign =
+            if assignment.operator == Some(Operator::Subtract) { Sign::Negative } else { Sign::Positive };
         if seat.is_none() && target.ty != Type::WHOLE {
-            let help = "go through the seats, as in `for n in 1..length(players) { player(n).… += … }`";
+            let (name, operator) = (&name.text, if sign == Sign::Positive { "+=" } else { "-=" });
+            let help = format!(
+                "go through the seats, as in `for n in 1..length(players) {{ player(n).{name} {operator} … }}`"
+            );
             return self
-                .at(span, |_| Err(Fault::wrong_type("a tally is added to for one player at a time", help)));
+                .at(span, |_| Err(Fault::wrong_type("a tally is changed for one player at a time", help)));
         }
         let seat = seat.cloned().unwrap_or(0.into());
         let mut value = self.value(&assignment.value)?;
@@ -30,8 +36,6 @@ impl Lowering<'_> {
             value =
                 self.apply(span, vec![value], |values, _| amount(&values[0]).map(|_| values[0].clone()))?;
         }
-        let sign =
-            if assignment.operator == Some(Operator::Subtract) { Sign::Negative } else { Sign::Positive };
         let tally = number + target.path.first().unwrap_or(&0);
         self.code.open.push(InstructionKind::Earn { tally, seat, sign, amount: value }, span);
         Ok(())

@@ -64,6 +64,8 @@ impl RulesModel<'_> {
             Error::Outgrown(stop, Growth::States(ranges)) => self.blame_growth(*stop, ranges),
             Error::EndlessGrowth(register) => self.blame_endless_growth(*register),
             Error::Model(inner) if let Some(failed) = inner.downcast_ref() => self.show_the_way(failed),
+            Error::UnboundedReward if self.program.tally_aimed_at(0).is_some() => Fault::from(error)
+                .with_help("some moves go round in a circle that pays: limit how often, or charge for them"),
             Error::ImproperPolicy(position) => {
                 let fault = Fault::from(error.clone()).at(self.program.site);
                 self.show_the_way(&RuleError { fault, position: position.clone(), chosen: None })

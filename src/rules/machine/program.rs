@@ -58,6 +58,12 @@ impl Program {
         width as Register
     }
 
+    /// The engine's number for the tally that the player in `seat` aims at, if they do.
+    pub fn tally_aimed_at(&self, seat: usize) -> Option<usize> {
+        let Objective::Mean { of, .. } = self.aim else { return None };
+        of.step_reward(seat)?.as_tally()
+    }
+
     /// Whether the variables can start with these values, one for each. Bags that it cannot pack would be slow,
     /// so they get a program of their own if that may help.
     pub fn accepts(&self, values: &[Value]) -> bool {

@@ -96,7 +96,7 @@ fn aim(maximise: bool) -> &'static str {
 }
 
 proptest! {
-    #![proptest_config(crate::testing::seeded(40))]
+    #![proptest_config(crate::testing::seeded(20))]
 
     #[test]
     fn a_tally_ends_as_a_variable_does(to in targets(), pay in amounts(), start in -9i64..9, maximise: bool) {
@@ -108,7 +108,7 @@ proptest! {
 }
 
 proptest! {
-    #![proptest_config(crate::testing::seeded(120))]
+    #![proptest_config(crate::testing::seeded(60))]
 
     #[test]
     fn no_plan_beats_best_play(

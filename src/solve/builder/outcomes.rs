@@ -99,10 +99,10 @@ impl OutcomeEnumerator {
 
     #[inline(never)]
     fn add_earnings(&mut self, plain: u32) -> u32 {
-        if !self.earnings.contains_key(&self.earned) {
+        let Some((earned, number)) = self.earnings.get_key_value(&self.earned) else {
             self.earnings.insert(Arc::new(self.earned.clone()), self.earnings.len() as u32);
-        }
-        let (earned, number) = self.earnings.get_key_value(&self.earned).expect("they have a number");
+            return self.add_earnings(plain);
+        };
         *self.with_earnings.entry((plain, *number)).or_insert_with(|| {
             let Transition { chance, rewards } = self.transitions.list[plain as usize].clone();
             self.transitions
