@@ -206,7 +206,7 @@ impl Lowering<'_> {
         let span = assignment.target.span.to(assignment.value.span);
         let assignee = self.assignee(&assignment.target)?;
         if let Root::Tally(number) = assignee.lvalue.root {
-            return self.earn(&name, number, &assignee.lvalue, assignee.offsets.first(), assignment);
+            return self.earn(&assignee.name, number, &assignee.lvalue, assignee.offsets.first(), assignment);
         }
         let value = match (&assignee.ty, assignment.operator) {
             (Type::Bag(_), Some(_)) => self.in_any_order(&assignment.value)?,

@@ -144,7 +144,9 @@ impl TallyTotal {
             if edges == most {
                 return Err(Limit::Totals.into());
             }
-            edges = most.min(4 * edges);
+            // What is left mostly shrinks by a steady factor for each further edge.
+            let needed = NEGLIGIBLE.ln() / (totals.unfollowed.to_f64() / finish).min(0.5).ln();
+            edges = most.min((edges as f64 * (1.2 * needed).clamp(1.5, 8.0)) as usize);
         }
     }
 
