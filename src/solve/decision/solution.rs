@@ -12,6 +12,7 @@ use super::value_iteration::ValueIteration;
 use crate::budget::Budget;
 use crate::solve::analysis::Precision;
 use crate::solve::builder::StateSpace;
+use crate::solve::linear::floating::BOUND;
 use crate::solve::{Error, Imprecision, Model, Objective, Strategy};
 
 /// With up to so many states, policy iteration in fractions takes no time, and leaves no doubt.
@@ -132,7 +133,10 @@ impl Solution {
         };
         let in_floats = self.precision == Precision::Floating
             && !objectives.rewards.iter().enumerate().any(needs_fractions);
-        if in_floats && !self.iterated.unproven {
+        // What is left of large gains and losses has too few digits to rank close actions by.
+        let is_rough =
+            |reward: &RewardFunction| reward.has_both_signs() && self.error_of_proven_values(reward) > BOUND;
+        if in_floats && !self.iterated.unproven && !objectives.rewards.iter().any(is_rough) {
             if self.iterated.cost_of_ties() <= COST_OF_TIES {
                 return Ok(());
             }
