@@ -17,6 +17,7 @@ pub(crate) use final_states::FinalStates;
 pub(crate) use setup::{AfterSetup, after_setup};
 pub(super) use state_space::StateSpace;
 pub(super) use state_table::StateTable;
+pub(super) use successors::Successors;
 
 use super::chain::Chain;
 use super::{Ending, Error, Model, Policy};

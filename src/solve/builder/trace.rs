@@ -9,11 +9,14 @@ use super::state_table::StateTable;
 use crate::budget::Budget;
 use crate::solve::chain::Amount;
 use crate::solve::urn::index_at;
-use crate::solve::{Action, Actions, Copies, Die, Error, Halt, Model, Multinomial, Next, Sampler, Urn};
+use crate::solve::{
+    Action, Actions, Copies, Die, Error, Growth, Halt, Limit, MOVER, Model, Multinomial, Next, Sampler, Urn,
+};
+use crate::{limits, phase};
 
 /// The search is breadth first for this many steps tried, which gives a shortest trace. It then heads for
 /// the goal by the nearest states, and gives up after five times as many.
-const THOROUGH: usize = 1_000_000;
+pub(crate) const THOROUGH: usize = 1_000_000;
 
 /// A loop may have no end, so the ways of an action are tried with ever more laps, while a round of them has taken
 /// no more than this many laps in all.
@@ -39,6 +42,8 @@ pub(crate) struct Tracer<'a, R> {
     rolled: Vec<R>,
     /// How many more laps with rolls in them the present way may take. `None` once it has been cut off.
     laps_left: Option<usize>,
+    /// How many laps the ways of an action may take in the first round.
+    first_laps: usize,
     /// How many rolls it had at its latest lap.
     rolls_at_lap: usize,
 }
@@ -52,6 +57,7 @@ impl<'a, R> Tracer<'a, R> {
             rolled: vec![],
             laps_left: None,
             rolls_at_lap: 0,
+            first_laps: 1,
         }
     }
 
@@ -63,9 +69,8 @@ impl<'a, R> Tracer<'a, R> {
         let distance = |state: &[i64]| {
             state.iter().zip(goal).fold(0u64, |sum, (a, b)| sum.saturating_add(a.abs_diff(*b)))
         };
-        let goes_on = |outcome: &Result<Next, Halt>| matches!(outcome, Ok(Next::SameTurn | Next::NewTurn));
         let (mut nearest, mut next_in_order, mut tried) = (BinaryHeap::new(), 0, 0);
-        let mut number = loop {
+        let number = loop {
             if let Some(number) = states.find(goal) {
                 break number;
             }
@@ -93,14 +98,95 @@ impl<'a, R> Tracer<'a, R> {
                 });
             }
         };
-        let (mut trace, mut target) = (vec![], goal.to_vec());
+        self.retrace(number, &states, &came_from)
+    }
+
+    /// A shortest trace whose last step `is_wanted`, which is given the seat that has acted, its action and the
+    /// state after it. The search goes round the failures of the model, and gives the first if it finds nothing else.
+    pub fn shortest(
+        mut self,
+        most_tries: usize,
+        budget: &Budget,
+        mut is_wanted: impl FnMut(usize, Action, &[i64]) -> Result<bool, Error>,
+    ) -> Result<Option<Vec<TraceStep<R>>>, Error> {
+        let (mut state, None) = self.model.start() else { return Ok(None) };
+        let (mut states, mut came_from) = (StateTable::new(state.len()), vec![(0, 0)]);
+        states.insert(&state, budget)?;
+        let (model, mut after, mut first_failure, mut tried) = (self.model, state.clone(), None, 0usize);
+        let mut note = |error: Error| match error {
+            Error::Model(_) => {
+                budget.check().map(|()| _ = first_failure.get_or_insert(error)).map_err(Error::from)
+            }
+            other => Err(other),
+        };
+        let mut number = 0;
+        let action = 'search: loop {
+            if number == states.len() {
+                return first_failure.map_or(Ok(None), Err);
+            }
+            states.read(number, &mut state);
+            let mut enabled = Actions::new();
+            model.actions(&state, &mut enabled).or_else(&mut note)?;
+            for action in enabled {
+                let blame =
+                    |stop, states: &StateTable| Error::from(stop).blame(|| Growth::States(states.ranges()));
+                for ways in 0.. {
+                    tried += 1;
+                    if tried > most_tries || ways > limits::SIZE {
+                        return Err(Limit::Outcomes.into());
+                    }
+                    if tried.is_multiple_of(4096) {
+                        budget
+                            .progress(phase::BUILDING, states.len() as u64, None)
+                            .map_err(|stop| blame(stop, &states))?;
+                    }
+                    match self
+                        .outcomes
+                        .take(&state, &mut after, &mut |state, dice| model.step(state, action, dice))
+                    {
+                        Ok(_) if is_wanted(state[MOVER] as usize, action, &after)? => break 'search action,
+                        Ok(Next::Over(_)) => {}
+                        Ok(_) => {
+                            let known =
+                                budget.grow(&mut came_from, 1).and_then(|()| states.insert(&after, budget));
+                            if known.map_err(|stop| blame(stop, &states))? == came_from.len() {
+                                came_from.push((number, action));
+                            }
+                        }
+                        Err(error) => note(error)?,
+                    }
+                    if !self.outcomes.advance() {
+                        break;
+                    }
+                }
+            }
+            number += 1;
+        };
+        // Each of these steps has been seen to end, so no loop needs cutting off. Only being stopped can keep one
+        // from being taken again.
+        self.outcomes.rewind();
+        self.first_laps = usize::MAX;
+        let rolled = self.first_outcome(&state, action, |same, outcome| outcome.is_ok() && same == after);
+        let way = self.retrace(number, &states, &came_from).zip(rolled);
+        budget.check()?;
+        Ok(way.map(|(way, rolled)| way.into_iter().chain([TraceStep { state, action, rolled }]).collect()))
+    }
+
+    /// The trace to the state with this `number`, given from where and by which action each was first reached.
+    fn retrace(
+        &mut self,
+        mut number: usize,
+        states: &StateTable,
+        came_from: &[(usize, Action)],
+    ) -> Option<Vec<TraceStep<R>>> {
+        let (mut trace, mut state) = (vec![], vec![0; states.width()]);
+        states.read(number, &mut state);
         while number != 0 {
-            let action;
-            (number, action) = came_from[number];
+            let (target, action) = (state.clone(), came_from[number].1);
+            number = came_from[number].0;
             states.read(number, &mut state);
             let rolled =
                 self.first_outcome(&state, action, |after, outcome| goes_on(outcome) && after == target)?;
-            target.clone_from(&state);
             trace.push(TraceStep { state: state.clone(), action, rolled });
         }
         trace.reverse();
@@ -134,7 +220,7 @@ impl<'a, R> Tracer<'a, R> {
         mut wanted: impl FnMut(&[i64], &Result<Next, Halt>) -> bool,
     ) -> Option<Vec<R>> {
         let (model, mut after) = (self.model, state.to_vec());
-        let (mut allowed, mut laps, mut is_cut_short) = (1, 0, false);
+        let (mut allowed, mut laps, mut is_cut_short) = (self.first_laps, 0, false);
         loop {
             self.rolled.clear();
             (self.laps_left, self.rolls_at_lap) = (Some(allowed), 0);
@@ -154,6 +240,10 @@ impl<'a, R> Tracer<'a, R> {
             }
         }
     }
+}
+
+fn goes_on(outcome: &Result<Next, Halt>) -> bool {
+    matches!(outcome, Ok(Next::SameTurn | Next::NewTurn))
 }
 
 impl<R> Sampler for Tracer<'_, R> {

@@ -64,7 +64,7 @@ pub(crate) struct GameSampler<'a> {
     /// The identity of the dice rolled last, if they are even: the usual case, which is kept short.
     even: usize,
     /// What this game has added to the tallies.
-    pub(super) earned: Earnings,
+    pub earned: Earnings,
 }
 
 impl<'a> GameSampler<'a> {
