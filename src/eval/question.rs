@@ -12,6 +12,7 @@ use super::scope::Binding;
 use super::signature::Slots;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::resolve::{self, DefinitionKind, NameError, OpenName, UnknownName};
+use crate::span::Span;
 use crate::syntax::tree::{Argument, Expr, Rulebook};
 use crate::value::Value;
 use crate::words;
@@ -52,6 +53,12 @@ impl Evaluator<'_> {
         let compiled = game.compile(&question, self)?;
         values.push(Some(compiled));
         Ok(())
+    }
+
+    /// The table of how the rules of `game` are used, which is asked for at `span`.
+    pub(super) fn usage(&mut self, game: &Value, span: Span) -> Evaluated {
+        let game: &Declared = game.as_object().expect("a query is found by its receiver");
+        game.usage(span, self)
     }
 
     fn resolve_question<'t>(

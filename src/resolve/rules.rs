@@ -146,12 +146,11 @@ impl RuleResolver<'_, '_> {
                 self.local(name);
             }
             Act::Assign(assignment) => self.names.each([&assignment.target, &assignment.value]),
-            Act::If(branches, otherwise) => {
-                for (condition, body) in branches {
-                    self.names.expr(condition);
-                    self.acts(body, self.names.visible.len());
+            Act::If(branches) => {
+                for branch in branches {
+                    self.names.each(&branch.condition);
+                    self.acts(&branch.body, self.names.visible.len());
                 }
-                self.acts(otherwise, self.names.visible.len());
             }
             Act::For(binder, body) => {
                 self.names.expr(&binder.list);
@@ -185,11 +184,24 @@ impl RuleResolver<'_, '_> {
             return self.names.expr(expr);
         }
         let name = words::excerpt(&call.name.text);
-        let error = if known.is_some() && index.is_none() {
-            let (what, local) = if name == "roll" { ("roll", "face") } else { ("call", "result") };
-            Diagnostic::new(Code::SyntaxUnexpected, format!("the result of this {what} is not used"))
+        let error = if index.is_none() && (known.is_some() || name == "while") {
+            let (message, help) = match &*name {
+                "while" => (
+                    "this loop has no block",
+                    "put its steps between braces, as in `while x < 9 { x += 1 }`".into(),
+                ),
+                "player" => ("this ending has no `wins`", "write `player(…) wins`".into()),
+                "roll" => {
+                    ("the result of this roll is not used", "give it a name: `let face = roll(…)`".into())
+                }
+                _ => (
+                    "the result of this call is not used",
+                    format!("give it a name: `let result = {name}(…)`"),
+                ),
+            };
+            Diagnostic::new(Code::SyntaxUnexpected, message)
                 .label(call.name.span, "cannot stand here")
-                .with_help(format!("give it a name: `let {local} = {name}(…)`"))
+                .with_help(help)
         } else {
             let names = procedures[..self.procedures].iter().map(|rule| rule.name.text.as_str());
             let help = match index {

@@ -5,7 +5,6 @@ use foldhash::HashMap;
 use super::definition::DefinitionKind;
 use super::resolution::Resolution;
 use crate::diagnostic::{Code, Diagnostic};
-use crate::limits::with_stack;
 use crate::span::Span;
 use crate::syntax::tree::{Act, Assignment, Expr, ExprKind, Role, Rulebook, SuffixKind};
 
@@ -60,27 +59,11 @@ pub(super) fn misuses(book: &Rulebook, resolution: &Resolution) -> Vec<Diagnosti
 
 /// Each assignment to a whole variable, as in `score += 1` or `next.score = 1`, by the place of the variable's name.
 fn assignments(book: &Rulebook) -> HashMap<Span, &Assignment> {
-    fn collect<'t>(acts: &'t [Act], found: &mut HashMap<Span, &'t Assignment>) {
-        for act in acts {
-            match act {
-                Act::Assign(assignment) => {
-                    found.extend(name_of(&assignment.target).map(|name| (name, assignment)))
-                }
-                Act::If(branches, otherwise) => {
-                    let bodies = branches.iter().map(|(_, body)| body).chain([otherwise]);
-                    bodies.for_each(|body| with_stack(|| collect(body, found)));
-                }
-                Act::For(_, body) | Act::While(_, body) => with_stack(|| collect(body, found)),
-                _ => {}
-            }
-        }
-    }
-    let bodies = (book.moves.iter().map(|rule| &rule.body))
-        .chain(book.procedures.iter().map(|rule| &rule.body))
-        .chain(book.setups.iter().map(|rule| &rule.body));
-    let mut found = HashMap::default();
-    bodies.for_each(|body| collect(body, &mut found));
-    found
+    let placed = book.acts().filter_map(|act| match act {
+        Act::Assign(assignment) => Some((name_of(&assignment.target)?, assignment)),
+        _ => None,
+    });
+    placed.collect()
 }
 
 fn name_of(target: &Expr) -> Option<Span> {

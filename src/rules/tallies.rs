@@ -17,6 +17,7 @@ pub(crate) struct Tally {
 }
 
 /// Those of a game, with their starts.
+#[derive(Default)]
 pub(crate) struct Tallies {
     pub list: Vec<Tally>,
     /// By the engine's numbers.

@@ -107,6 +107,11 @@ pub(crate) trait Game: Any + Send + Sync {
     fn compile(&self, _: &Settings, _question: &Question, _: &mut Evaluator) -> Evaluated {
         unreachable!("only a game with rules has such queries")
     }
+
+    /// The answer to `Run::Usage`, which is asked at `span` of the `declared` game that this is behind.
+    fn usage(&self, _declared: &Declared, _span: Span, _: &mut Evaluator) -> Evaluated {
+        unreachable!("only a game with rules has this query")
+    }
 }
 
 /// The expression of a question about the course of a game, with what its names stand for.
@@ -191,6 +196,10 @@ impl Declared {
 
     pub(in crate::eval) fn compile(&self, question: &Question, evaluator: &mut Evaluator) -> Evaluated {
         self.game.compile(&self.settings, question, evaluator)
+    }
+
+    pub(in crate::eval) fn usage(&self, span: Span, evaluator: &mut Evaluator) -> Evaluated {
+        self.game.usage(self, span, evaluator)
     }
 
     fn rules(&self) -> Option<&Rulebook> {

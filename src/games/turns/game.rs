@@ -18,6 +18,7 @@ use crate::eval::failure::Evaluated;
 use crate::report::table;
 use crate::solve::analysis::{Analysis, Precision};
 use crate::solve::simulate::{SampleCounts, Sampling};
+use crate::span::Span;
 use crate::value::{Fault, List, Value};
 
 /// Hands a game's model to the engine. For games with choices, `Chooser` does that.
@@ -115,6 +116,10 @@ impl Game for InTurns {
 
     fn compile(&self, settings: &Settings, question: &Question, evaluator: &mut Evaluator) -> Evaluated {
         self.game.compile(settings, question, evaluator)
+    }
+
+    fn usage(&self, declared: &Declared, span: Span, evaluator: &mut Evaluator) -> Evaluated {
+        self.game.usage(declared, span, evaluator)
     }
 }
 

@@ -46,18 +46,23 @@ struct Generator<'a> {
 }
 
 /// It fails only at a limit of size, time or memory.
-/// The `starts` of the variables only guide how bags are packed.
+/// The `starts` of the variables only guide how bags are packed. Texts and bags are numbered as in the code that it
+/// is to be `like`, if there is one, so that a position means the same to both.
 pub(super) fn generate(
     variables: &[Type],
     starts: &[Value],
     seats: &[SeatRules],
+    like: Option<&Bytecode>,
     budget: &Budget,
 ) -> Result<Generated, Fault> {
-    let packing = universe::guess(starts, seats, budget);
+    let packing = like.map_or_else(|| universe::guess(starts, seats, budget), |like| like.packing.clone());
     let width = 1 + variables.iter().map(|ty| ty.registers(packing.width())).sum::<usize>();
     let fixed = Program::arguments(width) as usize + 1;
     budget.reserve(size_of::<i64>() * fixed)?;
     let (mut asm, mut next) = (Assembler::new(fixed, packing), 1);
+    if let Some(like) = like {
+        asm.code.texts = like.texts.clone();
+    }
     let variables: Vec<Operand> = variables.iter().map(|ty| asm.lay_out(ty, &mut next)).collect();
     let choice = (Root::Choice, Operand::Scalar(ScalarType::Whole, Program::arguments(width)));
     let storage = (0..).map(Root::Variable).zip(variables.iter().cloned()).chain([choice]).collect();

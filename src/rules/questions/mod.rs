@@ -4,11 +4,13 @@ mod distributions;
 mod example;
 mod queries;
 mod sampled;
+mod usage;
 
 use std::sync::Arc;
 
 pub(super) use distributions::Courses;
 pub(crate) use queries::{QUESTIONS, SIMULATION_QUESTIONS};
+pub(super) use usage::usage;
 
 use super::kind::{WrittenGame, written};
 use super::machine::{CompiledQuestion, Observer};

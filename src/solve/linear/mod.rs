@@ -29,6 +29,10 @@ pub(crate) trait Equations: Send + Sync {
     /// How often play is expected to be in each state.
     fn visits(&self, budget: &Budget) -> Result<Vec<Number>, Error>;
 
+    /// The expected total of each of the first so many `tallies` until any end, the endless one included, from one
+    /// solve for them all. No amount of theirs is below 0.
+    fn totals(&self, tallies: usize, budget: &Budget) -> Result<Vec<Number>, Error>;
+
     /// The same in proportion, which is within the range of floats however long play lasts, and as nearly as can
     /// be had. With them comes the most by which they are off in all, besides each one's rounding to a float.
     fn relative_visits(&self, budget: &Budget) -> Result<(Vec<Number>, f64), Error> {
