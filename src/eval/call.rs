@@ -113,6 +113,9 @@ impl Evaluator<'_> {
             return self.with(game, arguments, span);
         }
         let slots = builtin.arrange(name, arguments, span)?;
+        if let (Run::Usage, Some(game)) = (&builtin.run, &receiver) {
+            return if self.mode == Mode::Check { Err(NoValue::Unknown) } else { self.usage(game, span) };
+        }
         let (mut values, mut exprs) = (Slots::new(), Slots::new());
         if receiver.is_some() {
             values.push(receiver);
@@ -141,7 +144,7 @@ impl Evaluator<'_> {
                 run(&call.arguments).map(Some).map_err(Failure::Fault)
             }
             Run::Game(run) | Run::Solve { run, .. } | Run::Question { run, .. } => run(&call).map(Some),
-            Run::With | Run::Read(_) => unreachable!("these are answered above"),
+            Run::Usage | Run::With | Run::Read(_) => unreachable!("these are answered above"),
         };
         match outcome {
             Ok(Some(value)) => Ok(value.written_at(span)),

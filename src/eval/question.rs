@@ -12,6 +12,7 @@ use super::scope::Binding;
 use super::signature::Slots;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::resolve::{self, DefinitionKind, NameError, OpenName, UnknownName};
+use crate::span::Span;
 use crate::syntax::tree::{Argument, Expr, Rulebook};
 use crate::value::Value;
 use crate::words;
@@ -20,6 +21,15 @@ use crate::words;
 fn game_of(receiver: &Value) -> Option<(&Declared, &Rulebook)> {
     let game: &Declared = receiver.as_queryable()?.source().unwrap_or(receiver).as_object()?;
     Some((game, &game.settings.book.as_ref()?.rules))
+}
+
+/// The names of its own that a question to `receiver` can use.
+pub(crate) fn names_in_question(receiver: &Value) -> Vec<String> {
+    game_of(receiver)
+        .into_iter()
+        .flat_map(|(_, book)| resolve::names_of_game(book))
+        .map(String::from)
+        .collect()
 }
 
 impl Evaluator<'_> {
@@ -43,6 +53,12 @@ impl Evaluator<'_> {
         let compiled = game.compile(&question, self)?;
         values.push(Some(compiled));
         Ok(())
+    }
+
+    /// The table of how the rules of `game` are used, which is asked for at `span`.
+    pub(super) fn usage(&mut self, game: &Value, span: Span) -> Evaluated {
+        let game: &Declared = game.as_object().expect("a query is found by its receiver");
+        game.usage(span, self)
     }
 
     fn resolve_question<'t>(
@@ -80,7 +96,7 @@ impl Evaluator<'_> {
 
     /// The error for a name in a question, if its game is known before the statement runs and does not have it.
     pub(super) fn missing_from_game(&self, OpenName { game, name }: &OpenName) -> Option<Diagnostic> {
-        let Binding::Value(game) = self.scope.get(game)? else { return None };
+        let Binding::Value(game) = self.scope.get(game.as_ref()?)? else { return None };
         let (_, book) = game_of(game)?;
         resolve::names_of_game(book).all(|own| own != name.name).then(|| self.unknown_in_question(name, book))
     }

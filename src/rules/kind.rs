@@ -7,7 +7,7 @@ use super::finals::{QUERIES, SIMULATION_QUERIES};
 use super::lower::Instance;
 use super::machine::{CompiledGame, Program};
 use super::play::PLAY_QUERIES;
-use super::questions::{Courses, QUESTIONS, SIMULATION_QUESTIONS};
+use super::questions::{Courses, QUESTIONS, SIMULATION_QUESTIONS, usage};
 use super::start::starting_values;
 use super::tallies::{self, Tallies};
 use crate::diagnostic::{Code, Diagnostic, Result};
@@ -20,6 +20,7 @@ use crate::games::turns::{self, Chooser, InTurns, Seats, SolutionCache, play, se
 use crate::solve::chain::Reward;
 use crate::solve::memo::Memo;
 use crate::solve::{Measure, Objective, Strategy};
+use crate::span::Span;
 use crate::syntax::tree::{ExprKind, Role, Rulebook};
 use crate::value::{List, Value};
 
@@ -80,6 +81,8 @@ pub(super) struct WrittenGame {
     /// The parameters and the starting values, as they read back.
     values: List,
     strategies: Value,
+    /// The same as an `Instance` has them.
+    played: Vec<(Strategy, usize)>,
     runs_setup: bool,
     /// Whether it has a `setup`, and no parameter or variable of that name.
     shows_setup: bool,
@@ -98,20 +101,29 @@ impl Game for WrittenGame {
     }
 
     fn compile(&self, settings: &Settings, question: &Question, evaluator: &mut Evaluator) -> Evaluated {
+        let compiled = self.with_instance(settings, |instance| {
+            compile_question(
+                &Instance { question: Some(question), ..instance },
+                question,
+                &self.rules,
+                evaluator,
+            )
+        });
+        Ok(Value::object(Arc::new(compiled?)))
+    }
+
+    fn usage(&self, declared: &Declared, span: Span, evaluator: &mut Evaluator) -> Evaluated {
+        usage(declared, span, evaluator)
+    }
+}
+
+impl WrittenGame {
+    /// Gives `work` what this game was compiled from.
+    pub fn with_instance<T>(&self, settings: &Settings, work: impl FnOnce(Instance) -> T) -> T {
         let Book { rules: book, outer, resolution, .. } = settings.book.as_ref().expect("a `game` has rules");
         let Program { players, aim, .. } = &*self.program;
-        let values = &self.values.iter().collect::<Vec<_>>();
-        let instance = Instance {
-            book,
-            resolution,
-            outer,
-            values,
-            players,
-            strategies: &[],
-            aim: *aim,
-            question: Some(question),
-        };
-        Ok(Value::object(Arc::new(compile_question(&instance, question, &self.rules, evaluator)?)))
+        let (values, strategies) = (&self.values.iter().collect::<Vec<_>>(), &self.played);
+        work(Instance { book, resolution, outer, values, players, strategies, aim: *aim, question: None })
     }
 }
 
@@ -212,6 +224,7 @@ fn build(
         program,
         values: List::new(values)?,
         strategies: strategy_names,
+        played: strategies,
         runs_setup,
         shows_setup: !book.setups.is_empty() && book.variables.iter().all(|rule| rule.name.text != "setup"),
         finals: Default::default(),

@@ -44,6 +44,11 @@ fn a_simulation_is_the_same_with_any_number_of_threads() {
         |threads| run(&["run", "--json", "--seed", "3", "--threads", threads, "-e", script]).success();
     assert!(shown("1").starts_with(r#"{"show":[{"$type":"simulation","games":5000,"seed":3,"winner":"#));
     assert_eq!(shown("1"), shown("5"));
+    let script = "game g { shared word = \"\"; shared n = 0; move go { word += text(roll(d3)); n += 1 }; mover wins if n == 4 }
+                  let s = g.simulate(3000); show s.ever(word == \"12\"), s.at_end([word, n])";
+    let shown =
+        |threads| run(&["run", "--json", "--seed", "3", "--threads", threads, "-e", script]).success();
+    assert_eq!(shown("1"), shown("5"));
 }
 
 fn check_reports_every_error_of_every_file() {

@@ -50,6 +50,8 @@ pub(crate) enum Run {
         takes: Expression,
         run: fn(&Call) -> Result<Value, Failure>,
     },
+    /// Has its receiver compile its rules anew, to count how often each happens.
+    Usage,
     /// Takes the settings of its receiver as arguments.
     With,
     /// Asks the host for a file.
@@ -115,7 +117,9 @@ impl Builtin {
     pub fn effect(&self) -> BuiltinEffect {
         match self.run {
             Run::Constant(_) | Run::Pure(_) | Run::Typed(..) | Run::Statistic { .. } => BuiltinEffect::Pure,
-            Run::Game(_) | Run::Solve { .. } | Run::Question { .. } | Run::With => BuiltinEffect::Game,
+            Run::Game(_) | Run::Solve { .. } | Run::Question { .. } | Run::Usage | Run::With => {
+                BuiltinEffect::Game
+            }
             Run::Read(_) => BuiltinEffect::ReadsFile,
         }
     }
@@ -142,7 +146,12 @@ impl Builtin {
         match self.run {
             Run::Constant(constant) => Some(Ok(constant())),
             Run::Pure(run) | Run::Typed(_, run) | Run::Statistic { run, .. } => Some(run(arguments)),
-            Run::Game(_) | Run::Solve { .. } | Run::Question { .. } | Run::With | Run::Read(_) => None,
+            Run::Game(_)
+            | Run::Solve { .. }
+            | Run::Question { .. }
+            | Run::Usage
+            | Run::With
+            | Run::Read(_) => None,
         }
     }
 

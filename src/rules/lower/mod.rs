@@ -96,6 +96,8 @@ pub(super) struct Lowering<'a> {
     can_draw: bool,
     /// Whether the present expression is part of one that draws.
     is_beside_a_draw: bool,
+    /// If `usage` is asked: the place of each rule that is counted, ascending, and whether any code counts it.
+    counted: Vec<(Span, bool)>,
     /// Whether the script is only checked, and a value in the rules is not known without solving another game.
     needs_solving: bool,
 }
@@ -148,6 +150,7 @@ pub(super) fn lower<T>(
         item_types,
         can_draw: bags::has_draw(&instance.resolution.references),
         is_beside_a_draw: false,
+        counted: vec![],
         needs_solving: false,
         widened: HashSet::default(),
     };

@@ -291,7 +291,9 @@ fn branch(taken: bool, target: Address, next: &mut usize) {
 impl Caller<'_> {
     #[inline(never)]
     fn earn(&mut self, tally: u32, seat: i64, sign: Sign, amount: impl Into<Amount>) -> Result<(), Halt> {
-        self.sampler().earn(tally as usize + seat as usize, &amount.into().times(sign))
+        // Nobody hears of the ending of a game that is stuck before it starts.
+        let Self::Rolling(sampler) = self else { return Ok(()) };
+        sampler.earn(tally as usize + seat as usize, &amount.into().times(sign))
     }
 
     #[inline]

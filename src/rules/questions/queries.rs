@@ -42,6 +42,13 @@ pub(crate) static QUESTIONS: Group = Group {
             example: "greed.long_run(pot > 8).chance(true)",
             run: Run::Question { takes: OfPosition, run: distributions::long_run },
         },
+        Builtin {
+            name: "usage",
+            parameters: &[],
+            summary: "A table with a row for each move, ending and block of an `if` or `else`: its `line`, the `rule`, whether it is `reachable` by any moves, and how many `times` it is expected to happen in a game.",
+            example: "greed.usage[1].times",
+            run: Run::Usage,
+        },
     ],
 };
 
