@@ -107,7 +107,7 @@ pub(super) fn guess(starts: &[Value], seats: &[SeatRules], budget: &Budget) -> P
     starts.iter().for_each(|start| count_copies(start, &mut copies));
     let mut most = copies.values().copied().max().unwrap_or(1);
     if Packing::words_for(copies.len(), most) > MOST_WORDS {
-        copies.clear();
+        (copies, most) = (BTreeMap::new(), 1);
     }
     let mut universe: Items = copies.into_keys().collect();
     for source in &flows.put {
@@ -143,6 +143,14 @@ pub(super) fn guess(starts: &[Value], seats: &[SeatRules], budget: &Budget) -> P
         }
     }
     Packing::new(search.universe.into_iter().map(Item::into_value).collect(), most)
+}
+
+/// Constants may be huge, so only the first item of a list is looked at.
+fn starts_with_a_bag(value: &Value) -> bool {
+    match value {
+        Value::List(items) => items.iter().next().is_some_and(|first| starts_with_a_bag(&first)),
+        _ => matches!(value, Value::Bag(_)),
+    }
 }
 
 /// Adds up the items of all the bags in `value`.
@@ -185,7 +193,7 @@ impl<'r> Flows<'r> {
     /// Notes the constant bags in `atom`, which come to lie in registers.
     fn note_constants(&mut self, atom: &'r Atom) {
         match atom {
-            Atom::Constant(_) if atom.bag_items().is_some() => self.put.push(self.atom(atom)),
+            Atom::Constant(value) if starts_with_a_bag(value) => self.put.push(self.atom(atom)),
             Atom::List(items) => items.iter().for_each(|item| self.note_constants(item)),
             _ => {}
         }

@@ -98,12 +98,13 @@ impl Type {
     /// Whether all values of this type have the type `wider`, and are stored alike.
     pub fn is_within(&self, wider: &Self) -> bool {
         match (self, wider) {
+            _ if self == wider => true,
             (Self::Bag(own), Self::Bag(wider)) => own.join(*wider) == *wider,
             (Self::List(own), Self::List(wider)) => {
                 own.len() == wider.len()
                     && own.iter().zip(wider.iter()).all(|(own, wider)| own.is_within(wider))
             }
-            _ => self == wider,
+            _ => false,
         }
     }
 

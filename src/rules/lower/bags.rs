@@ -17,6 +17,8 @@ use crate::value::{Bag, Fault, Value};
 /// A list of up to this many scalars is put in a bag, or taken out, by an instruction for each.
 const LONGEST_ADDED: usize = 64;
 
+const ROLL_DICE: &str = "dice are rolled, as in `roll(d6)`";
+
 impl Builder<'_> {
     pub fn on_bag(&mut self, ty: Type, function: BagFunction, operands: &[&Atom]) -> Atom {
         self.bind(ty, Rvalue::Bag(function, operands.iter().map(|atom| (*atom).clone()).collect()))
@@ -125,10 +127,15 @@ impl Lowering<'_> {
         }
     }
 
+    /// For a `draw` from what cannot be assigned.
     fn fixed_bag_hint(&self, source: &Expr) -> Option<String> {
-        self.role(source.span).is_none().then(|| {
-            "a draw takes its item out, so put the bag in a variable or a local first, as in `let pile = …`".into()
-        })
+        match source.kind {
+            ExprKind::Dice { .. } => Some(ROLL_DICE.into()),
+            ExprKind::Suffixed(_) => None,
+            _ => self.role(source.span).is_none().then(|| {
+                "a draw takes its item out, so put the bag in a variable or a local first, as in `let pile = …`".into()
+            }),
+        }
     }
 
     /// Runs `work` on the expression at `span`. If that holds a draw, each bag in it is read at its own turn.
@@ -278,7 +285,7 @@ pub(super) fn common_type(mut items: impl Iterator<Item = Atom>) -> Option<ItemT
 fn bag_to_draw_from(value: &Value) -> Result<Value, Fault> {
     let help = match value {
         Value::Bag(_) => return shape::size(value).map(|_| value.clone()),
-        Value::Dice(_) => "dice are rolled, as in `roll(d6)`",
+        Value::Dice(_) => ROLL_DICE,
         _ => "start it as a bag, as in `bag(1..13, copies: 4)`",
     };
     Err(Fault::wrong_type(format!("`draw` needs a bag, not {}", value.kind()), help))

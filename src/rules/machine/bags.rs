@@ -174,11 +174,15 @@ impl Bags<'_> {
     ) -> Result<Option<()>, Fault> {
         let width = self.code.packing.width();
         let operands = &call.operands[..call.operands.len() - usize::from(function == BagFunction::Part)];
-        let key = operands.iter().flat_map(Operand::registers).map(|at| self.registers[at as usize]);
-        if !key.clone().eq(cache.latest.0.iter().copied()) {
+        let size = operands.get(1).map(|size| self.registers[size.registers().start as usize]);
+        let (bag, latest) = (self.bag_at(call.first), &cache.latest.0);
+        if latest.get(width).copied() != size
+            || latest.is_empty()
+            || bag.iter().zip(latest).any(|(a, b)| a != b)
+        {
             let mut wanted = std::mem::take(&mut cache.latest.0);
             wanted.clear();
-            wanted.extend(key);
+            wanted.extend(bag.iter().copied().chain(size));
             let known = cache.places.get(&wanted[..]).cloned();
             let place = known.map_or_else(|| self.list_parts(operands, &wanted, cache), Ok)?;
             cache.latest = (wanted, place);

@@ -223,15 +223,22 @@ impl OutcomeEnumerator {
     }
 
     /// Goes on by the chance of `event`, which `counts` as so many rolls. Urns come in far more forms than dice
-    /// do, so it is their single chances that are remembered.
-    fn follow_draw(&mut self, event: Hypergeometric, counts: u32, budget: &Budget) -> Result<(), Halt> {
+    /// do, so it is their single chances that are remembered. Only that of several items needs a `budget`.
+    fn follow_draw(
+        &mut self,
+        event: Hypergeometric,
+        counts: u32,
+        budget: Option<&Budget>,
+    ) -> Result<(), Halt> {
         let key = (self.at as u32, event, counts);
         self.at = match self.after_drawing.get(&key) {
             Some(node) => *node,
             None => {
                 let before = &self.transitions.list[self.nodes[self.at].transitions[0] as usize];
-                let node =
-                    self.node(&before.chance * event.chance(budget)?, before.count(Reward::ROLLS) + counts);
+                let node = self.node(
+                    &before.chance * event.chance(budget.unwrap_or(&Budget::default()))?,
+                    before.count(Reward::ROLLS) + counts,
+                );
                 self.after_drawing.insert(key, node);
                 node
             }
@@ -255,7 +262,7 @@ impl Sampler for OutcomeEnumerator {
         let copies = urn.copies();
         let index = self.next_case(copies.len());
         let event = Hypergeometric { size: urn.size() as u32, copies: copies[index], count: 1, taken: 1 };
-        self.follow_draw(event, 1, &Budget::default())?;
+        self.follow_draw(event, 1, None)?;
         Ok(rank_of(&copies, index))
     }
 
@@ -266,9 +273,9 @@ impl Sampler for OutcomeEnumerator {
         }
         take_in_turn(&mut all, count, |most, cases| {
             let event = Hypergeometric { taken: most.taken - self.next_case(cases) as u32, ..most };
-            self.follow_draw(event, 0, budget).map(|()| event.taken)
+            self.follow_draw(event, 0, Some(budget)).map(|()| event.taken)
         })?;
-        self.follow_draw(Hypergeometric::CERTAIN, 1, budget)?;
+        self.follow_draw(Hypergeometric::CERTAIN, 1, None)?;
         Ok(all)
     }
 
