@@ -69,6 +69,11 @@ const RULES: &[WordHelp] = &[
         example: "move throw { pot += roll(2d6) + max(roll(d6, count: 3)) }",
     },
     WordHelp {
+        name: "draw",
+        summary: "In a move: takes an item at random out of a bag, or with `count` an ascending list of items.",
+        example: "move deal { let deck = bag(1..13, copies: 4); pot += draw(deck) + sum(draw(deck, count: 2)) }",
+    },
+    WordHelp {
         name: "procedure",
         summary: "Steps that a move runs by name. A `let` at the top of a game names a value in the same way.",
         example: "procedure pay(n) { score -= n; pot += n }",

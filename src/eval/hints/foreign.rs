@@ -93,7 +93,13 @@ pub(in crate::eval) fn word(name: &str, in_rules: bool) -> Option<String> {
         ("rolls" | "turns" | "turn", true) => {
             "rules cannot read the counts of rolls and turns, though in a game for one `minimise rolls` and `minimise turns` may aim at one by itself; count in a variable such as `shared taken = 0`"
         }
-        ("tie" | "draw", true) => {
+        ("draw", true) => {
+            "only the body of a `move`, a `procedure` or `setup` can draw from a bag; keep the item in a variable if other rules need it. A drawn game is `nobody wins`"
+        }
+        ("draw", false) => {
+            "only a `move` of a `game` can draw; elsewhere `deck.deal(1)` stands for all that can be drawn from a bag"
+        }
+        ("tie", true) => {
             "`highest …` and `lowest …` give a tie to nobody; to test for one, compare, as in `score == next.score`"
         }
         ("final", true) => {

@@ -212,10 +212,14 @@ impl Lowering<'_> {
             (Type::Bag(_), Some(_)) => self.in_any_order(&assignment.value)?,
             _ => self.value(&assignment.value)?,
         };
-        let is_list = matches!(assignee.ty, Type::List(_)) && assignee.positions.is_empty();
-        let takes_from_list = is_list && assignment.operator == Some(Operator::Subtract);
+        let is_used_as_a_bag = match (&assignee.ty, assignment.operator) {
+            (Type::List(items), Some(operator)) if assignee.positions.is_empty() => {
+                items.is_empty() || operator == Operator::Subtract
+            }
+            _ => false,
+        };
         self.change(assignee, assignment.operator, value, span)
-            .map_error(|error| error.or_hint(|| takes_from_list.then(|| shape::AS_A_BAG.into())))
+            .map_error(|error| error.or_hint(|| is_used_as_a_bag.then(|| shape::AS_A_BAG.into())))
     }
 
     /// What `assignee` holds, before its `positions` are applied.

@@ -60,16 +60,12 @@ const READINGS: &str =
 const OF_NUMBERS: &str =
     "[sum(a), sum(unique(b)), min(a + 3), max(b + 2), sum([item * item for item in a]), 0, 0]";
 
-fn items() -> impl Strategy<Value = &'static [&'static str]> {
-    select(
-        &[
-            &["0", "1", "2", "5"][..],
-            &["-3", "1", "40", "70"],
-            &[r#""c""#, r#""a""#, r#""b""#, r#""aa""#],
-            &["true", "false", "true", "false"],
-        ][..],
-    )
-}
+const ITEMS: &[&[&str]] = &[
+    &["0", "1", "2", "5"],
+    &["-3", "1", "40", "70"],
+    &[r#""c""#, r#""a""#, r#""b""#, r#""aa""#],
+    &["true", "false", "true", "false"],
+];
 
 fn bag_of(items: &[&str], picks: &[usize]) -> String {
     format!("bag([{}])", picks.iter().map(|pick| items[*pick]).collect::<Vec<_>>().join(", "))
@@ -107,7 +103,7 @@ proptest! {
 
     #[test]
     fn rules_do_with_bags_what_the_evaluator_does(
-        items in items(),
+        items in select(ITEMS),
         starts in vec(vec(0..4usize, 0..4), 2),
         changes in vec((select(CHANGES), 0..4usize), 1..6),
     ) {
@@ -133,7 +129,7 @@ proptest! {
 
     /// The chances are those of `deal`, and the dice of a seed those that the docs give.
     #[test]
-    fn draws_agree_with_deals_and_rolls(items in items(), picks in vec(0..4usize, 4..8), n in 1..4usize, seed: u32) {
+    fn draws_agree_with_deals_and_rolls(items in select(ITEMS), picks in vec(0..4usize, 4..8), n in 1..4usize, seed: u32) {
         passes_however_packed(&format!("let start = {}; let n = {n}; let seed = {seed}{DRAWS}", bag_of(items, &picks)))?;
     }
 }
