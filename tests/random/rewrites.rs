@@ -67,7 +67,8 @@ pub fn check(bytes: &[u8]) -> Verdict {
     let mut writer = Writer::new(bytes, &[RULES]);
     let players = 1 + writer.choose(3);
     let (strategies, aim) = (vec!["%y"; players].join(", "), if players == 1 { "%a" } else { "" });
-    let form = format!("game «g|plain» {{\n  players: {players}, strategy: [{strategies}]{GAME}  {aim}\n}}\n");
+    let form =
+        format!("game «g|plain» {{\n  players: {players}, strategy: [{strategies}]{GAME}  {aim}\n}}\n");
     let both = writer.fill(&form, 2);
     let games = side(&both, 0) + &side(&both, 1);
     match Sandbox::with_files(&[]).run(games.clone() + COMPARISON) {
