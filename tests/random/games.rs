@@ -12,7 +12,7 @@ const BEST_PLAY: &str = include_str!("best_play.game");
 #[rustfmt::skip]
 const RULES: &[Kind] = &[
     // A whole number, one that may roll, and dice.
-    ('w', &["a", "own", "n", "0", "1", "2", "seat", "next.own", "previous.own"], &[
+    ('w', &["a", "own", "n", "0", "1", "2", "seat", "next.own", "previous.own", "lead", "next.lead", "count(cup, 1)"], &[
         "(%w + %w)", "(%w - %w)", "(%w * %w)", "(%w div 2)", "min(%w, %w)", "sum(all.own)", "max(all.own)",
         "player(%p).own", "(if %t then %w else %w)", "length([x for x in lid if x])",
     ]),
@@ -33,11 +33,13 @@ const RULES: &[Kind] = &[
         "again", "%o wins if %c", "won += %r", "won -= 1/3", "swap(%w)",
     ], &[
         "%s; %s", "if %c { %s }", "if %c { %s } else { %s }", "if %c { again }", "pass to %p", "for k in 1..2 { %s }",
+        "while a < 2 { a += roll(d2); won += 1 }; a = a mod 3",
     ]),
     ('o', &["mover", "mover", "next", "previous", "player(1)", "highest own", "lowest own", "everyone", "nobody"], &[]),
-    // Further moves, endings and skips.
+    // A setup, and further moves, endings and skips.
+    ('i', &["", "", "", "setup { swap(1); won += a }", "setup { own = roll(d2); %o wins if %c }"], &[]),
     ('m', &["", "move other { %s }", "move other if %t { %s; %s }", "move other(n in 1..2) if %t { %s }"], &[]),
-    ('n', &["", "", "move third if %t { %o wins }", "move third(n in 0..a mod 3) { %s }", "move third { }"], &[]),
+    ('n', &["", "", "move third if %t { %o wins }", "move third(n in 0..a mod 3) { %s }", "move third { }", "move third(n in cup) { %s }"], &[]),
     ('g', &["", "", "", "if %t"], &[]),
     ('e', &["%o wins if %t", "%o wins if %t", "anyone wins if %t", "%o wins if %t\n%o wins if %t", ""], &[]),
     ('k', &["%o wins if stuck", "%o wins if stuck", "%o wins if stuck\nskip if %t", ""], &[]),
@@ -52,7 +54,9 @@ const GAME: &str = "
   shared lid = [false, %b]
   shared cup = bag([0, 1, 2])
   tally won = %0
+  let lead = own - next.own
   procedure swap(by) { let old = a; a = (by + draw(cup)) mod 3; cup += old mod 2 }
+  %i
   move usual %g { %s; %s }
   %m
   %n
