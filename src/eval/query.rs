@@ -41,7 +41,14 @@ impl Evaluator<'_> {
         span: Span,
     ) -> Evaluated {
         let own = members::own_part(&receiver.1, &name.text, self.budget()).transpose()?;
-        match (own, arguments.unwrap_or_default()) {
+        let arguments = arguments.unwrap_or_default();
+        // A variable may have the name of a question, but with arguments only the question can be meant.
+        let is_asked = || {
+            !arguments.is_empty()
+                && resolve::is_question(&name.text)
+                && members::queries(&receiver.1).any(|query| query.name == name.text)
+        };
+        match (own.filter(|_| !is_asked()), arguments) {
             (Some(value), []) => Ok(value),
             (Some(_), [first, ..]) => {
                 let help = match receiver.1 {

@@ -61,8 +61,8 @@ impl Choices for CompiledGame {
         match after_setup(model, budget)? {
             AfterSetup::State(position, earned) => {
                 let aimed_at = self.program.tally_aimed_at(position[MOVER] as usize);
-                let so_far = aimed_at.map(|tally| self.tallies.starts[tally].plus(&earned.of(tally))).transpose()?;
-                Ok(Some((position, so_far.unwrap_or(Amount::ZERO))))
+                let start = aimed_at.map_or(Amount::ZERO, |tally| self.tallies.starts[tally].clone());
+                Ok(Some((position, start.plus(&earned)?)))
             }
             AfterSetup::Over => Ok(None),
             AfterSetup::Several => Err(Fault::bad_value(

@@ -24,14 +24,14 @@ pub(super) fn compile(instance: &Instance, evaluator: &mut Evaluator) -> Evaluat
 }
 
 /// Rules with the positions of `program`, to which `instance` has been compiled, but with a tally for each of the
-/// ascending `places`. With them comes whether any code counts the rule at each.
+/// ascending `places`. With them comes whether any code but that of `setup` counts the rule at each.
 pub(super) fn compile_counted(
     instance: &Instance,
     places: &[Span],
     program: &Program,
     evaluator: &mut Evaluator,
 ) -> Evaluated<(Program, Vec<bool>)> {
-    let ((seats, is_left), types) = ItemTypes::infer(|item_types| {
+    let ((seats, is_possible), types) = ItemTypes::infer(|item_types| {
         let variables = program.variables.iter();
         let types: Vec<Type> = variables.map(|it| item_types.of_variable(it.site, it.ty.clone())).collect();
         Ok((
@@ -39,7 +39,7 @@ pub(super) fn compile_counted(
             types,
         ))
     })?;
-    Ok((assemble(instance, &seats, types, Some(&program.code), evaluator)?, is_left))
+    Ok((assemble(instance, &seats, types, Some(&program.code), evaluator)?, is_possible))
 }
 
 /// The variables that make up a position, with their starting values.

@@ -6,17 +6,14 @@ use arcstr::ArcStr;
 
 use super::kind::{WrittenGame, written};
 use super::machine::CompiledGame;
+use super::questions::Positions;
 use crate::budget::Budget;
 use crate::eval::builtins::{Builtin, Group, Run};
 use crate::eval::declaration::Declared;
 use crate::games::turns::simulation::Simulation;
-use crate::games::turns::{
-    Chooser, Deferred, FinalDistribution, FinalTally, MomentCheck, Solver, UNFINISHED, sampled_tally, suggest,
-};
-use crate::solve::analysis::{Analysis, Precision};
-use crate::solve::builder::FinalStates;
+use crate::games::turns::{Deferred, FinalTally, Solver, UNFINISHED, sampled_tally, suggest};
+use crate::solve::analysis::Precision;
 use crate::solve::chain::Reward;
-use crate::solve::memo::Memo;
 use crate::solve::simulate::{SampleCounts, Sampling};
 use crate::solve::tally::TallyTotal;
 use crate::value::{Distribution, Fault, List, Record, Sampled, Scale, Title, Value, compare};
@@ -95,67 +92,33 @@ fn outcomes<'a, T>(
     Ok(outcomes)
 }
 
-/// What the variables of one game share.
-struct FinalPositions {
-    chooser: Chooser,
-    rules: Arc<CompiledGame>,
-    analysis: Arc<dyn Analysis>,
-    add_help: fn(Fault) -> Fault,
-    /// That in which the players choose.
-    precision: Precision,
-    /// With their chances in each precision.
-    positions: [Memo<FinalStates>; 2],
-}
-
-impl FinalPositions {
-    fn of_part(self: &Arc<Self>, part: usize, precision: Precision) -> Deferred {
-        let shared = self.clone();
-        Deferred::new("final", self.add_help, move |budget: &Budget| shared.solve(part, precision, budget))
-    }
-
-    fn solve(
-        self: &Arc<Self>,
-        part: usize,
-        precision: Precision,
-        budget: &Budget,
-    ) -> Result<Arc<dyn Distribution>, Fault> {
-        let positions = self.positions[precision as usize].get_or_try(|| {
-            self.chooser.follow(self.precision, budget, |model, policy| {
-                FinalStates::of(model, policy, precision, budget)
-            })
-        })?;
-        let chances = positions.of_part(self.rules.program.parts[part].clone(), budget)?;
+/// The distribution of one of the program's parts over the final `positions`.
+fn of_part(positions: &Arc<Positions>, part: usize, precision: Precision) -> Deferred {
+    let shared = positions.clone();
+    positions.defer(move |budget: &Budget| {
+        let states = shared.chances(precision, budget)?;
+        let chances = states.of_part(shared.rules.program.parts[part].clone(), budget)?;
         let entries = chances.iter().map(|(registers, chance)| (&**registers, chance.clone()));
-        let outcomes = outcomes(&self.rules, part, entries, positions.endless().is_some())?;
-        let check = (precision == Precision::Floating)
-            .then(|| MomentCheck::new(positions.error, Arc::new(self.of_part(part, Precision::Exact))));
-        let finals =
-            FinalDistribution::new("final", outcomes, positions.endless(), self.analysis.clone(), precision)?;
-        Ok(Arc::new(finals.with_moment_check(check)))
-    }
+        let outcomes = outcomes(&shared.rules, part, entries, states.endless().is_some())?;
+        shared.distribution(outcomes, precision, || of_part(&shared, part, Precision::Exact), budget)
+    })
 }
 
 fn solved(game: &Declared) -> Result<Value, Fault> {
-    let (WrittenGame { chooser, rules, finals, .. }, precision) = (written(game), game.in_turns().precision);
+    let (WrittenGame { rules, finals, .. }, precision) = (written(game), game.in_turns().precision);
     let answer = finals[precision as usize].get_or_try(|| {
-        let shared = Arc::new(FinalPositions {
-            chooser: chooser.clone(),
-            rules: rules.clone(),
-            analysis: game.distributions().analysis.clone(),
-            add_help: game.distributions().add_help,
-            precision,
-            positions: Default::default(),
-        });
+        let positions = Positions::finals(game);
         let of_tally = |number: usize| {
-            let (analysis, start) = (shared.analysis.clone(), rules.tallies.starts[number].clone());
+            let (analysis, start) =
+                (game.distributions().analysis.clone(), rules.tallies.starts[number].clone());
             let tally =
                 Arc::new(FinalTally::new(TallyTotal::new(analysis, precision, Reward::tally(number), start)));
-            Ok(Arc::new(Deferred::new("final", shared.add_help, move |_| Ok(tally.clone()))) as _)
+            Ok(Arc::new(positions.defer(move |_| Ok(tally.clone()))) as _)
         };
         record(
             game,
             precision == Precision::Exact,
-            |part| Ok(Arc::new(shared.of_part(part, precision))),
+            |part| Ok(Arc::new(of_part(&positions, part, precision))),
             of_tally,
         )
     });

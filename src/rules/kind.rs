@@ -7,7 +7,7 @@ use super::finals::{QUERIES, SIMULATION_QUERIES};
 use super::lower::Instance;
 use super::machine::{CompiledGame, Program};
 use super::play::PLAY_QUERIES;
-use super::questions::{Courses, QUESTIONS, SIMULATION_QUESTIONS, usage};
+use super::questions::{PositionCache, QUESTIONS, SIMULATION_QUESTIONS, usage};
 use super::start::starting_values;
 use super::tallies::{self, Tallies};
 use crate::diagnostic::{Code, Diagnostic, Result};
@@ -63,7 +63,7 @@ static SETTINGS: &[Setting] = &[
         default: Some(r#"`"best"`"#),
         summary: r#"Per player: `"best"`, `"random"`, or the name of one of the game's strategies."#,
         example: r#""random""#,
-        read: |game, _| Ok(written(game).strategies.clone()),
+        read: |game, _| Ok(written(game).strategy_names.clone()),
     },
     Setting {
         name: "setup",
@@ -80,15 +80,14 @@ pub(super) struct WrittenGame {
     pub program: Arc<Program>,
     /// The parameters and the starting values, as they read back.
     values: List,
-    strategies: Value,
-    /// The same as an `Instance` has them.
-    played: Vec<(Strategy, usize)>,
+    strategy_names: Value,
+    strategies: Vec<(Strategy, usize)>,
     runs_setup: bool,
     /// Whether it has a `setup`, and no parameter or variable of that name.
     shows_setup: bool,
     /// What `final` gives, by precision.
     pub finals: [Memo<Value>; 2],
-    pub courses: [Courses; 2],
+    pub positions: [PositionCache; 2],
 }
 
 impl Game for WrittenGame {
@@ -122,7 +121,7 @@ impl WrittenGame {
     pub fn with_instance<T>(&self, settings: &Settings, work: impl FnOnce(Instance) -> T) -> T {
         let Book { rules: book, outer, resolution, .. } = settings.book.as_ref().expect("a `game` has rules");
         let Program { players, aim, .. } = &*self.program;
-        let (values, strategies) = (&self.values.iter().collect::<Vec<_>>(), &self.played);
+        let (values, strategies) = (&self.values.iter().collect::<Vec<_>>(), &self.strategies);
         work(Instance { book, resolution, outer, values, players, strategies, aim: *aim, question: None })
     }
 }
@@ -223,12 +222,12 @@ fn build(
         rules,
         program,
         values: List::new(values)?,
-        strategies: strategy_names,
-        played: strategies,
+        strategy_names,
+        strategies,
         runs_setup,
         shows_setup: !book.setups.is_empty() && book.variables.iter().all(|rule| rule.name.text != "setup"),
         finals: Default::default(),
-        courses: Default::default(),
+        positions: Default::default(),
     };
     Ok(InTurns::build(seats, solver, game, parent))
 }

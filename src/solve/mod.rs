@@ -10,7 +10,6 @@ pub(crate) mod compensated;
 pub(crate) mod course;
 pub(crate) mod decision;
 mod error;
-pub(crate) mod events;
 mod forecast;
 pub(crate) mod lengths;
 pub(crate) mod linear;

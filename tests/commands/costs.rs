@@ -49,13 +49,13 @@ fn calls_that_double_meet_the_timeout() {
 }
 
 fn a_game_that_keeps_growing_names_its_variable() {
-    let script = "game g { shared coin = 0; shared pot = 0; move m { coin = roll(d2); pot += 1 } }; g.winner";
+    let script = "game g { shared coin = 0; shared pot = 0; move m { coin = roll(d2); pot += 1 }; mover wins if pot < 0 }; g.winner";
     run(&["run", "--max-memory", "5MB", "-e", script]).fails(1, &["limit::memory", "`pot`", "simulate"]);
     run(&["run", "--timeout", "500ms", "-e", script]).fails(1, &["limit::time", "`pot`", "simulate"]);
 }
 
 fn a_way_round_solving_suits_best_play() {
-    let game = "game g { shared pot = 0; move add { pot += 1 }; move stop { mover wins } }\n";
+    let game = "game g { shared pot = 0; move add { pot += 1 }; move stop if pot >= 0 { mover wins } }\n";
     let ask = |question: &str| run(&["run", "--max-memory", "5MB", "-e", &format!("{game}{question}")]);
     for question in ["g.winner", "g.turns.mean", "g.final.pot", "g.simulate(10)", "g.play"] {
         ask(question).fails(1, &["limit::memory", "`pot`", r#"`.with(strategy:"#]);
@@ -81,8 +81,9 @@ fn simulating_takes_little_memory_for_any_number_of_games() {
     let script = "game g { shared n = 1; shared word = \"\"; shared left = 4\n\
                   move m { n = roll(die([n, 2 * n] + [n + roll(d1000000)])); left -= 1\n\
                   for i in 1..8 { word += [\"a\", \"b\", \"c\", \"d\"][roll(d4)] } }\n\
-                  mover wins if left == 0 }; g.simulate(30_000, seed: 1).turns.max";
-    assert_eq!(run(&["run", "--threads", "2", "--max-memory", "12MB", "-e", script]).success(), "4\n");
+                  mover wins if left == 0 }; let games = g.simulate(30_000, seed: 1)\n\
+                  show games.turns.max, games.ever(word + \"e\" == \"e\") ~= 0";
+    assert_eq!(run(&["run", "--threads", "2", "--max-memory", "12MB", "-e", script]).success(), "4 true\n");
 }
 
 /// Without the forecasts, these would run out of memory, late and with another message.

@@ -34,17 +34,23 @@ const RULES: &[Kind] = &[
     ], &[
         "%s; %s", "if %c { %s }", "if %c { %s } else { %s }", "if %c { again }", "pass to %p", "for k in 1..2 { %s }",
         "while a < 2 { a += roll(d2); won += 1 }; a = a mod 3",
+        "if %t { let two = draw(cup, count: 2); a = sum(two) mod 3; cup += two; expect length(cup) == 3 }",
     ]),
     ('o', &["mover", "mover", "next", "previous", "player(1)", "highest own", "lowest own", "everyone", "nobody"], &[]),
     // A setup, and further moves, endings and skips.
     ('i', &["", "", "", "setup { swap(1); won += a }", "setup { own = roll(d2); %o wins if %c }"], &[]),
     ('m', &["", "move other { %s }", "move other if %t { %s; %s }", "move other(n in 1..2) if %t { %s }"], &[]),
-    ('n', &["", "", "move third if %t { %o wins }", "move third(n in 0..a mod 3) { %s }", "move third { }", "move third(n in cup) { %s }"], &[]),
+    ('n', &[
+        "", "", "move third if %t { %o wins }", "move third(n in 0..a mod 3) { %s }", "move third { }", "move third(n in cup) { %s }",
+        "move third(part in parts(cup, size: 2)) { a = sum(part) mod 3 }",
+    ], &[]),
     ('g', &["", "", "", "if %t"], &[]),
     ('e', &["%o wins if %t", "%o wins if %t", "anyone wins if %t", "%o wins if %t\n%o wins if %t", ""], &[]),
     ('k', &["%o wins if stuck", "%o wins if stuck", "%o wins if stuck\nskip if %t", ""], &[]),
     ('y', &["\"best\"", "\"best\"", "\"random\"", "\"plan\""], &[]),
     ('a', &["", "", "maximise %w", "minimise %w", "maximise 10^17 + %w", "minimise 10^7 * (%w - 1)", "minimise rolls", "minimise turns", "maximise turns", "maximise won", "minimise won"], &[]),
+    // The aim of several players.
+    ('l', &["", "", "", "", "", "maximise won"], &[]),
 ];
 
 const GAME: &str = "
@@ -89,7 +95,7 @@ pub(super) fn declaration(bytes: &[u8]) -> String {
     let each = |form: &str| format!("[{}]", vec![form; players].join(", "));
     let form = match kind {
         0..=4 => {
-            let aim = if players == 1 { "%a" } else { "" };
+            let aim = if players == 1 { "%a" } else { "%l" };
             format!("let n = 1\ngame g {{\n  {seats}, strategy: {}{GAME}  {aim}\n}}", each("%y"))
         }
         5 => {

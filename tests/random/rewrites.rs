@@ -26,16 +26,27 @@ const RULES: &[Kind] = &[
         "if «length|sum»(hand) < 2 { «hand += roll(d3, count: 2)|for c in roll(d3, count: 2) { hand[c] += 1 }» }",
         "«deck += hand; hand = bag()|for c in 1..3 { deck[c] += hand[c] }; hand = [0, 0, 0]»",
         "«for c in hand { won += c }|for c in 1..3 { won += c * hand[c] }»",
-        "«pay(|if true { let x = »%w«)|; won += x; a = (a + x) mod 3; if a == 2 { seen = true }; mover wins if x == 4 }»",
+        "«pay(|if true { let x = »%w«)|; won += x; a = (a + x) mod 3; if a == 2 and x == 4 { seen = true }; mover wins if x == 4 }»",
         "«while a < 2 { a += roll(d2) }|for k in 1..2 { if a < 2 { a += roll(d2) } }»; a = a mod 3",
-        "«|if a == 2 { seen = true }; »%o wins if %t",
+        "if %t { «|if a == 2 { seen = true }; »%o wins }",
+        // Long enough to be tested for having no end.
+        "if a == 1 { let k = 0; «while k < 18 and roll(d2) == 1 { k += 1 }|for j in 0..17 { if k == j and roll(d2) == 1 { k += 1 } }»; a = k mod 3 }",
+        "while «length|sum»(deck) > 3 { «draw(deck)|let c = roll(die(1..3, weights: deck)); deck[c] -= 1» }",
+        "«expect length(deck + hand) == length(deck) + length(hand)|if false { }»",
     ], &["%s; %s", "if %t { %s }", "if %t { %s } else { %s }"]),
     ('o', &["mover", "next", "highest own", "nobody"], &[]),
     ('y', &["\"best\"", "\"best\"", "\"random\""], &[]),
     ('0', &["0", "1", "2"], &[]),
-    ('i', &["", "a = roll(d2);", "own = roll(d2); won += own;"], &[]),
+    ('i', &[
+        "", "a = roll(d2);", "own = roll(d2); won += own;",
+        "if «length|sum»(deck) > 0 { «hand += draw(deck)|let c = roll(die(1..3, weights: deck)); deck[c] -= 1; hand[c] += 1» };",
+    ], &[]),
     ('a', &["", "maximise won", "minimise won", "maximise own"], &[]),
-    ('m', &["", "move give(c in «hand|1..3») if «true|begun and hand[c] > 0» { «hand -= c; next.hand += c|hand[c] -= 1; next.hand[c] += 1»; %s; %z }"], &[]),
+    ('m', &[
+        "", "move give(c in «hand|1..3») if «true|begun and hand[c] > 0» { «hand -= c; next.hand += c|hand[c] -= 1; next.hand[c] += 1»; %s; %z }",
+        "move take(«two in parts(deck, size: 2)|c in 1..3, e in c..3») if «true|begun and deck[c] > 0 and deck[e] > (if c == e then 1 else 0)» {
+           «deck -= two; hand += two|for n in [c, e] { deck[n] -= 1; hand[n] += 1 }»; %z }",
+    ], &[]),
     // How every move ends. `fuel` bounds the game, so that a variable can stand in for a tally.
     ('z', &["fuel -= 1«|; if a == 2 { seen = true }»"], &[]),
 ];

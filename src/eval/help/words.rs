@@ -61,7 +61,7 @@ const RULES: &[WordHelp] = &[
     WordHelp {
         name: "tally",
         summary: "A running total that the rules add to and never read, so it multiplies no positions. `each tally` is one for each player.",
-        example: "tally score = 0",
+        example: "tally won = 0",
     },
     WordHelp {
         name: "move",

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use arcstr::ArcStr;
 
 use super::choices::Chooser;
-use super::errors::suggest;
+use super::errors::suggest_a_smaller_game;
 use super::game::InTurns;
 use super::replay::MoveNames;
 use crate::eval::builtins::Call;
@@ -92,11 +92,6 @@ fn no_choices() -> Fault {
         "nobody ever has a choice in this game",
         "add a `move` that is legal in the same position as another",
     )
-}
-
-/// The usual help is to simulate, but a simulation gives no advice.
-fn suggest_a_smaller_game(fault: Fault) -> Fault {
-    suggest("ask about a smaller game, or start nearer its end with `with`", fault)
 }
 
 fn value_field(model: &dyn Model) -> &'static str {

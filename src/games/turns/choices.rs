@@ -34,7 +34,7 @@ pub(crate) trait Choices: Send + Sync {
     fn is_without_choices(&self, model: &dyn Model, budget: &Budget) -> Result<bool, Error>;
 
     /// The position that `advice` is for, unless the game is over before its first turn.
-    /// With it comes what the mover has by then of the tally that they aim at.
+    /// With it comes what the mover has by then of the tally or the count that they aim at.
     fn advised_position(
         &self,
         model: &dyn Model,

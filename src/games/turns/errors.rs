@@ -193,6 +193,16 @@ pub(crate) fn suggest_simulating_without_best(fault: Fault) -> Fault {
     }
 }
 
+/// For a question that no simulation answers, so that no limit may lead to one.
+pub(crate) fn suggest_a_smaller_game(fault: Fault) -> Fault {
+    const SMALLER: &str = "ask about a smaller game, or start nearer its end with `with`";
+    match fault.0.way_round {
+        Some(SIMULATE_INSTEAD | SIMULATE_WITHOUT_BEST) if fault.0.help.is_some() => fault.without_way_round(),
+        Some(SIMULATE_INSTEAD | SIMULATE_WITHOUT_BEST) => fault.with_way_round(SMALLER),
+        _ => suggest(SMALLER, fault),
+    }
+}
+
 /// Gives work that ran out of time or memory this `way_round`, unless it has one.
 pub(crate) fn suggest(way_round: &'static str, fault: Fault) -> Fault {
     match (fault.0.kind, fault.0.way_round) {

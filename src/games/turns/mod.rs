@@ -35,7 +35,7 @@ mod winner;
 pub(crate) use choices::{Choices, Chooser};
 pub(crate) use deferred::Deferred;
 pub(crate) use distributions::titled;
-pub(crate) use errors::{SIMULATE_INSTEAD, suggest};
+pub(crate) use errors::{SIMULATE_INSTEAD, suggest, suggest_a_smaller_game};
 pub(crate) use final_distribution::{FinalDistribution, UNFINISHED};
 pub(crate) use game::{InTurns, Solver, TurnGame};
 pub(crate) use moment_check::MomentCheck;

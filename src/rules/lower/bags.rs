@@ -90,9 +90,9 @@ impl Lowering<'_> {
         let [source, count] = [0, 1].map(|parameter| slots[parameter].map(|at| &arguments[at].value));
         let source = source.expect("the bag is required");
         self.note_draw(source);
-        let drawing = std::mem::take(&mut self.is_beside_a_draw);
+        let drawing = std::mem::take(&mut self.in_drawing_expression);
         let assignee = self.assignee(source).map_error(|error| error.or_hint(|| self.fixed_bag_hint(source)));
-        self.is_beside_a_draw = drawing;
+        self.in_drawing_expression = drawing;
         let assignee = assignee?;
         let count = match count {
             Some(expr) => {
@@ -138,19 +138,20 @@ impl Lowering<'_> {
         }
     }
 
-    /// Runs `work` on the expression at `span`. If that holds a draw, each bag in it is read at its own turn.
-    pub(super) fn minding_draws<T>(&mut self, span: Span, work: impl FnOnce(&mut Self) -> T) -> T {
-        let outer = self.is_beside_a_draw;
-        self.is_beside_a_draw |=
+    /// Runs `work` on the expression at `span`. If that holds a draw, its bags are copied as they are read, so
+    /// that a later draw cannot change them.
+    pub(super) fn with_draw_order<T>(&mut self, span: Span, work: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = self.in_drawing_expression;
+        self.in_drawing_expression |=
             self.can_draw && !outer && has_draw(self.names_at(span).0.references_in(span));
         let outcome = work(self);
-        self.is_beside_a_draw = outer;
+        self.in_drawing_expression = outer;
         outcome
     }
 
     /// `value`, safe from a draw further on in the same expression.
     pub(super) fn before_draws(&mut self, value: Atom) -> Atom {
-        let may_change = self.is_beside_a_draw
+        let may_change = self.in_drawing_expression
             && matches!(&value, Atom::Read(lvalue) if lvalue.ty == Type::Any || lvalue.ty.bag_items().is_some());
         if may_change { self.code.snapshot(&value) } else { value }
     }
@@ -158,7 +159,7 @@ impl Lowering<'_> {
     /// The value of `expr`, which is added to a bag or taken from it; so the order of a list does not matter.
     pub(super) fn in_any_order(&mut self, expr: &Expr) -> Evaluated<Atom> {
         let ExprKind::Comprehension(list) = &expr.kind else { return self.value(expr) };
-        let items = self.minding_draws(expr.span, |this| this.comprehension(list, false))?;
+        let items = self.with_draw_order(expr.span, |this| this.comprehension(list, false))?;
         self.bag_or_list_of(items, expr.span)
     }
 
@@ -233,7 +234,8 @@ impl Lowering<'_> {
         Some(code.on_bag(Type::WHOLE, of_numbers, &[bag]))
     }
 
-    /// `roll(dice, count: count)` as the list of a bag, if that is the only way to give it a type.
+    /// `roll(dice, count: count)` as the list of a bag. With a `count` that is known only in play, the list has no
+    /// fixed length, and would be boxed. Only a game with a bag in a variable gets this.
     pub(super) fn roll_into_bag(&mut self, dice: &Atom, count: &Atom) -> Option<Atom> {
         let Value::Dice(known) = dice.as_constant()? else { return None };
         if !self.item_types.has_variables() || count.is_constant() || !count.is_whole() {

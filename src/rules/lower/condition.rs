@@ -20,7 +20,7 @@ impl Lowering<'_> {
             return Ok(Condition::Unreachable);
         }
         let (before, condition) = self.nested(|this| {
-            this.minding_draws(expr.span, |this| with_stack(|| this.condition_by_kind(expr, role)))
+            this.with_draw_order(expr.span, |this| with_stack(|| this.condition_by_kind(expr, role)))
         })?;
         let condition = if before.reachable { condition } else { Condition::Unreachable };
         Ok(if before.region.0.is_empty() {

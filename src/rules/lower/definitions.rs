@@ -131,7 +131,7 @@ impl Lowering<'_> {
     ) -> Evaluated<Vec<Atom>> {
         let parameters: Vec<&str> = parameters.iter().map(|parameter| parameter.text.as_str()).collect();
         let slots = arrange(name, &parameters, arguments, span)?;
-        let given = self.minding_draws(span, |this| this.arguments(arguments))?;
+        let given = self.with_draw_order(span, |this| this.arguments(arguments))?;
         Ok(slots.into_iter().flatten().map(|at| given[at].clone()).collect())
     }
 

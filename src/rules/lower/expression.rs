@@ -77,7 +77,7 @@ impl Lowering<'_> {
 
     pub(super) fn value(&mut self, expr: &Expr) -> Evaluated<Atom> {
         self.at(expr.span, |code| code.count_expression())?;
-        let value = self.minding_draws(expr.span, |this| with_stack(|| this.value_by_kind(expr)))?;
+        let value = self.with_draw_order(expr.span, |this| with_stack(|| this.value_by_kind(expr)))?;
         Ok(self.before_draws(value))
     }
 

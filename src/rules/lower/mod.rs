@@ -5,11 +5,13 @@
 //! skipped.
 
 mod actions;
+mod assignment;
 mod bags;
 mod builder;
 mod calls;
 mod condition;
 mod definitions;
+mod endings;
 mod expression;
 mod item_types;
 mod lists;
@@ -18,6 +20,7 @@ mod rolls;
 mod routines;
 mod seats;
 mod tallies;
+mod usage;
 
 use std::sync::Arc;
 
@@ -95,7 +98,7 @@ pub(super) struct Lowering<'a> {
     /// Whether the rules have a `draw` anywhere.
     can_draw: bool,
     /// Whether the present expression is part of one that draws.
-    is_beside_a_draw: bool,
+    in_drawing_expression: bool,
     /// If `usage` is asked: the place of each rule that is counted, ascending, and whether any code counts it.
     counted: Vec<(Span, bool)>,
     /// Whether the script is only checked, and a value in the rules is not known without solving another game.
@@ -149,7 +152,7 @@ pub(super) fn lower<T>(
         drawn_from: HashSet::default(),
         item_types,
         can_draw: bags::has_draw(&instance.resolution.references),
-        is_beside_a_draw: false,
+        in_drawing_expression: false,
         counted: vec![],
         needs_solving: false,
         widened: HashSet::default(),

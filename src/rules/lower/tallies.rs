@@ -1,17 +1,16 @@
-//! Lowers `+=` and `-=` on a tally, and the counting of rules for `usage`.
+//! Lowers `+=` and `-=` on a tally.
 
 use dashu_base::Sign;
 
 use super::Lowering;
 use crate::eval::failure::Evaluated;
-use crate::rules::ir::{Atom, InstructionKind, Lvalue, SeatRules, Type, amount};
-use crate::span::Span;
+use crate::rules::ir::{Atom, InstructionKind, Lvalue, Type, amount};
 use crate::syntax::tree::{Assignment, Name, Operator};
 use crate::value::Fault;
 
 impl Lowering<'_> {
-    /// `target` is the tally of this `name` and the engine's `number`, or a seat's share of it, or all those and the `seat` is
-    /// known only in play.
+    /// Adds to the tally that has this `name`, and this `number` in the engine. For an `each tally`, the seat is in the
+    /// path of `target` if it is constant, and else in `seat`.
     pub(super) fn earn(
         &mut self,
         name: &Name,
@@ -38,32 +37,10 @@ impl Lowering<'_> {
                 self.apply(span, vec![value], |values, _| amount(&values[0]).map(|_| values[0].clone()))?;
         }
         let tally = number + target.path.first().unwrap_or(&0);
+        // Under `usage`, the counts of rules take the place of the game's tallies.
         if self.counted.is_empty() {
             self.code.open.push(InstructionKind::Earn { tally, seat, sign, amount: value }, span);
         }
         Ok(())
-    }
-
-    /// The rules with a tally for each of the ascending `places` in place of their own, which counts how often the
-    /// rule there happens. With them comes whether each is left after constants are folded.
-    pub(in crate::rules) fn counted_rules(
-        &mut self,
-        places: &[Span],
-    ) -> Evaluated<(Vec<SeatRules>, Vec<bool>)> {
-        self.counted = places.iter().map(|place| (*place, false)).collect();
-        Ok((self.rules()?, self.counted.iter().map(|(_, is_left)| *is_left).collect()))
-    }
-
-    /// The rule at `span` happens here.
-    pub(super) fn count(&mut self, span: Span) {
-        if let Ok(tally) = self.counted.binary_search_by_key(&span.start, |(place, _)| place.start) {
-            self.counted[tally].1 |= self.code.is_reachable();
-            self.code.emit(InstructionKind::Earn {
-                tally,
-                seat: 0.into(),
-                sign: Sign::Positive,
-                amount: 1.into(),
-            });
-        }
     }
 }

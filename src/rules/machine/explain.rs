@@ -127,7 +127,12 @@ impl RulesModel<'_> {
                     && mover.is_none_or(|mover| mover == seat && self.counts_towards_limit(action)))
             };
             let way = Tracer::new(self, replay::describe).shortest(THOROUGH, self.budget, is_wanted);
-            lines.extend(way.ok().flatten().map(|way| format!("reached by: {}", self.tell(&way))));
+            // A loop without a last lap ends that search, while this one cuts it off.
+            let way =
+                way.unwrap_or_else(|_| Tracer::new(self, replay::describe).trace_to(position, self.budget));
+            lines.extend(
+                way.filter(|way| !way.is_empty()).map(|way| format!("reached by: {}", self.tell(&way))),
+            );
         }
         fault.clone().with_help(lines.join("\n"))
     }

@@ -78,6 +78,11 @@ impl<T: Clone + Eq + Hash> PerGame<T> {
         forgets
     }
 
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        self.0.as_ref().is_none_or(|own| own.values.is_empty())
+    }
+
     /// A value keeps its number to the end of the game, even if another thread makes it last meanwhile.
     pub fn number(&mut self, value: &T, lasting: &Lasting<T>) -> i64 {
         let Some(own) = &mut self.0 else { return lasting.number(value) };

@@ -88,6 +88,23 @@ impl<'a> Machine<'a> {
     pub fn run(&mut self, entry: Address, caller: Caller) -> Result<i64, Halt> {
         self.runtime.run(entry, &mut self.registers, caller)
     }
+
+    /// The same with the texts and bags that another machine has `made`, which it may add to.
+    #[inline]
+    pub fn run_with(&mut self, made: &mut Made, entry: Address, caller: Caller) -> Result<i64, Halt> {
+        std::mem::swap(&mut self.runtime.made, made);
+        let outcome = self.run(entry, caller);
+        std::mem::swap(&mut self.runtime.made, made);
+        // The numbers of those bags mean others in the next game.
+        if !made.bags.is_empty() {
+            self.runtime.parts_cache = PartsCache::default();
+        }
+        outcome
+    }
+
+    pub fn made_mut(&mut self) -> &mut Made {
+        &mut self.runtime.made
+    }
 }
 
 impl Runtime<'_> {

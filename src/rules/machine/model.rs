@@ -47,7 +47,7 @@ pub(crate) struct CompiledGame {
 pub(crate) struct RulesModel<'a> {
     pub(super) program: &'a Program,
     pub(super) budget: &'a Budget,
-    machine: RefCell<Machine<'a>>,
+    pub(super) machine: RefCell<Machine<'a>>,
     start: (Vec<i64>, Option<Ending>),
 }
 

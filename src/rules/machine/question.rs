@@ -95,10 +95,12 @@ impl<'a> Observer<'a> {
     ) -> Result<i64, Error> {
         let machine = &mut *self.machine.borrow_mut();
         machine.load(state);
-        model.canonicalize(&mut machine.registers[..state.len()]);
-        let outcome = machine.run(self.question.routines[mover.unwrap_or(0)], caller);
+        let routine = self.question.routines[mover.unwrap_or(0)];
+        let outcome = machine.run_with(model.machine.borrow_mut().made_mut(), routine, caller);
         outcome.map_err(|halt| {
-            QuestionError::around(halt.into_error(), &machine.registers[..state.len()], mover)
+            let mut position = state.to_vec();
+            model.canonicalize(&mut position);
+            QuestionError::around(halt.into_error(), &position, mover)
         })
     }
 }

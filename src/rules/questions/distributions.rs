@@ -11,7 +11,9 @@ use crate::budget::Budget;
 use crate::eval::builtins::Call;
 use crate::eval::declaration::Declared;
 use crate::eval::failure::Failure;
-use crate::games::turns::{Chooser, Deferred, FinalDistribution, MomentCheck, UNFINISHED};
+use crate::games::turns::{
+    Chooser, Deferred, FinalDistribution, MomentCheck, UNFINISHED, suggest_a_smaller_game,
+};
 use crate::number::Number;
 use crate::rules::kind::written;
 use crate::rules::machine::{CompiledGame, CompiledQuestion, Observer};
@@ -31,18 +33,18 @@ pub(super) enum Moment {
     LongRun,
 }
 
-/// The positions of one game in one precision, which depend on a question only by the tallies that it reads. The
-/// latest are kept for each kind of moment.
+/// The distributions of the positions of one game in one precision. It keeps that of `final`, and the latest for
+/// each kind of `Moment`.
 #[derive(Default)]
-pub(in crate::rules) struct Courses(Mutex<Vec<Arc<Positions>>>);
+pub(in crate::rules) struct PositionCache(Mutex<Vec<Arc<Positions>>>);
 
 /// Where play is at one moment.
-struct Positions {
+pub(in crate::rules) struct Positions {
     moment: Moment,
     /// The tallies that are followed with them.
     rewards: Vec<Reward>,
     chooser: Chooser,
-    rules: Arc<CompiledGame>,
+    pub rules: Arc<CompiledGame>,
     /// For the end, the game's own.
     analysis: Option<Arc<dyn Analysis>>,
     add_help: fn(Fault) -> Fault,
@@ -74,7 +76,7 @@ fn distribution(call: &Call, moment: Moment) -> Value {
     let (game, question) = (call.arguments.receiver::<Declared>(), compiled(call));
     let precision = game.in_turns().precision;
     let rewards = question.tallies.iter().map(|(number, _)| Reward::tally(*number)).collect();
-    let positions = written(game).courses[precision as usize].at(moment, rewards, game);
+    let positions = written(game).positions[precision as usize].at(moment, rewards, game);
     let title = Title { is_exact: precision == Precision::Exact, ..positions.moment.title(game, question) };
     Value::labelled_distribution(
         Arc::new(positions.deferred(question, precision)),
@@ -109,21 +111,27 @@ impl Moment {
     }
 }
 
-impl Courses {
+impl PositionCache {
     fn at(&self, moment: Moment, rewards: Vec<Reward>, game: &Declared) -> Arc<Positions> {
         let mut known = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(positions) = known.iter().find(|known| known.moment == moment && known.rewards == rewards)
         {
             return positions.clone();
         }
-        known.retain(|known| discriminant(&known.moment) != discriminant(&moment));
+        let is_final = |known: &Positions| known.moment == Moment::End && known.rewards.is_empty();
+        known.retain(|known| is_final(known) || discriminant(&known.moment) != discriminant(&moment));
         let positions = Arc::new(Positions {
             analysis: (moment == Moment::End).then(|| game.distributions().analysis.clone()),
+            // A simulation answers only about the end.
+            add_help: if moment == Moment::End {
+                game.distributions().add_help
+            } else {
+                suggest_a_smaller_game
+            },
             moment,
             rewards,
             chooser: written(game).chooser.clone(),
             rules: written(game).rules.clone(),
-            add_help: game.distributions().add_help,
             precision: game.in_turns().precision,
             chances: Default::default(),
         });
@@ -133,18 +141,25 @@ impl Courses {
 }
 
 impl Positions {
+    /// Those in which `game` ends.
+    pub fn finals(game: &Declared) -> Arc<Self> {
+        written(game).positions[game.in_turns().precision as usize].at(Moment::End, vec![], game)
+    }
+
     fn deferred(self: &Arc<Self>, question: &Arc<CompiledQuestion>, precision: Precision) -> Deferred {
         let (positions, question) = (self.clone(), question.clone());
         let solve = move |budget: &Budget| positions.solve(&question, precision, budget);
-        // A simulation answers only about the end.
-        Deferred::new(
-            self.moment.subject(),
-            if self.moment == Moment::End { self.add_help } else { |fault| fault },
-            solve,
-        )
+        self.defer(solve)
     }
 
-    fn chances(&self, precision: Precision, budget: &Budget) -> Result<&FinalStates, Fault> {
+    pub fn defer(
+        &self,
+        solve: impl Fn(&Budget) -> Result<Arc<dyn Distribution>, Fault> + Send + Sync + 'static,
+    ) -> Deferred {
+        Deferred::new(self.moment.subject(), self.add_help, solve)
+    }
+
+    pub fn chances(&self, precision: Precision, budget: &Budget) -> Result<&FinalStates, Fault> {
         self.chances[precision as usize].get_or_try(|| {
             self.chooser.follow(self.precision, budget, |model, policy| match &self.moment {
                 Moment::End => course::at_end(&self.rewards, model, policy, precision, budget),
@@ -184,15 +199,22 @@ impl Positions {
             }
             outcomes.push((outcome, precision.sum(chances.into_iter(), budget)?));
         }
-        let check = (precision == Precision::Floating)
-            .then(|| MomentCheck::new(positions.error, Arc::new(self.deferred(question, Precision::Exact))));
-        let all = FinalDistribution::new(
-            self.moment.subject(),
-            outcomes,
-            endless,
-            self.analysis.clone(),
-            precision,
-        )?;
+        self.distribution(outcomes, precision, || self.deferred(question, Precision::Exact), budget)
+    }
+
+    /// The distribution with these `outcomes`. It turns to the `exact` one where floats cannot vouch for a mean.
+    pub fn distribution(
+        &self,
+        outcomes: Vec<(Value, Number)>,
+        precision: Precision,
+        exact: impl FnOnce() -> Deferred,
+        budget: &Budget,
+    ) -> Result<Arc<dyn Distribution>, Fault> {
+        let (positions, subject) = (self.chances(precision, budget)?, self.moment.subject());
+        let check =
+            (precision == Precision::Floating).then(|| MomentCheck::new(positions.error, Arc::new(exact())));
+        let all =
+            FinalDistribution::new(subject, outcomes, positions.endless(), self.analysis.clone(), precision)?;
         Ok(Arc::new(all.with_moment_check(check)))
     }
 }

@@ -4,7 +4,7 @@ use super::compiled;
 use crate::eval::builtins::Call;
 use crate::eval::declaration::Declared;
 use crate::eval::failure::Failure;
-use crate::games::turns::{Play, replay};
+use crate::games::turns::{Play, replay, suggest_a_smaller_game};
 use crate::rules::kind::written;
 use crate::rules::machine::Observer;
 use crate::solve::Model;
@@ -29,8 +29,8 @@ pub(super) fn example(call: &Call) -> Result<Value, Failure> {
         let moves = moves.map(|step| model.name_of(step.action, &step.state)).collect::<Result<_, _>>()?;
         let steps = trace.len() + usize::from(model.ends_for_want_of_a_move(&last));
         Ok(Some((trace.into_iter().flat_map(|step| step.rolled).collect(), moves, steps)))
-    })?;
-    let (dice, moves, steps) = found.ok_or_else(|| {
+    });
+    let (dice, moves, steps) = found.map_err(suggest_a_smaller_game)?.ok_or_else(|| {
         Fault::bad_value(
             "there is no example: this never holds after a move, whatever is played and rolled",
             "it is seen from the seat of the player who has just moved; to test that it cannot happen, write `expect error \"eval::value\" { … }`",

@@ -8,7 +8,7 @@ mod usage;
 
 use std::sync::Arc;
 
-pub(super) use distributions::Courses;
+pub(super) use distributions::{PositionCache, Positions};
 pub(crate) use queries::{QUESTIONS, SIMULATION_QUESTIONS};
 pub(super) use usage::usage;
 

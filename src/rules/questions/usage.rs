@@ -5,10 +5,11 @@
 use crate::eval::declaration::Declared;
 use crate::eval::evaluator::Evaluator;
 use crate::eval::failure::{Evaluated, place};
+use crate::games::turns::suggest_a_smaller_game;
 use crate::rules::compile::compile_counted;
 use crate::rules::kind::written;
 use crate::solve::Model;
-use crate::solve::events::{Frequency, frequencies};
+use crate::solve::course::{Frequency, frequencies};
 use crate::source::Sources;
 use crate::span::Span;
 use crate::syntax::tree::{Act, Rulebook, When};
@@ -21,13 +22,13 @@ pub(in crate::rules) fn usage(declared: &Declared, span: Span, evaluator: &mut E
     let book = &declared.settings.book.as_ref().expect("a `game` has rules").rules;
     let (places, names): (Vec<Span>, Vec<String>) =
         rules_of(book, &evaluator.context.sources).into_iter().unzip();
-    let (program, is_left) = game.with_instance(&declared.settings, |instance| {
+    let (program, is_possible) = game.with_instance(&declared.settings, |instance| {
         compile_counted(&instance, &places, &game.program, evaluator)
     })?;
     let (counted, budget) = (game.rules.with_program(program), evaluator.budget());
     let found = game.chooser.with_policy(precision, budget, |policy| {
         counted.run(budget, |model| {
-            let mut found = frequencies(model, policy, &is_left, precision, budget)?;
+            let mut found = frequencies(model, policy, &is_possible, precision, budget)?;
             // No action takes the ending of a game that is stuck before it starts.
             let stuck = book.endings.iter().find(|ending| matches!(ending.when, When::Stuck));
             let stuck = stuck.filter(|_| model.start().1.is_some());
@@ -38,7 +39,7 @@ pub(in crate::rules) fn usage(declared: &Declared, span: Span, evaluator: &mut E
             Ok(found)
         })
     });
-    let found = found.map_err(|fault| place((declared.distributions().add_help)(fault), span, &[]))?;
+    let found = found.map_err(|fault| place(suggest_a_smaller_game(fault), span, &[]))?;
 
     let source = evaluator.context.sources.get(book.name.span.source);
     let (mut line, mut counted_to) = (1 + source.lines_before, 0);

@@ -90,6 +90,29 @@ impl OutcomeEnumerator {
         }
     }
 
+    /// As `take`, with the failure of the present way as the inner error. The outer one comes from testing a loop,
+    /// and means that the ways which share the present one's beginning are left unlisted.
+    pub fn try_way(
+        &mut self,
+        state: &[i64],
+        after: &mut [i64],
+        mut step: impl FnMut(&mut [i64], &mut dyn Sampler) -> Result<Next, Halt>,
+    ) -> Result<Result<Next, Error>, Error> {
+        let (mut is_test, mut is_cut_off) = (false, false);
+        let next = self.take(state, after, &mut |state, sampler| {
+            let outcome = step(state, sampler);
+            // The step that follows a cut is the test.
+            (is_test, is_cut_off) = (is_cut_off, matches!(outcome, Err(Halt::CutOff)));
+            outcome
+        });
+        if is_test { next.map(Ok) } else { Ok(next) }
+    }
+
+    /// What the way that was just taken has added to the tallies.
+    pub fn earned(&self) -> &Earnings {
+        &self.earned
+    }
+
     /// The transition of the way that was just taken.
     #[inline]
     pub fn transition(&mut self, ends_turn: bool) -> u32 {

@@ -7,12 +7,13 @@ use std::collections::BinaryHeap;
 use super::outcomes::OutcomeEnumerator;
 use super::state_table::StateTable;
 use crate::budget::Budget;
-use crate::solve::chain::Amount;
+use crate::limits;
+use crate::phase;
+use crate::solve::chain::{Amount, Earnings};
 use crate::solve::urn::index_at;
 use crate::solve::{
     Action, Actions, Copies, Die, Error, Growth, Halt, Limit, MOVER, Model, Multinomial, Next, Sampler, Urn,
 };
-use crate::{limits, phase};
 
 /// The search is breadth first for this many steps tried, which gives a shortest trace. It then heads for
 /// the goal by the nearest states, and gives up after five times as many.
@@ -109,62 +110,16 @@ impl<'a, R> Tracer<'a, R> {
         budget: &Budget,
         mut is_wanted: impl FnMut(usize, Action, &[i64]) -> Result<bool, Error>,
     ) -> Result<Option<Vec<TraceStep<R>>>, Error> {
-        let (mut state, None) = self.model.start() else { return Ok(None) };
-        let (mut states, mut came_from) = (StateTable::new(state.len()), vec![(0, 0)]);
-        states.insert(&state, budget)?;
-        let (model, mut after, mut first_failure, mut tried) = (self.model, state.clone(), None, 0usize);
-        let mut note = |error: Error| match error {
-            Error::Model(_) => {
-                budget.check().map(|()| _ = first_failure.get_or_insert(error)).map_err(Error::from)
-            }
-            other => Err(other),
-        };
-        let mut number = 0;
-        let action = 'search: loop {
-            if number == states.len() {
-                return first_failure.map_or(Ok(None), Err);
-            }
-            states.read(number, &mut state);
-            let mut enabled = Actions::new();
-            model.actions(&state, &mut enabled).or_else(&mut note)?;
-            for action in enabled {
-                let blame =
-                    |stop, states: &StateTable| Error::from(stop).blame(|| Growth::States(states.ranges()));
-                for ways in 0.. {
-                    tried += 1;
-                    if tried > most_tries || ways > limits::SIZE {
-                        return Err(Limit::Outcomes.into());
-                    }
-                    if tried.is_multiple_of(4096) {
-                        budget
-                            .progress(phase::BUILDING, states.len() as u64, None)
-                            .map_err(|stop| blame(stop, &states))?;
-                    }
-                    match self
-                        .outcomes
-                        .take(&state, &mut after, &mut |state, dice| model.step(state, action, dice))
-                    {
-                        Ok(_) if is_wanted(state[MOVER] as usize, action, &after)? => break 'search action,
-                        Ok(Next::Over(_)) => {}
-                        Ok(_) => {
-                            let known =
-                                budget.grow(&mut came_from, 1).and_then(|()| states.insert(&after, budget));
-                            if known.map_err(|stop| blame(stop, &states))? == came_from.len() {
-                                came_from.push((number, action));
-                            }
-                        }
-                        Err(error) => note(error)?,
-                    }
-                    if !self.outcomes.advance() {
-                        break;
-                    }
-                }
-            }
-            number += 1;
-        };
-        // Each of these steps has been seen to end, so no loop needs cutting off. Only being stopped can keep one
+        let is_last = |way: Way| way.after.map_or(Ok(false), |after| is_wanted(way.seat, way.action, after));
+        let Found { states, came_from, number, action, after } =
+            match search(self.model, most_tries, budget, is_last)? {
+                Searched::Found(found) => *found,
+                Searched::Everything { first_failure } => return first_failure.map_or(Ok(None), Err),
+            };
+        let mut state = vec![0; states.width()];
+        states.read(number, &mut state);
+        // Every way up to these has been seen to end, so no loop needs cutting off. Only being stopped can keep one
         // from being taken again.
-        self.outcomes.rewind();
         self.first_laps = usize::MAX;
         let rolled = self.first_outcome(&state, action, |same, outcome| outcome.is_ok() && same == after);
         let way = self.retrace(number, &states, &came_from).zip(rolled);
@@ -240,6 +195,96 @@ impl<'a, R> Tracer<'a, R> {
             }
         }
     }
+}
+
+/// One way that an action can go.
+pub(in crate::solve) struct Way<'a> {
+    pub seat: usize,
+    pub action: Action,
+    /// `None` if the model fails on this way.
+    pub after: Option<&'a [i64]>,
+    /// Up to the failure, if there is one.
+    pub earned: &'a Earnings,
+}
+
+pub(in crate::solve) enum Searched {
+    Found(Box<Found>),
+    /// No way is wanted.
+    Everything {
+        first_failure: Option<Error>,
+    },
+}
+
+/// The wanted way leads from the state with this `number`, by `action`, to `after`.
+pub(in crate::solve) struct Found {
+    states: StateTable,
+    /// From where and by which action each state was first reached.
+    came_from: Vec<(usize, Action)>,
+    number: usize,
+    action: Action,
+    after: Vec<i64>,
+}
+
+/// Tries every way of every action, breadth first, until one `is_wanted`. It goes round the failures of the model,
+/// but not round a loop whose ways cannot all be listed, since what it then found might not be the nearest.
+pub(in crate::solve) fn search(
+    model: &dyn Model,
+    most_tries: usize,
+    budget: &Budget,
+    mut is_wanted: impl FnMut(Way) -> Result<bool, Error>,
+) -> Result<Searched, Error> {
+    let (mut state, None) = model.start() else { return Ok(Searched::Everything { first_failure: None }) };
+    let (mut states, mut came_from) = (StateTable::new(state.len()), vec![(0, 0)]);
+    states.insert(&state, budget)?;
+    let (mut outcomes, mut after, mut first_failure) = (OutcomeEnumerator::new(), state.clone(), None);
+    let mut note = |error: Error| match error {
+        Error::Model(_) => {
+            budget.check().map(|()| _ = first_failure.get_or_insert(error)).map_err(Error::from)
+        }
+        other => Err(other),
+    };
+    let blame = |stop, states: &StateTable| Error::from(stop).blame(|| Growth::States(states.ranges()));
+    let (mut number, mut tried) = (0, 0usize);
+    while number < states.len() {
+        states.read(number, &mut state);
+        let mut enabled = Actions::new();
+        model.actions(&state, &mut enabled).or_else(&mut note)?;
+        for action in enabled {
+            for ways in 0.. {
+                tried += 1;
+                if tried > most_tries || ways > limits::SIZE {
+                    return Err(Limit::Outcomes.into());
+                }
+                if tried.is_multiple_of(4096) {
+                    budget
+                        .progress(phase::BUILDING, states.len() as u64, None)
+                        .map_err(|stop| blame(stop, &states))?;
+                }
+                let next =
+                    outcomes.try_way(&state, &mut after, |state, dice| model.step(state, action, dice))?;
+                let (seat, earned) = (state[MOVER] as usize, outcomes.earned());
+                if is_wanted(Way { seat, action, after: next.is_ok().then_some(&after), earned })? {
+                    return Ok(Searched::Found(Box::new(Found { states, came_from, number, action, after })));
+                }
+                match next {
+                    Ok(Next::Over(_)) => {}
+                    Ok(_) => {
+                        let known =
+                            budget.grow(&mut came_from, 1).and_then(|()| states.insert(&after, budget));
+                        if known.map_err(|stop| blame(stop, &states))? == came_from.len() {
+                            came_from.push((number, action));
+                        }
+                    }
+                    Err(error) => note(error)?,
+                }
+                if !outcomes.advance() {
+                    break;
+                }
+            }
+        }
+        number += 1;
+    }
+    Ok(Searched::Everything { first_failure })
 }
 
 fn goes_on(outcome: &Result<Next, Halt>) -> bool {

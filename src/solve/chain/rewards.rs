@@ -79,6 +79,10 @@ impl Amount {
         }
     }
 
+    pub fn share(&self, fraction: &RBig) -> Result<Self, NumberError> {
+        Number::exact(self.to_ratio() * fraction).map(Self)
+    }
+
     /// Itself or its negative.
     #[inline]
     pub fn times(&self, sign: Sign) -> Self {
@@ -147,14 +151,6 @@ impl Earnings {
         // So that equal earnings are equal lists.
         while self.0.pop_if(|last| last.is_zero()).is_some() {}
         Ok(())
-    }
-
-    /// Adds this `share` of each amount of `other`.
-    pub fn add_share(&mut self, other: &Self, share: &RBig) -> Result<(), NumberError> {
-        let mut amounts = other.0.iter().enumerate();
-        amounts.try_for_each(|(tally, amount)| {
-            self.add(tally, &Amount(Number::exact(amount.to_ratio() * share)?))
-        })
     }
 
     #[inline]

@@ -109,7 +109,7 @@ impl TurnChain {
     }
 }
 
-/// So there is a step after which the setup is done, and the first turn is not. No edge leads back to the start.
+/// The edges of the setup get one turn, so that step 1 is the position after it. No edge leads back to the start.
 fn make_the_setup_a_turn(chain: &mut Chain) {
     let (count, mut copies) = (chain.edges_of(0).len(), HashMap::default());
     for edge in &mut chain.edges[..count] {

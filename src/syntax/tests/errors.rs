@@ -66,7 +66,6 @@ fn the_help_inside_a_game_shows_a_line_that_parses() {
         ("mover wins if x = 1", "mover wins if x == 1"),
         ("shared x: 0", "shared x = 0"),
         ("each x", "each x = 0"),
-        ("let x = 1", "param x = 1"),
         ("param d6 = 1", "param die6 = 1"),
         ("x = 1", "param x = 1"),
         ("players = 2", "players: 2"),

@@ -2,13 +2,14 @@
 
 use std::sync::Arc;
 
-use super::analysis::Precision;
-use super::builder::StateSpace;
-use super::chain::ordered::{Cut, OrderedChain};
-use super::chain::{Reward, Transition};
-use super::{Actions, Error, Model, Policy, Strategy};
 use crate::budget::Budget;
 use crate::number::Number;
+use crate::solve::analysis::Precision;
+use crate::solve::builder::StateSpace;
+use crate::solve::builder::trace::search;
+use crate::solve::chain::ordered::{Cut, OrderedChain};
+use crate::solve::chain::{Earnings, Transition};
+use crate::solve::{Error, Model, Policy, Strategy};
 
 pub(crate) struct Frequency {
     /// By any actions.
@@ -17,7 +18,7 @@ pub(crate) struct Frequency {
     pub times: Number,
 }
 
-/// For each event, `is_possible` is false if that is known never to happen.
+/// For each event, `is_possible` is false if it is known that no action but the setup makes it happen.
 pub(crate) fn frequencies(
     model: &dyn Model,
     policy: &Policy,
@@ -46,8 +47,13 @@ pub(crate) fn frequencies(
     };
 
     let takes_every_action = model.strategies().iter().all(|strategy| *strategy == Strategy::Random);
-    if model.has_choices() && !takes_every_action && model.start().1.is_none() {
-        search(model, is_possible, &mut reached, budget)?;
+    let has_all = |reached: &[bool]| reached.iter().zip(is_possible).all(|(reached, can)| *reached || !can);
+    if model.has_choices() && !takes_every_action && !has_all(&reached) {
+        // The search stops as soon as it can, so it often ends even where the strategies keep an infinite game finite.
+        search(model, usize::MAX, budget, |way| {
+            note(way.earned, &mut reached);
+            Ok(has_all(&reached))
+        })?;
     }
     let frequency = |(event, total)| Frequency {
         is_reachable: reached[event],
@@ -60,36 +66,13 @@ pub(crate) fn frequencies(
 fn events_of(transitions: &[Transition], is_taken: &[bool], events: usize) -> Vec<bool> {
     let mut happens = vec![false; events];
     let taken = transitions.iter().zip(is_taken).filter(|(_, is_taken)| **is_taken);
-    taken.for_each(|(transition, _)| note(transition, &mut happens));
+    let earnings = taken.filter_map(|(transition, _)| transition.rewards.tallies.as_deref());
+    earnings.for_each(|earned| note(earned, &mut happens));
     happens
 }
 
-fn note(transition: &Transition, happens: &mut [bool]) {
+fn note(earned: &Earnings, happens: &mut [bool]) {
     for (event, happens) in happens.iter_mut().enumerate() {
-        *happens |= !transition.rewards.of(Reward::tally(event)).is_zero();
+        *happens |= !earned.of(event).is_zero();
     }
-}
-
-/// Tries every action, breadth first, until all that is possible has been `reached`. So it often ends even where
-/// the strategies keep an infinite game finite.
-fn search(
-    model: &dyn Model,
-    is_possible: &[bool],
-    reached: &mut [bool],
-    budget: &Budget,
-) -> Result<(), Error> {
-    let (mut space, mut state, mut enabled) =
-        (StateSpace::new(model, budget)?, model.start().0, Actions::new());
-    let (mut next, mut noted) = (space.number_of(model, &state, budget)?, 0);
-    while next < space.successors.states.len() && reached != is_possible {
-        space.successors.states.read(next, &mut state);
-        enabled.clear();
-        model.actions(&state, &mut enabled)?;
-        for action in &enabled {
-            space.try_action(model, &state, *action, budget)?;
-        }
-        space.transitions()[noted..].iter().for_each(|transition| note(transition, reached));
-        (next, noted) = (next + 1, space.transitions().len());
-    }
-    Ok(())
 }
