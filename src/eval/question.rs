@@ -114,8 +114,12 @@ impl Evaluator<'_> {
         let help = if matches!(&*name, "roll" | "draw") {
             format!("a question cannot {name}: let a move keep the result in a variable, and ask about that")
         } else if matches!(&*name, "winner" | "turns" | "turn" | "rolls") {
-            "a question sees only the position: keep this in a variable of the game, and ask about that"
-                .into()
+            let query = if name == "turn" { "turns" } else { &name };
+            format!(
+                "a question sees only the position: ask the game's own `.{query}`, or keep this in a variable and ask about that"
+            )
+        } else if name == "move" {
+            "a question sees only the position; how often each move is made is in the game's `.usage`".into()
         } else if book.moves.iter().any(|rule| rule.name.text == name) {
             format!(
                 "`{name}` is a move, and a question sees only the position: ask about what the move changes"

@@ -55,7 +55,13 @@ impl From<Estimate> for Number {
 impl fmt::Display for Estimate {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.places() {
-            Some(places) => write!(f, "{:.places$} ± {:.places$}", self.value, self.margin),
+            Some(places) => {
+                let value = format!("{:.places$}", self.value);
+                // What rounds to zero has no sign.
+                let is_zero = !value.contains(|digit| matches!(digit, '1'..='9'));
+                let value = if is_zero { value.trim_start_matches('-') } else { &value };
+                write!(f, "{value} ± {:.places$}", self.margin)
+            }
             None => write!(f, "{} ± {}", Number::Approximate(self.value), Number::Approximate(self.margin)),
         }
     }
@@ -77,6 +83,9 @@ mod tests {
         assert_eq!(shown(39.2213, 0.0149), "39.221 ± 0.015");
         assert_eq!(shown(39.2213, 0.0999), "39.22 ± 0.10");
         assert_eq!(shown(12345.6, 678.9), "12346 ± 679");
+        assert_eq!(shown(-0.00025, 0.013), "0.000 ± 0.013");
+        assert_eq!(shown(-0.0025, 0.13), "0.00 ± 0.13");
+        assert_eq!(shown(-0.25, 0.13), "-0.25 ± 0.13");
         assert_eq!(shown(7.0, 0.0), "7 ± 0");
         assert_eq!(shown(7.0, f64::INFINITY), "7 ± infinity");
     }

@@ -191,6 +191,9 @@ impl RuleResolver<'_, '_> {
                     "put its steps between braces, as in `while x < 9 { x += 1 }`".into(),
                 ),
                 "player" => ("this ending has no `wins`", "write `player(…) wins`".into()),
+                "shuffle" => {
+                    ("a bag needs no shuffling", "leave this out: `draw(…)` takes an item at random".into())
+                }
                 "roll" => {
                     ("the result of this roll is not used", "give it a name: `let face = roll(…)`".into())
                 }

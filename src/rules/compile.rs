@@ -4,6 +4,7 @@ use super::codegen::{Generated, generate, generate_question};
 use super::ir::{SeatRules, Type};
 use super::lower::{Instance, ItemTypes, lower};
 use super::machine::{Bytecode, CompiledGame, CompiledQuestion, Program, Variable};
+use crate::eval::builtins::Expression;
 use crate::eval::declaration::Question;
 use crate::eval::evaluator::Evaluator;
 use crate::eval::failure::Evaluated;
@@ -122,7 +123,14 @@ pub(super) fn compile_question(
     };
     let read = Variable::numbers(program.variables.iter().filter(is_read));
     let write_only = program.write_only.iter().copied().filter(|register| !read.contains(register)).collect();
+    let is_needed = |variable: &&Variable| {
+        let is_write_only = |register| program.write_only.contains(register);
+        question.takes != Expression::OfPositionAndTallies
+            && Variable::numbers([*variable].into_iter()).iter().any(is_write_only)
+    };
+    let needed = program.variables.iter().filter(is_read).filter(is_needed);
     Ok(CompiledQuestion {
+        needs_as_variables: needed.map(|variable| (variable.name.clone(), variable.site)).collect(),
         code,
         routines,
         tallies,

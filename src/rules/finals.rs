@@ -50,7 +50,8 @@ fn record(
     mut of_part: impl FnMut(usize) -> Result<Arc<dyn Distribution>, Fault>,
     mut of_tally: impl FnMut(usize) -> Result<Arc<dyn Distribution>, Fault>,
 ) -> Result<Value, Fault> {
-    let own @ WrittenGame { program, rules, .. } = written(game);
+    let own @ WrittenGame { rules, .. } = written(game);
+    let program = &rules.program;
     let titled = |distribution, name: &ArcStr, seat: Option<usize>| {
         let player = seat.map(|seat| program.players[seat].clone());
         let title = Title { game: game.name().clone(), variable: Some(name.clone()), player, is_exact };
@@ -131,9 +132,9 @@ pub(super) fn sampled(
     sampling: Sampling,
     budget: &Budget,
 ) -> Result<Value, Fault> {
-    let WrittenGame { rules, program, chooser, .. } = written(game);
+    let WrittenGame { rules, chooser, .. } = written(game);
     let of_tally = |number: usize| {
-        let (chooser, only_part) = (chooser.clone(), Some(program.parts.len() + number));
+        let (chooser, only_part) = (chooser.clone(), Some(rules.program.parts.len() + number));
         let play_again = move |budget: &Budget| chooser.simulate(Sampling { only_part, ..sampling }, budget);
         sampled_tally(number, &rules.tallies.starts[number], counts, sampling.seed, play_again, budget)
     };

@@ -35,6 +35,9 @@ pub(crate) static KIND: Kind = Kind {
     simulation_queries: &[&simulation::QUERIES, &SIMULATION_QUERIES, &SIMULATION_QUESTIONS],
     build: |settings, evaluator, parent| {
         build(settings, evaluator, parent).map_error(|error| {
+            if let Some((parent, replacement)) = parent.and_then(|it| Some((it, unbagged(it, settings)?))) {
+                return explain_unbagged(parent, replacement, error);
+            }
             match parent.and_then(|it| flattened(it, settings)) {
                 Some(replacement) => explain_flattened(replacement, error),
                 None => error,
@@ -77,7 +80,6 @@ static SETTINGS: &[Setting] = &[
 pub(super) struct WrittenGame {
     pub chooser: Chooser,
     pub rules: Arc<CompiledGame>,
-    pub program: Arc<Program>,
     /// The parameters and the starting values, as they read back.
     values: List,
     strategy_names: Value,
@@ -120,7 +122,7 @@ impl WrittenGame {
     /// Gives `work` what this game was compiled from.
     pub fn with_instance<T>(&self, settings: &Settings, work: impl FnOnce(Instance) -> T) -> T {
         let Book { rules: book, outer, resolution, .. } = settings.book.as_ref().expect("a `game` has rules");
-        let Program { players, aim, .. } = &*self.program;
+        let Program { players, aim, .. } = &*self.rules.program;
         let (values, strategies) = (&self.values.iter().collect::<Vec<_>>(), &self.strategies);
         work(Instance { book, resolution, outer, values, players, strategies, aim: *aim, question: None })
     }
@@ -137,6 +139,38 @@ fn flattened<'a>(parent: &Declared, settings: &'a Settings) -> Option<&'a Replac
         parent.is_each(&new.name.text) == Some(true)
             && parent.own_value(&new.name.text).and_then(|old| is_nested(&old)) == Some(true)
             && is_nested(&new.value) == Some(false)
+    })
+}
+
+/// A variable that holds a bag in `parent`, and is given something without one in `settings`.
+fn unbagged<'a>(parent: &Declared, settings: &'a Settings) -> Option<&'a Replacement> {
+    let has_bag = |value: &Value| {
+        let first = value.as_list().and_then(|list| list.iter().next());
+        matches!(first.as_ref().unwrap_or(value), Value::Bag(_))
+    };
+    settings.book.as_ref()?.replaced.iter().find(|new| {
+        parent.is_each(&new.name.text).is_some()
+            && parent.own_value(&new.name.text).is_some_and(|old| has_bag(&old))
+            && !has_bag(&new.value)
+    })
+}
+
+fn explain_unbagged(
+    parent: &Declared,
+    Replacement { name, span, .. }: &Replacement,
+    error: Diagnostic,
+) -> Diagnostic {
+    let is_here = error.0.labels.iter().any(|label| label.span == *span);
+    if !is_here && !error.is(Code::Type) {
+        return error;
+    }
+    let error = if is_here { error } else { error.label(*span, "this is no bag") };
+    let name = &name.text;
+    error.with_help(match parent.is_each(name) {
+        Some(true) => format!(
+            "`{name}` is declared as a bag: give one for all, as in `{name}: bag(…)`, or one for each seat, as in `{name}: [bag(…), …]`"
+        ),
+        _ => format!("`{name}` is declared with `bag(…)`, so put its items in one here too"),
     })
 }
 
@@ -207,20 +241,13 @@ fn build(
         rules.declared.as_ref().unwrap_or(rules).clone()
     });
     let tallies = Tallies::new(book, &values, seats.names.len())?;
-    let rules = Arc::new(CompiledGame::new(
-        program.clone(),
-        &starting_values,
-        tallies,
-        seats.first,
-        runs_setup,
-        as_declared,
-    ));
+    let rules =
+        Arc::new(CompiledGame::new(program, &starting_values, tallies, seats.first, runs_setup, as_declared));
     let chooser = Chooser::new(rules.clone(), solution);
     let solver = Arc::new(chooser.clone());
     let game = WrittenGame {
         chooser,
         rules,
-        program,
         values: List::new(values)?,
         strategy_names,
         strategies,

@@ -38,13 +38,13 @@ fn final_values(play: &Play) -> Result<Value, Fault> {
 impl WrittenGame {
     /// The names of the variables and the tallies.
     pub fn fields(&self) -> Vec<ArcStr> {
-        let variables = self.program.variables.iter().map(|variable| variable.name.clone());
+        let variables = self.rules.program.variables.iter().map(|variable| variable.name.clone());
         self.rules.tallies.interleave(variables.collect(), |tally| tally.name.clone())
     }
 
     /// A value for each of the `fields`.
     fn values_with(&self, position: &[i64], earned: &Earnings) -> Result<Vec<Value>, Fault> {
-        self.rules.tallies.with_values(self.program.values_in(position)?, earned)
+        self.rules.tallies.with_values(self.rules.program.values_in(position)?, earned)
     }
 }
 
@@ -54,7 +54,7 @@ impl TurnGame for WrittenGame {
     }
 
     fn fields_by_seat(&self) -> Vec<ArcStr> {
-        let own = self.program.variables.iter().filter(|variable| variable.each);
+        let own = self.rules.program.variables.iter().filter(|variable| variable.each);
         let tallies = self.rules.tallies.list.iter().filter(|tally| tally.each).map(|tally| &tally.name);
         own.map(|variable| &variable.name).chain(tallies).cloned().collect()
     }

@@ -69,6 +69,9 @@ impl Arguments<'_> {
                 "ask the distribution for a figure first, such as `.mean` or `.chance(3)`".into()
             }
             (Value::List(_) | Value::Bag(_), _) => "work item by item, as in `[… for x in xs]`".into(),
+            (Value::Text(_), "a list") if name == "play" && index == 4 => {
+                format!("list the moves, as in `moves: [{}]`", given.brief())
+            }
             (_, "a list") if name == "play" => "list the results, as in `play(dice: [1, 6, 3])`".into(),
             (Value::Text(_), "a list") => {
                 format!("a text is not a list of letters: list the items, as in `{name}([…])`")

@@ -149,6 +149,7 @@ impl Finite {
         let example = self.outcomes.at(self.numeric_count());
         let message =
             format!("this question needs outcomes that are numbers, but one is {}", example.brief());
+        let example = if matches!(example, Value::Truth(_)) { true.into() } else { example };
         Err(Fault::wrong_type(
             message,
             format!("ask for `.chance({})`, `.mode` or `.outcomes`", example.brief()),

@@ -84,7 +84,8 @@ pub(crate) fn extreme(arguments: &Arguments, wanted: Ordering) -> Result<Value, 
         });
     }
     best.map(Value::from).ok_or_else(|| {
-        let message = format!("an empty list has no `{}`", arguments.function);
+        let kind = if matches!(arguments.value(0), Value::Bag(_)) { "bag" } else { "list" };
+        let message = format!("an empty {kind} has no `{}`", arguments.function);
         Fault::bad_value(
             message,
             "check its `length` first, or add a value to fall back on, as in `xs + [0]`",

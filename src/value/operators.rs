@@ -189,6 +189,7 @@ pub(crate) fn whole<'a>(value: &'a Value, role: &str) -> Result<&'a Number, Faul
             format!("{role} must be a whole number, not {}", value.kind()),
             match value {
                 Value::Dice(_) => "give a number such as `3`; in a `move`, `roll(d6)` is one",
+                Value::List(_) | Value::Bag(_) => "give one number; that of its items is `length(…)`",
                 _ => "give a number such as `3`",
             },
         )),

@@ -222,6 +222,10 @@ impl Declared {
         (role != Role::Param).then_some(role == Role::Each)
     }
 
+    pub fn has_let(&self, name: &str) -> bool {
+        self.rules().is_some_and(|rules| rules.lets.iter().any(|rule| rule.name.text == name))
+    }
+
     /// The names that its rules declare, under their headings.
     pub fn outline(&self) -> Vec<(&'static str, Vec<String>)> {
         let Some(rules) = self.rules() else { return vec![] };

@@ -213,11 +213,29 @@ impl Evaluator<'_> {
         let written = self.enclosed(span);
         if query == "exact" && (receiver.as_number().is_some() || matches!(receiver, Value::Distribution(_)))
         {
-            let (game, asked) = [".winner", ".rolls", ".turns", ".final", ".after", ".visits"]
-                .iter()
-                .find_map(|asked| written.find(asked))
-                .map(|at| written.split_at(at))?;
+            let (game, asked) = [
+                ".winner",
+                ".rolls",
+                ".turns",
+                ".final",
+                ".after",
+                ".visits",
+                ".ever",
+                ".at_end",
+                ".long_run",
+            ]
+            .iter()
+            .find_map(|asked| written.find(asked))
+            .map(|at| written.split_at(at))?;
             return Some(format!("ask the game itself for fractions: `{game}.exact{asked}`"));
+        }
+        let game = written.strip_suffix(".final").unwrap_or(&written);
+        if let Some(Binding::Value(value)) = self.scope.get(game.strip_suffix(".exact").unwrap_or(game))
+            && value.as_object::<Declared>().is_some_and(|game| game.has_let(query))
+        {
+            return Some(format!(
+                "`{query}` is a `let`, which only a question reads: `{game}.at_end({query})`"
+            ));
         }
         let ours = self.builtins.our_query(query).unwrap_or(query);
         let is_statistic = DISTRIBUTION.entries.iter().any(|entry| entry.name == ours);

@@ -99,7 +99,7 @@ fn too_large(limit: Limit) -> Fault {
         .with_way_round(SIMULATE_INSTEAD),
         Limit::Rolls => size(
             "the dice could keep this loop going too long to list all the ways that it can go",
-            "make each lap a move of its own, with `if` in place of `while` and `again` at its end",
+            "check that the body changes what the condition reads, or make each lap a move of its own, with `if` in place of `while` and `again` at its end",
         )
         .with_way_round(SIMULATE_INSTEAD),
         Limit::Hands => {

@@ -48,7 +48,7 @@ pub(crate) static QUERIES: Group = Group {
         },
         Builtin {
             name: "play",
-            parameters: &["seed?", "limit?", "dice?", "moves?"],
+            parameters: &["seed?", "limit?", "dice?", "moves:"],
             summary: "One game, rolled from `seed` or replayed from `dice`, and cut off after `limit` rolls (by default a million). The players make `moves` first, and then follow their strategies.",
             example: "evening.play(seed: 7).winner",
             run: Run::Solve { run: play::play, check: play::check },

@@ -90,6 +90,7 @@ impl Queryable for Simulation {
         format!("simulation of {}", self.game().name())
     }
 
+    #[allow(clippy::misnamed_getters, reason = "the kind's own `queries` are those of the game")]
     fn queries(&self) -> &'static [&'static Group] {
         self.game().kind().simulation_queries
     }

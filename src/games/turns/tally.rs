@@ -62,10 +62,16 @@ impl FinalTally {
 
     fn need_an_end(&self, budget: &Budget) -> Result<&TallyTotal, Fault> {
         if self.may_be_endless(budget)? {
-            return Err(Fault::bad_value(
-                "this game may go on for ever, and its tallies then have no final value",
-                "ask about the games that end, as in `.finished.mean`",
-            ));
+            return Err(match self.total.can_finish(budget)? {
+                true => Fault::bad_value(
+                    "this game may go on for ever, and its tallies then have no final value",
+                    "ask about the games that end, as in `.finished.mean`",
+                ),
+                false => Fault::bad_value(
+                    "this game never ends, so its tallies have no final value",
+                    "give it an ending, or ask how they stand on the way, as in `after_turns(10, …)`",
+                ),
+            });
         }
         Ok(&self.total)
     }

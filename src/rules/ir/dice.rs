@@ -9,7 +9,10 @@ pub(crate) fn dice_to_roll<'a>(value: &'a Value, budget: &Budget) -> Result<&'a 
     let Value::Dice(dice) = value else {
         let help = match value {
             Value::List(_) => "make a die of the list: `roll(die([1, 2]))`".into(),
-            Value::Bag(_) => "make a die of its items: `roll(die(b))`".into(),
+            Value::Bag(_) => {
+                "to take an item out, write `draw(…)`; to leave it in, make a die of them: `roll(die(…))`"
+                    .into()
+            }
             Value::Distribution(_) => advice::as_dice(),
             _ => "write it like `roll(d6)`".into(),
         };

@@ -60,8 +60,7 @@ impl Lowering<'_> {
             Act::Assign(assignment) => self.scoped(|this| this.assign(assignment)).map_error(|error| {
                 let ExprKind::Suffixed(part) = &assignment.target.kind else { return error };
                 error.or_hint(|| {
-                    self.own_value_hint(&part.receiver)
-                        .or_else(|| self.everyones_hint(part, &assignment.value))
+                    self.own_value_hint(&part.receiver).or_else(|| self.everyones_hint(part, assignment))
                 })
             })?,
             Act::If(branches) => {

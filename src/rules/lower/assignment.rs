@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::Lowering;
 use super::builder::constant_offset;
 use super::expression::calculation;
+use super::seats::seat_by_seat;
 use crate::budget::Budget;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::eval::failure::{Evaluated, MapError};
@@ -32,6 +33,21 @@ impl Lowering<'_> {
         let assignee = self.assignee(&assignment.target)?;
         if let Root::Tally(number) = assignee.lvalue.root {
             return self.earn(&assignee.name, number, &assignee.lvalue, assignee.offsets.first(), assignment);
+        }
+        // This would join two lists, and often fail only in play.
+        if assignment.operator.is_some() && assignee.ty.bag_items().is_some() && is_of_all(&assignment.target)
+        {
+            let help = seat_by_seat(&assignee.name, assignment.operator);
+            return self
+                .at(span, |_| Err(Fault::wrong_type("a bag is changed for one player at a time", help)));
+        }
+        if let (Type::Bag(_), Some(Suffix { kind: SuffixKind::Query(query, Some(_)), .. })) =
+            (&assignee.ty, split_target(&assignment.value).1.last())
+            && query.text == "deal"
+        {
+            let help = "take the items out at random with `draw(…, count: …)`";
+            let fault = Fault::wrong_type("a deal stands for all hands at once, which no bag can hold", help);
+            return self.at(assignment.value.span, |_| Err(fault));
         }
         let value = match (&assignee.ty, assignment.operator) {
             (Type::Bag(_), Some(_)) => self.in_any_order(&assignment.value)?,
@@ -204,6 +220,13 @@ pub(super) fn split_target(target: &Expr) -> (&Expr, &[Suffix]) {
         ExprKind::Suffixed(suffixed) => (&suffixed.receiver, &suffixed.suffixes),
         _ => (target, &[]),
     }
+}
+
+/// Whether `target` is everyone's value of a variable, as `all.hand` is.
+fn is_of_all(target: &Expr) -> bool {
+    let (root, suffixes) = split_target(target);
+    matches!(suffixes, [Suffix { kind: SuffixKind::Query(..), .. }])
+        && matches!(&root.kind, ExprKind::Name(whose) if whose == "all")
 }
 
 /// `list` with `item` at the end of `positions`.

@@ -19,6 +19,9 @@ const LONGEST_ADDED: usize = 64;
 
 const ROLL_DICE: &str = "dice are rolled, as in `roll(d6)`";
 
+const INTO_A_LOCAL: &str =
+    "a draw takes its item out, so put the bag in a variable or a local first, as in `let pile = …`";
+
 impl Builder<'_> {
     pub fn on_bag(&mut self, ty: Type, function: BagFunction, operands: &[&Atom]) -> Atom {
         self.bind(ty, Rvalue::Bag(function, operands.iter().map(|atom| (*atom).clone()).collect()))
@@ -132,9 +135,15 @@ impl Lowering<'_> {
         match source.kind {
             ExprKind::Dice { .. } => Some(ROLL_DICE.into()),
             ExprKind::Suffixed(_) => None,
-            _ => self.role(source.span).is_none().then(|| {
-                "a draw takes its item out, so put the bag in a variable or a local first, as in `let pile = …`".into()
-            }),
+            // A copy in a local would be full again in every move.
+            ExprKind::Name(ref name) => match self.definition(source.span)?.kind {
+                DefinitionKind::Let(_) | DefinitionKind::Variable(_) => None,
+                DefinitionKind::Global => Some(format!(
+                    "a draw takes its item out, so keep the bag in a variable of the game, as in `shared pile = {name}`"
+                )),
+                _ => Some(INTO_A_LOCAL.into()),
+            },
+            _ => Some(INTO_A_LOCAL.into()),
         }
     }
 

@@ -9,6 +9,7 @@ use crate::budget::Budget;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::eval::builtins::{Builtin, BuiltinEffect, Builtins, ResultKind, Run};
 use crate::eval::call::too_deep;
+use crate::eval::declaration::Declared;
 use crate::eval::evaluator::Mode;
 use crate::eval::failure::{Evaluated, MapError};
 use crate::eval::hints::positions;
@@ -269,9 +270,14 @@ fn ask(builtins: &Builtins, name: &str, values: &[Value], budget: &Budget) -> Re
         (Some(own), _) if fits => own,
         (_, Some(builtin)) if fits => run(builtin, values.iter().cloned().map(Some), budget),
         (None, None) => {
-            let known = members::names(&values[0]);
+            let (known, is_bag) = (members::names(&values[0]), matches!(values[0], Value::Bag(_)));
             let help = match words::nearest(name, known.iter().map(String::as_str)) {
                 Some(nearest) => format!("did you mean `{nearest}`?"),
+                None if is_bag && name == "draw" => "`draw` is a function: write `draw(…)`".into(),
+                None if is_bag && let Some(hint) = builtins.instead_of_query(name, "…", &[]) => hint,
+                None if values[0].as_object::<Declared>().is_some_and(|game| game.has_let(name)) => {
+                    format!("`{name}` is a `let` of the game: in a question about that, write just `{name}`")
+                }
                 None => builtins
                     .instead_of_query(name, "…", &known)
                     .unwrap_or_else(|| format!("it has {}", words::names(&known, "and"))),

@@ -4,12 +4,12 @@ use super::Lowering;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::eval::builtins::Expression;
 use crate::eval::declaration::Question;
-use crate::eval::failure::Evaluated;
+use crate::eval::failure::{Evaluated, MapError};
 use crate::resolve::DefinitionKind;
 use crate::rules::ir::{Asked, Atom, InstructionKind, Root, Type};
 use crate::rules::tallies::number_of;
 use crate::span::Span;
-use crate::syntax::tree::{Role, VariableRule};
+use crate::syntax::tree::{ExprKind, Role, VariableRule};
 use crate::value::Observed;
 
 impl Lowering<'_> {
@@ -19,7 +19,10 @@ impl Lowering<'_> {
         self.let_tallies_be_read(question)?;
         if takes == Expression::Condition {
             let for_seat = |this: &mut Self| Ok(Asked::Holds(this.condition(expr, "this question")?));
-            return (0..self.players()).map(|seat| self.in_seat(seat, for_seat)).collect();
+            let asked: Evaluated<_> = (0..self.players()).map(|seat| self.in_seat(seat, for_seat)).collect();
+            let is_quoted = matches!(expr.kind, ExprKind::Text(_));
+            return asked
+                .map_error(|error| error.or_hint(|| is_quoted.then(|| "leave out the quotes".into())));
         }
         let (value, ()) = self.nested(|this| {
             let mut value = this.value(expr)?;

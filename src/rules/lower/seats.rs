@@ -7,7 +7,7 @@ use crate::eval::signature::arrange;
 use crate::resolve::{DefinitionKind, RuleWord};
 use crate::rules::ir::{Atom, ScalarType};
 use crate::span::Span;
-use crate::syntax::tree::{Expr, ExprKind, Name, Operator, Role, Suffix, SuffixKind, Suffixed};
+use crate::syntax::tree::{Assignment, Expr, ExprKind, Name, Operator, Role, Suffix, SuffixKind, Suffixed};
 use crate::value::{Fault, List, Value};
 use crate::words;
 
@@ -108,7 +108,7 @@ impl Lowering<'_> {
         let (value, players) = (self.value(expr)?, self.players());
         let number = self
             .at(expr.span, |code| code.need(ScalarType::Whole, &value, "a seat"))
-            .map_error(|error| error.or_hint(|| self.seat_hint(&value)))?;
+            .map_error(|error| error.or_hint(|| self.seat_hint(expr, &value)))?;
         let seats = self.at(expr.span, |_| Ok(Atom::Constant(List::range(1, players as i64)?.into())))?;
         let is_seat = self.compare(Operator::In, number.clone(), seats, expr.span)?;
         let no_seat = move |values: &[Value], _: &_| {
@@ -121,9 +121,12 @@ impl Lowering<'_> {
         Ok(number)
     }
 
-    fn seat_hint(&self, given: &Atom) -> Option<String> {
+    fn seat_hint(&self, expr: &Expr, given: &Atom) -> Option<String> {
         let name = given.as_constant().and_then(Value::as_text);
         Some(match self.instance.players.iter().position(|player| Some(player) == name) {
+            Some(_) if self.is_local(expr) => {
+                "rules know the players by their seats: go through `1..length(players)`".into()
+            }
             Some(seat) => format!(
                 "rules know the players by their seats: write `{}` for {}",
                 seat + 1,
@@ -136,6 +139,11 @@ impl Lowering<'_> {
         })
     }
 
+    fn is_local(&self, expr: &Expr) -> bool {
+        matches!(expr.kind, ExprKind::Name(_))
+            && self.definition(expr.span).is_some_and(|definition| definition.kind == DefinitionKind::Local)
+    }
+
     /// For an `each` variable that is taken for the list of everyone's.
     pub(super) fn own_value_hint(&self, expr: &Expr) -> Option<String> {
         let ExprKind::Name(name) = &expr.kind else { return None };
@@ -145,8 +153,8 @@ impl Lowering<'_> {
         })
     }
 
-    /// For `all.score = 0`, and for `p.score = value` with a local `p`.
-    pub(super) fn everyones_hint(&self, target: &Suffixed, value: &Expr) -> Option<String> {
+    /// For `all.score = 0` and `all.score += n`, and for `p.score = value` with a local `p`.
+    pub(super) fn everyones_hint(&self, target: &Suffixed, assignment: &Assignment) -> Option<String> {
         let (ExprKind::Name(whose), [Suffix { kind: SuffixKind::Query(name, None), .. }]) =
             (&target.receiver.kind, &target.suffixes[..])
         else {
@@ -159,16 +167,10 @@ impl Lowering<'_> {
             .iter()
             .find(|rule| rule.role == Role::Each && rule.name.text == name.text)?;
         let is_local = matches!(self.definition(target.receiver.span)?.kind, DefinitionKind::Local);
-        (is_local
-            || whose == "all"
-                && !rule.is_tally
-                && matches!(value.kind, ExprKind::Integer(_) | ExprKind::Truth(_)))
-        .then(|| {
-            format!(
-                "go through the seats, as in `for n in 1..length(players) {{ player(n).{} = … }}`",
-                name.text
-            )
-        })
+        let is_one_value = assignment.operator.is_some()
+            || matches!(assignment.value.kind, ExprKind::Integer(_) | ExprKind::Truth(_));
+        (is_local || whose == "all" && !rule.is_tally && is_one_value)
+            .then(|| seat_by_seat(name, assignment.operator))
     }
 
     fn each_variables(&self) -> impl Iterator<Item = &str> {
@@ -206,4 +208,11 @@ impl Lowering<'_> {
             .label(span, "in this rule")
             .with_help(help)
     }
+}
+
+/// The help for changing everyone's `name` at once, by `=` or with an `operator`.
+pub(super) fn seat_by_seat(name: &Name, operator: Option<Operator>) -> String {
+    let sign = operator.map_or("", |operator| if operator == Operator::Subtract { "-" } else { "+" });
+    let name = &name.text;
+    format!("go through the seats, as in `for n in 1..length(players) {{ player(n).{name} {sign}= … }}`")
 }

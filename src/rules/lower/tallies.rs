@@ -3,6 +3,7 @@
 use dashu_base::Sign;
 
 use super::Lowering;
+use super::seats::seat_by_seat;
 use crate::eval::failure::Evaluated;
 use crate::rules::ir::{Atom, InstructionKind, Lvalue, Type, amount};
 use crate::syntax::tree::{Assignment, Name, Operator};
@@ -23,10 +24,7 @@ impl Lowering<'_> {
         let sign =
             if assignment.operator == Some(Operator::Subtract) { Sign::Negative } else { Sign::Positive };
         if seat.is_none() && target.ty != Type::WHOLE {
-            let (name, operator) = (&name.text, if sign == Sign::Positive { "+=" } else { "-=" });
-            let help = format!(
-                "go through the seats, as in `for n in 1..length(players) {{ player(n).{name} {operator} … }}`"
-            );
+            let help = seat_by_seat(name, assignment.operator);
             return self
                 .at(span, |_| Err(Fault::wrong_type("a tally is changed for one player at a time", help)));
         }

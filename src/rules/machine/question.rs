@@ -17,7 +17,7 @@ use crate::solve::course::Until;
 use crate::solve::simulate::{GameSampler, Playout, Stepwise};
 use crate::solve::{Action, Ending, Error, Halt, Model, Policy};
 use crate::span::Span;
-use crate::value::{Object, Observed, Value};
+use crate::value::{Fault, FaultKind, Object, Observed, Value};
 
 pub(crate) struct CompiledQuestion {
     pub code: Bytecode,
@@ -27,9 +27,24 @@ pub(crate) struct CompiledQuestion {
     pub tallies: Vec<(usize, Amount)>,
     /// The registers of the numbers that the rules only add to, and that it does not read.
     pub write_only: Vec<usize>,
+    /// The name and the declaration of each variable that it reads, if it could not read that as a tally.
+    pub needs_as_variables: Vec<(ArcStr, Span)>,
     /// How it is written, and where.
     pub text: ArcStr,
     pub site: Span,
+}
+
+impl CompiledQuestion {
+    /// A game that outgrows its limits may be told to make a variable a tally, which this could then not read.
+    pub fn keeping_its_variables(&self, fault: Fault) -> Fault {
+        let is_limit = matches!(fault.0.kind, FaultKind::Size | FaultKind::Stopped(_));
+        match self.needs_as_variables.iter().find(|(_, site)| is_limit && fault.0.site == Some(*site)) {
+            Some((name, _)) => fault.with_help(format!(
+                "`{name}` takes too many values; cap it with `min`, keep only its remainder with `mod`, or end the game sooner"
+            )),
+            None => fault,
+        }
+    }
 }
 
 /// It is a value only on its way to the query that it is an argument of.
@@ -131,6 +146,7 @@ impl EndValues {
 
     /// Ascending, each with its number.
     pub fn into_sorted(self) -> impl Iterator<Item = (Value, i64)> {
+        #[allow(clippy::mutable_key_type, reason = "no outcome holds a die")]
         let numbers = self.0.into_inner().unwrap_or_else(PoisonError::into_inner);
         numbers.into_iter().map(|(Observed(value), number)| (value, number))
     }

@@ -183,7 +183,10 @@ impl Positions {
         precision: Precision,
         budget: &Budget,
     ) -> Result<Arc<dyn Distribution>, Fault> {
-        let (positions, observer) = (self.chances(precision, budget)?, Observer::new(question, budget));
+        let positions =
+            self.chances(precision, budget).map_err(|fault| question.keeping_its_variables(fault))?;
+        let observer = Observer::new(question, budget);
+        #[allow(clippy::mutable_key_type, reason = "no outcome holds a die")]
         let mut by_outcome: BTreeMap<Observed, Vec<&Number>> = BTreeMap::new();
         self.rules.run(budget, |model| {
             positions.for_each(budget, |position, earned, chance| {

@@ -30,6 +30,7 @@ pub(super) fn example(call: &Call) -> Result<Value, Failure> {
         let steps = trace.len() + usize::from(model.ends_for_want_of_a_move(&last));
         Ok(Some((trace.into_iter().flat_map(|step| step.rolled).collect(), moves, steps)))
     });
+    let found = found.map_err(|fault| compiled(call).keeping_its_variables(fault));
     let (dice, moves, steps) = found.map_err(suggest_a_smaller_game)?.ok_or_else(|| {
         Fault::bad_value(
             "there is no example: this never holds after a move, whatever is played and rolled",

@@ -27,6 +27,7 @@ fn ever(call: &Call) -> Result<Value, Failure> {
     let chance = chooser.with_policy(precision, budget, |policy| {
         rules.run(budget, |model| reachability(&observer.until(model), policy, precision, budget))
     });
+    let chance = chance.map_err(|fault| compiled(call).keeping_its_variables(fault));
     Ok(chance.map_err(game.distributions().add_help)?.into())
 }
 

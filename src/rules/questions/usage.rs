@@ -23,7 +23,7 @@ pub(in crate::rules) fn usage(declared: &Declared, span: Span, evaluator: &mut E
     let (places, names): (Vec<Span>, Vec<String>) =
         rules_of(book, &evaluator.context.sources).into_iter().unzip();
     let (program, is_possible) = game.with_instance(&declared.settings, |instance| {
-        compile_counted(&instance, &places, &game.program, evaluator)
+        compile_counted(&instance, &places, &game.rules.program, evaluator)
     })?;
     let (counted, budget) = (game.rules.with_program(program), evaluator.budget());
     let found = game.chooser.with_policy(precision, budget, |policy| {

@@ -93,3 +93,14 @@ proptest! {
         passes(&format!("{script}{ANY}"))?;
     }
 }
+
+#[test]
+fn the_resolver_knows_each_question_of_the_table() {
+    use crate::eval::builtins::Run;
+    use crate::rules::questions::{QUESTIONS, SIMULATION_QUESTIONS};
+
+    for query in QUESTIONS.entries.iter().chain(SIMULATION_QUESTIONS.entries) {
+        let takes_an_expression = matches!(query.run, Run::Question { .. });
+        assert_eq!(crate::resolve::is_question(query.name), takes_an_expression, "{}", query.name);
+    }
+}

@@ -52,20 +52,20 @@ fn turn_matrix(Table(rows): &Table) -> Matrix {
     let size = rows.len();
     let mut turn = vec![vec![0.0; 2 * size + 1]; 2 * size + 1];
     (size..=2 * size).for_each(|state| turn[state][state] = 1.0);
-    for from in 0..size {
+    for (from, row) in turn.iter_mut().enumerate().take(size) {
         let mut within: Vec<f64> = (0..size).map(|state| f64::from(state == from)).collect();
         for _ in 0..4000 {
             for (state, mass) in std::mem::replace(&mut within, vec![0.0; size]).into_iter().enumerate() {
                 for (to, next) in &rows[state] {
                     *match next {
                         Next::SameTurn => &mut within[*to],
-                        Next::NewTurn => &mut turn[from][*to],
-                        Next::Over(_) => &mut turn[from][size + to],
+                        Next::NewTurn => &mut row[*to],
+                        Next::Over(_) => &mut row[size + to],
                     } += mass / rows[state].len() as f64;
                 }
             }
         }
-        turn[from][2 * size] = within.iter().sum();
+        row[2 * size] = within.iter().sum();
     }
     turn
 }

@@ -37,6 +37,23 @@ pub(super) fn mistake(site: &ErrorSite) -> Option<Diagnostic> {
             "`expect error` cannot stand inside a game",
             "move it below the `}` that closes the game",
         ),
+        ("expect", ",") if site.after(found).kind == TokenKind::Text => misplaced(
+            site,
+            site.after(found),
+            "`expect` takes no message",
+            "leave it out: a failure shows the line, the position and a way to it",
+        ),
+        ("return", _)
+            if fails_after_head
+                && matches!(found.kind, TokenKind::Name | TokenKind::Number | TokenKind::Text) =>
+        {
+            misplaced(
+                site,
+                head,
+                "steps give no value",
+                "keep it in a variable, or name an expression at the top level of the game, as in `let double(n) = 2 * n`",
+            )
+        }
         ("procedure" | "setup" | "move", _)
             if fails_after_head && (found.kind == TokenKind::Name || found.text == "{") =>
         {
@@ -169,6 +186,20 @@ fn change(site: &ErrorSite) -> Option<Diagnostic> {
             let help = "repeat steps with `while`, or go over a list, as in `for n in 1..10 { … }`, or end the move with `again` to move once more";
             return misplaced(site, head, format!("no step of a move begins with `{}`", head.text), help);
         }
+        _ if previous.start == head.start
+            && matches!(found.text, ";" | "\n" | "}")
+            && is_procedure(site, head.text) =>
+        {
+            let help = format!("write {}", site.appended("()"));
+            return misplaced(site, head, "a procedure is called with parentheses", help);
+        }
+        _ if matches!(head.text, "next" | "previous" | "player")
+            && previous.text == ")"
+            && text[head.start..previous.end()].contains('.') =>
+        {
+            let help = "it runs from the mover's seat: give it the other as an argument, and write `player(…)` in it";
+            return misplaced(site, head, "a procedure cannot be called for another player", help);
+        }
         _ => {
             let help = "a move holds `let`, `if`, `for`, `while`, `expect`, changes such as `pot += 1`, calls such as `deal()`, `again`, `pass to` and endings such as `mover wins`";
             return misplaced(site, head, format!("`{target}` is not a step of a move"), help);
@@ -176,4 +207,10 @@ fn change(site: &ErrorSite) -> Option<Diagnostic> {
     };
     let help = format!("write {}", site.fixed(place, &replacement));
     misplaced(site, found, "a variable is changed with `=`, `+=` or `-=`", help)
+}
+
+/// Whether the game declares a procedure of this `name`.
+fn is_procedure(site: &ErrorSite, name: &str) -> bool {
+    let mut words = site.words_from(site.brackets[0].open.start);
+    words.any(|word| word.text == "procedure" && site.after(word).text == name)
 }

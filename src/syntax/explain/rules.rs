@@ -88,6 +88,16 @@ fn at_the_top(site: &ErrorSite) -> Option<Diagnostic> {
                     .with_help(format!("give it a starting value: {}", site.appended(" = 0"))),
             )
         }
+        "shared" | "param"
+            if second.text == "tally" && previous.start == second.start && found.kind == TokenKind::Name =>
+        {
+            Some(site.replace(
+                head.start..second.start,
+                "`tally` declares a total by itself",
+                "not needed",
+                "",
+            ))
+        }
         "move" if fails_after_head => lacks("the name of the move", MOVE),
         "move"
             if previous.start == second.start

@@ -61,8 +61,11 @@ pub(super) fn after(
     Ok(Some(reachable.by_state(now)))
 }
 
-/// The states between steps, and for each where one step leads; or `None` if they are too many.
-fn rows(walk: &impl Walk, budget: &Budget) -> Result<Option<(Reachable, Vec<SparseVector<f64>>)>, Stop> {
+/// The states between steps, and for each where one step leads.
+type Rows = (Reachable, Vec<SparseVector<f64>>);
+
+/// `None` if the states are too many.
+fn rows(walk: &impl Walk, budget: &Budget) -> Result<Option<Rows>, Stop> {
     let chances: Vec<f64> = walk.chances().iter().map(f64::of).collect();
     let (mut inner_edges, mut meter) = (InnerEdges::of(walk, budget)?, Meter::new(0, budget));
     let (mut reachable, mut rows) = (Reachable::new(walk.start()), vec![]);
