@@ -1,74 +1,77 @@
-//! BiCGSTAB (van der Vorst, 1992), preconditioned by Gauss-Seidel sweeps.
-//! The caller verifies the result by its residual.
+//! BiCGSTAB (van der Vorst, 1992). The caller verifies the result by its residual.
 
 use super::correction::Direction;
-use super::gauss_seidel::GaussSeidel;
 use crate::budget::{Budget, Stop};
 
-/// The fewest steps that are tried without halving the residual. A wide grid gets as many more as it takes to cross.
-const STEPS_WITHOUT_PROGRESS: usize = 100;
+/// Equations `A x = b`, turned into others whose matrix is near the identity.
+pub(super) trait Preconditioned {
+    fn right_side<'s>(&'s mut self, b: &'s [f64]) -> Result<&'s [f64], Stop>;
+
+    /// The new matrix maps `vector` to `vector` less this.
+    fn remainder(&mut self, vector: &[f64]) -> Result<&[f64], Stop>;
+
+    /// Turns `b` into `x`, given the solution that was `found` for the new equations.
+    fn finish(&mut self, found: &[f64], values: &mut [f64]) -> Result<(), Stop>;
+}
+
+/// When to give up.
+#[derive(Clone, Copy)]
+pub(super) enum Patience {
+    /// As soon as multigrid would be quicker.
+    Hasty,
+    /// Once the residual has not been halved for so many steps, and as many more as it took to get there.
+    Steps(usize),
+}
+
+/// In steps with one sweep to a product, about what multigrid takes to set up, and then to halve the residual.
+const MULTIGRID_STEPS: [usize; 2] = [20, 5];
 
 /// Vectors that are kept from one solve to the next.
 #[derive(Default)]
 pub(super) struct BiCgStab([Vec<f64>; 5]);
 
-pub(super) struct Preconditioned<'a> {
-    pub sweeps: &'a mut GaussSeidel,
-    /// How many sweeps make one product.
-    pub repeats: usize,
+pub(super) struct Goal {
     /// Backwards the size of a vector is its largest entry, and forwards the sum of them all.
     pub direction: Direction,
     /// The size of residual that is enough.
-    pub goal: f64,
-    pub budget: &'a Budget,
-}
-
-impl Preconditioned<'_> {
-    /// Sweeps from the guesses that are in place.
-    fn sweep(&mut self, source: impl Fn(usize) -> f64) -> Result<&[f64], Stop> {
-        for _ in 0..self.repeats {
-            self.budget.check()?;
-            self.sweeps.sweep(&source);
-        }
-        Ok(self.sweeps.guesses())
-    }
-
-    /// What sweeps make of `guesses` if `b` is zero. The preconditioned matrix maps `guesses` to `guesses` less this.
-    fn swept(&mut self, guesses: &[f64]) -> Result<&[f64], Stop> {
-        self.sweeps.guesses().copy_from_slice(guesses);
-        // Adding -0 changes nothing, not even a sign, so it is left out.
-        self.sweep(|_| -0.0)
-    }
+    pub residual: f64,
+    pub patience: Patience,
 }
 
 impl BiCgStab {
     /// Turns `b`, whose size is about 1, into `x`. Says `false` if it stalls.
-    pub fn solve(&mut self, mut problem: Preconditioned, values: &mut [f64]) -> Result<bool, Stop> {
-        let size = problem.sweeps.guesses().len();
+    pub fn solve(
+        &mut self,
+        problem: &mut impl Preconditioned,
+        goal: Goal,
+        values: &mut [f64],
+        budget: &Budget,
+    ) -> Result<bool, Stop> {
+        let right_side = problem.right_side(values)?;
+        let size = right_side.len();
         for vector in &mut self.0 {
-            super::refine::reuse(vector, size, problem.budget)?;
+            super::refine::reuse(vector, size, budget)?;
             vector.resize(size, 0.0);
         }
         let [x, residual, search, of_search, of_residual] =
             self.0.each_mut().map(|vector| &mut vector[..size]);
-        problem.sweeps.guesses().fill(0.0);
-        residual.copy_from_slice(problem.sweep(|row| values[row])?);
+        residual.copy_from_slice(right_side);
         search.copy_from_slice(residual);
         let mut rho: f64 = (0..size).map(|at| shadow(at) * residual[at]).sum();
-        let (mut best, mut best_step) = (f64::INFINITY, 0);
+        let (mut first, mut best, mut best_step) = (None, f64::INFINITY, 0);
         for step in 0.. {
-            let swept = &problem.swept(search)?[..size];
+            let remainder = &problem.remainder(search)?[..size];
             let mut along = 0.0;
             for at in 0..size {
-                of_search[at] = search[at] - swept[at];
+                of_search[at] = search[at] - remainder[at];
                 along += shadow(at) * of_search[at];
             }
             let alpha = if rho == 0.0 { 0.0 } else { rho / along };
             (0..size).for_each(|at| residual[at] -= alpha * of_search[at]);
-            let swept = &problem.swept(residual)?[..size];
+            let remainder = &problem.remainder(residual)?[..size];
             let [mut before, mut mixed, mut after] = [0.0; 3];
             for at in 0..size {
-                let (old, new) = (residual[at], residual[at] - swept[at]);
+                let (old, new) = (residual[at], residual[at] - remainder[at]);
                 of_residual[at] = new;
                 (before, mixed, after) = (before + old * old, mixed + old * new, after + new * new);
             }
@@ -84,17 +87,20 @@ impl BiCgStab {
             if !(left.sum + found.sum).is_finite() {
                 break;
             }
-            let [left, found] = [left, found].map(|size| size.of(problem.direction));
+            let [left, found] = [left, found].map(|size| size.of(goal.direction));
             // Below the rounding of `x` the residual that is carried along is no longer the true one.
-            if left <= problem.goal.max(found * f64::EPSILON) {
-                problem.sweeps.guesses().copy_from_slice(x);
-                problem.sweep(|row| values[row])?;
-                values.copy_from_slice(problem.sweeps.unknowns());
-                return Ok(true);
+            if left <= goal.residual.max(found * f64::EPSILON) {
+                return problem.finish(x, values).map(|()| true);
             }
             if left < best / 2.0 {
                 (best, best_step) = (left, step);
-            } else if step > STEPS_WITHOUT_PROGRESS + 2 * (size.isqrt() / problem.repeats + best_step) {
+            }
+            let halvings = ((*first.get_or_insert(left) / best) as u64).max(1).ilog2() as usize;
+            let most = match goal.patience {
+                Patience::Hasty => MULTIGRID_STEPS[0] + MULTIGRID_STEPS[1] * halvings,
+                Patience::Steps(steps) => steps + 2 * best_step,
+            };
+            if step > most {
                 break;
             }
             let beta = next_rho / rho * (alpha / omega);

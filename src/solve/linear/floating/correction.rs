@@ -2,10 +2,11 @@
 
 use std::ops::Range;
 
-use super::bicgstab::{BiCgStab, Preconditioned};
+use super::bicgstab::{BiCgStab, Goal, Patience};
 use super::double_double::DoubleDouble;
-use super::gauss_seidel::GaussSeidel;
+use super::gauss_seidel::{GaussSeidel, Sweeps};
 use super::moves;
+use super::multigrid::Multigrid;
 use super::refine::LEAST;
 use super::small::{self, SmallFactors};
 use crate::budget::{Budget, Stop};
@@ -30,6 +31,8 @@ pub(super) enum InnerMethod {
     Sparse,
     /// With this many sweeps to a product.
     BiCgStab(usize),
+    /// BiCGSTAB with a cycle of multigrid to a product.
+    Multigrid,
 }
 
 /// In the order in which they are tried.
@@ -37,12 +40,19 @@ pub(super) const METHODS: &[InnerMethod] = &[
     InnerMethod::Small,
     InnerMethod::Narrow,
     InnerMethod::BiCgStab(1),
+    InnerMethod::Multigrid,
     InnerMethod::Sparse,
     InnerMethod::BiCgStab(16),
 ];
 
 /// How many products sparse elimination may take for each edge: about the cost of the method after it.
 const SPARSE_WORK: u64 = 2000;
+
+/// The fewest steps that are tried without halving the residual. Sweeps get as many more as it takes to cross a grid.
+const STEPS_WITHOUT_PROGRESS: usize = 100;
+
+/// Multigrid is for long games, in which rounding leaves a correction no more digits than this.
+const MULTIGRID_GOAL: f64 = 1e-11;
 
 /// A method is given up after so many corrections in a row that do not halve the residual. One or two may come
 /// of a residual that has moved to other states.
@@ -63,6 +73,7 @@ pub(super) struct Corrector<'a> {
     small: SmallFactors,
     factors: LuFactors<f64>,
     sweeps: GaussSeidel,
+    multigrid: Option<Multigrid<'a>>,
     bicgstab: BiCgStab,
 }
 
@@ -87,6 +98,7 @@ impl<'a> Corrector<'a> {
             small: SmallFactors::new(),
             factors: LuFactors::default(),
             sweeps: GaussSeidel::new(chances),
+            multigrid: None,
             bicgstab: BiCgStab::default(),
         }
     }
@@ -117,7 +129,9 @@ impl<'a> Corrector<'a> {
         };
         let Some(method) = method else { return Ok(false) };
         match (method, self.direction) {
-            (InnerMethod::BiCgStab(repeats), _) => self.iterate(repeats, residual, size, goal)?,
+            (InnerMethod::BiCgStab(_) | InnerMethod::Multigrid, _) => {
+                self.iterate(method, residual, size, goal)?
+            }
             (InnerMethod::Small, Direction::Backward) => self.small.solve_backward(residual),
             (InnerMethod::Small, Direction::Forward) => self.small.solve_forward(residual),
             (_, Direction::Backward) => self.factors.solve_backward(residual, self.budget)?,
@@ -129,6 +143,7 @@ impl<'a> Corrector<'a> {
     fn next_method(&mut self, size: f64) -> Result<Option<InnerMethod>, Stop> {
         let (chain, states, budget) = (self.chain, &self.states, self.budget);
         while let Some(&method) = self.untried.split_off_first() {
+            self.multigrid = None;
             let is_ready = match method {
                 InnerMethod::Small if states.len() > small::MOST => false,
                 InnerMethod::Small => {
@@ -149,6 +164,14 @@ impl<'a> Corrector<'a> {
                         outcome => outcome?,
                     }
                 }
+                InnerMethod::Multigrid => {
+                    self.multigrid =
+                        match Multigrid::new(chain, states, self.sweeps.chances(), self.direction, budget) {
+                            Err(Stop::Memory(_)) if !self.untried.is_empty() => None,
+                            outcome => outcome?,
+                        };
+                    self.multigrid.is_some()
+                }
                 InnerMethod::BiCgStab(_) => {
                     self.factors = LuFactors::default();
                     self.sweeps.load(chain, states, self.direction, budget)?;
@@ -163,18 +186,40 @@ impl<'a> Corrector<'a> {
         Ok(None)
     }
 
-    fn iterate(&mut self, repeats: usize, residual: &mut [f64], size: f64, goal: f64) -> Result<(), Stop> {
+    fn iterate(
+        &mut self,
+        method: InnerMethod,
+        residual: &mut [f64],
+        size: f64,
+        goal: f64,
+    ) -> Result<(), Stop> {
         let Self { direction, budget, .. } = *self;
         let rescale = |values: &mut [f64], factor: f64| {
             values.iter_mut().for_each(|value| *value *= factor);
-            if direction == Direction::Forward {
+            if direction == Direction::Forward && method != InnerMethod::Multigrid {
                 values.reverse();
             }
         };
         rescale(residual, size.recip());
-        let problem =
-            Preconditioned { sweeps: &mut self.sweeps, repeats, direction, goal: goal / size, budget };
-        if self.bicgstab.solve(problem, residual)? {
+        let has_converged = if let InnerMethod::BiCgStab(repeats) = method {
+            let patience = match self.untried.contains(&InnerMethod::Multigrid) {
+                true => Patience::Hasty,
+                false => Patience::Steps(STEPS_WITHOUT_PROGRESS + 2 * (residual.len().isqrt() / repeats)),
+            };
+            let sweeps = &mut Sweeps { equations: &mut self.sweeps, repeats, budget };
+            self.bicgstab.solve(
+                sweeps,
+                Goal { direction, residual: goal / size, patience },
+                residual,
+                budget,
+            )?
+        } else {
+            let multigrid = self.multigrid.as_mut().expect("it is made when its method is taken up");
+            let patience = Patience::Steps(STEPS_WITHOUT_PROGRESS);
+            let goal = Goal { direction, residual: (goal / size).max(MULTIGRID_GOAL), patience };
+            self.bicgstab.solve(multigrid, goal, residual, budget)?
+        };
+        if has_converged {
             rescale(residual, size);
         } else {
             residual.fill(0.0);

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::bicgstab::Preconditioned;
 use super::correction::Direction;
 use super::refine::reuse;
 use crate::budget::{Budget, Stop};
@@ -134,18 +135,13 @@ impl GaussSeidel {
         Ok(())
     }
 
-    pub fn guesses(&mut self) -> &mut [f64] {
+    fn guesses(&mut self) -> &mut [f64] {
         &mut self.x[self.stays.len()..]
-    }
-
-    /// As the last sweep left them.
-    pub fn unknowns(&self) -> &[f64] {
-        &self.x[..self.stays.len()]
     }
 
     /// Solves each equation in turn for its own unknown, with `b` given by `source`, and renews the guesses.
     #[inline]
-    pub fn sweep(&mut self, source: impl Fn(usize) -> f64) {
+    fn sweep(&mut self, source: impl Fn(usize) -> f64) {
         let (mut x, columns) = (std::mem::take(&mut self.x), &self.columns[..]);
         let (transitions, chances) = (&self.transitions[..], &self.chances[..]);
         match self.even {
@@ -186,5 +182,45 @@ impl GaussSeidel {
                 (row, first) = (row + 1, *end as usize);
             }
         }
+    }
+}
+
+/// As a preconditioner, whose unknowns are the guesses.
+pub(super) struct Sweeps<'a> {
+    pub equations: &'a mut GaussSeidel,
+    /// How many sweeps make one product.
+    pub repeats: usize,
+    pub budget: &'a Budget,
+}
+
+impl Sweeps<'_> {
+    /// Sweeps from the guesses that are in place.
+    fn sweep(&mut self, source: impl Fn(usize) -> f64) -> Result<&[f64], Stop> {
+        for _ in 0..self.repeats {
+            self.budget.check()?;
+            self.equations.sweep(&source);
+        }
+        Ok(self.equations.guesses())
+    }
+}
+
+impl Preconditioned for Sweeps<'_> {
+    fn right_side<'s>(&'s mut self, b: &'s [f64]) -> Result<&'s [f64], Stop> {
+        self.equations.guesses().fill(0.0);
+        self.sweep(|row| b[row])
+    }
+
+    /// What sweeps make of `guesses` if `b` is zero.
+    fn remainder(&mut self, guesses: &[f64]) -> Result<&[f64], Stop> {
+        self.equations.guesses().copy_from_slice(guesses);
+        // Adding -0 changes nothing, not even a sign, so it is left out.
+        self.sweep(|_| -0.0)
+    }
+
+    fn finish(&mut self, guesses: &[f64], values: &mut [f64]) -> Result<(), Stop> {
+        self.equations.guesses().copy_from_slice(guesses);
+        self.sweep(|row| values[row])?;
+        values.copy_from_slice(&self.equations.x[..values.len()]);
+        Ok(())
     }
 }

@@ -11,6 +11,7 @@ pub(crate) mod double_double;
 mod forward;
 mod gauss_seidel;
 mod gth;
+mod multigrid;
 mod refine;
 mod signed;
 mod small;
