@@ -4,19 +4,26 @@
 //! in a game. Actions within an end component (de Alfaro, 1997) can be repeated for ever and are not counted: unless
 //! they earn something, in all they gain no more than the values of its states differ.
 
+use std::sync::Arc;
+
+use super::attractor::{NEVER, Predecessors};
 use super::policy_iteration::COST_OF_TIES;
-use super::value_function::ValueScalar;
+use super::value_function::{ValueFunction, ValueScalar};
 use crate::budget::{Budget, Stop};
+use crate::solve::Error;
 use crate::solve::builder::StateSpace;
 use crate::solve::chain::components::{self, Components};
-use crate::solve::chain::{Amount, Edge};
+use crate::solve::chain::ordered::{Cut, OrderedChain};
+use crate::solve::chain::{Amount, Chain, Edge, Target};
+use crate::solve::linear::floating;
 
-/// Twice this many actions, each gaining `f64::NOISE`, stay below the promised 1e-10.
-const MOST_STEPS: f64 = 2.0 * COST_OF_TIES / f64::NOISE;
+/// Sweeps count about a step each, so after this many the slowest policy so far is solved for.
+const SWEEPS_PER_SOLVE: usize = 8;
 
 /// The decision process that is left to one coalition when the others keep to their actions.
 pub(super) struct Deviations<'a> {
     pub space: &'a StateSpace,
+    pub predecessors: &'a Predecessors<'a>,
     /// For each action, whether it may be made.
     pub usable: Vec<bool>,
     /// Of each state and of each end, more being better for the coalition.
@@ -28,7 +35,8 @@ pub(super) struct Deviations<'a> {
 }
 
 impl Deviations<'_> {
-    pub fn could_gain(mut self) -> Result<bool, Stop> {
+    /// `precise` has the values with all their digits.
+    pub fn could_gain<A: ValueScalar>(mut self, precise: &ValueFunction<A>) -> Result<bool, Error> {
         if self.amounts.is_empty() {
             self.stop_where_nothing_better_is_left()?;
         }
@@ -41,17 +49,22 @@ impl Deviations<'_> {
             return Ok(true);
         }
         let cost_of_leaving = |members: &[u32]| {
-            let values = members.iter().map(|state| self.values[*state as usize]);
-            let (least, most) =
-                values.fold((f64::MAX, f64::MIN), |(a, b), value| (a.min(value), b.max(value)));
-            1.0 + (most - least) / most.abs().max(1.0) / f64::NOISE
+            let (first, mut least, mut most) = (members[0] as usize, 0.0f64, 0.0f64);
+            for state in &members[1..] {
+                let excess = precise.of_state[*state as usize].minus(&precise.of_state[first]);
+                let excess = excess.per(&precise.unit)?.to_f64();
+                (least, most) = (least.min(excess), most.max(excess));
+            }
+            Ok(1.0 + (most - least) / self.values[first].abs().max(1.0) / A::NOISE)
         };
-        let costs: Vec<f64> = groups.iter().map(cost_of_leaving).collect();
+        let costs: Vec<f64> = groups.iter().map(cost_of_leaving).collect::<Result<_, Error>>()?;
+        // Twice this many actions, each gaining the noise, stay below the promised 1e-10.
+        let most_steps = 2.0 * COST_OF_TIES / A::NOISE;
         let chances: Vec<f64> = space.transitions().iter().map(|it| it.chance.to_f64().value()).collect();
         let group = |state: usize| groups.component_of[state] as usize;
         // Value iteration from below. Once no estimate grows by half an action, twice the estimates bound the truth.
-        let mut steps_left = costs.clone();
-        loop {
+        let (mut steps_left, mut slowest) = (costs.clone(), self.budget.filled(None, costs.len())?);
+        for sweep in 1.. {
             let mut growth = 0.0f64;
             for state in (0..space.states()).rev() {
                 self.budget.check_at(state.wrapping_sub(1))?;
@@ -62,14 +75,48 @@ impl Deviations<'_> {
                     let actions =
                         costs[group(state)] + space.edges_of(action).iter().filter_map(after).sum::<f64>();
                     growth = growth.max(actions - steps_left[group(state)]);
-                    steps_left[group(state)] = steps_left[group(state)].max(actions);
+                    if actions >= steps_left[group(state)] {
+                        (steps_left[group(state)], slowest[group(state)]) = (actions, Some(action as u32));
+                    }
                 }
             }
-            let is_long = steps_left.iter().any(|actions| *actions > MOST_STEPS);
-            if is_long || growth < 0.5 {
-                return Ok(is_long);
+            if steps_left.iter().any(|actions| *actions > most_steps) {
+                break;
+            }
+            if growth < 0.5 {
+                return Ok(false);
+            }
+            if sweep % SWEEPS_PER_SOLVE == 0 {
+                let chain = Arc::new(self.quotient(&groups, &slowest)?);
+                let cost = |state: usize| costs.get(chain.former[state] as usize).copied().unwrap_or(0.0);
+                let Some(solved) = floating::estimate_costs(chain.clone(), cost, self.budget)? else { break };
+                for (group, solved) in chain.former.iter().zip(solved) {
+                    steps_left.get_mut(*group as usize).into_iter().for_each(|left| *left = left.max(solved));
+                }
             }
         }
+        Ok(true)
+    }
+
+    /// The chain that has a state for each of the `groups`, with its one action or none, and a start that leads to all.
+    fn quotient(&self, groups: &Components, actions: &[Option<u32>]) -> Result<OrderedChain, Stop> {
+        let (budget, end) = (self.budget, Target::to_end(1));
+        let transitions = self.space.transitions().to_vec();
+        let mut chain = Chain { start: 0, first_edge: vec![0], edges: vec![], transitions, ends: 2 };
+        let stop = [Edge { to: end, transition: chain.transitions.len() as u32 }];
+        chain.transitions.push(chain.certain(0));
+        budget.grow(&mut chain.first_edge, actions.len() + 1)?;
+        for action in actions {
+            let edges = action.map_or(&stop[..], |action| self.space.edges_of(action as usize));
+            budget.grow(&mut chain.edges, edges.len())?;
+            chain.edges.extend(edges.iter().map(|edge| Edge {
+                to: edge.to.state().map_or(end, |to| Target::to_state(groups.component_of[to] as usize)),
+                ..*edge
+            }));
+            chain.first_edge.push(chain.edges.len() as u32);
+        }
+        chain.start_evenly_among((0..actions.len()).map(Target::to_state), 0, budget)?;
+        OrderedChain::new(chain, Cut::Doomed, budget)
     }
 
     /// Takes away the actions of each state from which no better value can be reached, however long that takes.
@@ -96,9 +143,19 @@ impl Deviations<'_> {
     }
 
     /// The maximal end components, with every other state on its own, and which actions stay inside one.
-    fn end_components(&self) -> Result<(Components, Vec<bool>), Stop> {
+    fn end_components(&self) -> Result<(Components, Vec<bool>), Error> {
         let (space, mut inside) = (self.space, self.usable.clone());
         loop {
+            // A state that cannot stay takes with it all that cannot avoid it. Components alone would find those
+            // one at a time.
+            let moves_on = |state: usize, action: usize| {
+                inside[action] && space.edges_of(action).iter().any(|edge| edge.to.state() != Some(state))
+            };
+            let forced = self.predecessors.to_an_end(moves_on, |_| true)?;
+            inside
+                .iter_mut()
+                .zip(forced.of_action)
+                .for_each(|(inside, distance)| *inside &= distance == NEVER);
             let (found, mut changed) = (self.components(&inside)?, false);
             for state in 0..space.states() {
                 let own = Some(found.component_of[state]);

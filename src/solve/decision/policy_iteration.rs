@@ -13,11 +13,12 @@ use super::end_components::Deviations;
 use super::objectives::{Coalition, Objectives, RewardFunction};
 use super::value_function::{ValueFunction, ValueScalar, share};
 use crate::solve::Error;
+use crate::solve::linear::floating::double_double::DoubleDouble;
 
 /// The most value that breaking ties may give away, relative to its size: a fifth of the promised 1e-10.
 pub(super) const COST_OF_TIES: f64 = 2e-11;
 
-/// In a general-sum game all players first switch at once, for at most so many rounds, and then in turn.
+/// All players first switch at once, for at most so many rounds, and then in turn.
 const JOINT_ROUNDS: usize = 20;
 
 /// Best responses may cycle, so the search for an equilibrium gives up after so many rounds.
@@ -82,6 +83,18 @@ impl<'a> PolicyIteration<'a> {
         }
     }
 
+    /// In floats, and then in double-doubles if rounding could decide. Says whether either found best play.
+    pub fn run_in_floats(&mut self) -> Result<bool, Error> {
+        let is_found = self.run::<f64>()?;
+        if is_found || self.objectives.are_general_sum() {
+            return Ok(is_found);
+        }
+        match self.run::<DoubleDouble>() {
+            Err(Error::Imprecise(_)) => Ok(false),
+            outcome => outcome,
+        }
+    }
+
     /// Says whether it found best play, which in floating point it may not.
     pub fn run<A: ValueScalar>(&mut self) -> Result<bool, Error> {
         if self.objectives.are_general_sum() {
@@ -134,13 +147,20 @@ impl<'a> PolicyIteration<'a> {
 
     /// For one coalition, or two in a zero-sum game (Hoffman and Karp): the second switches only when the first
     /// plays a best response. Each round improves on the last, so a policy that comes back is due to rounding.
-    /// Gives `None` then, and wherever else rounding could decide.
+    /// Gives `None` then, and wherever else rounding could decide. At first both switch at once, which most
+    /// often takes far fewer rounds, but may cycle.
     fn optimise<A: ValueScalar>(
         &mut self,
         coalitions: &[Coalition],
     ) -> Result<Option<Vec<ValueFunction<A>>>, Error> {
-        let mut seen = HashSet::default();
-        'rounds: while seen.insert(FixedState::default().hash_one((&self.policy, &self.allowed))) {
+        let (mut seen, mut joint) = (HashSet::default(), coalitions.len() > 1);
+        'rounds: loop {
+            let is_new = seen.insert(FixedState::default().hash_one((&self.policy, &self.allowed)));
+            if joint && (!is_new || seen.len() > JOINT_ROUNDS) {
+                (seen, joint) = (HashSet::default(), false);
+            } else if !is_new {
+                return Ok(None);
+            }
             let values = self.values::<A>()?;
             let action_values = self.action_values(&values, A::NOISE)?;
             // Where gains and losses cancel round a cycle, rounding may make it seem to pay.
@@ -157,6 +177,9 @@ impl<'a> PolicyIteration<'a> {
                         &mut self.policy,
                     )?
                 {
+                    if joint && index == 0 {
+                        self.switch(&action_values, coalitions[1]);
+                    }
                     if let Some(proper) = proper
                         && self.has_become_improper()?
                         && !self.clearly_pays_to_circle(proper, &values, *coalition)?
@@ -174,7 +197,6 @@ impl<'a> PolicyIteration<'a> {
             }
             return Ok(Some(values));
         }
-        Ok(None)
     }
 
     /// Best-response dynamics: stops at a policy that nobody can improve alone, by a switch or by playing for ever.
@@ -268,16 +290,17 @@ impl<'a> PolicyIteration<'a> {
         }
         let (reward, sign) =
             (&self.objectives.rewards[coalition.reward], if coalition.maximises { 1.0 } else { -1.0 });
-        let values = values.of_state.iter().map(|value| Ok(sign * value.per(&values.unit)?.to_f64()));
+        let rounded = values.of_state.iter().map(|value| Ok(sign * value.per(&values.unit)?.to_f64()));
         let deviations = Deviations {
             space,
+            predecessors: &self.predecessors,
             usable,
-            values: values.collect::<Result<_, Error>>()?,
+            values: rounded.collect::<Result<_, Error>>()?,
             end_values: reward.ends.iter().map(|end| sign * end.to_f64().value()).collect(),
             amounts: &reward.amounts,
             budget,
         };
-        Ok(deviations.could_gain()?)
+        deviations.could_gain(values)
     }
 
     fn is_near<A: ValueScalar>(&self, optimal: &ValueFunction<A>, actual: &ValueFunction<A>) -> bool {

@@ -177,8 +177,7 @@ impl Solution {
             PolicyIteration::new(predecessors, objectives, std::mem::take(&mut self.policy), tolerance)?;
         iteration.is_limit = !self.iterated.unproven;
         iteration.keep(kept);
-        let floats_suffice = in_floats && space.states() > SMALL && iteration.run::<f64>()?;
-        if !floats_suffice {
+        if !(in_floats && space.states() > SMALL && iteration.run_in_floats()?) {
             iteration.run::<RBig>().map_err(|error| match error {
                 Error::TooLarge(_) | Error::TooSlow(..) if self.precision == Precision::Floating => {
                     Imprecision::CloseActions.into()

@@ -9,11 +9,13 @@ use proptest::prelude::*;
 use super::attractor::Predecessors;
 use super::objectives::Objectives;
 use super::policy_iteration::PolicyIteration;
+use super::value_function::ValueScalar;
 use super::{BestPlay, Solution};
 use crate::budget::Budget;
 use crate::number::Weights;
 use crate::solve::analysis::Precision;
 use crate::solve::chain::Reward;
+use crate::solve::linear::floating::double_double::DoubleDouble;
 use crate::solve::{
     Action, Actions, Die, Ending, Error, Halt, MOVER, Measure, Model, Next, Objective, Sampler,
     Strategy as Plays,
@@ -118,45 +120,85 @@ impl Tiny {
         })
     }
 
-    /// The action of each state: by sweeping, in fractions, and by improving in floats from the first actions.
-    fn best_play(&self) -> Result<Vec<Vec<usize>>, Error> {
+    fn solved(&self, precision: Precision) -> Result<Solution, Error> {
         let budget = Budget::default();
-        let solve = |(precision, from_scratch)| {
-            let mut solution = Solution::new(self, precision, &budget)?;
-            solution.space.number_of(self, &self.start().0, &budget)?;
-            solution.solve(self, &budget)?;
-            solution.check_optimum(self, &self.start().0)?;
-            let space = &solution.space;
-            if from_scratch {
-                let (objectives, first) = (
-                    Objectives::new(self, space)?,
-                    (0..space.states()).map(|state| space.actions(state).start as u32),
-                );
-                let mut iteration = PolicyIteration::new(
-                    Predecessors::new(space, &budget)?,
-                    &objectives,
-                    first.collect(),
-                    super::action_values::TIE,
-                )?;
-                assert!(iteration.run::<f64>()?);
-                solution.policy = iteration.policy;
-            }
-            let choice = |(state, (mover, _)): (usize, &(usize, _))| {
-                let position = [*mover as i64, state as i64];
-                solution
-                    .space
-                    .successors
-                    .states
-                    .find(&position)
-                    .map_or(0, |_| solution.choice_in(self, &position))
-            };
-            Ok(self.states.iter().enumerate().map(choice).collect())
-        };
-        [(Precision::Floating, false), (Precision::Exact, false), (Precision::Floating, true)]
-            .into_iter()
-            .map(solve)
-            .collect()
+        let mut solution = Solution::new(self, precision, &budget)?;
+        solution.space.number_of(self, &self.start().0, &budget)?;
+        solution.solve(self, &budget)?;
+        solution.check_optimum(self, &self.start().0).map(|()| solution)
     }
+
+    /// The action of each state.
+    fn choices(&self, solution: &Solution) -> Vec<usize> {
+        let choice = |(state, (mover, _)): (usize, &(usize, _))| {
+            let position = [*mover as i64, state as i64];
+            solution
+                .space
+                .successors
+                .states
+                .find(&position)
+                .map_or(0, |_| solution.choice_in(self, &position))
+        };
+        self.states.iter().enumerate().map(choice).collect()
+    }
+
+    /// By policy iteration from the first actions. `None` if rounding could decide.
+    fn improved<A: ValueScalar>(&self) -> Result<Option<Vec<usize>>, Error> {
+        let (mut solution, budget) = (self.solved(Precision::Floating)?, Budget::default());
+        let (space, objectives) = (&solution.space, Objectives::new(self, &solution.space)?);
+        let first = (0..space.states()).map(|state| space.actions(state).start as u32).collect();
+        let predecessors = Predecessors::new(space, &budget)?;
+        let mut iteration =
+            PolicyIteration::new(predecessors, &objectives, first, super::action_values::TIE)?;
+        let is_found = iteration.run::<A>()?;
+        solution.policy = iteration.policy;
+        Ok(is_found.then(|| self.choices(&solution)))
+    }
+
+    /// By sweeping, in fractions, and by improving in floats and in double-doubles.
+    fn best_play(&self) -> Result<Vec<Vec<usize>>, Error> {
+        Ok(vec![
+            self.choices(&self.solved(Precision::Floating)?),
+            self.choices(&self.solved(Precision::Exact)?),
+            self.improved::<f64>()?.unwrap(),
+            self.improved::<DoubleDouble>()?.unwrap(),
+        ])
+    }
+
+    fn contest(states: Vec<(usize, Vec<Vec<To>>)>, players: usize) -> Self {
+        Self { states, strategies: vec![Plays::Best; players], objective: Objective::Win, start: 0 }
+    }
+}
+
+/// A choice of two ladders, on which play climbs once in 16 and else starts again. The first ends in an even chance.
+/// So does the second, but for a sure win at the top of `extra` more rungs.
+fn ladders(rungs: usize, extra: usize) -> Tiny {
+    let [won, lost] = [Ending::Won(0), Ending::Nobody].map(To::End);
+    let rung = |up: To, down: To| (0, vec![[vec![up], vec![down; 15]].concat()]);
+    let mut states =
+        vec![(0, vec![vec![To::State(2)], vec![To::State(2 + rungs)]]), (0, vec![vec![won, lost]])];
+    for (count, top, fall) in [(rungs, Some(To::State(1)), 0), (rungs, None, 0), (extra, Some(won), 1)] {
+        for left in (0..count).rev() {
+            let up = top.filter(|_| left == 0).unwrap_or(To::State(states.len() + 1));
+            states.push(rung(up, To::State(fall)));
+        }
+    }
+    Tiny::contest(states, 1)
+}
+
+/// Two players pull in turn, each action by one of two amounts, and only once in `delay` tries.
+fn tug(reach: i64, pulls: &[[i64; 2]], delay: usize) -> Tiny {
+    let width = 2 * reach - 1;
+    let state = |number: i64| {
+        let (mover, place) = (number % 2, (number / 2 + reach - 1) % width + 1 - reach);
+        let after = |pull: i64| match place + pull * (1 - 2 * mover) {
+            to if to.abs() >= reach => To::End(Ending::Won(usize::from(to < 0))),
+            to => To::State((2 * to.rem_euclid(width) + 1 - mover) as usize),
+        };
+        let waits = vec![To::State(number as usize); 2 * delay - 2];
+        (mover as usize, pulls.iter().map(|pull| [&pull.map(after)[..], &waits].concat()).collect())
+    };
+    Tiny::contest((0..2 * width).map(state).collect(), 2)
 }
 
 fn games(players: usize, endings: &[Ending], objective: Objective) -> impl Strategy<Value = Tiny> + use<> {
@@ -239,5 +281,27 @@ proptest! {
             Ok(ways) => prop_assert!(ways.iter().all(|policy| turns(policy) == fewest)),
             Err(error) => prop_assert!(fewest.is_none() && matches!(error, Error::NoProperPolicy)),
         }
+    }
+}
+
+proptest! {
+    #![proptest_config(crate::testing::seeded(40))]
+
+    /// The two ladders differ by 16^-`extra` / 2 in all, but by far less in one try.
+    #[test]
+    fn rounding_never_decides_a_long_game(rungs in 1usize..20, extra in 1usize..9) {
+        let model = ladders(rungs, extra);
+        let best = model.choices(&model.solved(Precision::Exact).unwrap());
+        let [narrow, wide] = [model.improved::<f64>().unwrap(), model.improved::<DoubleDouble>().unwrap()];
+        prop_assert!(wide.is_some() || rungs > 8);
+        prop_assert!([narrow, wide].iter().flatten().all(|policy| *policy == best));
+    }
+
+    #[test]
+    fn a_slow_tug_is_played_as_in_fractions(reach in 2i64..6, backs in vec(0i64..3, 2..4), delay in 1usize..400) {
+        let model = tug(reach, &backs.iter().map(|back| [-back, back + 1]).collect::<Vec<_>>(), delay);
+        let best = model.choices(&model.solved(Precision::Exact).unwrap());
+        prop_assert_eq!(&model.choices(&model.solved(Precision::Floating).unwrap()), &best);
+        prop_assert_eq!(model.improved::<DoubleDouble>().unwrap(), Some(best));
     }
 }

@@ -1,6 +1,5 @@
-//! Policy evaluation: the value function of a fixed policy, in floating point or in fractions.
+//! Policy evaluation: the value function of a fixed policy, in floats, double-doubles or fractions.
 
-use std::ops::Sub;
 use std::sync::Arc;
 
 use dashu_ratio::RBig;
@@ -12,18 +11,17 @@ use crate::solve::Error;
 use crate::solve::builder::StateSpace;
 use crate::solve::chain::ordered::{Cut, OrderedChain};
 use crate::solve::chain::{Amount, Edge, Reward, Target};
+use crate::solve::linear::floating::double_double::DoubleDouble;
 use crate::solve::linear::{exact, floating};
 use crate::solve::semiring::Scalar;
 
 /// The numbers that a value function is held in.
-pub(super) trait ValueScalar: Scalar + PartialOrd + for<'a> Sub<&'a Self, Output = Self> {
+pub(super) trait ValueScalar: Scalar + PartialOrd {
     /// Differences up to this, relative to the size of the values, may be rounding. For floats it is the accuracy
     /// of the linear solvers: some fifty units in the last place.
     const NOISE: f64;
 
-    fn minus(&self, other: &Self) -> Self {
-        self.clone() - other
-    }
+    fn minus(&self, other: &Self) -> Self;
 
     fn per(&self, unit: &Self) -> Result<Number, Error>;
 
@@ -39,6 +37,10 @@ pub(super) trait ValueScalar: Scalar + PartialOrd + for<'a> Sub<&'a Self, Output
 impl ValueScalar for f64 {
     const NOISE: f64 = 1e-14;
 
+    fn minus(&self, other: &Self) -> Self {
+        self - other
+    }
+
     fn per(&self, unit: &Self) -> Result<Number, Error> {
         Ok(Number::Approximate(self / unit))
     }
@@ -49,13 +51,41 @@ impl ValueScalar for f64 {
         step_reward: Option<Reward>,
         budget: &Budget,
     ) -> Result<(Vec<Self>, Self), Error> {
-        Ok((floating::values(Arc::new(chain), ends, step_reward, budget)?, 1.0))
+        let values = floating::values(Arc::new(chain), ends, step_reward, Self::NOISE / 100.0, budget)?;
+        Ok((values.into_iter().map(|value| value.high).collect(), 1.0))
+    }
+}
+
+/// For games so long that the rounding of floats could add up.
+impl ValueScalar for DoubleDouble {
+    /// The other ten digits are what refinement loses in a game of some million steps.
+    const NOISE: f64 = 1e-21;
+
+    fn minus(&self, other: &Self) -> Self {
+        Self::minus(*self, *other)
+    }
+
+    fn per(&self, unit: &Self) -> Result<Number, Error> {
+        Ok(Number::Approximate(self.high / unit.high))
+    }
+
+    fn solve(
+        chain: OrderedChain,
+        ends: &[RBig],
+        step_reward: Option<Reward>,
+        budget: &Budget,
+    ) -> Result<(Vec<Self>, Self), Error> {
+        Ok((floating::values(Arc::new(chain), ends, step_reward, Self::NOISE / 100.0, budget)?, 1.0.into()))
     }
 }
 
 /// Counted in the common denominator, so that no long fraction is ever reduced.
 impl ValueScalar for RBig {
     const NOISE: f64 = 0.0;
+
+    fn minus(&self, other: &Self) -> Self {
+        self - other
+    }
 
     fn per(&self, unit: &Self) -> Result<Number, Error> {
         Ok(Number::exact(self / unit)?)

@@ -20,6 +20,14 @@ const RELEASES: usize = 8;
 /// The edges that may be followed in one component, some seconds of work, before policy iteration takes over.
 const MOST_WORK: usize = 2_000_000_000;
 
+/// With one reward function, policy iteration costs about as much as so many sweeps, and takes over if more are
+/// forecast. But it solves all components again, so a small one may still follow `LITTLE_WORK` edges.
+const WORTH_SWEEPING: usize = 5000;
+const LITTLE_WORK: usize = 20_000_000;
+
+/// Before so many sweeps the residual may only seem to stall, while values spread from the ends.
+const SWEEPS_BEFORE_FORECAST: usize = 400;
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Convergence {
     Converged,
@@ -123,10 +131,22 @@ impl Component<'_> {
                 {
                     return Ok(Convergence::Oscillating);
                 }
+                if self.width == 1 && sweep >= SWEEPS_BEFORE_FORECAST && self.is_slow(least, least_before) {
+                    break;
+                }
                 (least_before, least) = (least_before.min(least), f64::INFINITY);
             }
         }
         Ok(Convergence::Slow)
+    }
+
+    /// Whether the residual would take too long to get small enough, at its pace over the last window. One that is
+    /// nearly there is held up by rounding, and has no pace.
+    fn is_slow(&self, residual: f64, before: f64) -> bool {
+        let windows = WORTH_SWEEPING.max(LITTLE_WORK / self.edges.len()) / WINDOW;
+        let pace = (residual / before).min(1.0);
+        residual > 1000.0 * RESIDUAL
+            && (0..windows.min(1000)).fold(residual, |left, _| left * pace) > RESIDUAL
     }
 
     /// The largest change in the latest sweep, relative to the size of its value.

@@ -3,10 +3,12 @@
 
 use dashu_ratio::RBig;
 
+use crate::solve::semiring::{Scalar, Semiring};
+
 /// No single operation errs by more than this, relative to the size of its operands.
 pub(super) const UNIT: f64 = 1.0 / (1u128 << 100) as f64;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, PartialOrd)]
 pub(crate) struct DoubleDouble {
     pub high: f64,
     low: f64,
@@ -38,7 +40,7 @@ impl DoubleDouble {
 
     /// Exactly `a + b`, by Knuth's TwoSum.
     #[inline]
-    fn sum(a: f64, b: f64) -> Self {
+    pub(super) fn sum(a: f64, b: f64) -> Self {
         let high = a + b;
         let from_b = high - a;
         Self { high, low: (a - (high - from_b)) + (b - from_b) }
@@ -68,6 +70,35 @@ impl DoubleDouble {
     pub fn over(self, other: Self) -> Self {
         let first = self.high / other.high;
         Self::sum(first, self.minus(other.times(first.into())).high / other.high)
+    }
+}
+
+impl Semiring for DoubleDouble {
+    const ZERO: Self = Self { high: 0.0, low: 0.0 };
+    const ONE: Self = Self { high: 1.0, low: 0.0 };
+
+    fn is_zero(&self) -> bool {
+        self.high == 0.0
+    }
+
+    #[inline]
+    fn add(&mut self, other: &Self) {
+        *self = Self::plus(*self, *other);
+    }
+
+    #[inline]
+    fn times(&self, other: &Self) -> Self {
+        Self::times(*self, *other)
+    }
+}
+
+impl Scalar for DoubleDouble {
+    fn of(ratio: &RBig) -> Self {
+        Self::of(ratio)
+    }
+
+    fn inverse(&self) -> Self {
+        Self::ONE.over(*self)
     }
 }
 

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use dashu_ratio::RBig;
 
+use super::double_double::DoubleDouble;
 use super::signed::{self, Parts};
 use super::software_float::SoftFloat;
 use super::{BOUND, allowed_variance_error, moves};
@@ -146,7 +147,12 @@ impl<'a> GthSolver<'a> {
         Ok(Some(values))
     }
 
-    pub fn values(mut self, end_values: &[RBig], reward: Option<Reward>) -> Result<Option<Vec<f64>>, Stop> {
+    pub fn values(
+        mut self,
+        end_values: &[RBig],
+        reward: Option<Reward>,
+        error: f64,
+    ) -> Result<Option<Vec<DoubleDouble>>, Stop> {
         let ends = Parts::new(end_values.iter().cloned(), SoftFloat::of, self.budget)?;
         let amounts = Parts::of_reward(self.chain, reward, SoftFloat::of, self.budget)?;
         let reached = |part: usize, edge: &Edge, values: &[Vec<SoftFloat>]| {
@@ -162,8 +168,9 @@ impl<'a> GthSolver<'a> {
         let value = |state: usize| {
             let (gains, losses) =
                 (values[0][state], values.get(1).map_or(SoftFloat::ZERO, |losses| losses[state]));
-            let (value, error) = (gains.difference(&losses), gains.plus(&losses).times(&self.rounding()));
-            (value.is_finite() && error.to_f64() <= f64::EPSILON * value.abs().max(1.0)).then_some(value)
+            let value = gains.less(&losses).to_double_double().minus(losses.less(&gains).to_double_double());
+            let rounding = gains.plus(&losses).times(&self.rounding()).to_f64();
+            (value.high.is_finite() && rounding <= 2.0 * error * value.high.abs().max(1.0)).then_some(value)
         };
         Ok((0..self.chain.states()).map(value).collect())
     }

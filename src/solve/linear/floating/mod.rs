@@ -23,6 +23,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use correction::{InnerMethod, METHODS};
 use dashu_ratio::RBig;
+use double_double::DoubleDouble;
 use foldhash::HashMap;
 use gth::{GthSolver, RewardSummary};
 use verified::VerifiedSolver;
@@ -52,19 +53,30 @@ pub(crate) fn equations(chain: Arc<OrderedChain>) -> Box<dyn Equations> {
     Box::new(FloatingEquations::new(chain))
 }
 
-/// For play from each state, the mean of the value of its end plus the `reward` earned on the way, to nearly
-/// all the digits of a float, so that moves can be compared by it.
+/// For play from each state, the mean of the value of its end plus the `reward` earned on the way, so that moves can
+/// be compared by it. Each is within ten times `error`, or that share of its size.
 pub(crate) fn values(
     chain: Arc<OrderedChain>,
     end_values: &[RBig],
     reward: Option<Reward>,
+    error: f64,
     budget: &Budget,
-) -> Result<Vec<f64>, Error> {
+) -> Result<Vec<DoubleDouble>, Error> {
     required(FloatingEquations::new(chain).answer(
         budget,
-        |gth, _| gth.values(end_values, reward),
-        |verified| verified.values(end_values, reward, budget),
+        |gth, _| gth.values(end_values, reward, error),
+        |verified| verified.values(end_values, reward, error, budget),
     ))
+}
+
+/// From each state, about the expected sum of the `cost` of every state that play is in. Nothing is proved of it.
+/// `None` if play is too long for refinement.
+pub(crate) fn estimate_costs(
+    chain: Arc<OrderedChain>,
+    cost: impl Fn(usize) -> f64 + Sync,
+    budget: &Budget,
+) -> Result<Option<Vec<f64>>, Stop> {
+    VerifiedSolver::new(chain, METHODS, budget)?.estimate_costs(cost, budget)
 }
 
 /// As in `Equations`, for a caller that can do without. It may be infinite for want of range.

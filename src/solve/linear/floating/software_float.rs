@@ -4,6 +4,7 @@ use dashu_base::{BitTest, UnsignedAbs};
 use dashu_int::UBig;
 use dashu_ratio::RBig;
 
+use super::double_double::DoubleDouble;
 use crate::solve::semiring::{Scalar, Semiring};
 
 /// The mantissa times 2^`exponent`. Every operation is within 2^-124 of its size.
@@ -49,9 +50,20 @@ impl SoftFloat {
 
     /// Infinite or zero beyond the range of a float.
     pub fn to_f64(self) -> f64 {
+        self.scaled(self.mantissa() as f64)
+    }
+
+    /// Not finite above the range of a float.
+    pub fn to_double_double(self) -> DoubleDouble {
+        let high = self.mantissa() as f64;
+        let low = self.mantissa().wrapping_sub(high as u128) as i128 as f64;
+        DoubleDouble::sum(self.scaled(high), self.scaled(low))
+    }
+
+    fn scaled(self, mantissa: f64) -> f64 {
         let exponent = (self.exponent + 127).clamp(-2000, 2000);
         let power = |exponent: i64| f64::from_bits(((exponent + 1023) as u64) << 52);
-        self.mantissa() as f64 * power(-127) * power(exponent / 2) * power(exponent - exponent / 2)
+        mantissa * power(-127) * power(exponent / 2) * power(exponent - exponent / 2)
     }
 }
 
@@ -74,7 +86,8 @@ impl Semiring for SoftFloat {
 
     #[inline]
     fn times(&self, other: &Self) -> Self {
-        let ([a, b], [c, d]) = (self.halves.map(u128::from), other.halves.map(u128::from));
+        let wide = |[high, low]: [u64; 2]| (u128::from(high), u128::from(low));
+        let ((a, b), (c, d)) = (wide(self.halves), wide(other.halves));
         Self::new(a * c + ((a * d) >> 64) + ((b * c) >> 64), self.exponent + other.exponent + 128)
     }
 }

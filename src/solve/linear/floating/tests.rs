@@ -18,8 +18,11 @@ const ELIMINATING: [&[Approach]; 3] = [
     &[Approach::Verified(&[InnerMethod::Sparse])],
     &[Approach::Verified(METHODS)],
 ];
-const ITERATING: [&[Approach]; 2] =
-    [&[Approach::Verified(&[InnerMethod::BiCgStab(1)])], &[Approach::Verified(&[InnerMethod::BiCgStab(16)])]];
+const ITERATING: [&[Approach]; 3] = [
+    &[Approach::Verified(&[InnerMethod::BiCgStab(1)])],
+    &[Approach::Verified(&[InnerMethod::BiCgStab(16)])],
+    &[Approach::Verified(&[InnerMethod::Multigrid])],
+];
 
 /// A move: its target, weight, rolls and turns. The three targets after the states are the ends.
 type WeightedEdge = (usize, u64, u32, u32);
@@ -208,6 +211,7 @@ proptest! {
             let (size, rounded) = (truth.to_f64().value(), SoftFloat::of(&truth));
             prop_assert!(soft.less(&rounded).plus(&rounded.less(&soft)).to_f64() <= size * 0.5f64.powi(122));
             prop_assert!((soft.to_f64() - size).abs() <= size * f64::EPSILON);
+            prop_assert!(soft.to_double_double().minus(DoubleDouble::of(&truth)).high.abs() <= size * UNIT);
             let parts = [double.high, double.minus(double.high.into()).high].map(|part| RBig::try_from(part).unwrap());
             prop_assert!((truth - &parts[0] - &parts[1]).abs().to_f64().value() <= size * UNIT);
         }

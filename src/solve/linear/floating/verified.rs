@@ -192,10 +192,9 @@ impl VerifiedSolver {
         &self,
         end_values: &[RBig],
         reward: Option<Reward>,
+        error: f64,
         budget: &Budget,
-    ) -> Result<Option<Vec<f64>>, Stop> {
-        /// The rounding of a float near 1 is aimed at, and ten times that is accepted.
-        const ERROR: f64 = 1e-16;
+    ) -> Result<Option<Vec<DoubleDouble>>, Stop> {
         let (system, refiner) = (&self.system, self.system.refiner(budget));
         let Some(steps) = steps_to_any_end(&refiner)? else { return Ok(None) };
         let ends = Parts::new(end_values.iter().cloned(), DoubleDouble::of, budget)?;
@@ -207,14 +206,24 @@ impl VerifiedSolver {
                 let amount = amounts[edge.transition as usize];
                 edge.to.end().map_or(amount, |end| amount.plus(ends[end]))
             };
-            let fit = refiner.backward(values, earned, ResidualScale::One, ERROR / steps / 2.0)?;
-            if !fit.is_some_and(|fit| fit.residual * steps <= 10.0 * ERROR) {
+            let fit = refiner.backward(values, earned, ResidualScale::One, error / steps / 2.0)?;
+            if !fit.is_some_and(|fit| fit.residual * steps <= 10.0 * error) {
                 return Ok(None);
             }
         }
         let [gains, losses] = &mut totals;
         gains.iter_mut().zip(losses).for_each(|(gain, loss)| *gain = gain.minus(*loss));
-        Ok(Some(rounded(gains)))
+        Ok(Some(std::mem::take(gains)))
+    }
+
+    pub fn estimate_costs(
+        &self,
+        cost: impl Fn(usize) -> f64 + Sync,
+        budget: &Budget,
+    ) -> Result<Option<Vec<f64>>, Stop> {
+        let (mut sums, gain) = (vec![], |state, _: &Edge| cost(state).into());
+        let fit = self.system.refiner(budget).backward(&mut sums, gain, ResidualScale::One, FOR_STEPS)?;
+        Ok(fit.map(|_| rounded(&sums)))
     }
 
     pub fn finish_chance(&mut self, budget: &Budget) -> Result<Option<f64>, Stop> {
