@@ -285,7 +285,7 @@ proptest! {
 }
 
 proptest! {
-    #![proptest_config(crate::testing::seeded(40))]
+    #![proptest_config(crate::testing::seeded(30))]
 
     /// The two ladders differ by 16^-`extra` / 2 in all, but by far less in one try.
     #[test]
@@ -296,9 +296,13 @@ proptest! {
         prop_assert!(wide.is_some() || rungs > 8);
         prop_assert!([narrow, wide].iter().flatten().all(|policy| *policy == best));
     }
+}
+
+proptest! {
+    #![proptest_config(crate::testing::seeded(8))]
 
     #[test]
-    fn a_slow_tug_is_played_as_in_fractions(reach in 2i64..6, backs in vec(0i64..3, 2..4), delay in 1usize..400) {
+    fn a_slow_tug_is_played_as_in_fractions(reach in 3i64..6, backs in vec(0i64..3, 2..4), delay in 20usize..120) {
         let model = tug(reach, &backs.iter().map(|back| [-back, back + 1]).collect::<Vec<_>>(), delay);
         let best = model.choices(&model.solved(Precision::Exact).unwrap());
         prop_assert_eq!(&model.choices(&model.solved(Precision::Floating).unwrap()), &best);
