@@ -99,6 +99,12 @@ pub(crate) trait Sampler {
     /// One roll of several like dice. Gives the index of each outcome, ascending.
     fn roll_several(&mut self, die: Die, several: &Multinomial, budget: &Budget) -> Result<Vec<usize>, Halt>;
 
+    /// Rolls a die of which only the `weights` are known. Some may be 0, and their sum is from 1 to `u32::MAX`. It must
+    /// go as `roll` does with the others in lowest terms. A sampler that needs the die itself gives `None`.
+    fn roll_loaded(&mut self, _weights: &[u32]) -> Result<Option<usize>, Halt> {
+        Ok(None)
+    }
+
     /// Draws one item of an urn that is not empty, which is one roll. Gives the rank of any copy of it, from 0.
     fn draw(&mut self, urn: &dyn Urn) -> Result<usize, Halt>;
 
@@ -175,7 +181,7 @@ pub(crate) enum Next {
 }
 
 /// Ordered as the outcomes of `winner` are.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) enum Ending {
     /// By this seat.
     Won(usize),

@@ -341,6 +341,7 @@ impl Generator<'_> {
             (Rvalue::Draw { bag, count }, _) => self.draw(bag, count.as_ref(), to),
             (Rvalue::Bag(function, operands), _) => self.bag_function(*function, operands, to),
             (Rvalue::Roll { dice, count }, _) => self.roll(dice, count.as_ref(), to)?,
+            (Rvalue::RollLoaded(weights), Operand::Scalar(_, to)) => self.roll_loaded(weights, *to),
             (Rvalue::Reduce(reduction, items), _) => self.reduce(*reduction, items, to)?,
             _ => unreachable!("these values are scalars"),
         }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::assembler::push;
 use super::{Generator, boxed, identity};
 use crate::rules::ir::Atom;
-use crate::rules::machine::{Handful, Op, Operand, ascending};
+use crate::rules::machine::{Handful, Op, Operand, Register, ascending};
 use crate::value::{Fault, Total, Value};
 
 impl Generator<'_> {
@@ -51,6 +51,12 @@ impl Generator<'_> {
             }
         }
         Ok(())
+    }
+
+    pub(super) fn roll_loaded(&mut self, weights: &[Atom], to: Register) {
+        let registers = weights.iter().map(|weight| self.register(weight)).collect();
+        let load = push(&mut self.asm.code.loads, registers);
+        self.asm.emit(Op::RollLoaded { to, load });
     }
 
     /// Equal dice in several places must be one and the same to a sampler.

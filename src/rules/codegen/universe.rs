@@ -271,6 +271,7 @@ impl<'r> Flows<'r> {
             Rvalue::Apply(_, operands) => {
                 return operands.iter().for_each(|atom| self.add(root, self.atom(atom)));
             }
+            Rvalue::RollLoaded(_) => return,
             Rvalue::Draw { .. } => Source::Bag,
             Rvalue::Bag(function, operands) => {
                 operands.iter().for_each(|operand| self.note_constants(operand));

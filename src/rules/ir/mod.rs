@@ -5,7 +5,7 @@
 //!
 //! - what is read: each `Atom::Read`, down to the seat and the item of a list;
 //! - what is written: each `Assign`, `Update` and `Earn`;
-//! - what is rolled: each `Rvalue::Roll` and `Rvalue::Draw`;
+//! - what is rolled: each `Rvalue::Roll`, `Rvalue::RollLoaded` and `Rvalue::Draw`;
 //! - what is chosen: each `Offer` and `Prefer`, and each read of `Root::Choice`.
 
 mod atom;
@@ -155,6 +155,8 @@ pub(crate) enum Rvalue {
     Cast(Atom),
     /// One face of `dice` or, with a `count`, an ascending list of faces; a bag of them, if the temporary is one.
     Roll { dice: Atom, count: Option<Atom> },
+    /// The offset of one face of a die with these whole weights. It may decline to roll, and is then -1.
+    RollLoaded(Vec<Atom>),
     /// One item of `bag` at random; with a `count`, or if the type of the items is not known, a bag of what is
     /// drawn. It takes nothing out: an `Assign` follows.
     Draw { bag: Atom, count: Option<Atom> },

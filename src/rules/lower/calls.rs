@@ -33,6 +33,11 @@ impl Lowering<'_> {
                 let [dice, count] = [0, 1].map(|parameter| slots[parameter].map(|at| &given[at]));
                 let dice = dice.expect("the dice are required");
                 self.code.site = span;
+                if count.is_none()
+                    && let Some(face) = self.roll_loaded(&arguments[0].value, dice, span)?
+                {
+                    return Ok(face);
+                }
                 match count.and_then(|count| self.roll_into_bag(dice, count)) {
                     Some(faces) => Ok(faces),
                     None => self.at(span, |code| code.roll(dice, count)),

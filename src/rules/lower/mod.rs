@@ -15,6 +15,7 @@ mod endings;
 mod expression;
 mod item_types;
 mod lists;
+mod loaded;
 mod question;
 mod rolls;
 mod routines;

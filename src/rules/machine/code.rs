@@ -46,6 +46,8 @@ pub(crate) enum Op {
     Roll { to: Register, dice: u32, first: Register },
     /// Gives the index of each face, in the registers from `to` on.
     RollHandful { to: Register, handful: u32 },
+    /// Gives the index of a face of the die whose weights are in these registers of `loads`, or else -1.
+    RollLoaded { to: Register, load: u32 },
     /// The operands of the call are the dice and, for a handful, the count.
     RollBoxed { to: u32, call: u32 },
     /// These three find their operands and their result in `bag_calls`.
@@ -128,6 +130,7 @@ pub(crate) struct Bytecode {
     pub tables: Vec<Box<[i64]>>,
     pub dice: Vec<Arc<Total>>,
     pub handfuls: Vec<Handful>,
+    pub loads: Vec<Box<[Register]>>,
     pub calls: Vec<(Operation, Box<[Operand]>)>,
     pub bag_calls: Vec<BagCall>,
     pub cups: Vec<Cup>,

@@ -7,7 +7,7 @@ use super::bags::{Bags, PartsCache};
 use super::code::{Address, Bytecode, Handful, Op};
 use super::explain;
 use super::interner::Made;
-use super::rolls::DiceCache;
+use super::rolls::{DiceCache, roll_loaded};
 use crate::budget::Budget;
 use crate::rules::ir::{Calculation, amount};
 use crate::solve::chain::Amount;
@@ -256,6 +256,9 @@ impl Runtime<'_> {
                     .iter_mut()
                     .zip(faces)
                     .for_each(|(register, face)| *register = face as i64);
+            }
+            Op::RollLoaded { to, load } => {
+                registers[to as usize] = roll_loaded(&code.loads[load as usize], registers, caller.sampler())?
             }
             Op::RollBoxed { to, call } => {
                 boxes[to as usize] = dice_cache.roll(&operands(call)?, caller.sampler(), budget)?

@@ -393,6 +393,12 @@ impl<'a> RulesPlayout<'a> {
         &self.0.model
     }
 
+    /// Whether this game has interned nothing that the next one forgets.
+    pub(super) fn has_made_nothing(&mut self) -> bool {
+        let made = self.0.model.machine.get_mut().made();
+        made.texts.is_empty() && made.bags.is_empty()
+    }
+
     pub(super) fn last_position(&self) -> (&RulesModel<'a>, &[i64]) {
         (&self.0.model, &self.0.state)
     }
@@ -420,6 +426,16 @@ impl Playout for RulesPlayout<'_> {
             },
         );
         outcome.map_err(|halt| model.failed(halt, state, Some(0)))
+    }
+
+    fn with_model(&mut self, work: &mut dyn FnMut(&dyn Model, &Policy)) -> bool {
+        self.for_a_new_game();
+        self.0.with_model(work) && self.has_made_nothing()
+    }
+
+    fn end_in(&mut self, state: &[i64], _: &GameSampler) -> Result<(), Halt> {
+        copy_state(&mut self.0.state, state);
+        Ok(())
     }
 
     fn parts(&self) -> usize {

@@ -116,6 +116,11 @@ impl Playout for UntilPlayout<'_> {
     fn play(&mut self, sampler: &mut GameSampler) -> Result<(Ending, u64), Halt> {
         Stepwise::new(&self.observer.until(self.game.for_a_new_game()), self.policy).play(sampler)
     }
+
+    fn with_model(&mut self, work: &mut dyn FnMut(&dyn Model, &Policy)) -> bool {
+        work(&self.observer.until(self.game.for_a_new_game()), self.policy);
+        self.game.has_made_nothing()
+    }
 }
 
 /// Numbers the values that simulated games end with, for all threads.
@@ -150,17 +155,33 @@ impl<'a> AtEndPlayout<'a> {
     pub fn new(game: RulesPlayout<'a>, observer: Observer<'a>, values: &'a EndValues) -> Self {
         Self { game, observer, values, known: BTreeMap::new(), last: [0] }
     }
-}
 
-impl Playout for AtEndPlayout<'_> {
-    fn play(&mut self, sampler: &mut GameSampler) -> Result<(Ending, u64), Halt> {
-        let result = self.game.play(sampler)?;
+    /// Asks the question about the last game.
+    fn observe(&mut self, sampler: &GameSampler) -> Result<(), Halt> {
         let (model, state) = self.game.last_position();
         let tallies = self.observer.question.tallies.iter();
         let earned: Vec<Amount> = tallies.map(|(number, _)| sampler.earned.of(*number)).collect();
         let value = self.observer.value(model, state, &earned)?;
         self.last = [*self.known.entry(value).or_insert_with_key(|value| self.values.number(value.clone()))];
-        Ok(result)
+        Ok(())
+    }
+}
+
+impl Playout for AtEndPlayout<'_> {
+    fn play(&mut self, sampler: &mut GameSampler) -> Result<(Ending, u64), Halt> {
+        let result = self.game.play(sampler)?;
+        self.observe(sampler).map(|()| result)
+    }
+
+    fn with_model(&mut self, work: &mut dyn FnMut(&dyn Model, &Policy)) -> bool {
+        self.game.with_model(work)
+    }
+
+    fn end_in(&mut self, state: &[i64], sampler: &GameSampler) -> Result<(), Halt> {
+        // What the question interns must not pile up.
+        self.game.for_a_new_game();
+        self.game.end_in(state, sampler)?;
+        self.observe(sampler)
     }
 
     fn parts(&self) -> usize {

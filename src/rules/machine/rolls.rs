@@ -5,9 +5,10 @@ use std::sync::Arc;
 use foldhash::HashMap;
 
 use super::code::Handful;
+use super::operand::Register;
 use crate::budget::Budget;
 use crate::rules::ir::{count_to_roll, dice_to_roll};
-use crate::solve::{Halt, Sampler};
+use crate::solve::{Copies, Halt, Sampler};
 use crate::value::{Fault, List, Total, Value, compare};
 
 /// About how many bytes of dice all threads together remember, and what a face takes with its weight.
@@ -65,6 +66,24 @@ impl DiceCache {
             .into(),
         })
     }
+}
+
+/// The index of a face of the die whose weights are in the registers of `load`. Gives -1, and has not rolled, if they are
+/// wrong or large, or if the sampler needs the die itself.
+pub(super) fn roll_loaded(
+    load: &[Register],
+    registers: &[i64],
+    sampler: &mut dyn Sampler,
+) -> Result<i64, Halt> {
+    let (mut weights, mut total) = (Copies::from_elem(0, load.len()), 0);
+    for (weight, register) in weights.iter_mut().zip(load) {
+        let Ok(small) = u32::try_from(registers[*register as usize]) else { return Ok(-1) };
+        (*weight, total) = (small, total + u64::from(small));
+    }
+    if !(1..=u32::MAX.into()).contains(&total) {
+        return Ok(-1);
+    }
+    Ok(sampler.roll_loaded(&weights)?.map_or(-1, |face| face as i64))
 }
 
 /// A handful comes in the order of the faces, and texts are kept as they were written; this sorts them.

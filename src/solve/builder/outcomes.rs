@@ -281,6 +281,14 @@ impl Sampler for OutcomeEnumerator {
         Ok(hands.faces_of(self.follow(&hands.weights, 1), several.count))
     }
 
+    fn roll_loaded(&mut self, weights: &[u32]) -> Result<Option<usize>, Halt> {
+        let mut faces = (0..weights.len()).filter(|face| weights[*face] > 0);
+        let case = self.next_case(faces.clone().count());
+        let face = faces.nth(case).expect("each case is a face");
+        let event = Hypergeometric { size: weights.iter().sum(), copies: weights[face], count: 1, taken: 1 };
+        self.follow_draw(event, 1, None).map(|()| Some(face))
+    }
+
     fn draw(&mut self, urn: &dyn Urn) -> Result<usize, Halt> {
         let copies = urn.copies();
         let index = self.next_case(copies.len());

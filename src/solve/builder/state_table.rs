@@ -45,6 +45,10 @@ impl StateTable {
         self.rows.len() / self.words
     }
 
+    pub fn bytes(&self) -> usize {
+        size_of_val(&self.rows[..]) + size_of_val(&self.table[..])
+    }
+
     pub fn width(&self) -> usize {
         self.fields.len()
     }

@@ -27,7 +27,7 @@ pub(super) fn counts_of(
     budget: &Budget,
 ) -> Result<SampleCounts, crate::solve::Error> {
     let policy = &Policy::default();
-    super::run(&|| Stepwise::new(game, policy), kernel, setup, budget)
+    super::run(&|| Stepwise::new(game, policy), kernel, None, setup, budget)
 }
 
 pub(crate) fn assert_same_as_plain(game: &(impl Model + Sync), kernel: &dyn BatchKernel, setup: Sampling) {

@@ -1,6 +1,7 @@
 //! Monte Carlo simulation: plays many games on all cores and counts how they went.
 //! `docs/methods.md` explains the draw.
 
+pub(crate) mod automaton;
 mod counts;
 mod draw;
 pub(crate) mod kernel;
@@ -9,6 +10,7 @@ mod sampler;
 mod totals;
 mod worker;
 
+use automaton::Allowance;
 pub(crate) use counts::{Histogram, SampleCounts};
 pub(crate) use draw::Batch;
 use kernel::BatchKernel;
@@ -41,7 +43,8 @@ pub(crate) struct Sampling {
     pub only_part: Option<usize>,
 }
 
-/// Each thread makes itself a `playout`. A `kernel` is quicker, and gives the very same counts.
+/// Each thread makes itself a `playout`. A `kernel` is quicker, and gives the very same counts. So does the automaton
+/// that is tried without one.
 pub(crate) fn simulate<P: Playout>(
     playout: impl Fn() -> P + Sync,
     kernel: Option<&dyn BatchKernel>,
@@ -54,17 +57,18 @@ pub(crate) fn simulate<P: Playout>(
     let if_none_ends = sampling.games as f64 * trial.limit as f64 * seconds_per_roll;
     // A lower limit was chosen by someone who expects games to be cut off.
     if trial.limit == TRIAL_ROLLS && !budget.can_wait(if_none_ends) {
-        let endless = run(&playout, None, trial, budget)?.unfinished;
+        let endless = run(&playout, None, None, trial, budget)?.unfinished;
         let seconds = if_none_ends * endless as f64 / TRIAL_GAMES as f64;
         forecast::check(Job::Simulation { endless, tried: TRIAL_GAMES }, seconds, budget)?;
     }
-    run(&playout, kernel, sampling, budget)
+    run(&playout, kernel, Allowance::of(sampling, budget), sampling, budget)
 }
 
 /// Of several errors, gives that of the earliest game, so that it too is the same for any number of threads.
 fn run<P: Playout>(
     playout: &(impl Fn() -> P + Sync),
     kernel: Option<&dyn BatchKernel>,
+    automaton: Option<Allowance>,
     sampling: Sampling,
     budget: &Budget,
 ) -> Result<SampleCounts, Error> {
@@ -75,7 +79,11 @@ fn run<P: Playout>(
         let mut playout = playout();
         let mut worker =
             Worker::new(&dealer, SampleCounts::new(playout.parts(), playout.tallies(), sampling.only_part));
-        let unplayed = kernel.map_or(Ok(vec![]), |kernel| kernel::play(kernel, &mut worker));
+        let unplayed = match (kernel, automaton) {
+            (Some(kernel), _) => kernel::play(kernel, &mut worker),
+            (None, Some(allowance)) => Ok(automaton::play(&mut playout, allowance, &mut worker)),
+            (None, None) => Ok(vec![]),
+        };
         let played = unplayed.and_then(|unplayed| playout::play(&mut playout, unplayed, &mut worker));
         played.inspect_err(|failed| dealer.give_up_after(failed.game)).map(|()| worker.counts)
     });

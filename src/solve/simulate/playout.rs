@@ -9,6 +9,15 @@ pub(crate) trait Playout {
     /// Gives the result and the number of turns.
     fn play(&mut self, sampler: &mut GameSampler) -> Result<(Ending, u64), Halt>;
 
+    /// Lets `work` take single steps of the same games. Says whether the states that it comes to will mean the same
+    /// in other games.
+    fn with_model(&mut self, work: &mut dyn FnMut(&dyn Model, &Policy)) -> bool;
+
+    /// Takes a game that was played by such steps for the last one.
+    fn end_in(&mut self, _state: &[i64], _sampler: &GameSampler) -> Result<(), Halt> {
+        Ok(())
+    }
+
     /// How many parts of a final state are worth counting, such as the variables of a game.
     fn parts(&self) -> usize {
         0
@@ -71,6 +80,11 @@ impl<M: std::ops::Deref<Target: Model + Sized>> Playout for Stepwise<'_, M> {
             model.step(state, action, sampler)
         })
     }
+
+    fn with_model(&mut self, work: &mut dyn FnMut(&dyn Model, &Policy)) -> bool {
+        work(&*self.model, self.policy);
+        true
+    }
 }
 
 /// Takes one `step` after another until the game ends, and gives the result and the number of turns.
@@ -91,23 +105,44 @@ pub(super) fn play(
     unplayed: Vec<u64>,
     worker: &mut Worker,
 ) -> Result<(), FailedGame> {
-    let (mut sampler, parts) = (GameSampler::new(worker.heartbeat(), worker.setup().limit), playout.parts());
+    let mut sampler = GameSampler::new(worker.heartbeat(), worker.setup().limit);
     let mut unplayed = unplayed.into_iter();
     while let Some(number) = unplayed.next().or_else(|| worker.next_game()) {
-        sampler.begin_game(number, worker.stream(number));
-        match playout.play(&mut sampler) {
-            Ok((ending, turns)) => {
-                worker.counts.finished(ending, sampler.rolls(), turns);
-                worker.counts.earned(&sampler.earned);
-                for part in 0..parts {
-                    if worker.counts.finals(part).is_some() {
-                        worker.counts.ended_with(part, playout.final_part(part), 1);
-                    }
-                }
-            }
-            Err(Halt::CutOff) => worker.counts.unfinished += 1,
-            Err(Halt::Error(error)) => return Err(FailedGame::new(number, *error)),
-        }
+        play_one(playout, number, &mut sampler, worker)?;
     }
     Ok(())
+}
+
+/// Counts nothing if it fails.
+#[inline]
+pub(super) fn play_one(
+    playout: &mut dyn Playout,
+    number: u64,
+    sampler: &mut GameSampler,
+    worker: &mut Worker,
+) -> Result<(), FailedGame> {
+    sampler.begin_game(number, worker.stream(number));
+    match playout.play(sampler) {
+        Ok(result) => count(playout, result, sampler, worker),
+        Err(Halt::CutOff) => worker.counts.unfinished += 1,
+        Err(Halt::Error(error)) => return Err(FailedGame::new(number, *error)),
+    }
+    Ok(())
+}
+
+/// Counts the last game of `playout`, which has finished.
+#[inline]
+pub(super) fn count(
+    playout: &mut dyn Playout,
+    (ending, turns): (Ending, u64),
+    sampler: &GameSampler,
+    worker: &mut Worker,
+) {
+    worker.counts.finished(ending, sampler.rolls(), turns);
+    worker.counts.earned(&sampler.earned);
+    for part in 0..playout.parts() {
+        if worker.counts.finals(part).is_some() {
+            worker.counts.ended_with(part, playout.final_part(part), 1);
+        }
+    }
 }

@@ -1,5 +1,7 @@
 //! Rolls any dice for one simulated game after another.
 
+use dashu_base::Gcd;
+
 use super::Batch;
 use super::worker::Heartbeat;
 use crate::budget::Budget;
@@ -98,6 +100,11 @@ impl<'a> GameSampler<'a> {
         if self.moves > self.limit { Err(Halt::CutOff) } else { Ok(()) }
     }
 
+    /// Whether the next step that counts towards the limit would be cut off.
+    pub(super) fn has_no_move_left(&self) -> bool {
+        self.moves >= self.limit
+    }
+
     /// The rolls made in this game.
     pub fn rolls(&self) -> u64 {
         self.granted - self.left
@@ -113,15 +120,14 @@ impl<'a> GameSampler<'a> {
         let known = self.ready.iter().position(|ready| ready.dice.identity() == dice.identity());
         let at = known.unwrap_or_else(|| self.make_ready(dice));
         // Tickets that were never looked at can be dropped without bias.
-        let Some((batch, lookup)) = &self.ready[at].method else {
+        let Some((batch, _)) = self.ready[at].method else {
             (self.granted, self.left) = (rolls + 1, 0);
             return Ok(self.stream.face(dice, self.heartbeat.budget())?);
         };
         if self.left == 0 || self.total != batch.total {
-            (self.word, self.total) = (batch.word(&mut self.stream), batch.total);
-            self.left = u64::from(batch.size).min(self.limit - rolls);
-            self.granted = rolls + self.left;
+            self.begin_word(batch, rolls);
         }
+        let (_, lookup) = self.ready[at].method.as_ref().expect("it has a batch");
         self.even = if matches!(lookup, Lookup::Itself) { dice.identity() } else { 0 };
         self.left -= 1;
         let ticket = Batch::digit(&mut self.word, self.total);
@@ -130,6 +136,43 @@ impl<'a> GameSampler<'a> {
             Lookup::Table(table) => table[ticket as usize],
             Lookup::Sums(sums) => sums.partition_point(|sum| *sum <= ticket),
         })
+    }
+
+    /// Rolls as `roll_any` would the die that has these `weights` in lowest terms, without making it.
+    pub(super) fn face_by(&mut self, weights: &[u32]) -> Result<usize, Halt> {
+        let rolls = self.rolls();
+        if rolls == self.limit {
+            return Err(Halt::CutOff);
+        }
+        self.heartbeat.beat(1)?;
+        let mut common = 0;
+        for weight in weights.iter().filter(|weight| **weight > 0) {
+            common = weight.gcd(common);
+            if common == 1 {
+                break;
+            }
+        }
+        let total = u64::from(weights.iter().sum::<u32>() / common);
+        if self.left == 0 || self.total != total {
+            self.begin_word(Batch::new(total), rolls);
+        }
+        (self.even, self.left) = (0, self.left - 1);
+        Ok(index_at(weights, Batch::digit(&mut self.word, total) as usize * common as usize))
+    }
+
+    /// Takes new tickets, after so many `rolls`.
+    #[inline]
+    fn begin_word(&mut self, batch: Batch, rolls: u64) {
+        (self.word, self.total) = (batch.word(&mut self.stream), batch.total);
+        self.left = u64::from(batch.size).min(self.limit - rolls);
+        self.granted = rolls + self.left;
+    }
+
+    /// Draws one of so many items.
+    #[inline]
+    pub(super) fn rank_among(&mut self, size: usize) -> Result<usize, Halt> {
+        self.count_draw()?;
+        Ok(self.rank_below(size))
     }
 
     /// Counts a roll that takes no ticket.
@@ -192,9 +235,12 @@ impl Sampler for GameSampler<'_> {
         Ok(faces)
     }
 
+    fn roll_loaded(&mut self, weights: &[u32]) -> Result<Option<usize>, Halt> {
+        self.face_by(weights).map(Some)
+    }
+
     fn draw(&mut self, urn: &dyn Urn) -> Result<usize, Halt> {
-        self.count_draw()?;
-        Ok(self.rank_below(urn.size()))
+        self.rank_among(urn.size())
     }
 
     fn draw_several(&mut self, urn: &dyn Urn, count: usize, _: &Budget) -> Result<Copies, Halt> {

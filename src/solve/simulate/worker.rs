@@ -22,6 +22,7 @@ const BETWEEN_REPORTS: Duration = Duration::from_millis(20);
 pub(super) struct Dealer<'a> {
     setup: Sampling,
     budget: &'a Budget,
+    threads: u64,
     share: u64,
     dealt: AtomicU64,
     done: AtomicU64,
@@ -32,7 +33,7 @@ pub(super) struct Dealer<'a> {
 impl<'a> Dealer<'a> {
     pub fn new(setup: Sampling, threads: u64, budget: &'a Budget) -> Self {
         let share = (setup.games / threads / 1024).clamp(1, LARGEST_SHARE);
-        Self { setup, budget, share, dealt: 0.into(), done: 0.into(), last_wanted: u64::MAX.into() }
+        Self { setup, budget, threads, share, dealt: 0.into(), done: 0.into(), last_wanted: u64::MAX.into() }
     }
 
     pub fn give_up_after(&self, game: u64) {
@@ -73,6 +74,15 @@ impl<'a> Worker<'a> {
 
     pub fn setup(&self) -> Sampling {
         self.dealer.setup
+    }
+
+    pub fn budget(&self) -> &'a Budget {
+        self.dealer.budget
+    }
+
+    /// How many games it would play if all threads were equally quick.
+    pub fn fair_share(&self) -> u64 {
+        self.dealer.setup.games / self.dealer.threads
     }
 
     pub fn heartbeat(&self) -> Heartbeat<'a> {
