@@ -76,6 +76,9 @@ impl Lowering<'_> {
         // Bags of any items may be assigned. If their type is new, the rules are lowered again.
         let held = ty.bag_items();
         let ty = &held.map_or(ty.clone(), |_| ty.with_bag_items(ItemType::Unknown));
+        if is_variable && positions.is_empty() && *ty == Type::WHOLE {
+            value = self.code.retyped(&value);
+        }
         if let Some(operator) = operator {
             if positions.is_empty() && *ty == Type::WHOLE && value.is_whole() && value.as_i64() != Some(0) {
                 let calculation = calculation(operator).expect("it is `+=` or `-=`");

@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use foldhash::HashSet;
+
 use crate::budget::Budget;
 use crate::rules::ir::{
     Atom, Calculation, Condition, Instruction, InstructionKind, Lvalue, Operation, Region, Root, Rvalue,
@@ -26,6 +28,8 @@ pub(super) struct Builder<'a> {
     pub expressions: usize,
     /// How many locals and temporaries there are.
     pub names: usize,
+    /// The temporaries that hold whole numbers, but are read with the type `Any`.
+    untyped: HashSet<Root>,
 }
 
 pub(super) struct OpenRegion {
@@ -69,7 +73,8 @@ pub(super) fn constant_offset(position: &Atom, length: usize) -> Option<usize> {
 
 impl<'a> Builder<'a> {
     pub fn new(budget: &'a Budget) -> Self {
-        Self { budget, site: Span::default(), open: OpenRegion::new(true), expressions: 0, names: 0 }
+        let (site, untyped) = Default::default();
+        Self { budget, site, open: OpenRegion::new(true), expressions: 0, names: 0, untyped }
     }
 
     pub fn count_expression(&mut self) -> Result<(), Fault> {
@@ -137,6 +142,22 @@ impl<'a> Builder<'a> {
     /// Stands for a value in code that cannot be reached.
     pub fn undefined(&mut self) -> Atom {
         Atom::read(Root::Temporary(self.fresh()), Type::Any)
+    }
+
+    /// A copy of `whole` that stays in a register, but has the type `Any`: arithmetic on it cannot overflow.
+    pub fn untyped(&mut self, whole: Atom) -> Atom {
+        self.bind(Type::WHOLE, Rvalue::Copy(whole));
+        let latest = Root::Temporary(self.names);
+        self.untyped.insert(latest);
+        Atom::read(latest, Type::Any)
+    }
+
+    /// Undoes `untyped`, for a use in which the type changes nothing but the speed.
+    pub fn retyped(&self, value: &Atom) -> Atom {
+        match value {
+            Atom::Read(lvalue) if self.untyped.contains(&lvalue.root) => Atom::read(lvalue.root, Type::WHOLE),
+            _ => value.clone(),
+        }
     }
 
     /// `None` unless both are whole numbers.
@@ -207,8 +228,9 @@ impl<'a> Builder<'a> {
 
     /// `value` as the whole number or the truth that `role` needs.
     pub fn need(&mut self, scalar: ScalarType, value: &Atom, role: &'static str) -> Result<Atom, Fault> {
-        if value.scalar() == Some(scalar) {
-            return Ok(value.clone());
+        let typed = self.retyped(value);
+        if typed.scalar() == Some(scalar) {
+            return Ok(typed);
         }
         let check = move |values: &[Value], _: &_| match scalar {
             ScalarType::Truth => operators::truth(&values[0], role).map(Value::from),

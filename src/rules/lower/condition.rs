@@ -103,6 +103,9 @@ impl Lowering<'_> {
         b: Atom,
         span: Span,
     ) -> Evaluated<Condition> {
+        let typed = [&a, &b].map(|side| self.code.retyped(side));
+        let [a, b] =
+            if operator != Operator::In && typed.iter().all(Atom::is_whole) { typed } else { [a, b] };
         let is_constant = a.is_constant() && b.is_constant();
         self.code.site = span;
         if !is_constant

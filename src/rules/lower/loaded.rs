@@ -16,26 +16,32 @@ const MOST_FACES: usize = 1 << 10;
 impl Lowering<'_> {
     /// The roll at `span` of `dice`, to which `expr` has just been lowered; `None` if that is not such a die.
     ///
-    /// The face has the type `Any`, as that of any dice made in play has. As a whole number it could overflow.
+    /// The face has the type `Any`, as that of any dice made in play has. Scripts may count on its arithmetic.
     pub(super) fn roll_loaded(&mut self, expr: &Expr, dice: &Atom, span: Span) -> Evaluated<Option<Atom>> {
         let Some((faces, weights)) = self.faces_and_weights(expr, dice)? else { return Ok(None) };
         let making = self.code.open.region.0.pop().expect("the die has just been made");
         let offset = self.code.bind(Type::WHOLE, Rvalue::RollLoaded(weights));
-        let face = self.code.declare(Type::Any);
+        let is_whole = Type::of_items(&faces) == Type::WHOLE;
+        let ty = if is_whole { Type::WHOLE } else { Type::Any };
+        let face = self.code.declare(ty.clone());
         let assign = |value| InstructionKind::Assign { target: face.clone(), offsets: vec![], value };
         let (plain, ()) = self.nested(|this| {
             this.code.open.region.0.push(making);
-            this.at(span, |code| code.roll(dice, None).map(|value| code.emit(assign(value))))
+            let rolled = this.at(span, |code| code.roll(dice, None))?;
+            let value = if is_whole { this.code.assume(Type::WHOLE, rolled) } else { rolled };
+            this.code.emit(assign(value));
+            Ok(())
         })?;
         let (quick, ()) = self.nested(|this| {
             let item = Rvalue::Item { list: Atom::Constant(faces.into()), offsets: vec![offset.clone()] };
-            let value = this.code.bind(Type::Any, item);
+            let value = this.code.bind(ty, item);
             this.code.emit(assign(value));
             Ok(())
         })?;
         let declines = Condition::Compare(Comparison::Less, offset, 0.into());
         self.code.choose(vec![(declines, plain), (Condition::Constant(true), quick)]);
-        Ok(Some(Atom::Read(face)))
+        let face = Atom::Read(face);
+        Ok(Some(if is_whole { self.code.untyped(face) } else { face }))
     }
 
     /// In the order that the die has them, if the latest instruction makes `dice` by the call `expr`.

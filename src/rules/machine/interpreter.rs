@@ -151,6 +151,12 @@ impl Runtime<'_> {
                         Err(halt) => break halt,
                     }
                 }
+                Op::RollLoaded { to, load } => {
+                    match roll_loaded(&code.loads[load as usize], registers, caller.sampler()) {
+                        Ok(face) => at!(to) = face,
+                        Err(halt) => break halt,
+                    }
+                }
                 Op::Earn { tally, seat, sign, amount } => {
                     if let Err(halt) = caller.earn(tally, at!(seat), sign, at!(amount)) {
                         break halt;
@@ -239,11 +245,12 @@ impl Runtime<'_> {
         *steps += 1;
         budget.check_at(*steps)?;
         let operands = |call: u32| -> Result<SmallVec<[Value; 4]>, Fault> {
-            code.calls[call as usize]
-                .1
-                .iter()
-                .map(|operand| code.read(operand, registers, boxes, made))
-                .collect()
+            // Collecting them would take longer than most calls do.
+            let mut values = SmallVec::new();
+            for operand in &code.calls[call as usize].1 {
+                values.push(code.read(operand, registers, boxes, made)?);
+            }
+            Ok(values)
         };
         match op {
             Op::Offset { position, length, .. } => {
@@ -256,9 +263,6 @@ impl Runtime<'_> {
                     .iter_mut()
                     .zip(faces)
                     .for_each(|(register, face)| *register = face as i64);
-            }
-            Op::RollLoaded { to, load } => {
-                registers[to as usize] = roll_loaded(&code.loads[load as usize], registers, caller.sampler())?
             }
             Op::RollBoxed { to, call } => {
                 boxes[to as usize] = dice_cache.roll(&operands(call)?, caller.sampler(), budget)?

@@ -70,6 +70,7 @@ impl DiceCache {
 
 /// The index of a face of the die whose weights are in the registers of `load`. Gives -1, and has not rolled, if they are
 /// wrong or large, or if the sampler needs the die itself.
+#[inline(never)]
 pub(super) fn roll_loaded(
     load: &[Register],
     registers: &[i64],

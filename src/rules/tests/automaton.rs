@@ -84,7 +84,7 @@ proptest! {
             shown
         };
         let plain = with(None, 1);
-        prop_assert!(plain.len() > 1 || ["expect", "solve::", "limit::"].iter().any(|it| plain[0].contains(it)), "{plain:?}");
+        prop_assert!(plain.len() > 1 || ["[eval::expect", "[solve::", "[limit::", "expectation"].iter().any(|it| plain[0].contains(it)), "{plain:?}");
         for (bytes, loss) in [(1 << 20, f64::INFINITY), (bytes, f64::INFINITY), (1 << 20, 0.0)] {
             prop_assert_eq!(&with(Some(Allowance { bytes, loss }), threads), &plain, "{}", script);
         }

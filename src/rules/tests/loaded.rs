@@ -13,12 +13,11 @@ game g {
   shared moves = 0
   shared last = 0
   move go {
-    let face =
-      ROLL
+    let face = ROLL
     last = sum([at for at in 1..3 if faces[at] == face])
     load[last mod 3 + 1] -= step
     moves += roll(d3)
-    if moves == 2 and face == 3 { last = (face * 2^62) div 2^62 }
+    if face == 3 and moves > 2 { last = (face * 2^62) div 2^62; moves += face; load[face] += 0 }
   }
   mover wins if moves > 3
 }
@@ -51,9 +50,10 @@ proptest! {
                 step * scale,
                 SCRIPT.replace("ROLL", roll),
             );
-            transcript(&script, 1)
+            // An error quotes its line.
+            transcript(&script, 1).join("\n").replace(roll, "ROLL")
         });
-        prop_assert!(plain.len() > 1 || plain[0].contains("weight"), "{plain:?}");
+        prop_assert!(!plain.contains("eval::") || plain.contains("weight"), "{plain}");
         prop_assert_eq!(quick, plain);
     }
 }

@@ -32,6 +32,6 @@ fn transcript(script: &str, threads: usize) -> Vec<String> {
     let (mut session, mut transcript) = (Session::new().with_seed(1), Transcript(vec![]));
     session.budget_mut().threads = threads;
     let outcome = session.run("random", script, &mut transcript);
-    transcript.0.extend(outcome.err().map(|error| format!("{error:?}")));
+    transcript.0.extend(outcome.err().map(|error| error.text(200)));
     transcript.0
 }

@@ -56,6 +56,11 @@ impl SampleCounts {
         self.finished += 1;
     }
 
+    #[inline]
+    pub(super) fn is_counting(&self, part: usize) -> bool {
+        self.finals[part].is_some()
+    }
+
     pub(super) fn ended_with(&mut self, part: usize, value: &[i64], count: u64) {
         let Some(counts) = &mut self.finals[part] else { return };
         let is_full = counts.len() == self.most_finals;

@@ -141,7 +141,7 @@ pub(super) fn count(
     worker.counts.finished(ending, sampler.rolls(), turns);
     worker.counts.earned(&sampler.earned);
     for part in 0..playout.parts() {
-        if worker.counts.finals(part).is_some() {
+        if worker.counts.is_counting(part) {
             worker.counts.ended_with(part, playout.final_part(part), 1);
         }
     }

@@ -95,9 +95,25 @@ impl<'a> GameSampler<'a> {
     /// Comes before each step, which may be one that `counts` towards the limit.
     #[inline]
     pub fn begin_step(&mut self, counts: bool) -> Result<(), Halt> {
-        self.moves += u64::from(counts);
+        self.count_step(counts);
         self.heartbeat.beat(1)?;
         if self.moves > self.limit { Err(Halt::CutOff) } else { Ok(()) }
+    }
+
+    /// Leaves it to a later `begin_step` to heed the limit.
+    #[inline]
+    pub(super) fn count_step(&mut self, counts: bool) {
+        self.moves += u64::from(counts);
+    }
+
+    /// Rolls a die whose weights add up to `total`, if the present word has a ticket left for it.
+    #[inline]
+    pub(super) fn ticket_in_hand(&mut self, total: u64) -> Option<usize> {
+        if self.left == 0 || self.total != total {
+            return None;
+        }
+        self.left -= 1;
+        Some(Batch::digit(&mut self.word, total) as usize)
     }
 
     /// Whether the next step that counts towards the limit would be cut off.

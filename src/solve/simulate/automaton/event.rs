@@ -5,7 +5,7 @@ use std::hash::{Hash, Hasher};
 use crate::budget::Budget;
 use crate::number::{Number, Weights};
 use crate::solve::chain::Amount;
-use crate::solve::simulate::GameSampler;
+use crate::solve::simulate::{Batch, GameSampler};
 use crate::solve::{Copies, Die, Ending, Halt, Multinomial, Sampler, Urn};
 
 /// The most outcomes that an event may have.
@@ -52,17 +52,17 @@ impl Event {
         }
     }
 
-    /// Asks `sampler` just what the model would.
-    #[inline(always)]
-    pub fn sample(&self, sampler: &mut GameSampler, budget: &Budget) -> Result<usize, Halt> {
-        match self {
-            Self::Roll(die) => sampler.roll(die.unlabelled()),
-            _ => self.sample_any(sampler, budget),
-        }
+    pub fn tickets(&self) -> Tickets {
+        let listed = |die| {
+            let batch = Batch::of(die)?;
+            let outcomes = batch.outcomes(die)?.into_iter().map(|outcome| outcome as u16).collect();
+            Some(Tickets { total: batch.total, outcomes })
+        };
+        if let Self::Roll(die) = self { listed(&die.0).unwrap_or_default() } else { Tickets::default() }
     }
 
-    #[inline(never)]
-    fn sample_any(&self, sampler: &mut GameSampler, budget: &Budget) -> Result<usize, Halt> {
+    /// Asks `sampler` just what the model would.
+    pub fn sample(&self, sampler: &mut GameSampler, budget: &Budget) -> Result<usize, Halt> {
         match self {
             Self::Roll(die) => sampler.roll(die.unlabelled()),
             Self::Hand(die, count) => {
@@ -75,6 +75,13 @@ impl Event {
             Self::Certain | Self::End(_) => Ok(0),
         }
     }
+}
+
+/// The outcome of each ticket of a small die. Any other event has none, and a `total` of 0.
+#[derive(Default)]
+pub(super) struct Tickets {
+    pub total: u64,
+    pub outcomes: Box<[u16]>,
 }
 
 /// Weights that are equal only to their clones, which is quick to tell.

@@ -4,7 +4,7 @@ use foldhash::fast::FixedState;
 use indexmap::IndexSet;
 use smallvec::SmallVec;
 
-use super::event::{Event, Probe, WIDEST};
+use super::event::{Event, Probe, Tickets, WIDEST};
 use crate::budget::Budget;
 use crate::solve::builder::StateTable;
 use crate::solve::chain::Amount;
@@ -46,6 +46,11 @@ impl Edge {
     }
 
     #[inline]
+    pub fn earns(self) -> bool {
+        self.0 >> Self::EARNINGS != 0
+    }
+
+    #[inline]
     pub fn turns(self) -> u64 {
         (self.0 >> Self::TURN & 1).into()
     }
@@ -69,6 +74,7 @@ pub(super) struct Table<'a> {
     /// One node after another. None begins at 0, so that is a missing edge.
     words: Vec<u32>,
     events: IndexSet<Event, FixedState>,
+    tickets: Vec<Tickets>,
     /// What a step adds to the tallies. An edge has 1 more than the number of these, or 0.
     earnings: IndexSet<Vec<(usize, Amount)>, FixedState>,
     /// Each is followed by 0 if play goes on, and else by 1 more than the number of the event that ends it.
@@ -90,17 +96,38 @@ impl<'a> Table<'a> {
         most_bytes: usize,
         budget: &'a Budget,
     ) -> Result<(Self, Node), Refusal> {
-        let (events, earnings, roots, listed_bytes) = Default::default();
+        let (events, tickets, earnings, roots, listed_bytes) = Default::default();
         let (states, row) = (StateTable::new(start.len() + 1), [start, &[0]].concat());
-        let mut table =
-            Self { words: vec![0], events, earnings, states, roots, row, listed_bytes, most_bytes, budget };
+        let mut table = Self {
+            words: vec![0],
+            events,
+            tickets,
+            earnings,
+            states,
+            roots,
+            row,
+            listed_bytes,
+            most_bytes,
+            budget,
+        };
         let root = table.root(playout, None)?;
         Ok((table, root))
     }
 
     #[inline]
     pub fn event(&self, node: Node) -> &Event {
-        &self.events[self.words[node as usize] as usize % (1 << EVENT_BITS)]
+        &self.events[self.number_of_event(node)]
+    }
+
+    /// Those of its event.
+    #[inline]
+    pub fn tickets(&self, node: Node) -> &Tickets {
+        &self.tickets[self.number_of_event(node)]
+    }
+
+    #[inline]
+    fn number_of_event(&self, node: Node) -> usize {
+        self.words[node as usize] as usize % (1 << EVENT_BITS)
     }
 
     #[inline]
@@ -108,9 +135,9 @@ impl<'a> Table<'a> {
         Some(Edge(self.words[node as usize + HEADER + outcome])).filter(|edge| edge.0 != 0)
     }
 
-    #[inline]
-    pub fn earned(&self, edge: Edge) -> Option<&[(usize, Amount)]> {
-        (edge.0 >> Edge::EARNINGS).checked_sub(1).map(|number| &*self.earnings[number as usize])
+    /// What an edge that `earns` adds to which tallies.
+    pub fn earned(&self, edge: Edge) -> &[(usize, Amount)] {
+        &self.earnings[(edge.0 >> Edge::EARNINGS) as usize - 1]
     }
 
     /// That of a `root`.
@@ -199,12 +226,14 @@ impl<'a> Table<'a> {
     }
 
     fn number_event(&mut self, event: Event) -> Result<u32, Refusal> {
-        const BYTES: usize = 2 * size_of::<Event>();
+        const BYTES: usize = 2 * size_of::<(Event, Tickets)>();
         const _: () = assert!(MOST_BYTES / BYTES < 1 << EVENT_BITS);
         if let Some(known) = self.events.get_index_of(&event) {
             return Ok(known as u32);
         }
-        self.list(BYTES + event.heap_bytes())?;
+        let tickets = event.tickets();
+        self.list(BYTES + event.heap_bytes() + size_of_val(&*tickets.outcomes))?;
+        self.tickets.push(tickets);
         Ok(self.events.insert_full(event).0 as u32)
     }
 

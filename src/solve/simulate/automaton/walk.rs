@@ -6,7 +6,7 @@ use super::table::{Edge, Node, Refusal, Table};
 use crate::budget::Budget;
 use crate::solve::simulate::worker::Worker;
 use crate::solve::simulate::{GameSampler, Playout, playout};
-use crate::solve::{Halt, Sampler};
+use crate::solve::{Ending, Halt};
 
 const LANES: usize = 8;
 
@@ -31,29 +31,47 @@ struct Lane<'a> {
 enum Pause {
     /// The edge for this outcome.
     Missing(usize),
-    Ended,
+    Ended(Ending),
     Halted(Halt),
 }
 
 impl Lane<'_> {
     #[inline(always)]
     fn advance(&mut self, table: &Table, budget: &Budget) -> Result<(), Pause> {
-        let outcome = match table.event(self.node) {
-            Event::End(_) => return Err(Pause::Ended),
-            event => event.sample(&mut self.sampler, budget).map_err(Pause::Halted)?,
+        let tickets = table.tickets(self.node);
+        let outcome = match self.sampler.ticket_in_hand(tickets.total) {
+            Some(ticket) => tickets.outcomes[ticket].into(),
+            None => self.sample(table, budget)?,
         };
-        let edge = table.edge(self.node, outcome).ok_or(Pause::Missing(outcome))?;
-        self.follow(edge, table).map_err(Pause::Halted)
+        self.follow(table.edge(self.node, outcome).ok_or(Pause::Missing(outcome))?, table);
+        Ok(())
     }
 
-    /// A step past the limit is noticed at its end and not at its start, which cuts off the same games.
+    /// Each game comes here at its end and whenever its tickets run out. That is soon enough to heed the limit on
+    /// moves, since it does not matter where a game is cut off.
     #[inline(always)]
-    fn follow(&mut self, edge: Edge, table: &Table) -> Result<(), Halt> {
-        (self.node, self.turns) = (edge.node(), self.turns + edge.turns());
-        if let Some(earned) = table.earned(edge) {
-            earned.iter().try_for_each(|(tally, amount)| self.sampler.earn(*tally, amount))?;
+    fn sample(&mut self, table: &Table, budget: &Budget) -> Result<usize, Pause> {
+        self.sampler.begin_step(false).map_err(Pause::Halted)?;
+        match table.event(self.node) {
+            Event::End(ending) => Err(Pause::Ended(*ending)),
+            event => event.sample(&mut self.sampler, budget).map_err(Pause::Halted),
         }
-        self.sampler.begin_step(edge.counts_towards_limit())
+    }
+
+    #[inline(always)]
+    fn follow(&mut self, edge: Edge, table: &Table) {
+        (self.node, self.turns) = (edge.node(), self.turns + edge.turns());
+        self.sampler.count_step(edge.counts_towards_limit());
+        if edge.earns() {
+            self.earn(edge, table);
+        }
+    }
+
+    #[inline(never)]
+    fn earn(&mut self, edge: Edge, table: &Table) {
+        for (tally, amount) in table.earned(edge) {
+            self.sampler.earned.add(*tally, amount).expect("the probe lets only short amounts through");
+        }
     }
 }
 
@@ -139,16 +157,15 @@ impl<'a> Walk<'_, 'a> {
             Pause::Missing(outcome) => {
                 self.wasted += COST_OF_FILLING;
                 match self.table.fill(self.playout, lane.node, outcome) {
-                    Ok(edge) => match lane.follow(edge, &self.table) {
-                        Ok(()) => return Ok(false),
-                        Err(halt) => return self.resume(lane, Pause::Halted(halt)),
-                    },
+                    Ok(edge) => {
+                        lane.follow(edge, &self.table);
+                        return Ok(false);
+                    }
                     Err(Refusal::Edge) => self.play_plainly(lane)?,
                     Err(Refusal::Model) => return Err(GiveWay),
                 }
             }
-            Pause::Ended => {
-                let &Event::End(ending) = self.table.event(lane.node) else { unreachable!("it has ended") };
+            Pause::Ended(ending) => {
                 self.playout.end_in(self.table.state(lane.node), &lane.sampler).map_err(|_| GiveWay)?;
                 playout::count(self.playout, (ending, lane.turns), &lane.sampler, self.worker);
             }
