@@ -14,6 +14,7 @@ use crate::budget::Budget;
 use crate::number::Number;
 use crate::rules::ir::RULES_PER_GAME;
 use crate::rules::tallies::Tallies;
+use crate::solve::chain::Earnings;
 use crate::solve::simulate::{GameSampler, Playout, Stepwise, step_to_the_end};
 use crate::solve::{
     Action, Actions, Ending, Error, Halt, MOVER, Model, Next, Objective, Policy, Sampler, Strategy,
@@ -433,7 +434,7 @@ impl Playout for RulesPlayout<'_> {
         self.0.with_model(work) && self.has_made_nothing()
     }
 
-    fn end_in(&mut self, state: &[i64], _: &GameSampler) -> Result<(), Halt> {
+    fn end_in(&mut self, state: &[i64], _: &Earnings) -> Result<(), Halt> {
         copy_state(&mut self.0.state, state);
         Ok(())
     }

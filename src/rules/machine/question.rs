@@ -12,7 +12,7 @@ use super::explain::QuestionError;
 use super::interpreter::{Caller, Machine};
 use super::model::{RulesModel, RulesPlayout};
 use crate::budget::Budget;
-use crate::solve::chain::Amount;
+use crate::solve::chain::{Amount, Earnings};
 use crate::solve::course::Until;
 use crate::solve::simulate::{GameSampler, Playout, Stepwise};
 use crate::solve::{Action, Ending, Error, Halt, Model, Policy};
@@ -157,10 +157,10 @@ impl<'a> AtEndPlayout<'a> {
     }
 
     /// Asks the question about the last game.
-    fn observe(&mut self, sampler: &GameSampler) -> Result<(), Halt> {
+    fn observe(&mut self, earned: &Earnings) -> Result<(), Halt> {
         let (model, state) = self.game.last_position();
         let tallies = self.observer.question.tallies.iter();
-        let earned: Vec<Amount> = tallies.map(|(number, _)| sampler.earned.of(*number)).collect();
+        let earned: Vec<Amount> = tallies.map(|(number, _)| earned.of(*number)).collect();
         let value = self.observer.value(model, state, &earned)?;
         self.last = [*self.known.entry(value).or_insert_with_key(|value| self.values.number(value.clone()))];
         Ok(())
@@ -170,18 +170,18 @@ impl<'a> AtEndPlayout<'a> {
 impl Playout for AtEndPlayout<'_> {
     fn play(&mut self, sampler: &mut GameSampler) -> Result<(Ending, u64), Halt> {
         let result = self.game.play(sampler)?;
-        self.observe(sampler).map(|()| result)
+        self.observe(&sampler.earned).map(|()| result)
     }
 
     fn with_model(&mut self, work: &mut dyn FnMut(&dyn Model, &Policy)) -> bool {
         self.game.with_model(work)
     }
 
-    fn end_in(&mut self, state: &[i64], sampler: &GameSampler) -> Result<(), Halt> {
+    fn end_in(&mut self, state: &[i64], earned: &Earnings) -> Result<(), Halt> {
         // What the question interns must not pile up.
         self.game.for_a_new_game();
-        self.game.end_in(state, sampler)?;
-        self.observe(sampler)
+        self.game.end_in(state, earned)?;
+        self.observe(earned)
     }
 
     fn parts(&self) -> usize {

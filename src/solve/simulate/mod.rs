@@ -81,7 +81,7 @@ fn run<P: Playout>(
             Worker::new(&dealer, SampleCounts::new(playout.parts(), playout.tallies(), sampling.only_part));
         let unplayed = match (kernel, automaton) {
             (Some(kernel), _) => kernel::play(kernel, &mut worker),
-            (None, Some(allowance)) => Ok(automaton::play(&mut playout, allowance, &mut worker)),
+            (None, Some(allowance)) => automaton::play(&mut playout, allowance, &mut worker),
             (None, None) => Ok(vec![]),
         };
         let played = unplayed.and_then(|unplayed| playout::play(&mut playout, unplayed, &mut worker));

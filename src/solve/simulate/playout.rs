@@ -1,7 +1,9 @@
 //! Simulates one game after another, each from its start to its end.
 
+use super::SampleCounts;
 use super::sampler::GameSampler;
 use super::worker::{FailedGame, Worker};
+use crate::solve::chain::Earnings;
 use crate::solve::{Ending, Halt, Model, Next, Policy};
 
 /// Plays whole games on one thread. `Stepwise` does that for any model, and a game may bring its own.
@@ -14,7 +16,7 @@ pub(crate) trait Playout {
     fn with_model(&mut self, work: &mut dyn FnMut(&dyn Model, &Policy)) -> bool;
 
     /// Takes a game that was played by such steps for the last one.
-    fn end_in(&mut self, _state: &[i64], _sampler: &GameSampler) -> Result<(), Halt> {
+    fn end_in(&mut self, _state: &[i64], _earned: &Earnings) -> Result<(), Halt> {
         Ok(())
     }
 
@@ -123,26 +125,23 @@ pub(super) fn play_one(
 ) -> Result<(), FailedGame> {
     sampler.begin_game(number, worker.stream(number));
     match playout.play(sampler) {
-        Ok(result) => count(playout, result, sampler, worker),
+        Ok((ending, turns)) => {
+            worker.counts.finished(ending, sampler.rolls(), turns);
+            worker.counts.earned(&sampler.earned);
+            count_parts(playout, 1, &mut worker.counts);
+        }
         Err(Halt::CutOff) => worker.counts.unfinished += 1,
         Err(Halt::Error(error)) => return Err(FailedGame::new(number, *error)),
     }
     Ok(())
 }
 
-/// Counts the last game of `playout`, which has finished.
+/// Counts so many `games` as having ended with the parts of the last one.
 #[inline]
-pub(super) fn count(
-    playout: &mut dyn Playout,
-    (ending, turns): (Ending, u64),
-    sampler: &GameSampler,
-    worker: &mut Worker,
-) {
-    worker.counts.finished(ending, sampler.rolls(), turns);
-    worker.counts.earned(&sampler.earned);
+pub(super) fn count_parts(playout: &mut dyn Playout, games: u64, counts: &mut SampleCounts) {
     for part in 0..playout.parts() {
-        if worker.counts.is_counting(part) {
-            worker.counts.ended_with(part, playout.final_part(part), 1);
+        if counts.is_counting(part) {
+            counts.ended_with(part, playout.final_part(part), games);
         }
     }
 }

@@ -36,8 +36,7 @@ impl Event {
             Self::Hand(die, count) => die.0.outcomes().saturating_pow(*count as u32),
             Self::Loaded(weights) => weights.len(),
             Self::Draw(count) | Self::Pick(count) => *count,
-            Self::Certain => 1,
-            Self::End(_) => 0,
+            Self::Certain | Self::End(_) => 1,
         }
     }
 

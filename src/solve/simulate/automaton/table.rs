@@ -33,7 +33,19 @@ pub(super) struct Edge(u32);
 impl Edge {
     const MOVE: u32 = NODE_BITS;
     const TURN: u32 = NODE_BITS + 1;
-    const EARNINGS: u32 = NODE_BITS + 2;
+    const SAME_EVENT: u32 = NODE_BITS + 2;
+    const EARNINGS: u32 = NODE_BITS + 3;
+
+    #[inline]
+    pub fn is_missing(self) -> bool {
+        self.0 == 0
+    }
+
+    /// Whether its two ends have one event, which spares a look at the second.
+    #[inline]
+    pub fn keeps_the_event(self) -> bool {
+        self.0 >> Self::SAME_EVENT & 1 == 1
+    }
 
     #[inline]
     pub fn node(self) -> Node {
@@ -89,13 +101,14 @@ pub(super) struct Table<'a> {
 }
 
 impl<'a> Table<'a> {
-    /// The table, and the root of `start`.
+    /// The table, and the edge by which a game comes to `start`.
     pub fn new(
         playout: &mut dyn Playout,
         start: &[i64],
+        begins_turn: bool,
         most_bytes: usize,
         budget: &'a Budget,
-    ) -> Result<(Self, Node), Refusal> {
+    ) -> Result<(Self, Edge), Refusal> {
         let (events, tickets, earnings, roots, listed_bytes) = Default::default();
         let (states, row) = (StateTable::new(start.len() + 1), [start, &[0]].concat());
         let mut table = Self {
@@ -111,28 +124,39 @@ impl<'a> Table<'a> {
             budget,
         };
         let root = table.root(playout, None)?;
-        Ok((table, root))
+        Ok((table, Edge(u32::from(begins_turn) << Edge::TURN | root)))
     }
 
     #[inline]
-    pub fn event(&self, node: Node) -> &Event {
-        &self.events[self.number_of_event(node)]
-    }
-
-    /// Those of its event.
-    #[inline]
-    pub fn tickets(&self, node: Node) -> &Tickets {
-        &self.tickets[self.number_of_event(node)]
-    }
-
-    #[inline]
-    fn number_of_event(&self, node: Node) -> usize {
+    pub fn event_at(&self, node: Node) -> usize {
         self.words[node as usize] as usize % (1 << EVENT_BITS)
     }
 
     #[inline]
-    pub fn edge(&self, node: Node, outcome: usize) -> Option<Edge> {
-        Some(Edge(self.words[node as usize + HEADER + outcome])).filter(|edge| edge.0 != 0)
+    pub fn event(&self, number: usize) -> &Event {
+        &self.events[number]
+    }
+
+    #[inline]
+    pub fn tickets(&self, event: usize) -> &Tickets {
+        &self.tickets[event]
+    }
+
+    #[inline]
+    pub fn edge(&self, node: Node, outcome: usize) -> Edge {
+        Edge(self.words[node as usize + HEADER + outcome])
+    }
+
+    /// A node that ends a game has a counter in place of edges.
+    #[inline]
+    pub fn visits(&mut self, end: Node) -> &mut u32 {
+        &mut self.words[end as usize + HEADER]
+    }
+
+    /// The nodes that end a game.
+    pub fn ends(&self) -> Vec<Node> {
+        let is_an_end = |root: &Node| *root != 0 && matches!(self.event(self.event_at(*root)), Event::End(_));
+        self.roots.iter().copied().filter(is_an_end).collect()
     }
 
     /// What an edge that `earns` adds to which tallies.
@@ -168,6 +192,8 @@ impl<'a> Table<'a> {
                     | self.root(playout, ending)?
             }
         };
+        let keeps_the_event = self.event_at(Edge(edge).node()) == self.event_at(node);
+        let edge = edge | u32::from(keeps_the_event) << Edge::SAME_EVENT;
         self.words[node as usize + HEADER + outcome] = edge;
         Ok(Edge(edge))
     }

@@ -4,11 +4,12 @@ use super::Allowance;
 use super::event::Event;
 use super::table::{Edge, Node, Refusal, Table};
 use crate::budget::Budget;
-use crate::solve::simulate::worker::Worker;
+use crate::solve::chain::Earnings;
+use crate::solve::simulate::worker::{FailedGame, Worker};
 use crate::solve::simulate::{GameSampler, Playout, playout};
 use crate::solve::{Ending, Halt};
 
-const LANES: usize = 8;
+const LANES: usize = 16;
 
 /// About how many plain steps it costs to fill in an edge, and to follow one.
 const COST_OF_FILLING: f64 = 4.0;
@@ -21,6 +22,10 @@ const GRACE: f64 = 2000.0;
 struct Lane<'a> {
     sampler: GameSampler<'a>,
     node: Node,
+    /// The number of the event at `node`, its outcome, and the edge for that.
+    event: usize,
+    outcome: usize,
+    edge: Edge,
     turns: u64,
     game: u64,
     /// The round in which it began.
@@ -29,21 +34,33 @@ struct Lane<'a> {
 
 /// Why a game does not simply go on.
 enum Pause {
-    /// The edge for this outcome.
-    Missing(usize),
+    MissingEdge,
     Ended(Ending),
     Halted(Halt),
 }
 
 impl Lane<'_> {
+    /// Follows its edge and fetches the next. Nothing waits for that until the other lanes have had their turn.
     #[inline(always)]
     fn advance(&mut self, table: &Table, budget: &Budget) -> Result<(), Pause> {
-        let tickets = table.tickets(self.node);
-        let outcome = match self.sampler.ticket_in_hand(tickets.total) {
+        let edge = self.edge;
+        if edge.is_missing() {
+            return Err(Pause::MissingEdge);
+        }
+        (self.node, self.turns) = (edge.node(), self.turns + edge.turns());
+        self.sampler.count_step(edge.counts_towards_limit());
+        if edge.earns() {
+            self.earn(table);
+        }
+        if !edge.keeps_the_event() {
+            self.event = table.event_at(self.node);
+        }
+        let tickets = table.tickets(self.event);
+        self.outcome = match self.sampler.ticket_in_hand(tickets.total) {
             Some(ticket) => tickets.outcomes[ticket].into(),
             None => self.sample(table, budget)?,
         };
-        self.follow(table.edge(self.node, outcome).ok_or(Pause::Missing(outcome))?, table);
+        self.edge = table.edge(self.node, self.outcome);
         Ok(())
     }
 
@@ -52,24 +69,15 @@ impl Lane<'_> {
     #[inline(always)]
     fn sample(&mut self, table: &Table, budget: &Budget) -> Result<usize, Pause> {
         self.sampler.begin_step(false).map_err(Pause::Halted)?;
-        match table.event(self.node) {
+        match table.event(self.event) {
             Event::End(ending) => Err(Pause::Ended(*ending)),
             event => event.sample(&mut self.sampler, budget).map_err(Pause::Halted),
         }
     }
 
-    #[inline(always)]
-    fn follow(&mut self, edge: Edge, table: &Table) {
-        (self.node, self.turns) = (edge.node(), self.turns + edge.turns());
-        self.sampler.count_step(edge.counts_towards_limit());
-        if edge.earns() {
-            self.earn(edge, table);
-        }
-    }
-
     #[inline(never)]
-    fn earn(&mut self, edge: Edge, table: &Table) {
-        for (tally, amount) in table.earned(edge) {
+    fn earn(&mut self, table: &Table) {
+        for (tally, amount) in table.earned(self.edge) {
             self.sampler.earned.add(*tally, amount).expect("the probe lets only short amounts through");
         }
     }
@@ -82,8 +90,7 @@ struct Walk<'w, 'a> {
     playout: &'w mut dyn Playout,
     worker: &'w mut Worker<'a>,
     table: Table<'a>,
-    /// The node and the number of turns with which a game starts.
-    start: (Node, u64),
+    start: Edge,
     allowed_loss: f64,
     /// In each, every lane follows one edge.
     round: u64,
@@ -99,22 +106,25 @@ pub(in crate::solve::simulate) fn play(
     playout: &mut dyn Playout,
     allowance: Allowance,
     worker: &mut Worker,
-) -> Vec<u64> {
-    let (mut start, budget) = (None, worker.budget());
+) -> Result<Vec<u64>, FailedGame> {
+    let (mut opening, budget) = (None, worker.budget());
     playout.with_model(&mut |model, _| {
         if let (state, None) = model.start() {
-            start = Some((u64::from(!model.is_before_setup(&state)), state));
+            opening = Some((!model.is_before_setup(&state), state));
         }
     });
-    let Some((turns, state)) = start else { return vec![] };
-    let Ok((table, root)) = Table::new(playout, &state, allowance.bytes, budget) else { return vec![] };
-    let (start, allowed_loss) = ((root, turns), allowance.loss);
-    let mut walk = Walk { playout, worker, table, start, allowed_loss, round: 0, games: 0, wasted: 0.0 };
+    let begun =
+        opening.map(|(begins_turn, state)| Table::new(playout, &state, begins_turn, allowance.bytes, budget));
+    let Some(Ok((table, start))) = begun else { return Ok(vec![]) };
+    let mut walk =
+        Walk { playout, worker, table, start, allowed_loss: allowance.loss, round: 0, games: 0, wasted: 0.0 };
     let mut lanes: Vec<Lane> = (0..LANES).map_while(|_| walk.new_lane()).collect();
     _ = walk.run(&mut lanes, budget);
+    // These states have been seen before, so only the budget can fail.
+    walk.count_revisits().map_err(|halt| FailedGame::new(0, halt.into_error()))?;
     let mut unplayed: Vec<u64> = lanes.iter().map(|lane| lane.game).collect();
     unplayed.sort_unstable();
-    unplayed
+    Ok(unplayed)
 }
 
 impl<'a> Walk<'_, 'a> {
@@ -136,7 +146,8 @@ impl<'a> Walk<'_, 'a> {
 
     fn new_lane(&mut self) -> Option<Lane<'a>> {
         let sampler = GameSampler::new(self.worker.heartbeat(), self.worker.setup().limit);
-        let mut lane = Lane { sampler, node: 0, turns: 0, game: 0, began: 0 };
+        let mut lane =
+            Lane { sampler, node: 0, event: 0, outcome: 0, edge: self.start, turns: 0, game: 0, began: 0 };
         self.begin_game(&mut lane).then_some(lane)
     }
 
@@ -144,7 +155,7 @@ impl<'a> Walk<'_, 'a> {
     fn begin_game(&mut self, lane: &mut Lane) -> bool {
         let Some(game) = self.worker.next_game() else { return false };
         lane.sampler.begin_game(game, self.worker.stream(game));
-        ((lane.node, lane.turns), lane.game, lane.began) = (self.start, game, self.round);
+        (lane.edge, lane.turns, lane.game, lane.began) = (self.start, 0, game, self.round);
         self.games += 1;
         true
     }
@@ -153,26 +164,49 @@ impl<'a> Walk<'_, 'a> {
     fn resume(&mut self, lane: &mut Lane, pause: Pause) -> Result<bool, GiveWay> {
         match pause {
             // The model is not run beyond the limit, where it might solve the game for a choice that is never made.
-            Pause::Missing(_) if lane.sampler.has_no_move_left() => self.play_plainly(lane)?,
-            Pause::Missing(outcome) => {
+            Pause::MissingEdge if lane.sampler.has_no_move_left() => self.play_plainly(lane)?,
+            Pause::MissingEdge => {
                 self.wasted += COST_OF_FILLING;
-                match self.table.fill(self.playout, lane.node, outcome) {
+                match self.table.fill(self.playout, lane.node, lane.outcome) {
                     Ok(edge) => {
-                        lane.follow(edge, &self.table);
+                        lane.edge = edge;
                         return Ok(false);
                     }
                     Err(Refusal::Edge) => self.play_plainly(lane)?,
                     Err(Refusal::Model) => return Err(GiveWay),
                 }
             }
-            Pause::Ended(ending) => {
-                self.playout.end_in(self.table.state(lane.node), &lane.sampler).map_err(|_| GiveWay)?;
-                playout::count(self.playout, (ending, lane.turns), &lane.sampler, self.worker);
-            }
+            Pause::Ended(ending) => self.finish(lane, ending).map_err(|_| GiveWay)?,
             Pause::Halted(Halt::CutOff) => self.worker.counts.unfinished += 1,
             Pause::Halted(Halt::Error(_)) => return Err(GiveWay),
         }
         Ok(true)
+    }
+
+    /// Without earnings, the parts of a final state are the same at each visit, so all but the first are counted later.
+    fn finish(&mut self, Lane { sampler, node, turns, .. }: &Lane, ending: Ending) -> Result<(), Halt> {
+        let is_plain = sampler.earned.is_nothing();
+        let visits = Some(*self.table.visits(*node)).filter(|visits| is_plain && *visits < u32::MAX);
+        if visits.is_none_or(|visits| visits == 0) {
+            self.count_parts(*node, &sampler.earned, 1)?;
+        }
+        *self.table.visits(*node) += u32::from(visits.is_some());
+        self.worker.counts.finished(ending, sampler.rolls(), *turns);
+        self.worker.counts.earned(&sampler.earned);
+        Ok(())
+    }
+
+    fn count_revisits(&mut self) -> Result<(), Halt> {
+        self.table.ends().into_iter().try_for_each(|end| match *self.table.visits(end) {
+            visits @ 2.. => self.count_parts(end, &Earnings::default(), (visits - 1).into()),
+            _ => Ok(()),
+        })
+    }
+
+    fn count_parts(&mut self, end: Node, earned: &Earnings, games: u64) -> Result<(), Halt> {
+        self.playout.end_in(self.table.state(end), earned)?;
+        playout::count_parts(self.playout, games, &mut self.worker.counts);
+        Ok(())
     }
 
     fn play_plainly(&mut self, lane: &mut Lane) -> Result<(), GiveWay> {
