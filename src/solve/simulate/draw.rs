@@ -9,7 +9,7 @@ const ROOM: u64 = 1 << 56;
 /// How a word gives several tickets, each even on 0 to `total` - 1.
 ///
 /// Read as a fraction, the word has the tickets as its first digits in base `total`.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Batch {
     pub total: u64,
     /// How many tickets a word gives, from 1 to 56.

@@ -116,6 +116,20 @@ impl<'a> GameSampler<'a> {
         Some(Batch::digit(&mut self.word, total) as usize)
     }
 
+    /// The same roll if there is none in hand.
+    #[inline]
+    pub(super) fn ticket_of_a_new_word(&mut self, batch: &Batch) -> Result<usize, Halt> {
+        let rolls = self.rolls();
+        if rolls == self.limit {
+            return Err(Halt::CutOff);
+        }
+        self.heartbeat.beat(1)?;
+        (self.word, self.total, self.even) = (batch.word(&mut self.stream), batch.total, 0);
+        self.left = u64::from(batch.size).min(self.limit - rolls) - 1;
+        self.granted = rolls + 1 + self.left;
+        Ok(Batch::digit(&mut self.word, self.total) as usize)
+    }
+
     /// Whether the next step that counts towards the limit would be cut off.
     pub(super) fn has_no_move_left(&self) -> bool {
         self.moves >= self.limit
@@ -136,14 +150,15 @@ impl<'a> GameSampler<'a> {
         let known = self.ready.iter().position(|ready| ready.dice.identity() == dice.identity());
         let at = known.unwrap_or_else(|| self.make_ready(dice));
         // Tickets that were never looked at can be dropped without bias.
-        let Some((batch, _)) = self.ready[at].method else {
+        let Some((batch, lookup)) = &self.ready[at].method else {
             (self.granted, self.left) = (rolls + 1, 0);
             return Ok(self.stream.face(dice, self.heartbeat.budget())?);
         };
         if self.left == 0 || self.total != batch.total {
-            self.begin_word(batch, rolls);
+            (self.word, self.total) = (batch.word(&mut self.stream), batch.total);
+            self.left = u64::from(batch.size).min(self.limit - rolls);
+            self.granted = rolls + self.left;
         }
-        let (_, lookup) = self.ready[at].method.as_ref().expect("it has a batch");
         self.even = if matches!(lookup, Lookup::Itself) { dice.identity() } else { 0 };
         self.left -= 1;
         let ticket = Batch::digit(&mut self.word, self.total);
@@ -156,32 +171,19 @@ impl<'a> GameSampler<'a> {
 
     /// Rolls as `roll_any` would the die that has these `weights` in lowest terms, without making it.
     pub(super) fn face_by(&mut self, weights: &[u32]) -> Result<usize, Halt> {
-        let rolls = self.rolls();
-        if rolls == self.limit {
-            return Err(Halt::CutOff);
-        }
-        self.heartbeat.beat(1)?;
-        let mut common = 0;
-        for weight in weights.iter().filter(|weight| **weight > 0) {
-            common = weight.gcd(common);
-            if common == 1 {
-                break;
+        let (mut common, mut sum) = (0, 0);
+        for &weight in weights {
+            if common != 1 && weight > 0 {
+                common = weight.gcd(common);
             }
+            sum += weight;
         }
-        let total = u64::from(weights.iter().sum::<u32>() / common);
-        if self.left == 0 || self.total != total {
-            self.begin_word(Batch::new(total), rolls);
-        }
-        (self.even, self.left) = (0, self.left - 1);
-        Ok(index_at(weights, Batch::digit(&mut self.word, total) as usize * common as usize))
-    }
-
-    /// Takes new tickets, after so many `rolls`.
-    #[inline]
-    fn begin_word(&mut self, batch: Batch, rolls: u64) {
-        (self.word, self.total) = (batch.word(&mut self.stream), batch.total);
-        self.left = u64::from(batch.size).min(self.limit - rolls);
-        self.granted = rolls + self.left;
+        let total = u64::from(sum / common);
+        let ticket = match self.ticket_in_hand(total) {
+            Some(ticket) => ticket,
+            None => self.ticket_of_a_new_word(&Batch::new(total))?,
+        };
+        Ok(index_at(weights, ticket * common as usize))
     }
 
     /// Draws one of so many items.

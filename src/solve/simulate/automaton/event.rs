@@ -55,7 +55,7 @@ impl Event {
         let listed = |die| {
             let batch = Batch::of(die)?;
             let outcomes = batch.outcomes(die)?.into_iter().map(|outcome| outcome as u16).collect();
-            Some(Tickets { total: batch.total, outcomes })
+            Some(Tickets { batch, outcomes })
         };
         if let Self::Roll(die) = self { listed(&die.0).unwrap_or_default() } else { Tickets::default() }
     }
@@ -76,10 +76,10 @@ impl Event {
     }
 }
 
-/// The outcome of each ticket of a small die. Any other event has none, and a `total` of 0.
+/// The outcome of each ticket of a small die. Any other event has none, and a total of 0.
 #[derive(Default)]
 pub(super) struct Tickets {
-    pub total: u64,
+    pub batch: Batch,
     pub outcomes: Box<[u16]>,
 }
 

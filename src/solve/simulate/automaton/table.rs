@@ -26,8 +26,19 @@ const DEEPEST: usize = 32;
 /// A state, with the outcomes so far in the step from it.
 pub(super) type Node = u32;
 
+/// Where an edge lies in the table.
+pub(super) type Slot = u32;
+
+/// That of the edge by which a game comes to its first state.
+pub(super) const START: Slot = 0;
+
+#[inline]
+pub(super) fn slot(node: Node, outcome: usize) -> Slot {
+    node + (HEADER + outcome) as u32
+}
+
 /// The node that it leads to, and above that what is counted on the way. Only one that ends a step counts anything.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(super) struct Edge(u32);
 
 impl Edge {
@@ -83,7 +94,7 @@ enum Probed {
 }
 
 pub(super) struct Table<'a> {
-    /// One node after another. None begins at 0, so that is a missing edge.
+    /// After `START`, one node after another. None begins at 0, so that is a missing edge.
     words: Vec<u32>,
     events: IndexSet<Event, FixedState>,
     tickets: Vec<Tickets>,
@@ -101,14 +112,14 @@ pub(super) struct Table<'a> {
 }
 
 impl<'a> Table<'a> {
-    /// The table, and the edge by which a game comes to `start`.
+    /// A game `begins_turn` at its `start` unless it has a setup.
     pub fn new(
         playout: &mut dyn Playout,
         start: &[i64],
         begins_turn: bool,
         most_bytes: usize,
         budget: &'a Budget,
-    ) -> Result<(Self, Edge), Refusal> {
+    ) -> Result<Self, Refusal> {
         let (events, tickets, earnings, roots, listed_bytes) = Default::default();
         let (states, row) = (StateTable::new(start.len() + 1), [start, &[0]].concat());
         let mut table = Self {
@@ -123,8 +134,8 @@ impl<'a> Table<'a> {
             most_bytes,
             budget,
         };
-        let root = table.root(playout, None)?;
-        Ok((table, Edge(u32::from(begins_turn) << Edge::TURN | root)))
+        table.words[START as usize] = u32::from(begins_turn) << Edge::TURN | table.root(playout, None)?;
+        Ok(table)
     }
 
     #[inline]
@@ -143,8 +154,8 @@ impl<'a> Table<'a> {
     }
 
     #[inline]
-    pub fn edge(&self, node: Node, outcome: usize) -> Edge {
-        Edge(self.words[node as usize + HEADER + outcome])
+    pub fn edge(&self, slot: Slot) -> Edge {
+        Edge(self.words[slot as usize])
     }
 
     /// A node that ends a game has a counter in place of edges.
@@ -170,8 +181,12 @@ impl<'a> Table<'a> {
         &self.row[..self.row.len() - 1]
     }
 
-    /// Finds out where a missing edge leads.
-    pub fn fill(&mut self, playout: &mut dyn Playout, node: Node, outcome: usize) -> Result<Edge, Refusal> {
+    /// Finds out where the edge in a `slot` of `node` leads, unless another lane has just done so.
+    pub fn fill(&mut self, playout: &mut dyn Playout, node: Node, slot: Slot) -> Result<(), Refusal> {
+        if !self.edge(slot).is_missing() {
+            return Ok(());
+        }
+        let outcome = (slot - node) as usize - HEADER;
         let (mut outcomes, mut root) = (SmallVec::<[usize; DEEPEST]>::from_slice(&[outcome]), node);
         while let Some(earlier) = (self.words[root as usize] >> EVENT_BITS).checked_sub(1) {
             outcomes.push(earlier as usize);
@@ -193,9 +208,8 @@ impl<'a> Table<'a> {
             }
         };
         let keeps_the_event = self.event_at(Edge(edge).node()) == self.event_at(node);
-        let edge = edge | u32::from(keeps_the_event) << Edge::SAME_EVENT;
-        self.words[node as usize + HEADER + outcome] = edge;
-        Ok(Edge(edge))
+        self.words[slot as usize] = edge | u32::from(keeps_the_event) << Edge::SAME_EVENT;
+        Ok(())
     }
 
     /// Takes a step from the state in `row`, as far as the `outcomes` go. One that is done leaves its result there.

@@ -2,17 +2,17 @@
 
 use super::Allowance;
 use super::event::Event;
-use super::table::{Edge, Node, Refusal, Table};
+use super::table::{Edge, Node, Refusal, START, Slot, Table, slot};
 use crate::budget::Budget;
 use crate::solve::chain::Earnings;
 use crate::solve::simulate::worker::{FailedGame, Worker};
 use crate::solve::simulate::{GameSampler, Playout, playout};
 use crate::solve::{Ending, Halt};
 
-const LANES: usize = 16;
+const LANES: usize = 32;
 
 /// About how many plain steps it costs to fill in an edge, and to follow one.
-const COST_OF_FILLING: f64 = 4.0;
+const COST_OF_FILLING: f64 = 5.0;
 const COST_OF_FOLLOWING: f64 = 0.2;
 
 /// So many steps may always be lost, since the first games say little about the rest.
@@ -22,9 +22,9 @@ const GRACE: f64 = 2000.0;
 struct Lane<'a> {
     sampler: GameSampler<'a>,
     node: Node,
-    /// The number of the event at `node`, its outcome, and the edge for that.
+    /// The number of the event at `node`, the slot of its outcome, and what that held when the round began.
     event: usize,
-    outcome: usize,
+    slot: Slot,
     edge: Edge,
     turns: u64,
     game: u64,
@@ -40,7 +40,7 @@ enum Pause {
 }
 
 impl Lane<'_> {
-    /// Follows its edge and fetches the next. Nothing waits for that until the other lanes have had their turn.
+    /// Follows its edge, and decides the event there.
     #[inline(always)]
     fn advance(&mut self, table: &Table, budget: &Budget) -> Result<(), Pause> {
         let edge = self.edge;
@@ -56,11 +56,11 @@ impl Lane<'_> {
             self.event = table.event_at(self.node);
         }
         let tickets = table.tickets(self.event);
-        self.outcome = match self.sampler.ticket_in_hand(tickets.total) {
+        let outcome = match self.sampler.ticket_in_hand(tickets.batch.total) {
             Some(ticket) => tickets.outcomes[ticket].into(),
             None => self.sample(table, budget)?,
         };
-        self.edge = table.edge(self.node, self.outcome);
+        self.slot = slot(self.node, outcome);
         Ok(())
     }
 
@@ -69,6 +69,11 @@ impl Lane<'_> {
     #[inline(always)]
     fn sample(&mut self, table: &Table, budget: &Budget) -> Result<usize, Pause> {
         self.sampler.begin_step(false).map_err(Pause::Halted)?;
+        let tickets = table.tickets(self.event);
+        if tickets.batch.total > 0 {
+            let ticket = self.sampler.ticket_of_a_new_word(&tickets.batch).map_err(Pause::Halted)?;
+            return Ok(tickets.outcomes[ticket].into());
+        }
         match table.event(self.event) {
             Event::End(ending) => Err(Pause::Ended(*ending)),
             event => event.sample(&mut self.sampler, budget).map_err(Pause::Halted),
@@ -90,7 +95,8 @@ struct Walk<'w, 'a> {
     playout: &'w mut dyn Playout,
     worker: &'w mut Worker<'a>,
     table: Table<'a>,
-    start: Edge,
+    /// For the games that leave the table. It keeps dice ready, which no lane need do as well.
+    plain: GameSampler<'a>,
     allowed_loss: f64,
     /// In each, every lane follows one edge.
     round: u64,
@@ -115,9 +121,10 @@ pub(in crate::solve::simulate) fn play(
     });
     let begun =
         opening.map(|(begins_turn, state)| Table::new(playout, &state, begins_turn, allowance.bytes, budget));
-    let Some(Ok((table, start))) = begun else { return Ok(vec![]) };
+    let Some(Ok(table)) = begun else { return Ok(vec![]) };
+    let plain = GameSampler::new(worker.heartbeat(), worker.setup().limit);
     let mut walk =
-        Walk { playout, worker, table, start, allowed_loss: allowance.loss, round: 0, games: 0, wasted: 0.0 };
+        Walk { playout, worker, table, plain, allowed_loss: allowance.loss, round: 0, games: 0, wasted: 0.0 };
     let mut lanes: Vec<Lane> = (0..LANES).map_while(|_| walk.new_lane()).collect();
     _ = walk.run(&mut lanes, budget);
     // These states have been seen before, so only the budget can fail.
@@ -130,11 +137,11 @@ pub(in crate::solve::simulate) fn play(
 impl<'a> Walk<'_, 'a> {
     /// The games that stay in `lanes` have not been counted.
     fn run(&mut self, lanes: &mut Vec<Lane>, budget: &Budget) -> Result<(), GiveWay> {
-        let mut next = 0;
+        let mut next = lanes.len();
         while !lanes.is_empty() {
             let (at, pause) = advance(lanes, next, &mut self.round, &self.table, budget);
             next = at + 1;
-            if self.resume(&mut lanes[at], pause)? && !self.begin_game(&mut lanes[at]) {
+            if self.resume(&lanes[at], pause)? && !self.begin_game(&mut lanes[at]) {
                 lanes.swap_remove(at);
             }
             if !self.pays() {
@@ -146,8 +153,16 @@ impl<'a> Walk<'_, 'a> {
 
     fn new_lane(&mut self) -> Option<Lane<'a>> {
         let sampler = GameSampler::new(self.worker.heartbeat(), self.worker.setup().limit);
-        let mut lane =
-            Lane { sampler, node: 0, event: 0, outcome: 0, edge: self.start, turns: 0, game: 0, began: 0 };
+        let mut lane = Lane {
+            sampler,
+            node: 0,
+            event: 0,
+            slot: START,
+            edge: Edge::default(),
+            turns: 0,
+            game: 0,
+            began: 0,
+        };
         self.begin_game(&mut lane).then_some(lane)
     }
 
@@ -155,23 +170,20 @@ impl<'a> Walk<'_, 'a> {
     fn begin_game(&mut self, lane: &mut Lane) -> bool {
         let Some(game) = self.worker.next_game() else { return false };
         lane.sampler.begin_game(game, self.worker.stream(game));
-        (lane.edge, lane.turns, lane.game, lane.began) = (self.start, 0, game, self.round);
+        (lane.slot, lane.turns, lane.game, lane.began) = (START, 0, game, self.round);
         self.games += 1;
         true
     }
 
     /// Says whether the game is over, and has been counted.
-    fn resume(&mut self, lane: &mut Lane, pause: Pause) -> Result<bool, GiveWay> {
+    fn resume(&mut self, lane: &Lane, pause: Pause) -> Result<bool, GiveWay> {
         match pause {
             // The model is not run beyond the limit, where it might solve the game for a choice that is never made.
             Pause::MissingEdge if lane.sampler.has_no_move_left() => self.play_plainly(lane)?,
             Pause::MissingEdge => {
                 self.wasted += COST_OF_FILLING;
-                match self.table.fill(self.playout, lane.node, lane.outcome) {
-                    Ok(edge) => {
-                        lane.edge = edge;
-                        return Ok(false);
-                    }
+                match self.table.fill(self.playout, lane.node, lane.slot) {
+                    Ok(()) => return Ok(false),
                     Err(Refusal::Edge) => self.play_plainly(lane)?,
                     Err(Refusal::Model) => return Err(GiveWay),
                 }
@@ -209,9 +221,9 @@ impl<'a> Walk<'_, 'a> {
         Ok(())
     }
 
-    fn play_plainly(&mut self, lane: &mut Lane) -> Result<(), GiveWay> {
+    fn play_plainly(&mut self, lane: &Lane) -> Result<(), GiveWay> {
         self.wasted += (self.round - lane.began + 1) as f64;
-        playout::play_one(self.playout, lane.game, &mut lane.sampler, self.worker).map_err(|_| GiveWay)
+        playout::play_one(self.playout, lane.game, &mut self.plain, self.worker).map_err(|_| GiveWay)
     }
 
     /// Whether the time lost so far, if any, is a small enough share of the whole job. Each edge has saved a step.
@@ -236,6 +248,10 @@ fn advance(
             if let Err(pause) = lane.advance(table, budget) {
                 return (at, pause);
             }
+        }
+        // In a loop of their own, all these loads can miss the cache at once.
+        for lane in &mut *lanes {
+            lane.edge = table.edge(lane.slot);
         }
         (first, *round) = (0, *round + 1);
     }
