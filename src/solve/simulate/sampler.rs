@@ -109,11 +109,14 @@ impl<'a> GameSampler<'a> {
     /// Rolls a die whose weights add up to `total`, if the present word has a ticket left for it.
     #[inline]
     pub(super) fn ticket_in_hand(&mut self, total: u64) -> Option<usize> {
-        if self.left == 0 || self.total != total {
-            return None;
-        }
-        self.left -= 1;
-        Some(Batch::digit(&mut self.word, total) as usize)
+        if self.total == total { self.next_ticket() } else { None }
+    }
+
+    /// The same for the die that was rolled last.
+    #[inline]
+    pub(super) fn next_ticket(&mut self) -> Option<usize> {
+        self.left = self.left.checked_sub(1)?;
+        Some(Batch::digit(&mut self.word, self.total) as usize)
     }
 
     /// The same roll if there is none in hand.

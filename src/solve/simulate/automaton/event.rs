@@ -55,7 +55,7 @@ impl Event {
         let listed = |die| {
             let batch = Batch::of(die)?;
             let outcomes = batch.outcomes(die)?.into_iter().map(|outcome| outcome as u16).collect();
-            Some(Tickets { batch, outcomes })
+            Some(Tickets { batch, outcomes, is_even: Weights::uneven(die).is_none() })
         };
         if let Self::Roll(die) = self { listed(&die.0).unwrap_or_default() } else { Tickets::default() }
     }
@@ -81,6 +81,8 @@ impl Event {
 pub(super) struct Tickets {
     pub batch: Batch,
     pub outcomes: Box<[u16]>,
+    /// Each ticket is its own outcome.
+    pub is_even: bool,
 }
 
 /// Weights that are equal only to their clones, which is quick to tell.

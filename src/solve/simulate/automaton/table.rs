@@ -58,6 +58,12 @@ impl Edge {
         self.0 >> Self::SAME_EVENT & 1 == 1
     }
 
+    /// Whether it is there, keeps the event and earns nothing.
+    #[inline]
+    pub fn is_ordinary(self) -> bool {
+        self.0 >> Self::SAME_EVENT == 1
+    }
+
     #[inline]
     pub fn node(self) -> Node {
         self.0 % (1 << NODE_BITS)

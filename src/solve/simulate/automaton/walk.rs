@@ -9,7 +9,7 @@ use crate::solve::simulate::worker::{FailedGame, Worker};
 use crate::solve::simulate::{GameSampler, Playout, playout};
 use crate::solve::{Ending, Halt};
 
-const LANES: usize = 32;
+const LANES: usize = 64;
 
 /// About how many plain steps it costs to fill in an edge, and to follow one.
 const COST_OF_FILLING: f64 = 5.0;
@@ -26,6 +26,8 @@ struct Lane<'a> {
     event: usize,
     slot: Slot,
     edge: Edge,
+    /// Whether that event is the roll of an even die.
+    is_even: bool,
     turns: u64,
     game: u64,
     /// The round in which it began.
@@ -43,12 +45,19 @@ impl Lane<'_> {
     /// Follows its edge, and decides the event there.
     #[inline(always)]
     fn advance(&mut self, table: &Table, budget: &Budget) -> Result<(), Pause> {
+        if self.edge.is_ordinary()
+            && self.is_even
+            && let Some(ticket) = self.sampler.next_ticket()
+        {
+            self.follow();
+            self.slot = slot(self.node, ticket);
+            return Ok(());
+        }
         let edge = self.edge;
         if edge.is_missing() {
             return Err(Pause::MissingEdge);
         }
-        (self.node, self.turns) = (edge.node(), self.turns + edge.turns());
-        self.sampler.count_step(edge.counts_towards_limit());
+        self.follow();
         if edge.earns() {
             self.earn(table);
         }
@@ -60,8 +69,14 @@ impl Lane<'_> {
             Some(ticket) => tickets.outcomes[ticket].into(),
             None => self.sample(table, budget)?,
         };
-        self.slot = slot(self.node, outcome);
+        (self.slot, self.is_even) = (slot(self.node, outcome), tickets.is_even);
         Ok(())
+    }
+
+    #[inline(always)]
+    fn follow(&mut self) {
+        (self.node, self.turns) = (self.edge.node(), self.turns + self.edge.turns());
+        self.sampler.count_step(self.edge.counts_towards_limit());
     }
 
     /// Each game comes here at its end and whenever its tickets run out. That is soon enough to heed the limit on
@@ -159,6 +174,7 @@ impl<'a> Walk<'_, 'a> {
             event: 0,
             slot: START,
             edge: Edge::default(),
+            is_even: false,
             turns: 0,
             game: 0,
             began: 0,
