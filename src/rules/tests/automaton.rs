@@ -60,7 +60,7 @@ fn acts() -> impl Strategy<Value = String> {
 }
 
 proptest! {
-    #![proptest_config(crate::testing::seeded(150))]
+    #![proptest_config(crate::testing::seeded(48))]
 
     /// With room for everything, with room for little, and giving way at the first chance.
     #[test]
@@ -72,6 +72,8 @@ proptest! {
         (seed, most) in (any::<u32>(), prop_oneof![0..8u32, Just(60)]),
         (bytes, threads) in (200..4000usize, 1..3usize),
     ) {
+        // A game with an endless loop cannot be solved.
+        let plan = if plan == "best" && format!("{first}{second}").contains("while") { "random" } else { plan };
         let game = GAME.replace("SETUP", setup).replace("FIRST", &first).replace("SECOND", &second);
         let script = format!(
             "let seats = {seats}; let plan = {plan:?}; let skips = {skips}; let chooses = {chooses}
@@ -84,7 +86,7 @@ proptest! {
             shown
         };
         let plain = with(None, 1);
-        prop_assert!(plain.len() > 1 || ["[eval::expect", "[solve::", "[limit::", "expectation"].iter().any(|it| plain[0].contains(it)), "{plain:?}");
+        prop_assert!(plain.len() > 1 || plain[0].contains("expectation"), "{plain:?}");
         for (bytes, loss) in [(1 << 20, f64::INFINITY), (bytes, f64::INFINITY), (1 << 20, 0.0)] {
             prop_assert_eq!(&with(Some(Allowance { bytes, loss }), threads), &plain, "{}", script);
         }

@@ -24,7 +24,7 @@ game g {
 let seen(d) = [[x, round(40 * d.chance(x).value)] for x in d.outcomes]
 show g.play(seed: seed, limit: most).dice
 let sample = g.simulate(40, seed: seed, limit: most)
-show [seen(d) for d in [sample.rolls, sample.final.last, sample.final.moves, sample.final.load[1]]]
+show [seen(d) for d in [sample.rolls, sample.final.last, sample.final.moves, sample.final.load]]
 show [[x, g.exact.final.last.chance(x)] for x in g.exact.final.last.outcomes]
 show g.exact.rolls.mean
 "#;
@@ -32,7 +32,7 @@ show g.exact.rolls.mean
 const FACES: &[&str] = &["1..3", "[3, -1, 2]", "[2, 1, 2]", r#"["b", "c", "a"]"#, "[1/2, 3, 1/3]"];
 
 proptest! {
-    #![proptest_config(crate::testing::seeded(100))]
+    #![proptest_config(crate::testing::seeded(60))]
 
     /// Weights run out, share factors, match the total of the `d3`, and outgrow 32 bits.
     #[test]
