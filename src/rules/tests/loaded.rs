@@ -17,7 +17,7 @@ game g {
     last = sum([at for at in 1..3 if faces[at] == face])
     load[last mod 3 + 1] -= step
     moves += roll(d3)
-    if face == 3 and moves > 2 { last = (face * 2^62) div 2^62; moves += face; load[face] += 0 }
+    if numeric and face == 3 and moves > 2 { last = (face * 2^62) div 2^62; moves += face; load[face] += 0 }
   }
   mover wins if moves > 3
 }
@@ -44,9 +44,11 @@ proptest! {
         (seed, most) in (any::<u32>(), 1..12u32),
     ) {
         let start: Vec<i64> = start.iter().map(|weight| weight * scale).collect();
+        let numeric = !faces.contains('"');
         let [quick, plain] = ["roll( die(faces, weights: load)    )", "roll([die(faces, weights: load)][1])"].map(|roll| {
             let script = format!(
-                "let faces = {faces}; let start = {start:?}; let step = {}; let seed = {seed}; let most = {most}{}",
+                "let faces = {faces}; let start = {start:?}; let step = {}; let seed = {seed}; let most = {most}
+                 let numeric = {numeric}{}",
                 step * scale,
                 SCRIPT.replace("ROLL", roll),
             );
