@@ -5,7 +5,7 @@ use super::event::Event;
 use super::table::{Edge, Node, Refusal, START, Slot, Table, slot};
 use crate::budget::Budget;
 use crate::solve::chain::Earnings;
-use crate::solve::simulate::worker::{FailedGame, Worker};
+use crate::solve::simulate::worker::{FailedGame, Heartbeat, Worker};
 use crate::solve::simulate::{GameSampler, Playout, playout};
 use crate::solve::{Ending, Halt};
 
@@ -112,6 +112,8 @@ struct Walk<'w, 'a> {
     table: Table<'a>,
     /// For the games that leave the table. It keeps dice ready, which no lane need do as well.
     plain: GameSampler<'a>,
+    /// For running the model, which may be too slow to wait for the heartbeat of any one lane.
+    heartbeat: Heartbeat<'a>,
     allowed_loss: f64,
     /// In each, every lane follows one edge.
     round: u64,
@@ -138,8 +140,9 @@ pub(in crate::solve::simulate) fn play(
         opening.map(|(begins_turn, state)| Table::new(playout, &state, begins_turn, allowance.bytes, budget));
     let Some(Ok(table)) = begun else { return Ok(vec![]) };
     let plain = GameSampler::new(worker.heartbeat(), worker.setup().limit);
+    let (heartbeat, allowed_loss) = (worker.heartbeat(), allowance.loss);
     let mut walk =
-        Walk { playout, worker, table, plain, allowed_loss: allowance.loss, round: 0, games: 0, wasted: 0.0 };
+        Walk { playout, worker, table, plain, heartbeat, allowed_loss, round: 0, games: 0, wasted: 0.0 };
     let mut lanes: Vec<Lane> = (0..LANES).map_while(|_| walk.new_lane()).collect();
     _ = walk.run(&mut lanes, budget);
     // These states have been seen before, so only the budget can fail.
@@ -198,6 +201,7 @@ impl<'a> Walk<'_, 'a> {
             Pause::MissingEdge if lane.sampler.has_no_move_left() => self.play_plainly(lane)?,
             Pause::MissingEdge => {
                 self.wasted += COST_OF_FILLING;
+                self.heartbeat.beat(2).map_err(|_| GiveWay)?;
                 match self.table.fill(self.playout, lane.node, lane.slot) {
                     Ok(()) => return Ok(false),
                     Err(Refusal::Edge) => self.play_plainly(lane)?,
@@ -232,6 +236,7 @@ impl<'a> Walk<'_, 'a> {
     }
 
     fn count_parts(&mut self, end: Node, earned: &Earnings, games: u64) -> Result<(), Halt> {
+        self.heartbeat.beat(1)?;
         self.playout.end_in(self.table.state(end), earned)?;
         playout::count_parts(self.playout, games, &mut self.worker.counts);
         Ok(())
