@@ -7,7 +7,7 @@ use super::bags::{Bags, PartsCache};
 use super::code::{Address, Bytecode, Handful, Op};
 use super::explain;
 use super::interner::Made;
-use super::rolls::DiceCache;
+use super::rolls::{DiceCache, roll_loaded};
 use crate::budget::Budget;
 use crate::rules::ir::{Calculation, amount};
 use crate::solve::chain::Amount;
@@ -151,6 +151,12 @@ impl Runtime<'_> {
                         Err(halt) => break halt,
                     }
                 }
+                Op::RollLoaded { to, load } => {
+                    match roll_loaded(&code.loads[load as usize], registers, caller.sampler()) {
+                        Ok(face) => at!(to) = face,
+                        Err(halt) => break halt,
+                    }
+                }
                 Op::Earn { tally, seat, sign, amount } => {
                     if let Err(halt) = caller.earn(tally, at!(seat), sign, at!(amount)) {
                         break halt;
@@ -239,11 +245,12 @@ impl Runtime<'_> {
         *steps += 1;
         budget.check_at(*steps)?;
         let operands = |call: u32| -> Result<SmallVec<[Value; 4]>, Fault> {
-            code.calls[call as usize]
-                .1
-                .iter()
-                .map(|operand| code.read(operand, registers, boxes, made))
-                .collect()
+            // Collecting them would take longer than most calls do.
+            let mut values = SmallVec::new();
+            for operand in &code.calls[call as usize].1 {
+                values.push(code.read(operand, registers, boxes, made)?);
+            }
+            Ok(values)
         };
         match op {
             Op::Offset { position, length, .. } => {

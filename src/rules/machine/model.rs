@@ -14,6 +14,7 @@ use crate::budget::Budget;
 use crate::number::Number;
 use crate::rules::ir::RULES_PER_GAME;
 use crate::rules::tallies::Tallies;
+use crate::solve::chain::Earnings;
 use crate::solve::simulate::{GameSampler, Playout, Stepwise, step_to_the_end};
 use crate::solve::{
     Action, Actions, Ending, Error, Halt, MOVER, Model, Next, Objective, Policy, Sampler, Strategy,
@@ -393,6 +394,12 @@ impl<'a> RulesPlayout<'a> {
         &self.0.model
     }
 
+    /// Whether this game has interned nothing that the next one forgets.
+    pub(super) fn has_made_nothing(&mut self) -> bool {
+        let made = self.0.model.machine.get_mut().made();
+        made.texts.is_empty() && made.bags.is_empty()
+    }
+
     pub(super) fn last_position(&self) -> (&RulesModel<'a>, &[i64]) {
         (&self.0.model, &self.0.state)
     }
@@ -420,6 +427,16 @@ impl Playout for RulesPlayout<'_> {
             },
         );
         outcome.map_err(|halt| model.failed(halt, state, Some(0)))
+    }
+
+    fn with_model(&mut self, work: &mut dyn FnMut(&dyn Model, &Policy)) -> bool {
+        self.for_a_new_game();
+        self.0.with_model(work) && self.has_made_nothing()
+    }
+
+    fn end_in(&mut self, state: &[i64], _: &Earnings) -> Result<(), Halt> {
+        copy_state(&mut self.0.state, state);
+        Ok(())
     }
 
     fn parts(&self) -> usize {

@@ -1,5 +1,7 @@
 //! Rolls any dice for one simulated game after another.
 
+use dashu_base::Gcd;
+
 use super::Batch;
 use super::worker::Heartbeat;
 use crate::budget::Budget;
@@ -93,9 +95,47 @@ impl<'a> GameSampler<'a> {
     /// Comes before each step, which may be one that `counts` towards the limit.
     #[inline]
     pub fn begin_step(&mut self, counts: bool) -> Result<(), Halt> {
-        self.moves += u64::from(counts);
+        self.count_step(counts);
         self.heartbeat.beat(1)?;
         if self.moves > self.limit { Err(Halt::CutOff) } else { Ok(()) }
+    }
+
+    /// Leaves it to a later `begin_step` to heed the limit.
+    #[inline]
+    pub(super) fn count_step(&mut self, counts: bool) {
+        self.moves += u64::from(counts);
+    }
+
+    /// Rolls a die whose weights add up to `total`, if the present word has a ticket left for it.
+    #[inline]
+    pub(super) fn ticket_in_hand(&mut self, total: u64) -> Option<usize> {
+        if self.total == total { self.next_ticket() } else { None }
+    }
+
+    /// The same for the die that was rolled last.
+    #[inline]
+    pub(super) fn next_ticket(&mut self) -> Option<usize> {
+        self.left = self.left.checked_sub(1)?;
+        Some(Batch::digit(&mut self.word, self.total) as usize)
+    }
+
+    /// The same roll if there is none in hand.
+    #[inline]
+    pub(super) fn ticket_of_a_new_word(&mut self, batch: &Batch) -> Result<usize, Halt> {
+        let rolls = self.rolls();
+        if rolls == self.limit {
+            return Err(Halt::CutOff);
+        }
+        self.heartbeat.beat(1)?;
+        (self.word, self.total, self.even) = (batch.word(&mut self.stream), batch.total, 0);
+        self.left = u64::from(batch.size).min(self.limit - rolls) - 1;
+        self.granted = rolls + 1 + self.left;
+        Ok(Batch::digit(&mut self.word, self.total) as usize)
+    }
+
+    /// Whether the next step that counts towards the limit would be cut off.
+    pub(super) fn has_no_move_left(&self) -> bool {
+        self.moves >= self.limit
     }
 
     /// The rolls made in this game.
@@ -130,6 +170,30 @@ impl<'a> GameSampler<'a> {
             Lookup::Table(table) => table[ticket as usize],
             Lookup::Sums(sums) => sums.partition_point(|sum| *sum <= ticket),
         })
+    }
+
+    /// Rolls as `roll_any` would the die that has these `weights` in lowest terms, without making it.
+    pub(super) fn face_by(&mut self, weights: &[u32]) -> Result<usize, Halt> {
+        let (mut common, mut sum) = (0, 0);
+        for &weight in weights {
+            if common != 1 && weight > 0 {
+                common = weight.gcd(common);
+            }
+            sum += weight;
+        }
+        let total = u64::from(sum / common);
+        let ticket = match self.ticket_in_hand(total) {
+            Some(ticket) => ticket,
+            None => self.ticket_of_a_new_word(&Batch::new(total))?,
+        };
+        Ok(index_at(weights, ticket * common as usize))
+    }
+
+    /// Draws one of so many items.
+    #[inline]
+    pub(super) fn rank_among(&mut self, size: usize) -> Result<usize, Halt> {
+        self.count_draw()?;
+        Ok(self.rank_below(size))
     }
 
     /// Counts a roll that takes no ticket.
@@ -192,9 +256,12 @@ impl Sampler for GameSampler<'_> {
         Ok(faces)
     }
 
+    fn roll_loaded(&mut self, weights: &[u32]) -> Result<Option<usize>, Halt> {
+        self.face_by(weights).map(Some)
+    }
+
     fn draw(&mut self, urn: &dyn Urn) -> Result<usize, Halt> {
-        self.count_draw()?;
-        Ok(self.rank_below(urn.size()))
+        self.rank_among(urn.size())
     }
 
     fn draw_several(&mut self, urn: &dyn Urn, count: usize, _: &Budget) -> Result<Copies, Halt> {
