@@ -1,7 +1,8 @@
 //! The clock, randomness and threads: all that the library needs of its platform, and that differs in a browser.
 
 use std::hash::{BuildHasher, RandomState};
-use std::sync::{Mutex, PoisonError};
+use std::panic::resume_unwind;
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
@@ -33,13 +34,50 @@ pub(crate) fn parallel_map<J: Send, R: Send>(
     work: impl Fn(J) -> R + Sync,
 ) -> Vec<R> {
     let jobs: Vec<J> = jobs.into_iter().collect();
-    let Some(pool) = (threads > 1 && jobs.len() > 1).then(|| take_pool(threads)).flatten() else {
-        return jobs.into_iter().map(work).collect();
-    };
-    // Jobs are few and uneven, so an idle thread may take any single one.
-    let results = pool.install(|| jobs.into_par_iter().with_max_len(1).map(&work).collect());
-    *IDLE_POOL.lock().unwrap_or_else(PoisonError::into_inner) = Some(pool);
-    results
+    Threads::with(if jobs.len() > 1 { threads } else { 1 }, |threads| threads.map(jobs, &work))
+}
+
+/// For many short rounds of jobs, between which the threads stay awake.
+#[derive(Clone, Copy)]
+pub(crate) struct Threads {
+    are_several: bool,
+}
+
+impl Threads {
+    /// Runs `work` on one of at most so many `threads`.
+    pub fn with<R: Send>(threads: usize, work: impl FnOnce(Self) -> R + Send) -> R {
+        let Some(pool) = (threads > 1).then(|| take_pool(threads)).flatten() else {
+            return work(Self { are_several: false });
+        };
+        let run = || pool.install(|| work(Self { are_several: true }));
+        // A thread of another pool would take up that pool's jobs while it waits, and those may wait for it in turn.
+        let result = match rayon::current_thread_index() {
+            Some(_) => std::thread::scope(|scope| {
+                scope.spawn(run).join().unwrap_or_else(|panic| resume_unwind(panic))
+            }),
+            None => run(),
+        };
+        *IDLE_POOL.lock().unwrap_or_else(PoisonError::into_inner) = Some(pool);
+        result
+    }
+
+    /// As `parallel_map`.
+    pub fn map<J: Send, R: Send>(
+        self,
+        jobs: impl IntoIterator<Item = J>,
+        work: impl Fn(J) -> R + Sync,
+    ) -> Vec<R> {
+        if !self.are_several {
+            return jobs.into_iter().map(work).collect();
+        }
+        // Jobs are few and uneven, so an idle thread may take any single one.
+        Vec::from_iter(jobs).into_par_iter().with_max_len(1).map(&work).collect()
+    }
+}
+
+/// Of one thing for each thread of `parallel_map`, that of this thread.
+pub(crate) fn of_this_thread<T>(all: &[Mutex<T>]) -> MutexGuard<'_, T> {
+    all[rayon::current_thread_index().unwrap_or(0) % all.len()].lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 fn take_pool(threads: usize) -> Option<ThreadPool> {

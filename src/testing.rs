@@ -20,3 +20,26 @@ pub(crate) fn spent_after(looks: usize) -> Budget {
     budget.memory = Some(MemoryLimit { bytes: usize::MAX - 1, in_use });
     budget
 }
+
+/// Whether the savings for large games are used.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Savings {
+    WhereTheyPay,
+    Off,
+    Forced,
+}
+
+thread_local! {
+    pub(crate) static SAVINGS: Cell<Savings> = const { Cell::new(Savings::WhereTheyPay) };
+    /// Counts the games that the layered solver has taken.
+    pub(crate) static LAYERED: Cell<usize> = const { Cell::new(0) };
+}
+
+/// What becomes of the `usual` size from which a saving is used.
+pub(crate) fn threshold(usual: usize) -> usize {
+    match SAVINGS.get() {
+        Savings::WhereTheyPay => usual,
+        Savings::Off => usize::MAX,
+        Savings::Forced => 0,
+    }
+}

@@ -3,7 +3,7 @@
 use super::codegen::{Generated, generate, generate_question};
 use super::ir::{SeatRules, Type};
 use super::lower::{Instance, ItemTypes, lower};
-use super::machine::{Bytecode, CompiledGame, CompiledQuestion, Program, Variable};
+use super::machine::{Bytecode, CompiledGame, CompiledQuestion, Program, Variable, mirror_of};
 use crate::eval::builtins::Expression;
 use crate::eval::declaration::Question;
 use crate::eval::evaluator::Evaluator;
@@ -62,6 +62,9 @@ fn assemble(
     // Whether `setup` is still to run is kept as one more variable, after the others.
     let has_setup = !book.setups.is_empty();
     let stored: Vec<Type> = types.iter().cloned().chain(has_setup.then_some(Type::TRUTH)).collect();
+    let is_symmetric = matches!(instance.strategies, [first, second] if first == second)
+        && !seats.iter().any(|rules| rules.numbers_seats)
+        && !book.variables.iter().any(|rule| rule.is_tally && rule.role == Role::Each);
     let Generated { code, seats, variables, width } =
         generate(&stored, &starts, seats, like, evaluator.budget())?;
     let unread = book.variables.iter().zip(first_uses(book, instance.resolution));
@@ -91,6 +94,7 @@ fn assemble(
         text_registers: Variable::text_registers(&variables),
         bag_registers: Variable::bag_registers(&variables),
         write_only: Variable::numbers(variables.iter().filter(|variable| unread.contains(&variable.site))),
+        mirror: mirror_of(&variables, width).filter(|_| is_symmetric),
         variables,
         width,
         strategies: instance.strategies.iter().map(|(strategy, _)| *strategy).collect(),

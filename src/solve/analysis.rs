@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use super::Ending;
-use super::chain::Reward;
 use super::chain::ordered::OrderedChain;
+use super::chain::{Amount, Reward};
 use super::compensated::CompensatedSum;
 use super::linear::{Equations, exact, floating};
 use super::transient::FirstPassage;
@@ -74,6 +74,11 @@ pub(crate) trait Analysis: Send + Sync {
         self.try_finish_chance(budget)?.ok_or(Imprecision::Unverified.into())
     }
 
+    /// As in `Shortcut`.
+    fn mean_without_chain(&self, _: Reward, _start: &Amount, _: &Budget) -> Result<Option<Number>, Error> {
+        Ok(None)
+    }
+
     /// The chain of the game, if it is solved as one. A model with tallies always is.
     fn chain(&self, _budget: &Budget) -> Result<Option<Arc<OrderedChain>>, Error> {
         Ok(None)
@@ -84,6 +89,17 @@ pub(crate) trait Analysis: Send + Sync {
 
     /// An upper bound on the chance of finishing with `count` or less, found without taking steps.
     fn most_finishing_within(&self, reward: Reward, count: u64, budget: &Budget) -> Result<f64, Error>;
+}
+
+/// Answers about a game whose chain may be too large to list. Each is `None` or `false` if it takes the chain.
+pub(crate) trait Shortcut: Send + Sync {
+    fn surely_ends(&self, budget: &Budget) -> Result<bool, Error>;
+
+    /// As in `Analysis`.
+    fn endings(&self, budget: &Budget) -> Result<Option<Vec<(Option<Ending>, Number)>>, Error>;
+
+    /// That of `start` plus all that is earned of `reward`, which may be a tally.
+    fn mean(&self, reward: Reward, start: &Amount, budget: &Budget) -> Result<Option<Number>, Error>;
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -37,6 +37,8 @@ pub(crate) enum Error {
 pub(crate) enum Growth {
     /// The state space, with how far each number of a state has ranged.
     States(Vec<u64>),
+    /// A list of the states of a game that was solved without one, and has about so many.
+    Listing(u64),
     /// The outcomes of one action, of which so many were listed.
     Outcomes(usize),
     /// The results of one roll of several dice, of which there are so many.

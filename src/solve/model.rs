@@ -8,7 +8,7 @@ use std::any::Any;
 use smallvec::SmallVec;
 
 use super::chain::{Amount, Reward};
-use super::{Copies, Error, Multinomial, Urn};
+use super::{Copies, Error, Multinomial, Structure, Urn};
 use crate::budget::{Budget, Stop};
 use crate::number::{Number, Weights};
 
@@ -88,6 +88,11 @@ pub(crate) trait Model {
     /// A lower bound on the number of canonical states, so that a huge game is refused at once.
     fn fewest_states(&self) -> f64 {
         1.0
+    }
+
+    /// If the model can tell more of its rules. Outside a simulation, all its states must be canonical.
+    fn structure(&self) -> Option<&dyn Structure> {
+        None
     }
 }
 
@@ -178,6 +183,31 @@ pub(crate) enum Next {
     SameTurn,
     NewTurn,
     Over(Ending),
+}
+
+impl Next {
+    /// A different number for each.
+    #[inline]
+    pub fn code(self) -> i64 {
+        match self {
+            Self::SameTurn => -4,
+            Self::NewTurn => -3,
+            Self::Over(Ending::Nobody) => -2,
+            Self::Over(Ending::Everyone) => -1,
+            Self::Over(Ending::Won(seat)) => seat as i64,
+        }
+    }
+
+    /// The ending that has this `code`, if any has.
+    #[inline]
+    pub fn ending_of(code: i64) -> Option<Ending> {
+        match code {
+            0.. => Some(Ending::Won(code as usize)),
+            -1 => Some(Ending::Everyone),
+            -2 => Some(Ending::Nobody),
+            _ => None,
+        }
+    }
 }
 
 /// Ordered as the outcomes of `winner` are.

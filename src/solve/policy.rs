@@ -1,24 +1,30 @@
 //! The actions that the players' strategies take. With them, a model induces a Markov chain.
 
-use std::sync::{Arc, OnceLock};
+use smallvec::SmallVec;
 
-use super::decision::Solution;
 use super::{Action, Actions, Error, Halt, MOVER, Model, Sampler, Strategy};
 
-type Solve<'a> = dyn Fn(&[i64]) -> Result<Arc<Solution>, Error> + Sync + 'a;
+pub(crate) trait BestChoices: Sync {
+    /// Which of the enabled actions is best in a canonical state that play can come to.
+    fn choice_in(&self, state: &[i64]) -> Result<usize, Error>;
+
+    /// Fails if it is known by now that the states which best play comes to are too many to list.
+    fn check_listing(&self) -> Result<(), Error>;
+}
 
 /// All threads of a simulation share one. The default knows no best play.
 #[derive(Default)]
 pub(crate) struct Policy<'a> {
-    solve: Option<&'a Solve<'a>>,
-    solution: OnceLock<Result<Arc<Solution>, Error>>,
+    best: Option<&'a dyn BestChoices>,
 }
 
 impl<'a> Policy<'a> {
-    /// `solve` is called with the state in which a `Best` player first has a choice, so that a game too large to
-    /// solve can be played up to there.
-    pub fn new(solve: &'a Solve<'a>) -> Self {
-        Self { solve: Some(solve), solution: OnceLock::new() }
+    pub fn new(best: &'a dyn BestChoices) -> Self {
+        Self { best: Some(best) }
+    }
+
+    pub(super) fn check_listing(&self) -> Result<(), Error> {
+        self.best.map_or(Ok(()), BestChoices::check_listing)
     }
 
     /// `None` if a `Best` player has a choice, and this policy knows no best play.
@@ -63,8 +69,9 @@ impl<'a> Policy<'a> {
         model: &(impl Model + ?Sized),
         state: &[i64],
     ) -> Result<Option<usize>, Error> {
-        let Some(solve) = self.solve else { return Ok(None) };
-        let solution = self.solution.get_or_init(|| solve(state)).as_ref().map_err(Error::clone)?;
-        Ok(Some(solution.choice_in(model, state)))
+        let Some(best) = self.best else { return Ok(None) };
+        let mut canonical: SmallVec<[i64; 32]> = SmallVec::from_slice(state);
+        model.canonicalize(&mut canonical);
+        best.choice_in(&canonical).map(Some)
     }
 }

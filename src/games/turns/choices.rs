@@ -9,11 +9,12 @@ use super::errors::suggest;
 use super::game::Solver;
 use super::replay::{self, MoveNames, PlaySetup, Played, Unplayable, Watch};
 use crate::budget::Budget;
-use crate::solve::analysis::{Analysis, Precision};
-use crate::solve::chain::Amount;
-use crate::solve::decision::{BestPlay, SharedSolution};
+use crate::number::Number;
+use crate::solve::analysis::{Analysis, Precision, Shortcut};
+use crate::solve::chain::{Amount, Reward};
+use crate::solve::decision::{BestPlay, BestPolicy, SharedSolution};
 use crate::solve::simulate::{SampleCounts, Sampling};
-use crate::solve::{ChainAnalysis, Error, Model, Policy};
+use crate::solve::{ChainAnalysis, Ending, Error, Model, Policy};
 use crate::value::{Fault, Value};
 
 /// The rules of a game with choices.
@@ -88,14 +89,28 @@ impl Chooser {
         &self,
         precision: Precision,
         budget: &Budget,
-        work: impl FnOnce(&Policy) -> T,
-    ) -> T {
-        let solve = |_: &[i64]| {
-            let solution =
-                self.run(precision, budget, |model, best_play, _| best_play.solution(model, budget));
-            Ok(solution.map_err(suggest_fixed_strategies)?)
+        work: impl FnOnce(&Policy) -> Result<T, Fault>,
+    ) -> Result<T, Fault> {
+        self.with_policy_after(false, precision, budget, work)
+    }
+
+    /// The same for play that may begin with `given_moves`, which may lead where the strategies never would.
+    fn with_policy_after<T>(
+        &self,
+        given_moves: bool,
+        precision: Precision,
+        budget: &Budget,
+        work: impl FnOnce(&Policy) -> Result<T, Fault>,
+    ) -> Result<T, Fault> {
+        let solve = |state: &[i64]| {
+            let led_to = given_moves.then_some(state);
+            let solved =
+                self.run(precision, budget, |model, best_play, _| best_play.solved(led_to, model, budget));
+            Ok(solved.map_err(suggest_fixed_strategies)?)
         };
-        work(&Policy::new(&solve))
+        self.run(precision, budget, |model, _, _| {
+            Ok(work(&Policy::new(&BestPolicy::new(model, budget, solve))))
+        })?
     }
 
     /// Lets `work` play this game by its strategies.
@@ -119,7 +134,11 @@ impl Solver for Chooser {
             Ok(chooser.run(precision, budget, |model, best_play, _| best_play.explore(model, budget))?)
         };
         let chain = ChainAnalysis::new(explore, precision);
-        [precision, Precision::Floating].map(|precision| Arc::new(chain.with_precision(precision)) as _)
+        [precision, Precision::Floating].map(|own| {
+            let mut analysis = chain.with_precision(own);
+            analysis.shortcut = (precision == Precision::Floating).then(|| Box::new(self.clone()) as _);
+            Arc::new(analysis) as _
+        })
     }
 
     fn simulate(&self, sampling: Sampling, budget: &Budget) -> Result<SampleCounts, Fault> {
@@ -133,24 +152,34 @@ impl Solver for Chooser {
         budget: &Budget,
         watch: &mut Watch,
     ) -> Result<Result<Played, Unplayable>, Fault> {
-        let solve = |position: &[i64]| {
-            let solution = self.run(Precision::Floating, budget, |model, best_play, _| {
-                // Given moves may lead where the strategies never would.
-                match setup.moves {
-                    Some(moves) if !moves.is_empty() => best_play.solution_with(position, model, budget),
-                    _ => best_play.solution(model, budget),
-                }
-            });
-            Ok(solution.map_err(suggest_fixed_strategies)?)
-        };
-        let policy = if may_solve { Policy::new(&solve) } else { Policy::default() };
-        self.run(Precision::Floating, budget, |model, _, name_of| {
-            replay::play(model, name_of, &policy, setup, budget, &mut |step| watch(step, name_of))
+        let given_moves = setup.moves.is_some_and(|moves| !moves.is_empty());
+        self.with_policy_after(given_moves, Precision::Floating, budget, |best| {
+            let policy = if may_solve { best } else { &Policy::default() };
+            self.run(Precision::Floating, budget, |model, _, name_of| {
+                replay::play(model, name_of, policy, setup, budget, &mut |step| watch(step, name_of))
+            })
         })
     }
 
     fn chooser(&self) -> Result<&Chooser, &'static str> {
         Ok(self)
+    }
+}
+
+impl Shortcut for Chooser {
+    fn surely_ends(&self, budget: &Budget) -> Result<bool, Error> {
+        Ok(self
+            .run(Precision::Floating, budget, |model, best_play, _| best_play.surely_ends(model, budget))?)
+    }
+
+    fn endings(&self, budget: &Budget) -> Result<Option<Vec<(Option<Ending>, Number)>>, Error> {
+        Ok(self.run(Precision::Floating, budget, |model, best_play, _| best_play.endings(model, budget))?)
+    }
+
+    fn mean(&self, reward: Reward, start: &Amount, budget: &Budget) -> Result<Option<Number>, Error> {
+        Ok(self.run(Precision::Floating, budget, |model, best_play, _| {
+            best_play.mean(reward, start, model, budget)
+        })?)
     }
 }
 

@@ -76,6 +76,9 @@ fn outgrown(stop: Stop, growth: Growth) -> Fault {
     Fault::from(stop).with_help(match growth {
         // Only a game with variables can say more about these.
         Growth::States(_) => return stop.into(),
+        Growth::Listing(positions) => format!(
+            "this question lists the positions, which are about {positions}; `winner`, `advice` and the means of tallies, rolls and turns do not"
+        ),
         Growth::Outcomes(ways) => format!("one move can go in over {ways} ways, so {FEWER_DICE}"),
         Growth::Hands(hands) => format!("this roll has {hands} different hands, so {FEWER_HANDS}"),
         Growth::Totals => ASK_FOR_MOMENTS.into(),

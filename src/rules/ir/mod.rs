@@ -55,6 +55,8 @@ pub(crate) struct SeatRules {
     pub strategies: Vec<(Region, bool)>,
     /// Returns the value that `maximise` or `minimise` aims at.
     pub score: Option<Region>,
+    /// Whether any of them goes by the number of a seat, and so may tell the seats apart.
+    pub numbers_seats: bool,
 }
 
 impl SeatRules {

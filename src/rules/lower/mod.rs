@@ -23,6 +23,7 @@ mod seats;
 mod tallies;
 mod usage;
 
+use std::cell::Cell;
 use std::sync::Arc;
 
 use arcstr::ArcStr;
@@ -102,6 +103,8 @@ pub(super) struct Lowering<'a> {
     in_drawing_expression: bool,
     /// If `usage` is asked: the place of each rule that is counted, ascending, and whether any code counts it.
     counted: Vec<(Span, bool)>,
+    /// As in `SeatRules`.
+    numbers_seats: Cell<bool>,
     /// Whether the script is only checked, and a value in the rules is not known without solving another game.
     needs_solving: bool,
 }
@@ -155,6 +158,7 @@ pub(super) fn lower<T>(
         can_draw: bags::has_draw(&instance.resolution.references),
         in_drawing_expression: false,
         counted: vec![],
+        numbers_seats: Cell::new(false),
         needs_solving: false,
         widened: HashSet::default(),
     };

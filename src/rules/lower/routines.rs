@@ -79,6 +79,7 @@ impl Lowering<'_> {
                 Ok(())
             })?);
         }
+        rules.numbers_seats = self.numbers_seats.get();
         Ok(rules)
     }
 

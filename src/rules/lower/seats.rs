@@ -28,6 +28,7 @@ impl Lowering<'_> {
 
     /// The value of `seat` or `players` to the player in `seat`.
     pub(super) fn word_value(&self, word: RuleWord, seat: usize) -> Option<Atom> {
+        self.numbers_seats.update(|before| before || word == RuleWord::Seat);
         match word {
             RuleWord::Seat => Some((seat as i64 + 1).into()),
             RuleWord::Players => Some(Atom::Constant(self.names.clone())),
@@ -86,6 +87,7 @@ impl Lowering<'_> {
             }
             _ => return Ok(None),
         };
+        self.numbers_seats.update(|before| before || word == RuleWord::All);
         let neighbour = if word == RuleWord::Next { self.next_seat() } else { self.previous_seat() };
         let used = self.let_at(name.span, arguments.as_deref(), span.to(suffixed.suffixes[0].span))?;
         Ok(Some(match (word, used, number) {
@@ -105,6 +107,7 @@ impl Lowering<'_> {
 
     /// The value of `expr`, checked to be from 1 to the number of players.
     pub(super) fn seat_number(&mut self, expr: &Expr) -> Evaluated<Atom> {
+        self.numbers_seats.set(true);
         let (value, players) = (self.value(expr)?, self.players());
         let number = self
             .at(expr.span, |code| code.need(ScalarType::Whole, &value, "a seat"))

@@ -26,12 +26,12 @@ const LARGEST_READY_HANDFUL: usize = 32;
 
 /// The operands and the result of an instruction, which all lie in registers.
 pub(crate) struct BagCall {
-    operands: Box<[Operand]>,
-    result: Operand,
+    pub(super) operands: Box<[Operand]>,
+    pub(super) result: Operand,
     /// The first registers of the first operand, of the last, and of the result.
-    first: usize,
-    last: usize,
-    to: usize,
+    pub(super) first: usize,
+    pub(super) last: usize,
+    pub(super) to: usize,
 }
 
 impl BagCall {
@@ -42,8 +42,8 @@ impl BagCall {
     }
 
     /// That of the last operand, which is an item.
-    #[inline]
-    fn field(&self, packing: &Packing, registers: &[i64]) -> Option<Field> {
+    #[inline(always)]
+    pub(super) fn field(&self, packing: &Packing, registers: &[i64]) -> Option<Field> {
         let Some(Operand::Scalar(ty, _)) = self.operands.last() else { return None };
         packing.field(*ty, registers[self.last])
     }

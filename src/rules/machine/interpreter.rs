@@ -8,6 +8,7 @@ use super::code::{Address, Bytecode, Handful, Op};
 use super::explain;
 use super::interner::Made;
 use super::rolls::{DiceCache, roll_loaded};
+use super::tracer::Tracer;
 use crate::budget::Budget;
 use crate::rules::ir::{Calculation, amount};
 use crate::solve::chain::Amount;
@@ -27,6 +28,9 @@ pub(super) enum Caller<'a> {
 pub(super) struct Machine<'a> {
     /// The position, and after it the workspace.
     pub registers: Vec<i64>,
+    pub tracer: Option<Box<Tracer>>,
+    /// Whether the tracer follows each run.
+    pub is_traced: bool,
     runtime: Runtime<'a>,
 }
 
@@ -58,12 +62,15 @@ impl<'a> Machine<'a> {
             lists: vec![],
             laps: 0,
         };
-        Self { registers: code.registers.clone(), runtime }
+        Self { registers: code.registers.clone(), tracer: None, is_traced: false, runtime }
     }
 
     #[inline]
     pub fn load(&mut self, position: &[i64]) {
         copy_state(&mut self.registers, position);
+        if self.is_traced {
+            self.tracer.iter_mut().for_each(|tracer| tracer.load());
+        }
     }
 
     /// What the first boxes hold when a routine begins.
@@ -86,7 +93,22 @@ impl<'a> Machine<'a> {
     /// Gives what the routine at `entry` leaves with.
     #[inline(always)]
     pub fn run(&mut self, entry: Address, caller: Caller) -> Result<i64, Halt> {
-        self.runtime.run(entry, &mut self.registers, caller)
+        if self.is_traced {
+            return self.run_traced(entry, caller);
+        }
+        self.runtime.run(entry, &mut self.registers, caller, |_, _| {})
+    }
+
+    #[inline(never)]
+    fn run_traced(&mut self, entry: Address, caller: Caller) -> Result<i64, Halt> {
+        let (tracer, code) = (&mut **self.tracer.as_mut().expect("a trace has begun"), self.runtime.code);
+        self.runtime.run(
+            entry,
+            &mut self.registers,
+            caller,
+            #[inline(always)]
+            |op, registers| tracer.follow(op, registers, code),
+        )
     }
 
     /// The same with the texts and bags that another machine has `made`, which it may add to.
@@ -108,8 +130,15 @@ impl<'a> Machine<'a> {
 }
 
 impl Runtime<'_> {
+    /// Shows each instruction to `before`, with the registers.
     #[inline(always)]
-    fn run(&mut self, entry: Address, registers: &mut [i64], mut caller: Caller) -> Result<i64, Halt> {
+    fn run(
+        &mut self,
+        entry: Address,
+        registers: &mut [i64],
+        mut caller: Caller,
+        mut before: impl FnMut(&Op, &[i64]),
+    ) -> Result<i64, Halt> {
         let code = self.code;
         let (ops, mut next, mut rare_steps) = (code.ops.as_slice(), entry as usize, 0);
         macro_rules! at {
@@ -120,6 +149,7 @@ impl Runtime<'_> {
         let halt: Halt = loop {
             let op = &ops[next];
             next += 1;
+            before(op, registers);
             match *op {
                 Op::Copy { to, from } => at!(to) = at!(from),
                 Op::Add { to, a, b } => match at!(a).checked_add(at!(b)) {

@@ -11,7 +11,9 @@ mod packing;
 mod program;
 mod question;
 mod rolls;
+mod structure;
 mod texts;
+mod tracer;
 
 pub(super) use bags::{BagCall, Cup};
 pub(super) use code::{Address, Bytecode, Handful, Op, Routines, leave};
@@ -22,3 +24,4 @@ pub(super) use packing::Packing;
 pub(super) use program::{Program, Variable};
 pub(super) use question::{AtEndPlayout, CompiledQuestion, EndValues, Observer, UntilPlayout};
 pub(super) use rolls::ascending;
+pub(super) use structure::mirror_of;

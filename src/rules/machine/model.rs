@@ -18,7 +18,7 @@ use crate::solve::chain::Earnings;
 use crate::solve::simulate::{GameSampler, Playout, Stepwise, step_to_the_end};
 use crate::solve::{
     Action, Actions, Ending, Error, Halt, MOVER, Model, Next, Objective, Policy, Sampler, Strategy,
-    copy_state,
+    Structure, copy_state,
 };
 use crate::value::{Fault, FaultKind, Value};
 
@@ -116,7 +116,7 @@ impl CompiledGame {
 }
 
 impl<'a> RulesModel<'a> {
-    fn new(program: &'a Program, start: (Vec<i64>, Option<Ending>), budget: &'a Budget) -> Self {
+    pub(super) fn new(program: &'a Program, start: (Vec<i64>, Option<Ending>), budget: &'a Budget) -> Self {
         Self { program, budget, machine: RefCell::new(Machine::new(&program.code, budget)), start }
     }
 
@@ -376,6 +376,10 @@ impl Model for RulesModel<'_> {
 
     fn write_only(&self) -> &[usize] {
         &self.program.write_only
+    }
+
+    fn structure(&self) -> Option<&dyn Structure> {
+        Some(self)
     }
 
     /// A text or a bag that a simulated game has interned goes by its lasting number in every other state.

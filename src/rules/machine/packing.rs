@@ -30,6 +30,8 @@ pub(crate) struct Packing {
     words: usize,
     per_word: usize,
     bits: u32,
+    /// 2^16 over `bits`, rounded up, since dividing is slow.
+    reciprocal: u32,
     /// The most that a field can count.
     mask: i64,
     /// The bit just above each field of a word, where an overflow of that field shows.
@@ -70,6 +72,7 @@ impl Packing {
             words,
             per_word,
             bits,
+            reciprocal: (1u32 << 16).div_ceil(bits),
             mask: (1 << bits) - 1,
             carries: (1..=per_word as u32).fold(0, |carries, field| carries | 1 << (field * bits)),
             interned: Lasting::default(),
@@ -194,15 +197,21 @@ impl Packing {
     /// Calls `visit` with the slot and the copies of each item that `bag` holds, ascending.
     #[inline]
     pub(super) fn each_run(&self, bag: &[i64], mut visit: impl FnMut(usize, i64)) {
-        for (index, word) in bag[1..].iter().enumerate() {
-            let (mut word, mut slot) = (*word, index * self.per_word);
+        for (index, mut word) in bag[1..].iter().copied().enumerate() {
             while word != 0 {
-                if word & self.mask != 0 {
-                    visit(slot, word & self.mask);
-                }
-                (word, slot) = (word >> self.bits, slot + 1);
+                let (field, copies) = self.take_lowest(&mut word);
+                visit(index * self.per_word + field, copies);
             }
         }
+    }
+
+    /// Clears the lowest field of `word` that is not 0, and gives its index and its count.
+    #[inline]
+    fn take_lowest(&self, word: &mut i64) -> (usize, i64) {
+        let field = (word.trailing_zeros() * self.reciprocal) >> 16;
+        let copies = *word >> (field * self.bits) & self.mask;
+        *word ^= copies << (field * self.bits);
+        (field as usize, copies)
     }
 
     /// The slot of the item that has this `rank`, from 0, in the ascending list.
@@ -211,14 +220,13 @@ impl Packing {
         if !(0..bag[0]).contains(&rank) {
             return None;
         }
-        for (index, word) in bag[1..].iter().enumerate() {
-            let (mut word, mut slot) = (*word, index * self.per_word);
+        for (index, mut word) in bag[1..].iter().copied().enumerate() {
             while word != 0 {
-                rank -= word & self.mask;
+                let (field, copies) = self.take_lowest(&mut word);
+                rank -= copies;
                 if rank < 0 {
-                    return Some(slot);
+                    return Some(index * self.per_word + field);
                 }
-                (word, slot) = (word >> self.bits, slot + 1);
             }
         }
         None
@@ -229,11 +237,21 @@ impl Packing {
         bag[field.register as usize] >> field.shift & self.mask
     }
 
+    /// The bits of `field` in its register.
+    pub(super) fn mask_of(&self, field: Field) -> i64 {
+        self.mask << field.shift
+    }
+
+    #[inline]
+    pub(super) fn can_change(&self, bag: &[i64], field: Field, more: i64) -> bool {
+        (0..=self.mask).contains(&(self.copies(bag, field) + more))
+            && bag[0] + more <= crate::limits::SIZE as i64
+    }
+
     /// Puts in `more` copies of an item, or takes them out. If it fails, `bag` is as it was.
     #[inline]
     pub(super) fn change(&self, bag: &mut [i64], field: Field, more: i64) -> Option<()> {
-        let fits = (0..=self.mask).contains(&(self.copies(bag, field) + more));
-        (fits && bag[0] + more <= crate::limits::SIZE as i64).then(|| {
+        self.can_change(bag, field, more).then(|| {
             bag[0] += more;
             bag[field.register as usize] += more << field.shift;
         })

@@ -35,6 +35,8 @@ pub(crate) struct Program {
     pub strategy_names: Vec<(ArcStr, Span)>,
     /// If the rules have a `setup`, the register of the position that is 1 until it has run.
     pub setup_flag: Option<usize>,
+    /// As in `Structure`.
+    pub mirror: Option<Vec<usize>>,
     pub has_only_one_move: bool,
     pub aim: Objective,
     /// The name of the game.
@@ -95,7 +97,7 @@ impl Program {
         let mut position = vec![0; self.width];
         let entry = |(registers, other): (&[i64], T)| {
             position[self.parts[part].clone()].copy_from_slice(registers);
-            Ok((self.value_of(&operand, &position)?, other))
+            Ok((self.value_of(operand, &position)?, other))
         };
         entries.into_iter().map(entry).collect()
     }
@@ -105,7 +107,7 @@ impl Variable {
     /// The registers of each part of `variables`. They lie side by side after that of the mover.
     pub fn part_ranges(variables: &[Self]) -> Vec<Range<usize>> {
         let mut end = 1;
-        let range = |part: Operand| {
+        let range = |part: &Operand| {
             let start = end;
             part.each_leaf(&mut |leaf| end += leaf.registers().len());
             start..end
@@ -132,7 +134,7 @@ impl Variable {
 
     /// The registers of those `variables` that hold one whole number, or one for each seat.
     pub fn numbers<'a>(variables: impl Iterator<Item = &'a Self>) -> Vec<usize> {
-        let register = |part: Operand| match part {
+        let register = |part: &Operand| match *part {
             Operand::Scalar(ScalarType::Whole, register) => Some(register as usize),
             _ => None,
         };
@@ -140,10 +142,10 @@ impl Variable {
     }
 
     /// The variable itself if it is shared, and else each seat's.
-    pub fn parts(&self) -> Vec<Operand> {
+    pub fn parts(&self) -> &[Operand] {
         match &self.registers {
-            Operand::List(seats) if self.each => seats.to_vec(),
-            shared => vec![shared.clone()],
+            Operand::List(seats) if self.each => seats,
+            shared => std::slice::from_ref(shared),
         }
     }
 }

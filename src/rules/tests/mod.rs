@@ -6,6 +6,7 @@ mod engines;
 mod evaluator;
 mod loaded;
 mod questions;
+mod savings;
 mod tallies;
 
 use proptest::test_runner::TestCaseError;

@@ -1,23 +1,28 @@
 //! The state-space builder: lists every state that a model can reach, with its actions and their edges.
 //!
 //! `outcomes` enumerates the ways that one action can go, `successors` turns those into edges, and
-//! `state_space` does that for every state, breadth first.
+//! `state_space` does that for every state, breadth first. `summaries` lets many states share the ways of one.
 
 mod endless;
+mod field;
 mod final_states;
 mod growth;
 mod outcomes;
+mod row_set;
 mod setup;
 mod state_space;
 mod state_table;
 mod successors;
+pub(super) mod summaries;
 pub(crate) mod trace;
 
 pub(crate) use final_states::FinalStates;
+pub(super) use outcomes::OutcomeEnumerator;
+pub(super) use row_set::{RowSet, hash_of};
 pub(crate) use setup::{AfterSetup, after_setup};
 pub(super) use state_space::StateSpace;
 pub(super) use state_table::StateTable;
-pub(super) use successors::Successors;
+pub(super) use successors::{BYTES_PER_STATE, Successors};
 
 use super::chain::Chain;
 use super::{Ending, Error, Model, Policy};

@@ -13,6 +13,10 @@ use crate::solve::{
 
 const NO_CHOOSER: u16 = u16::MAX;
 
+/// A listing that gets this far is refused if it is forecast not to fit. Best play may come to far fewer states
+/// than the game has.
+const LONG_LISTING: usize = 1 << 16;
+
 /// In place of the action of a state.
 const UNLISTED: u32 = u32::MAX;
 
@@ -52,12 +56,16 @@ impl StateSpace {
             }
             None => space.expand(usize::MAX, model, policy, budget)?,
         }
-        // Each state has one action, so the edges are already in the order of a chain.
-        let Successors { mut edges, outcomes, endings, final_states, .. } = space.successors;
+        Ok(space.into_chain())
+    }
+
+    /// For a complete space in which each state has one action, so that the edges are in the order of a chain.
+    pub fn into_chain(self) -> (Explored, Option<StateTable>) {
+        let Successors { mut edges, outcomes, endings, final_states, .. } = self.successors;
         edges.shrink_to_fit();
-        let (first_edge, transitions) = (space.first_edge, outcomes.transitions.list);
+        let (first_edge, transitions) = (self.first_edge, outcomes.transitions.list);
         let chain = Chain { start: 0, first_edge, edges, transitions, ends: endings.len() };
-        Ok((Explored { chain, endings }, final_states))
+        (Explored { chain, endings }, final_states)
     }
 
     /// The chain that `policy` induces, or as much of it as play can come to within so many `turns`. It has a state
@@ -214,6 +222,9 @@ impl StateSpace {
             enabled.clear();
             let expanded = self.expand_one(&state, &mut enabled, model, policy, budget);
             expanded.map_err(|error| self.successors.blame(error))?;
+            if self.states() == LONG_LISTING {
+                policy.check_listing()?;
+            }
             if growth::is_due(self.states()) && !model.write_only().is_empty() {
                 let edges_of = |state: usize| self.edges(self.actions(state));
                 if let Some(place) =
@@ -247,12 +258,18 @@ impl StateSpace {
             Some(Strategy::Random) | None => {}
         }
         if strategy == Some(Strategy::Random) {
-            self.add(state, budget, |after, outcomes| {
+            self.successors.add(state, budget, |after, outcomes| {
                 step(model, after, taken[outcomes.pick(taken.len())?], outcomes)
             })?;
+            self.end_action(budget)?;
         } else {
             for action in taken {
-                self.add(state, budget, |after, outcomes| step(model, after, *action, outcomes))?;
+                let successors = &mut self.successors;
+                let summarise = |model| successors.add_summarised(model, state, *action, budget);
+                if !model.structure().map_or(Ok(false), summarise)? {
+                    successors.add(state, budget, |after, outcomes| step(model, after, *action, outcomes))?;
+                }
+                self.end_action(budget)?;
             }
         }
         budget.grow(&mut self.first_action, 1)?;
@@ -262,13 +279,7 @@ impl StateSpace {
     }
 
     #[inline]
-    fn add(
-        &mut self,
-        state: &[i64],
-        budget: &Budget,
-        step: impl FnMut(&mut [i64], &mut dyn Sampler) -> Result<Next, Halt>,
-    ) -> Result<(), Error> {
-        self.successors.add(state, budget, step)?;
+    fn end_action(&mut self, budget: &Budget) -> Result<(), Error> {
         budget.grow(&mut self.first_edge, 1)?;
         self.first_edge.push(self.successors.edges.len() as u32);
         Ok(())

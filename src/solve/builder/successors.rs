@@ -2,17 +2,23 @@
 
 use super::outcomes::OutcomeEnumerator;
 use super::state_table::StateTable;
+use super::summaries::{Summaries, apply};
 use crate::budget::Budget;
 use crate::limits;
 use crate::phase;
 use crate::solve::chain::{Edge, Target};
-use crate::solve::{Ending, Error, Growth, Halt, Limit, MOVER, Model, Next, Sampler, copy_state};
+use crate::solve::{
+    Action, Ending, Error, Growth, Halt, Limit, MOVER, Model, Next, Sampler, Structure, copy_state,
+};
 
 /// The least that a state costs to list and to solve.
-const BYTES_PER_STATE: f64 = 100.0;
+pub(in crate::solve) const BYTES_PER_STATE: f64 = 100.0;
 
 /// An action with fewer ways than this is over before it would pay to look ahead.
 const MANY_OUTCOMES: usize = 1 << 16;
+
+/// Summaries repay their making only in a game that has taken this many ways.
+const WORTH_SUMMARIES: usize = 4096;
 
 pub(in crate::solve) struct Successors {
     pub states: StateTable,
@@ -22,6 +28,7 @@ pub(in crate::solve) struct Successors {
     pub endings: Vec<Option<Ending>>,
     /// If each final state is an end of its own: those, with a number for the result in place of the mover.
     pub final_states: Option<StateTable>,
+    summaries: Summaries,
     setup_flag: Option<usize>,
     after: Vec<i64>,
     work: u64,
@@ -47,6 +54,7 @@ impl Successors {
             edges: vec![],
             endings: vec![None],
             final_states,
+            summaries: Summaries::default(),
             setup_flag: model.setup_flag(),
             after: start,
             work: 0,
@@ -100,6 +108,48 @@ impl Successors {
         }
     }
 
+    /// Like `add`, from a summary of `action`. Says `false`, and adds nothing, where that would not pay.
+    #[inline]
+    pub fn add_summarised(
+        &mut self,
+        model: &dyn Structure,
+        state: &[i64],
+        action: Action,
+        budget: &Budget,
+    ) -> Result<bool, Error> {
+        let worth = WORTH_SUMMARIES;
+        #[cfg(test)]
+        let worth = crate::testing::threshold(worth);
+        if self.work < worth as u64 {
+            return Ok(false);
+        }
+        if !self.summaries.is_tracing() {
+            self.summaries.count_untraced();
+            return Ok(false);
+        }
+        self.work += 1;
+        if self.work.is_multiple_of(64) {
+            budget.progress(phase::BUILDING, self.states.len() as u64, None)?;
+        }
+        self.first_of_action = self.edges.len();
+        let Self { summaries, outcomes, states, final_states, endings, after, edges, .. } = self;
+        let Some(summary) = summaries.of(model, state, action, outcomes, budget)? else {
+            summaries.pause();
+            return Ok(false);
+        };
+        for (outcome, numbers) in summary.outcomes(state.len()) {
+            apply(outcome.shifted, numbers, state, after);
+            let to = match outcome.next {
+                Next::Over(ending) => end(ending, after, endings, final_states, budget)?,
+                _ => Target::to_state(states.insert(after, budget)?),
+            };
+            budget.grow(edges, 1)?;
+            edges.push(Edge { to, transition: outcome.transition });
+        }
+        self.merge_alike(self.first_of_action);
+        check_count(self.edges.len()).map(|()| true)
+    }
+
     /// An error only ends the look ahead, since the listing will come to it too.
     #[cold]
     fn is_sure_to_be_too_many(
@@ -122,21 +172,7 @@ impl Successors {
 
     /// The end for `ending` in the state that the last action has left.
     fn end(&mut self, ending: Ending, budget: &Budget) -> Result<Target, Error> {
-        let end = match &mut self.final_states {
-            None => {
-                self.endings.iter().position(|known| *known == Some(ending)).unwrap_or(self.endings.len())
-            }
-            Some(final_states) => {
-                self.after[MOVER] = match ending {
-                    Ending::Won(seat) => seat as i64,
-                    Ending::Everyone => -1,
-                    Ending::Nobody => -2,
-                };
-                final_states.insert(&self.after, budget)? + 1
-            }
-        };
-        self.endings.extend((end == self.endings.len()).then_some(Some(ending)));
-        Ok(Target::to_end(end))
+        end(ending, &mut self.after, &mut self.endings, &mut self.final_states, budget)
     }
 
     /// Reads the state of a remembered `end`, seen from the first seat.
@@ -176,6 +212,24 @@ impl Successors {
         }
         edges.truncate(kept);
     }
+}
+
+fn end(
+    ending: Ending,
+    state: &mut [i64],
+    endings: &mut Vec<Option<Ending>>,
+    final_states: &mut Option<StateTable>,
+    budget: &Budget,
+) -> Result<Target, Error> {
+    let end = match final_states {
+        None => endings.iter().position(|known| *known == Some(ending)).unwrap_or(endings.len()),
+        Some(final_states) => {
+            state[MOVER] = Next::Over(ending).code();
+            final_states.insert(state, budget)? + 1
+        }
+    };
+    endings.extend((end == endings.len()).then_some(Some(ending)));
+    Ok(Target::to_end(end))
 }
 
 #[inline]

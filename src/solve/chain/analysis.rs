@@ -5,12 +5,12 @@ use std::sync::{Arc, OnceLock};
 use dashu_ratio::RBig;
 
 use super::ordered::{Cut, OrderedChain};
-use super::{Chain, Edge, Reward, Target, Transition, support};
+use super::{Amount, Chain, Edge, Reward, Target, Transition, support};
 use crate::budget::{Budget, Stop};
 use crate::number::Number;
 use crate::solve::Ending;
 use crate::solve::Error;
-use crate::solve::analysis::{Analysis, Precision, Support};
+use crate::solve::analysis::{Analysis, Precision, Shortcut, Support};
 use crate::solve::builder::Explored;
 use crate::solve::linear::{Equations, floating};
 use crate::solve::memo::Memo;
@@ -22,6 +22,8 @@ pub(crate) struct ChainAnalysis {
     shared: Arc<SharedChain>,
     precision: Precision,
     equations: OnceLock<Box<dyn Equations>>,
+    /// Is asked first.
+    pub shortcut: Option<Box<dyn Shortcut>>,
 }
 
 /// What does not depend on the precision.
@@ -45,7 +47,7 @@ impl ChainAnalysis {
         precision: Precision,
     ) -> Self {
         let shared = SharedChain { explore: Box::new(explore), built: Memo::default() };
-        Self { shared: Arc::new(shared), precision, equations: OnceLock::new() }
+        Self { shared: Arc::new(shared), precision, equations: OnceLock::new(), shortcut: None }
     }
 
     /// For a chain whose end 1 is a win for the only player.
@@ -59,7 +61,7 @@ impl ChainAnalysis {
 
     /// Another analysis of the same game. Its positions are listed only once for both.
     pub fn with_precision(&self, precision: Precision) -> Self {
-        Self { shared: self.shared.clone(), precision, equations: OnceLock::new() }
+        Self { shared: self.shared.clone(), precision, equations: OnceLock::new(), shortcut: None }
     }
 
     fn built(&self, budget: &Budget) -> Result<&BuiltChain, Error> {
@@ -72,6 +74,10 @@ impl ChainAnalysis {
         })
     }
 
+    fn surely_ends(&self, budget: &Budget) -> Result<bool, Error> {
+        self.shortcut.as_ref().map_or(Ok(false), |it| it.surely_ends(budget))
+    }
+
     fn equations(&self, budget: &Budget) -> Result<&dyn Equations, Error> {
         let chain = &self.built(budget)?.chain;
         Ok(&**self.equations.get_or_init(|| self.precision.equations(chain.clone())))
@@ -80,6 +86,9 @@ impl ChainAnalysis {
 
 impl Analysis for ChainAnalysis {
     fn endings(&self, budget: &Budget) -> Result<Vec<(Option<Ending>, Number)>, Error> {
+        if let Some(endings) = self.shortcut.as_ref().map_or(Ok(None), |it| it.endings(budget))? {
+            return Ok(endings);
+        }
         let possible = &self.built(budget)?.possible;
         if possible.iter().all(|(_, ending)| *ending == possible[0].1) {
             return Ok(vec![(possible[0].1, self.precision.one())]);
@@ -96,7 +105,7 @@ impl Analysis for ChainAnalysis {
     }
 
     fn may_be_endless(&self, budget: &Budget) -> Result<bool, Error> {
-        Ok(self.built(budget)?.possible[0].1.is_none())
+        Ok(!self.surely_ends(budget)? && self.built(budget)?.possible[0].1.is_none())
     }
 
     fn support(&self, reward: Reward, budget: &Budget) -> Result<Option<Support>, Error> {
@@ -109,6 +118,9 @@ impl Analysis for ChainAnalysis {
     }
 
     fn try_finish_chance(&self, budget: &Budget) -> Result<Option<Number>, Error> {
+        if self.surely_ends(budget)? {
+            return Ok(Some(self.precision.one()));
+        }
         match self.built(budget)?.possible.as_slice() {
             [(_, None)] => Ok(Some(self.precision.zero())),
             [(_, None), ..] => self.equations(budget)?.try_finish_chance(budget),
@@ -117,7 +129,17 @@ impl Analysis for ChainAnalysis {
     }
 
     fn mean(&self, reward: Reward, budget: &Budget) -> Result<Number, Error> {
-        self.equations(budget)?.mean(reward, &RBig::ZERO, budget)
+        let quick = self.mean_without_chain(reward, &Amount::ZERO, budget)?;
+        quick.map_or_else(|| self.equations(budget)?.mean(reward, &RBig::ZERO, budget), Ok)
+    }
+
+    fn mean_without_chain(
+        &self,
+        reward: Reward,
+        start: &Amount,
+        budget: &Budget,
+    ) -> Result<Option<Number>, Error> {
+        self.shortcut.as_ref().map_or(Ok(None), |it| it.mean(reward, start, budget))
     }
 
     fn variance(&self, reward: Reward, budget: &Budget) -> Result<Number, Error> {

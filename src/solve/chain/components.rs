@@ -14,7 +14,26 @@ pub(crate) struct Components {
 
 pub(crate) const UNREACHED: u32 = u32::MAX;
 
+/// An edge, which may also lead out of the states.
+pub(crate) trait Successor {
+    fn successor(&self) -> Option<usize>;
+}
+
+impl Successor for Edge {
+    #[inline]
+    fn successor(&self) -> Option<usize> {
+        self.to.state()
+    }
+}
+
 impl Components {
+    /// Orders the states of each component anew.
+    pub fn sort_each_by_key<K: Ord>(&mut self, key: impl Fn(u32) -> K) {
+        for bounds in self.bounds.windows(2) {
+            self.states[bounds[0] as usize..bounds[1] as usize].sort_unstable_by_key(|state| key(*state));
+        }
+    }
+
     pub fn iter(&self) -> impl DoubleEndedIterator<Item = &[u32]> + ExactSizeIterator {
         self.bounds.windows(2).map(|bounds| &self.states[bounds[0] as usize..bounds[1] as usize])
     }
@@ -31,10 +50,10 @@ struct Visit {
 }
 
 /// The components of the states that can be reached from `roots`.
-pub(crate) fn find<'a>(
+pub(crate) fn find<'a, E: Successor + 'a>(
     states: usize,
     roots: impl IntoIterator<Item = usize>,
-    edges_of: impl Fn(usize) -> &'a [Edge],
+    edges_of: impl Fn(usize) -> &'a [E],
     budget: &Budget,
 ) -> Result<Components, Stop> {
     // The earliest entry that each open state is known to lead back to: 0 until it is seen, and `DONE` after.
@@ -63,7 +82,7 @@ pub(crate) fn find<'a>(
             let state = visit.state as usize;
             let (mut earliest, mut next_edge) = (low[state], visit.next_edge);
             for edge in &edges_of(state)[next_edge as usize..] {
-                match edge.to.state().map(|to| (to, low[to])) {
+                match edge.successor().map(|to| (to, low[to])) {
                     // The edge is looked at again on the way back.
                     Some((to, 0)) => {
                         unseen = Some(to);

@@ -14,7 +14,8 @@ use crate::solve::builder::StateSpace;
 pub(super) const TIE: f64 = 1e-12;
 
 /// `TIE`, unless `value` is so large that its rounding is more.
-pub(super) fn tie_at(value: f64) -> f64 {
+#[inline]
+pub(in crate::solve) fn tie_at(value: f64) -> f64 {
     TIE.max(f64::NOISE * value.abs())
 }
 

@@ -38,25 +38,24 @@ impl BestPlay {
         so_far: &Amount,
         budget: &Budget,
     ) -> Result<Vec<ValuedAction>, Error> {
-        let (position, mut enabled) = (position.to_vec(), Actions::new());
+        let (mut position, mut enabled) = (position.to_vec(), Actions::new());
+        model.canonicalize(&mut position);
         model.actions(&position, &mut enabled)?;
-        let (seat, strategy) = (position[MOVER] as usize, model.strategies()[position[MOVER] as usize]);
+        let strategy = model.strategies()[position[MOVER] as usize];
         // A strategy of the mover's own need not say what to play here, since every action is tried.
         let has_move = strategy != Strategy::Own || model.own_choice(&position, &enabled).is_ok();
-        let try_all = |space: &mut StateSpace| -> Result<Vec<Vec<Edge>>, Error> {
-            enabled.iter().map(|action| space.try_action(model, &position, *action, budget)).collect()
-        };
-        let (solution, tried) =
-            self.extended_solution(model, has_move.then_some(&position), budget, try_all)?;
-        let mut best = None;
-        if strategy == Strategy::Best {
-            solution.check_optimum(model, &position)?;
-            best = Some(solution.choice_in(model, &position));
+        let mut values = None;
+        if let Some(structure) = model.structure().filter(|_| has_move)
+            && let Some(solution) = self.large(model, &position, true, budget)?
+        {
+            let solution = &mut *solution.write();
+            let best = (strategy == Strategy::Best).then(|| solution.choice_in(&position, structure, budget));
+            values = solution
+                .action_values(&position, so_far.to_f64(), structure, budget)?
+                .zip(Some(best.transpose()?));
         }
-        let actions: Vec<&[Edge]> = tried.iter().map(Vec::as_slice).collect();
-        let evaluation = Evaluation { solution: &solution, model, seat, precision: self.precision, budget };
-        let (results, shown) =
-            (evaluation.results(&actions, &Amount::ZERO)?, evaluation.shown(&actions, so_far)?);
+        let listed = || self.listed_values(model, &position, &enabled, has_move, so_far, budget);
+        let ([results, shown], best) = values.map_or_else(listed, Ok)?;
         let mut order =
             ranking(&results, !matches!(model.objective(), Objective::Mean { maximise: false, .. }));
         order.sort_by_key(|index| Some(*index) != best);
@@ -64,6 +63,31 @@ impl BestPlay {
             .into_iter()
             .map(|index| ValuedAction { chosen: Some(enabled[index]), worth: shown[index].clone() })
             .collect())
+    }
+
+    /// For each `enabled` action, what is played for and what is shown; and the action that `Best` plays.
+    fn listed_values(
+        &self,
+        model: &dyn Model,
+        position: &[i64],
+        enabled: &[Action],
+        has_move: bool,
+        so_far: &Amount,
+        budget: &Budget,
+    ) -> Result<([Vec<Number>; 2], Option<usize>), Error> {
+        let try_all = |space: &mut StateSpace| -> Result<Vec<Vec<Edge>>, Error> {
+            enabled.iter().map(|action| space.try_action(model, position, *action, budget)).collect()
+        };
+        let (solution, tried) =
+            self.extended_solution(model, has_move.then_some(position), budget, try_all)?;
+        let (seat, mut best) = (position[MOVER] as usize, None);
+        if model.strategies()[seat] == Strategy::Best {
+            solution.check_optimum(model, position)?;
+            best = Some(solution.choice_in(position));
+        }
+        let actions: Vec<&[Edge]> = tried.iter().map(Vec::as_slice).collect();
+        let evaluation = Evaluation { solution: &solution, model, seat, precision: self.precision, budget };
+        Ok(([evaluation.results(&actions, &Amount::ZERO)?, evaluation.shown(&actions, so_far)?], best))
     }
 
     /// Every reachable state in which `seat` has a choice, in no order, with the action of their strategy.
@@ -79,6 +103,9 @@ impl BestPlay {
             has_choice(position, enabled)
         })? {
             return Ok(vec![]);
+        }
+        if let Some(solution) = self.large_from_start(model, budget)? {
+            solution.check_listing(1.0, budget)?;
         }
         let list_choices = |space: &mut StateSpace| {
             let mut choices = vec![];

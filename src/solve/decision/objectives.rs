@@ -21,7 +21,7 @@ const MOST_CANCELLED_IN_TIES: f64 = 100.0;
 
 /// A terminal reward for each end, plus a reward that is earned on the way.
 #[derive(Clone)]
-pub(super) struct RewardFunction {
+pub(in crate::solve) struct RewardFunction {
     /// For each end; the first is that of endless play.
     pub ends: Vec<RBig>,
     pub step_reward: Option<Reward>,

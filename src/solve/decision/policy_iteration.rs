@@ -16,7 +16,7 @@ use crate::solve::Error;
 use crate::solve::linear::floating::double_double::DoubleDouble;
 
 /// The most value that breaking ties may give away, relative to its size: a fifth of the promised 1e-10.
-pub(super) const COST_OF_TIES: f64 = 2e-11;
+pub(in crate::solve) const COST_OF_TIES: f64 = 2e-11;
 
 /// All players first switch at once, for at most so many rounds, and then in turn.
 const JOINT_ROUNDS: usize = 20;

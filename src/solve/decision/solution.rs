@@ -52,9 +52,9 @@ impl Solution {
         self.space.successors.states.find(&simple).expect("every position that play can come to is solved")
     }
 
-    /// Which of the enabled actions is best in a state that play can come to.
-    pub fn choice_in(&self, model: &(impl Model + ?Sized), position: &[i64]) -> usize {
-        let state = self.number_of(model, position);
+    /// Which of the enabled actions is best in a canonical state that play can come to.
+    pub(super) fn choice_in(&self, state: &[i64]) -> usize {
+        let state = self.space.successors.states.find(state).expect("all that play can come to is solved");
         self.policy[state] as usize - self.space.actions(state).start
     }
 

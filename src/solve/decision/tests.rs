@@ -132,12 +132,7 @@ impl Tiny {
     fn choices(&self, solution: &Solution) -> Vec<usize> {
         let choice = |(state, (mover, _)): (usize, &(usize, _))| {
             let position = [*mover as i64, state as i64];
-            solution
-                .space
-                .successors
-                .states
-                .find(&position)
-                .map_or(0, |_| solution.choice_in(self, &position))
+            solution.space.successors.states.find(&position).map_or(0, |_| solution.choice_in(&position))
         };
         self.states.iter().enumerate().map(choice).collect()
     }

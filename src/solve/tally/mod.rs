@@ -68,7 +68,8 @@ impl TallyTotal {
 
     pub fn mean(&self, budget: &Budget) -> Result<Number, Error> {
         let mean = |equations: &dyn Equations| equations.mean(self.reward, &self.start.to_ratio(), budget);
-        self.mean.get_or_try(|| self.moment(mean, budget)).cloned()
+        let quick = || self.analysis.mean_without_chain(self.reward, &self.start, budget);
+        self.mean.get_or_try(|| quick()?.map_or_else(|| self.moment(mean, budget), Ok)).cloned()
     }
 
     pub fn variance(&self, budget: &Budget) -> Result<Number, Error> {

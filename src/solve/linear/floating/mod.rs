@@ -347,7 +347,7 @@ fn moves<'a, T: Scalar>(
 
 /// One instruction, where `f64::max` takes several. A NaN in `b` is passed over.
 #[inline]
-fn larger(a: f64, b: f64) -> f64 {
+pub(in crate::solve) fn larger(a: f64, b: f64) -> f64 {
     if b > a { b } else { a }
 }
 
