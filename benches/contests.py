@@ -40,9 +40,12 @@ CONTESTS = [
     Contest("board-near", scipy("near", "289961.07"), 4, 3),
     Contest("simulate-supersix", c_loop("supersix 10000000", "first player 0.377255, mean rolls 59.5860"), 3),
     Contest("simulate-chutes", c_loop("chutes 10000000", "first player 1.000000, mean rolls 39.2246"), 2),
-    Contest("pig", Peer("PAYNT", "paynt_pig.py", "100", "0.53059", "paynt"), 5, 4),
+    Contest("pig", Peer("PAYNT", "paynt_pig.py", "100", "0.53059", "paynt"), 30, 15),
     Contest("rules-4x9", storm("4 9 ii", "0.29503 0.25623 0.23208 0.21666 70.93044"), 1),
-    Contest("rules-simulate", c_loop("supersix 10000000", "first player 0.377255, mean rolls 59.5860"), 0.1),
+    Contest("rules-simulate", c_loop("supersix 10000000", "first player 0.377255, mean rolls 59.5860"), 1 / 2),
+    Contest("yahtzee", Peer("C program", "yahtzee.c", "full", "254.589609481963"), 1 / 100, 1 / 100),
+    Contest("ur-4", Peer("C program", "ur.c", "4", "0.516159233557 2602822"), 1 / 3, 1 / 3),
+    Contest("ur-5", Peer("C program", "ur.c", "5", "0.516026115570 14669769"), 1 / 3, 1 / 3),
     pool("highest", "772.108086"),
     pool("exploding", "0.236271"),
     pool("opposed", "0.253072"),
@@ -50,3 +53,8 @@ CONTESTS = [
     pool("set", "6.465304"),
     pool("mixed", "505.380063"),
 ]
+
+WITHOUT_PEER = ["risk", "tug", "plane", "cards-simulate"]
+
+ON_REQUEST = ["ur-7"]
+"""These have no peer either, and take so long that they are only run by name."""

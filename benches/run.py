@@ -10,7 +10,7 @@ import sys
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
-from contests import CONTESTS, Contest
+from contests import CONTESTS, ON_REQUEST, WITHOUT_PEER, Contest
 from measure import Cost, measure
 from workloads import WORKLOADS, Workload
 
@@ -51,9 +51,13 @@ def row(binary: Path, workload: Workload, runs: int) -> tuple[list[str], bool]:
     return [*cells, megabytes(full), duration(tenth.cpu_seconds), megabytes(tenth), growth], met
 
 
+def command_for(binary: Path, game: str) -> list[str]:
+    return [str(binary), "run", str(ROOT / "benches" / "games" / f"{game}.game")]
+
+
 def contest_row(binary: Path, contest: Contest, runs: int, reuse_peer: bool) -> tuple[list[str], bool]:
     """The cells, and whether the targets are met. Only the last cell is measured on all cores."""
-    command = [str(binary), "run", str(ROOT / "benches" / "games" / f"{contest.name}.game")]
+    command = command_for(binary, contest.name)
     ours, spread = measure([*command, "--threads", "1"], "", runs), measure(command, "", runs)
     theirs = contest.peer.cost(runs, reuse_peer)
     faster, smaller = theirs.cpu_seconds / ours.cpu_seconds, theirs.peak_bytes / ours.peak_bytes
@@ -90,6 +94,7 @@ def megabytes(cost: Cost) -> str:
 
 def main() -> None:
     names = [workload.name for workload in WORKLOADS] + [contest.name for contest in CONTESTS]
+    names += WITHOUT_PEER + ON_REQUEST
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("names", nargs="*", metavar="WORKLOAD", help=f"any of {', '.join(names)}")
     parser.add_argument("--binary", type=Path, help="measure this program instead of building one")
@@ -101,7 +106,7 @@ def main() -> None:
 
     binary = arguments.binary.resolve() if arguments.binary else build()
     INPUTS.mkdir(parents=True, exist_ok=True)
-    chosen = arguments.names or names
+    chosen = arguments.names or [name for name in names if name not in ON_REQUEST]
     all_met = True
     if workloads := [workload for workload in WORKLOADS if workload.name in chosen]:
         print_headings("Workload", "Size", "CPU", "Wall", "Peak", "CPU at 1/10", "Peak at 1/10", "CPU ratio")
@@ -116,6 +121,11 @@ def main() -> None:
             cells, met = contest_row(binary, contest, arguments.runs, arguments.reuse_peers)
             print_row(cells)
             all_met &= met
+    if games := [game for game in WITHOUT_PEER + ON_REQUEST if game in chosen]:
+        print_headings("Workload", "CPU", "Peak")
+        for game in games:
+            cost = measure([*command_for(binary, game), "--threads", "1"], "", arguments.runs)
+            print_row([game, duration(cost.cpu_seconds), megabytes(cost)])
     sys.exit(0 if all_met else 1)
 
 
