@@ -49,11 +49,14 @@ impl Precision {
     }
 }
 
+/// Results with their chances. `None` is endless play.
+pub(crate) type Endings = Vec<(Option<Ending>, Number)>;
+
 /// A game with its strategies fixed, ready for questions. Nothing is worked out before it is asked, or twice.
 /// Each `reward` here is one of `Reward::COUNTS`.
 pub(crate) trait Analysis: Send + Sync {
-    /// Each result that is possible, however unlikely, once, with its chance. `None` is endless play.
-    fn endings(&self, budget: &Budget) -> Result<Vec<(Option<Ending>, Number)>, Error>;
+    /// Each result that is possible, however unlikely, once.
+    fn endings(&self, budget: &Budget) -> Result<Endings, Error>;
 
     /// Decided from the graph of the game, never from numbers.
     fn may_be_endless(&self, budget: &Budget) -> Result<bool, Error>;
@@ -96,7 +99,7 @@ pub(crate) trait Shortcut: Send + Sync {
     fn surely_ends(&self, budget: &Budget) -> Result<bool, Error>;
 
     /// As in `Analysis`.
-    fn endings(&self, budget: &Budget) -> Result<Option<Vec<(Option<Ending>, Number)>>, Error>;
+    fn endings(&self, budget: &Budget) -> Result<Option<Endings>, Error>;
 
     /// That of `start` plus all that is earned of `reward`, which may be a tally.
     fn mean(&self, reward: Reward, start: &Amount, budget: &Budget) -> Result<Option<Number>, Error>;

@@ -10,11 +10,11 @@ use super::game::Solver;
 use super::replay::{self, MoveNames, PlaySetup, Played, Unplayable, Watch};
 use crate::budget::Budget;
 use crate::number::Number;
-use crate::solve::analysis::{Analysis, Precision, Shortcut};
+use crate::solve::analysis::{Analysis, Endings, Precision, Shortcut};
 use crate::solve::chain::{Amount, Reward};
 use crate::solve::decision::{BestPlay, BestPolicy, SharedSolution};
 use crate::solve::simulate::{SampleCounts, Sampling};
-use crate::solve::{ChainAnalysis, Ending, Error, Model, Policy};
+use crate::solve::{ChainAnalysis, Error, Model, Policy};
 use crate::value::{Fault, Value};
 
 /// The rules of a game with choices.
@@ -172,7 +172,7 @@ impl Shortcut for Chooser {
             .run(Precision::Floating, budget, |model, best_play, _| best_play.surely_ends(model, budget))?)
     }
 
-    fn endings(&self, budget: &Budget) -> Result<Option<Vec<(Option<Ending>, Number)>>, Error> {
+    fn endings(&self, budget: &Budget) -> Result<Option<Endings>, Error> {
         Ok(self.run(Precision::Floating, budget, |model, best_play, _| best_play.endings(model, budget))?)
     }
 

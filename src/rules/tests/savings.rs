@@ -95,7 +95,7 @@ fn check(game: &str) -> Result<bool, String> {
     let mut run = |savings, threads, script: &str| {
         SAVINGS.set(savings);
         session.budget_mut().threads = threads;
-        let outcome = session.run("random", &format!("game g {game}\n{script}"), &mut Silent);
+        let outcome = session.run("random", format!("game g {game}\n{script}"), &mut Silent);
         outcome.map_err(|error| (error.code().to_string(), format!("{}\n{game}", error.text(100))))
     };
     let truth = run(Savings::Off, 1, &format!("{QUESTIONS}\nlet truth = [numbers(g.exact), words(g.exact)]"));

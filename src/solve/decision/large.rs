@@ -5,11 +5,11 @@ use std::sync::{Arc, PoisonError, RwLock, RwLockReadGuard, RwLockWriteGuard};
 use super::BestPlay;
 use crate::budget::{Budget, Stop};
 use crate::number::Number;
-use crate::solve::analysis::Precision;
+use crate::solve::analysis::{Endings, Precision};
 use crate::solve::builder::BYTES_PER_STATE;
 use crate::solve::chain::{Amount, Reward};
 use crate::solve::layered::Layered;
-use crate::solve::{Ending, Error, Growth, Model, Structure};
+use crate::solve::{Error, Growth, Model, Structure};
 
 /// A game with fewer edges is listed in a hundredth of a second, and every question about it is then quick.
 const LARGE: usize = 100_000;
@@ -95,11 +95,7 @@ impl BestPlay {
         Ok(self.large_from_start(model, budget)?.is_some())
     }
 
-    pub fn endings(
-        &self,
-        model: &dyn Model,
-        budget: &Budget,
-    ) -> Result<Option<Vec<(Option<Ending>, Number)>>, Error> {
+    pub fn endings(&self, model: &dyn Model, budget: &Budget) -> Result<Option<Endings>, Error> {
         let listing = self.large_from_start(model, budget)?.map(|it| it.check_listing(SHARE_PLAYED, budget));
         let last_resort = matches!(listing, Some(Err(Error::Outgrown(Stop::Memory(_), _))));
         self.ask_large(model, budget, |solution, start, model| {

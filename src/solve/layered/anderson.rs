@@ -56,8 +56,8 @@ impl Anderson {
         let (count, mut rows) = (self.history.len(), [[0.0; DEPTH + 1]; DEPTH]);
         for (index, own) in self.history.iter().enumerate() {
             rows[index][DEPTH] = dot(&own.of_change, change);
-            for other in 0..=index {
-                rows[index][other] = dot(&own.of_change, &self.history[other].of_change);
+            for (other, later) in self.history.iter().enumerate().take(index + 1) {
+                rows[index][other] = dot(&own.of_change, &later.of_change);
                 rows[other][index] = rows[index][other];
             }
         }

@@ -5,6 +5,7 @@ use super::bounded::{Bounded, ROUNDING};
 use super::payoff::{Combination, Payoff};
 use crate::budget::Budget;
 use crate::number::Number;
+use crate::solve::analysis::Endings;
 use crate::solve::chain::Reward;
 use crate::solve::linear::floating::BOUND;
 use crate::solve::{Ending, Error, MOVER, Objective, Structure};
@@ -21,7 +22,7 @@ impl Layered {
         last_resort: bool,
         model: &dyn Structure,
         budget: &Budget,
-    ) -> Result<Option<Vec<(Option<Ending>, Number)>>, Error> {
+    ) -> Result<Option<Endings>, Error> {
         let mut endings = vec![];
         for ending in self.space.endings.clone() {
             let wanted = Combination::of_endings(|other| f64::from(other == ending), &self.space);
