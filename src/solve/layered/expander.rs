@@ -12,8 +12,13 @@ use crate::platform;
 use crate::solve::chain::Reward;
 use crate::solve::{Error, Fork, Structure};
 
-/// The graphs are forgotten when they have more terms than this together, at some 60 bytes each.
-const KEPT_TERMS: usize = 1 << 20;
+/// What a kept graph takes for each of its terms.
+const BYTES_PER_TERM: usize = 64;
+
+/// The most that the graphs of a thread take, where roots come in groups and where they come as play has them.
+/// Those of all threads also take at most an eighth of the memory.
+const KEPT_FOR_GROUPS: usize = 32 << 20;
+const KEPT_FOR_PLAY: usize = 512 << 20;
 
 /// How many graphs are kept for the roots of one key.
 const GRAPHS_PER_KEY: usize = 4;
@@ -27,12 +32,22 @@ pub(super) struct Expander {
     /// By the key of their roots.
     graphs: HashMap<u64, Vec<Graph>>,
     terms: usize,
+    most_bytes: usize,
 }
 
 impl Expander {
     /// Its graphs will know what is earned of these `rewards`.
     pub fn new(rewards: [Option<Reward>; 2]) -> Self {
-        Self { known: KnownActions::new(rewards), graphs: HashMap::default(), terms: 0 }
+        Self {
+            known: KnownActions::new(rewards),
+            graphs: HashMap::default(),
+            terms: 0,
+            most_bytes: KEPT_FOR_GROUPS,
+        }
+    }
+
+    pub fn for_play(rewards: [Option<Reward>; 2]) -> Self {
+        Self { most_bytes: KEPT_FOR_PLAY, ..Self::new(rewards) }
     }
 
     /// That of a stored state. Only one at rest has inner nodes, so that no two graphs have one in common.
@@ -61,7 +76,8 @@ impl Expander {
         model: &dyn Structure,
         budget: &Budget,
     ) -> Result<&Graph, Error> {
-        if self.terms > KEPT_TERMS {
+        let (bytes, threads) = (self.terms * BYTES_PER_TERM, budget.threads.max(1));
+        if bytes > self.most_bytes || budget.memory.is_some_and(|limit| bytes * threads > limit.bytes / 8) {
             (self.graphs, self.terms) = (HashMap::default(), 0);
         }
         let source = &mut ActionSource { known: &mut self.known, model, budget };

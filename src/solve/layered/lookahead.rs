@@ -27,7 +27,7 @@ pub(super) struct Lookahead {
 
 impl Lookahead {
     pub fn new(aim: &Aim) -> Self {
-        let expander = Expander::new([aim.payoff.earned, None]);
+        let expander = Expander::for_play([aim.payoff.earned, None]);
         Self { expander, folder: Folder::default(), decided: None, choices: vec![] }
     }
 }
