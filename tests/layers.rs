@@ -59,7 +59,11 @@ fn uses_only_what_lies_below(layer: &str, below: &[&str]) -> Result<(), Failed> 
     for file in files_of(&Path::new(ROOT).join("src").join(layer.replace("::", "/")))? {
         let text = fs::read_to_string(&file)?.replace("\r\n", "\n");
         let code = text.split("#[cfg(test)]\nmod tests {").next().unwrap_or_default();
-        for (number, line) in (1..).zip(code.lines()).filter(|(_, line)| !line.trim().starts_with("//")) {
+        let lines = (1..).zip(code.lines()).zip([""].into_iter().chain(code.lines()));
+        for ((number, line), before) in lines {
+            if line.trim().starts_with("//") || before.trim() == "#[cfg(test)]" {
+                continue;
+            }
             let is_allowed = |path: &str| allowed.iter().any(|module| path.starts_with(module));
             if !line.split("crate::").skip(1).all(is_allowed)
                 || OUTSIDE_WORLD.iter().any(|name| line.contains(name))

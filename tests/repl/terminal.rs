@@ -174,7 +174,8 @@ fn a_dumb_terminal_heeds_ctrl_c_and_keeps_its_prompt_out_of_the_results() {
         pty.process_mut().set_kill_timeout(Some(1000));
         let mut user = User { pty, greeting: String::new() };
         // The terminal drops unread input at Ctrl-C, so the REPL may or may not have seen the open bracket.
-        for keys in ["let a = [1,\n2]\n", CTRL_C, &format!("let a = [3,\n4{CTRL_C}"), "a\n"] {
+        // A line that comes in together with Ctrl-C starts the next entry, which a second one then abandons.
+        for keys in ["let a = [1,\n2]\n", CTRL_C, &format!("let a = [3,\n4{CTRL_C}"), CTRL_C, "a\n"] {
             user.see(">> ");
             user.press(keys);
         }

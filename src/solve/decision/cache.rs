@@ -120,6 +120,14 @@ impl BestPlay {
         Ok(is_listed)
     }
 
+    /// If `error` is a lack of memory or time, says what has grown in the states that are listed so far.
+    pub(super) fn blame(&self, error: Error) -> Error {
+        match &self.own.lock().unwrap_or_else(PoisonError::into_inner).solution {
+            Some((_, solution)) => solution.space.successors.blame(error),
+            None => error,
+        }
+    }
+
     /// The solution of all that follows from the start.
     pub(super) fn solution(&self, model: &dyn Model, budget: &Budget) -> Result<Arc<Solution>, Error> {
         let start = model.start().0;

@@ -59,7 +59,8 @@ impl BestPlay {
             return Ok(None);
         }
         if !shared.as_ref().map_or(Ok(false), |it| it.write().cover(root, tries_all, structure, budget))? {
-            let Some(solution) = Layered::solve(root, tries_all, structure, budget)? else { return Ok(None) };
+            let solution = Layered::solve(root, tries_all, structure, budget);
+            let Some(solution) = solution.map_err(|error| self.blame(error))? else { return Ok(None) };
             *shared = Some(Large(Arc::new(RwLock::new(solution))));
         }
         #[cfg(test)]
