@@ -101,6 +101,21 @@ pub(super) fn check_hands(copies: &[u32], count: usize, budget: &Budget) -> Resu
     }
 }
 
+/// Draws `count` items one at a time, and gives how many of each are taken. `rank_below` picks among so many.
+pub(super) fn draw_one_by_one<E>(
+    urn: &dyn Urn,
+    count: usize,
+    mut rank_below: impl FnMut(usize) -> Result<usize, E>,
+) -> Result<Copies, E> {
+    let (mut left, size) = (urn.copies(), urn.size());
+    let mut taken = Copies::from_elem(0, left.len());
+    for drawn in 0..count {
+        let index = index_at(&left, rank_below(size - drawn)?);
+        (left[index], taken[index]) = (left[index] - 1, taken[index] + 1);
+    }
+    Ok(taken)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -1,9 +1,9 @@
 //! Value iteration for games too large to list: only some states are stored, and only one layer has its equations.
 //!
-//! A `sample` of games leads to a `plan` that says which states to store. The `graph` of each holds all that lies between it and the next ones, and
-//! `space` explores by those. `layers` then goes from the end of play back: `fold` turns each graph into one of the
-//! `rows`, which `sweep` solves. Questions are answered by `lookahead` from the stored values. Whatever it cannot
-//! prove is left to the solvers of listed states. `docs/methods.md` has the mathematics.
+//! A `sample` of games leads to a `plan` that says which states to store. The `graph` of each holds all that lies
+//! between it and the next ones, and `space` explores by those. `layers` then goes from the end of play back: `fold`
+//! turns each graph into one of the `rows`, which `sweep` solves. Questions are answered by `lookahead` from the stored
+//! values. Whatever it cannot prove is left to the solvers of listed states. `docs/methods.md` has the mathematics.
 
 mod actions;
 mod anderson;
@@ -25,8 +25,7 @@ mod sweep;
 
 use std::sync::Mutex;
 
-use bounded::Bounded;
-use bounded::Entry;
+use bounded::{Bounded, Entry};
 use graph::Extent;
 use layers::Pass;
 use lookahead::Lookahead;

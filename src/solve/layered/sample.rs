@@ -3,7 +3,7 @@
 use crate::budget::Budget;
 use crate::solve::chain::Amount;
 use crate::solve::random::Stream;
-use crate::solve::urn::index_at;
+use crate::solve::urn::draw_one_by_one;
 use crate::solve::{
     Actions, Copies, Die, Ending, Error, Halt, Imprecision, Limit, MOVER, Multinomial, Next, Sampler,
     Strategy, Structure, Urn,
@@ -83,13 +83,7 @@ impl Sampler for Dice<'_> {
     }
 
     fn draw_several(&mut self, urn: &dyn Urn, count: usize, _: &Budget) -> Result<Copies, Halt> {
-        let mut left = urn.copies();
-        let mut taken = Copies::from_elem(0, left.len());
-        for drawn in 0..count {
-            let index = index_at(&left, self.pick(urn.size() - drawn)?);
-            (left[index], taken[index]) = (left[index] - 1, taken[index] + 1);
-        }
-        Ok(taken)
+        draw_one_by_one(urn, count, |size| self.pick(size))
     }
 
     fn pick(&mut self, count: usize) -> Result<usize, Halt> {

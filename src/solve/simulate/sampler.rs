@@ -8,7 +8,7 @@ use crate::budget::Budget;
 use crate::number::Weights;
 use crate::solve::chain::{Amount, Earnings};
 use crate::solve::random::Stream;
-use crate::solve::urn::index_at;
+use crate::solve::urn::{draw_one_by_one, index_at};
 use crate::solve::{Copies, Die, Error, Halt, Multinomial, Sampler, Urn};
 
 /// Rules may make new dice for every roll, so only this many are kept ready.
@@ -266,14 +266,10 @@ impl Sampler for GameSampler<'_> {
 
     fn draw_several(&mut self, urn: &dyn Urn, count: usize, _: &Budget) -> Result<Copies, Halt> {
         self.count_draw()?;
-        let (mut left, size) = (urn.copies(), urn.size());
-        let mut taken = Copies::from_elem(0, left.len());
-        for drawn in 0..count {
+        draw_one_by_one(urn, count, |size| {
             self.heartbeat.beat(1)?;
-            let index = index_at(&left, self.rank_below(size - drawn));
-            (left[index], taken[index]) = (left[index] - 1, taken[index] + 1);
-        }
-        Ok(taken)
+            Ok(self.rank_below(size))
+        })
     }
 
     fn pick(&mut self, count: usize) -> Result<usize, Halt> {
