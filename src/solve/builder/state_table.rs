@@ -227,7 +227,7 @@ fn hash_of(key: &[u64]) -> u64 {
 }
 
 /// Says whether every value fits.
-#[inline]
+#[inline(always)]
 fn pack(fields: &[Field], state: &[i64], key: &mut [u64]) -> bool {
     let (mut excess, mut word, mut bits) = (0, 0, 0);
     for (field, value) in fields.iter().zip(state) {

@@ -47,7 +47,9 @@ impl BestPlay {
         tries_all: bool,
         budget: &Budget,
     ) -> Result<Option<Large>, Error> {
-        let Some(structure) = model.structure().filter(|_| self.precision == Precision::Floating) else {
+        let Some(structure) =
+            model.structure().filter(|it| self.precision == Precision::Floating && Layered::suits(*it))
+        else {
             return Ok(None);
         };
         let shared = &mut *self.shared.large.lock().unwrap_or_else(PoisonError::into_inner);

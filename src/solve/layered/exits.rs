@@ -95,7 +95,7 @@ impl Exits {
     }
 
     /// Whether the present form of the exit at `index` is that for `root`.
-    #[inline]
+    #[inline(always)]
     pub fn fits(&self, index: usize, root: &[i64]) -> bool {
         let Range { start, end } = self.forms[self.exits[index].form as usize].bounds;
         self.bounds[start as usize..end as usize].iter().all(|bound| bound.holds_in(root))

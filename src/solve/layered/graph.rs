@@ -355,7 +355,7 @@ impl Graph {
     }
 
     /// Writes the state of the leaf that a term leads `to`, and gives its ending if it has one.
-    #[inline]
+    #[inline(always)]
     pub fn read_leaf(&self, to: u32, root: &[i64], state: &mut [i64]) -> Option<Ending> {
         let row = self.leaves.row(to as usize - self.nodes.len());
         apply(row[root.len()] as Places, row, root, state);

@@ -51,7 +51,17 @@ pub(crate) struct Layered {
     lookaheads: Vec<Mutex<Lookahead>>,
 }
 
+fn has_best_play(model: &dyn Structure) -> bool {
+    model.has_choices() && model.strategies().contains(&Strategy::Best)
+}
+
 impl Layered {
+    /// Whether it is worth trying, if the game is large. Listing sees early if a number that is only written grows for
+    /// ever, and it finds the chances of many players at once.
+    pub fn suits(model: &dyn Structure) -> bool {
+        model.write_only().is_empty() && (has_best_play(model) || model.strategies().len() <= 2)
+    }
+
     /// Solves all that follows from `root`; with `tries_all`, by any action there. `None` if this is no way to do that.
     pub fn solve(
         root: &[i64],
@@ -59,20 +69,14 @@ impl Layered {
         model: &dyn Structure,
         budget: &Budget,
     ) -> Result<Option<Self>, Error> {
-        // Listing sees early if such a number grows for ever, and can say what to do about it.
-        if !model.write_only().is_empty() {
-            return Ok(None);
-        }
         let solve = |sample: &Sample, mirror| {
             let mut space = Space::new(Plan::new(sample, mirror, model, budget)?, root.len());
             space.endings = space.plan.with_mirrored(sample.endings.clone());
             space.endings.sort_unstable();
             space.endings.dedup();
-            let has_best_play = model.has_choices() && model.strategies().contains(&Strategy::Best);
             // The solvers of listed chains are quicker, unless there are states to save.
-            let saves = !space.plan.scratch.is_empty() && model.strategies().len() <= 2;
-            let aim =
-                Aim::of(&space, model).filter(|_| has_best_play || saves).ok_or(Imprecision::Unverified)?;
+            let pays = has_best_play(model) || !space.plan.scratch.is_empty();
+            let aim = Aim::of(&space, model).filter(|_| pays).ok_or(Imprecision::Unverified)?;
             let lookaheads = (0..budget.threads.max(1)).map(|_| Mutex::new(Lookahead::new(&aim))).collect();
             let mut solution = Self { space, aim, best: vec![], others: vec![], lookaheads };
             solution.extend(root, tries_all, model, budget).map(|()| solution)

@@ -151,7 +151,7 @@ impl Rows {
         self.first_factors.push((self.factors.len() - count) as u32);
     }
 
-    #[inline]
+    #[inline(always)]
     fn factors(&self, row: usize) -> &[u16] {
         &self.factors[self.first_factors[row] as usize..][..self.range(row).len()]
     }
@@ -281,7 +281,7 @@ impl Rows {
     }
 
     /// The right side of `row`, given the `values` of the layer. `nodes` has room for its nodes.
-    #[inline]
+    #[inline(always)]
     pub fn value(&self, row: usize, values: &[f64], nodes: &mut [f64]) -> f64 {
         self.evaluate(row, values, nodes, |_, _| {})
     }
