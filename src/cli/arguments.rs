@@ -32,6 +32,17 @@ pub(super) struct CommandLine {
     flags: Flags,
 }
 
+/// The commands that release 0.1 took for the name of a script.
+const ALSO_SCRIPTS: [&str; 3] = ["play", "fmt", "lsp"];
+
+#[derive(Parser)]
+struct WithoutCommand {
+    #[command(flatten)]
+    scripts: Scripts,
+    #[command(flatten)]
+    flags: Flags,
+}
+
 #[derive(Subcommand)]
 pub(super) enum CliCommand {
     /// Run scripts, stopping at the first error
@@ -51,6 +62,12 @@ pub(super) enum CliCommand {
         #[arg(value_name = "FILE", required = true, value_hint = ValueHint::FilePath)]
         files: Vec<PathBuf>,
     },
+    /// Play a game of a script, against its strategies or other people
+    Play(super::play::Arguments),
+    /// Lay scripts out in the one style
+    Fmt(super::fmt::Arguments),
+    /// Serve an editor by the Language Server Protocol, on standard input and output
+    Lsp(super::lsp::Arguments),
     /// List the bundled scripts, or print one
     Examples {
         /// The script to print
@@ -92,6 +109,9 @@ pub(super) struct Tests {
 impl CommandLine {
     /// Reads this process's command line. It is an error if that is bad, or only asks for help.
     pub fn read() -> Result<(Flags, CliCommand), clap::Error> {
+        if let Some(WithoutCommand { scripts, flags }) = WithoutCommand::for_script_named_like_one() {
+            return Ok((flags, CliCommand::Run(scripts)));
+        }
         let Self { command, scripts, flags } = Self::try_parse()?;
         let has_scripts = !scripts.files.is_empty() || !scripts.code.is_empty();
         let command = match command {
@@ -120,6 +140,14 @@ impl CommandLine {
             ));
         }
         Ok((flags, command))
+    }
+}
+
+impl WithoutCommand {
+    fn for_script_named_like_one() -> Option<Self> {
+        let word = env::args_os().find(|word| ALSO_SCRIPTS.iter().any(|own| word == own))?;
+        let read = Path::new(&word).is_file().then(Self::try_parse)?.ok()?;
+        (read.scripts.files == [word]).then_some(read)
     }
 }
 

@@ -5,9 +5,12 @@ mod check;
 mod console;
 mod examples;
 mod files;
+mod fmt;
+mod lsp;
 mod options;
 mod output;
 mod panic;
+mod play;
 mod progress;
 mod repl;
 mod replace;
@@ -63,7 +66,8 @@ pub fn command_line(memory_in_use: fn() -> usize) -> ExitCode {
     let is_repl = matches!(command, CliCommand::Repl { .. });
     let ctrl_c_ends_it = !(is_repl && io::stdin().is_terminal());
     watchdog::catch_ctrl_c(terminal, ctrl_c_ends_it);
-    if !is_repl {
+    // A game and an editor wait for their user, so there too each piece of work has its own clock.
+    if !is_repl && !matches!(command, CliCommand::Play(_) | CliCommand::Lsp(_)) {
         watchdog::enforce(terminal, options.timeout(), options.memory());
     }
 
@@ -95,6 +99,9 @@ fn dispatch(command: CliCommand, options: &Options) -> Status {
         CliCommand::Repl { files } => repl::run(options, &files),
         CliCommand::Test(arguments) => test::run(options, &arguments),
         CliCommand::Check { files } => check::run(options, &files),
+        CliCommand::Play(arguments) => play::run(options, &arguments),
+        CliCommand::Fmt(arguments) => fmt::run(options, &arguments),
+        CliCommand::Lsp(arguments) => lsp::run(options, &arguments),
         CliCommand::Examples { name } => examples::run(options, name.as_deref()),
         CliCommand::Completions { shell } => {
             // Into memory first, because the generator panics when it cannot write.

@@ -19,13 +19,16 @@ macro_rules! cases {
 }
 
 mod costs;
+mod fmt;
 mod json;
 mod limits;
+mod lsp;
 #[cfg(target_os = "linux")]
 mod memory;
 mod others;
 mod pictures;
 mod pipes;
+mod play;
 #[cfg(unix)]
 mod progress;
 mod run;
@@ -35,6 +38,7 @@ mod stopping;
 mod test;
 #[cfg(unix)]
 mod unwritable;
+mod watch;
 
 pub fn trials() -> Vec<Trial> {
     let groups = [
@@ -55,6 +59,10 @@ pub fn trials() -> Vec<Trial> {
         costs::trials(),
         others::trials(),
         pictures::trials(),
+        play::trials(),
+        fmt::trials(),
+        lsp::trials(),
+        watch::trials(),
     ];
     groups.into_iter().flatten().collect()
 }
