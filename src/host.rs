@@ -38,6 +38,23 @@ impl Host for Silent {
     }
 }
 
+/// Reads the files of another host, and drops what is shown.
+pub(crate) struct Muted<'a>(pub &'a mut dyn Host);
+
+impl Host for Muted<'_> {
+    fn show(&mut self, _: &Shown) -> io::Result<()> {
+        Ok(())
+    }
+
+    fn read(&mut self, path: &Path) -> io::Result<Vec<u8>> {
+        self.0.read(path)
+    }
+
+    fn identify(&mut self, path: &Path) -> PathBuf {
+        self.0.identify(path)
+    }
+}
+
 /// Why the command line's hosts refuse to follow a link.
 #[derive(Debug)]
 pub(crate) struct LeavesFolder;

@@ -18,6 +18,7 @@ mod limits;
 mod number;
 mod phase;
 mod platform;
+mod play;
 mod report;
 mod resolve;
 mod rules;

@@ -9,14 +9,15 @@ use std::time::Duration;
 use crate::budget::{Budget, MemoryLimit};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::eval::context::Context;
+use crate::eval::declaration::Declared;
 use crate::eval::question;
-use crate::eval::scope::Scope;
+use crate::eval::scope::{Binding, Scope};
 use crate::eval::{Script, TestListener, help, members};
 use crate::host::{Host, Silent};
 use crate::library::LIBRARY;
 use crate::platform;
 use crate::syntax::Dialect;
-use crate::value::Value;
+use crate::value::{Fault, Value};
 
 /// How long completion may evaluate for. Pressing Tab must not feel like waiting.
 const COMPLETION_TIMEOUT: Duration = Duration::from_millis(200);
@@ -161,6 +162,31 @@ impl Session {
     /// The strategies that the game `receiver` declares.
     pub(crate) fn strategies_of(&self, receiver: &str) -> Vec<String> {
         self.peek(receiver).map(|value| members::strategies(&value)).unwrap_or_default()
+    }
+
+    /// The names in scope that stand for games, oldest first.
+    pub(crate) fn games(&self) -> Vec<String> {
+        let is_game =
+            |binding: &Binding| matches!(binding, Binding::Value(it) if it.as_object::<Declared>().is_some());
+        self.scope
+            .visible()
+            .filter(|(_, binding)| is_game(binding))
+            .map(|(name, _)| name.to_string())
+            .collect()
+    }
+
+    /// The value that interactive input has last shown.
+    pub(crate) fn last_value(&self) -> Option<&Value> {
+        if let Binding::Value(value) = self.scope.get("_")? { Some(value) } else { None }
+    }
+
+    pub(crate) fn seed(&self) -> u64 {
+        self.context.seed
+    }
+
+    /// An error that a value of this session has raised, with the sources that it points into.
+    pub(crate) fn explain(&self, fault: Fault) -> Diagnostic {
+        Diagnostic::from(fault).with_sources(&self.context.sources)
     }
 
     /// What `:help name` says, or else why it has nothing to say.

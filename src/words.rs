@@ -31,7 +31,12 @@ pub(crate) fn names<T: Display>(items: impl IntoIterator<Item = T>, conjunction:
 
 /// The start of `text`, short enough to quote in a message.
 pub(crate) fn excerpt(text: &str) -> String {
-    match text.char_indices().nth(60) {
+    cut(text, 60)
+}
+
+/// At most so many `characters` of `text`, and a mark if there are more.
+pub(crate) fn cut(text: &str, characters: usize) -> String {
+    match text.char_indices().nth(characters) {
         Some((end, _)) => format!("{}…", &text[..end]),
         None => text.into(),
     }

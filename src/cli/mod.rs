@@ -64,7 +64,7 @@ pub fn command_line(memory_in_use: fn() -> usize) -> ExitCode {
     let mut terminal = options.terminal();
     // At a terminal Ctrl-C must never cost the session, and in any REPL each entry has its own clock.
     let is_repl = matches!(command, CliCommand::Repl { .. });
-    let ctrl_c_ends_it = !(is_repl && io::stdin().is_terminal());
+    let ctrl_c_ends_it = !((is_repl || matches!(command, CliCommand::Play(_))) && io::stdin().is_terminal());
     watchdog::catch_ctrl_c(terminal, ctrl_c_ends_it);
     // A game and an editor wait for their user, so there too each piece of work has its own clock.
     if !is_repl && !matches!(command, CliCommand::Play(_) | CliCommand::Lsp(_)) {

@@ -17,7 +17,7 @@ pub(super) fn measure(values: &[Value], budget: &Budget) -> Result<bool> {
     Ok(plain)
 }
 
-pub(super) fn item(value: &Value, budget: &Budget) -> Result<Item> {
+pub(crate) fn item(value: &Value, budget: &Budget) -> Result<Item> {
     let plain = measure(std::slice::from_ref(value), budget)?;
     let inner = |value: &Value| with_stack(|| item(value, budget));
     Ok(match value {

@@ -6,8 +6,7 @@ use arcstr::ArcStr;
 
 use super::machine::CompiledGame;
 use crate::budget::Budget;
-use crate::games::turns::Choices;
-use crate::games::turns::replay::MoveNames;
+use crate::games::turns::{Choices, ModelWork};
 use crate::solve::builder::{AfterSetup, after_setup};
 use crate::solve::chain::Amount;
 use crate::solve::decision::forced_actions;
@@ -16,11 +15,7 @@ use crate::solve::{Error, MOVER, Model, Policy, Strategy};
 use crate::value::{Fault, Value};
 
 impl Choices for CompiledGame {
-    fn with_model(
-        &self,
-        budget: &Budget,
-        work: &mut dyn FnMut(&dyn Model, &MoveNames) -> Result<(), Error>,
-    ) -> Result<(), Fault> {
+    fn with_model(&self, budget: &Budget, work: &mut ModelWork) -> Result<(), Fault> {
         self.run(budget, |model| work(model, &|action, state| model.name_of(action, state)))
     }
 
@@ -61,7 +56,7 @@ impl Choices for CompiledGame {
         match after_setup(model, budget)? {
             AfterSetup::State(position, earned) => {
                 let aimed_at = self.program.tally_aimed_at(position[MOVER] as usize);
-                let start = aimed_at.map_or(Amount::ZERO, |tally| self.tallies.starts[tally].clone());
+                let start = aimed_at.map_or(Amount::ZERO, |tally| self.start_of_tally(tally));
                 Ok(Some((position, start.plus(&earned)?)))
             }
             AfterSetup::Over => Ok(None),
@@ -71,6 +66,10 @@ impl Choices for CompiledGame {
             )
             .into()),
         }
+    }
+
+    fn start_of_tally(&self, number: usize) -> Amount {
+        self.tallies.starts[number].clone()
     }
 
     fn position_fields(&self) -> Vec<ArcStr> {

@@ -44,6 +44,7 @@ pub(crate) static KIND: Kind = Kind {
             }
         })
     },
+    begin: turns::begin,
     picture: None,
     workbook: None,
     helps: KindHelps {

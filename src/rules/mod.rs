@@ -11,6 +11,7 @@ mod ir;
 mod kind;
 mod lower;
 mod machine;
+mod narration;
 mod play;
 mod questions;
 mod start;

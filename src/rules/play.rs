@@ -2,17 +2,19 @@
 
 use arcstr::ArcStr;
 
-use super::finals;
 use super::kind::{WrittenGame, written};
+use super::{finals, narration};
 use crate::budget::Budget;
 use crate::eval::builtins::{Builtin, Group, Run};
 use crate::eval::declaration::Declared;
+use crate::eval::declaration::interactive::Position;
 use crate::games::turns::picture::{Plot, by_player};
 use crate::games::turns::replay::{MoveNames, Step};
-use crate::games::turns::{Play, ScoreSheet, TurnGame};
+use crate::games::turns::{Narrated, Play, ScoreSheet, TurnGame};
 use crate::report::svg::lines::{ChartLine, MOST_PANELS, Panel, Point, Stroke};
 use crate::solve::chain::Earnings;
 use crate::solve::simulate::{SampleCounts, Sampling};
+use crate::solve::{Action, Model};
 use crate::value::{Fault, List, Record, Value};
 
 /// The fields of the log that come before the variables.
@@ -43,7 +45,7 @@ impl WrittenGame {
     }
 
     /// A value for each of the `fields`.
-    fn values_with(&self, position: &[i64], earned: &Earnings) -> Result<Vec<Value>, Fault> {
+    pub(super) fn values_with(&self, position: &[i64], earned: &Earnings) -> Result<Vec<Value>, Fault> {
         self.rules.tallies.with_values(self.rules.program.values_in(position)?, earned)
     }
 }
@@ -72,6 +74,18 @@ impl TurnGame for WrittenGame {
             vec![(*turn).into(), player, name_of(*chosen, before)?, List::new(rolled.to_vec())?.into()];
         values.extend(self.values_with(after, earned)?);
         Ok(Some(values))
+    }
+
+    fn position(&self, players: &[ArcStr], position: &[i64], earned: &Earnings) -> Result<Position, Fault> {
+        narration::position(self, players, position, earned)
+    }
+
+    fn narrate(&self, players: &[ArcStr], step: &Narrated) -> Result<String, Fault> {
+        narration::sentence(self, players, step)
+    }
+
+    fn is_automatic(&self, model: &dyn Model, action: Action) -> bool {
+        !model.counts_towards_limit(action)
     }
 
     fn plot(&self, game: &Declared, sheet: &ScoreSheet, budget: &Budget) -> Result<Plot, Fault> {

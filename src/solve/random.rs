@@ -11,6 +11,7 @@ use crate::solve::Error;
 pub(super) const GOLDEN: u64 = 0x9e37_79b9_7f4a_7c15;
 
 /// The SplitMix64 generator of Steele, Lea and Flood.
+#[derive(Clone)]
 pub(crate) struct Stream(u64);
 
 impl Stream {

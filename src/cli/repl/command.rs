@@ -12,6 +12,7 @@ use crate::words;
 pub(super) enum CommandKind {
     Help,
     List,
+    Play,
     Load,
     Reload,
     Save,
@@ -24,6 +25,7 @@ pub(super) enum CommandKind {
 pub(super) enum Takes {
     Nothing,
     OptionalName,
+    OptionalGame,
     File,
 }
 
@@ -46,6 +48,7 @@ pub(super) const COMMANDS: &[Command] = &[
         "explain a function, query, setting or error code",
     ),
     command(CommandKind::List, ":list", Takes::Nothing, "list the names that you have defined"),
+    command(CommandKind::Play, ":play", Takes::OptionalGame, "play a game, move by move"),
     command(CommandKind::Load, ":load", Takes::File, "run a script and keep its names"),
     command(CommandKind::Reload, ":reload", Takes::Nothing, "start afresh from the loaded files"),
     command(CommandKind::Save, ":save", Takes::File, "write the session as a script"),
@@ -64,6 +67,7 @@ impl Command {
         let argument = match self.takes {
             Takes::Nothing => "",
             Takes::OptionalName => " [NAME]",
+            Takes::OptionalGame => " [GAME]",
             Takes::File => " FILE",
         };
         format!("{}{argument}", self.name)

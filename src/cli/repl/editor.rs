@@ -12,7 +12,7 @@ use rustyline::history::MemHistory;
 use rustyline::validate::{ValidationContext, ValidationResult, Validator};
 use rustyline::{Behavior, ColorMode, CompletionType, Config, Context, Editor, Helper};
 
-use super::dumb::DumbTerminal;
+use super::dumb;
 use super::history::{self, HistoryFile};
 use super::menu::Menu;
 use super::state::{AfterEntry, Repl};
@@ -52,7 +52,6 @@ fn read_entries(repl: &mut Repl, colour: bool) -> rustyline::Result<Status> {
     for entry in earlier {
         editor.add_history_entry(entry)?;
     }
-    let mut dumb = DumbTerminal::detect();
     let mut parts_run = 0;
     loop {
         let session = repl.session().clone();
@@ -62,9 +61,10 @@ fn read_entries(repl: &mut Repl, colour: bool) -> rustyline::Result<Status> {
             menu: Cell::new(None),
             leaving_line: Cell::new(false),
         }));
-        let line = match &mut dumb {
-            Some(terminal) => terminal.read_entry(PROMPT),
-            None => editor.readline(PROMPT),
+        let line = if dumb::is_dumb() {
+            dumb::read_entry(PROMPT, entries::goes_on)
+        } else {
+            editor.readline(PROMPT)
         };
         // The helper's copy of the session would keep in memory the values that the entry replaces.
         editor.set_helper(None);

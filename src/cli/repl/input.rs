@@ -1,6 +1,7 @@
 //! Standard input that is no terminal. A thread reads ahead, so that Ctrl-C is noticed while the pipe is silent.
 
 use std::io::{self, BufRead, Read};
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::sync::{LazyLock, Mutex, OnceLock, PoisonError};
 use std::thread;
@@ -41,9 +42,21 @@ static CHUNKS: LazyLock<Mutex<Receiver<io::Result<Vec<u8>>>>> = LazyLock::new(||
 /// Known at the first piece that may save, or else at the end of the input.
 static MAY_SAVE: OnceLock<bool> = OnceLock::new();
 
+static LINES_OF_GAMES: AtomicUsize = AtomicUsize::new(0);
+
 /// The next piece, if it comes before it is time to look for Ctrl-C.
 pub(super) fn next_chunk() -> Result<io::Result<Vec<u8>>, RecvTimeoutError> {
     CHUNKS.lock().unwrap_or_else(PoisonError::into_inner).recv_timeout(POLL_INTERVAL)
+}
+
+/// The same for a game, whose lines the REPL must still count.
+pub(in crate::cli) fn next_chunk_of_game() -> Result<io::Result<Vec<u8>>, RecvTimeoutError> {
+    next_chunk().inspect(|_| _ = LINES_OF_GAMES.fetch_add(1, Ordering::Relaxed))
+}
+
+/// How many lines games have read since this was last asked.
+pub(super) fn take_lines_of_games() -> usize {
+    LINES_OF_GAMES.swap(0, Ordering::Relaxed)
 }
 
 /// Whether the input may save a file, as far as can be found out soon. It may be endless, or stay silent.

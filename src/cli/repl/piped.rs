@@ -121,6 +121,7 @@ impl Pipe<'_, '_> {
         let name = format!("<entry {}>", self.starts.len() + 1);
         let outcome = self.repl.enter(&name, &entry);
         self.starts.insert(name, start);
+        self.lines_read += input::take_lines_of_games();
         match outcome.and_then(|flow| self.repl.flush().map(|()| flow)) {
             Ok(AfterEntry::Continue) => Continue(()),
             Ok(AfterEntry::Quit) => Break(()),

@@ -15,7 +15,7 @@ use super::supervise::supervise;
 use super::transcript::Transcript;
 use crate::budget::Budget;
 use crate::cli::console::Console;
-use crate::cli::{Options, Status, Terminal, files, replace, terminal, watchdog};
+use crate::cli::{Options, Status, Terminal, files, play, replace, terminal, watchdog};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::report::escape_controls;
 use crate::session::Session;
@@ -42,6 +42,7 @@ pub(super) struct Repl<'a> {
     session: Session,
     transcript: Transcript,
     loaded: Vec<PathBuf>,
+    games_played: u64,
     /// Whether a file on the command line that has not run yet may save something.
     pub later_file_saves: bool,
 }
@@ -58,6 +59,7 @@ impl<'a> Repl<'a> {
             session,
             transcript: Transcript::default(),
             loaded: vec![],
+            games_played: 0,
             later_file_saves: false,
         }
     }
@@ -173,6 +175,7 @@ impl<'a> Repl<'a> {
                 self.print(&wrapped(&text, terminal::output_width()))?;
             }
             CommandKind::List => self.list()?,
+            CommandKind::Play => self.play(typed.argument().into()).map_err(|error| vec![error])?,
             CommandKind::Load => {
                 let path = path();
                 let bytes = self.read(&path).map_err(|error| blame(error, "this file"))?;
@@ -202,6 +205,20 @@ impl<'a> Repl<'a> {
             self.print(&format!("{name}{}  {description}", " ".repeat(column - name.width())))?;
         }
         Ok(())
+    }
+
+    /// Each game has a seed of its own, so that the next one has other dice.
+    fn play(&mut self, argument: String) -> Result<(), Diagnostic> {
+        if self.terminal.is_json() {
+            let error = Diagnostic::new(Code::Arguments, "a game cannot be played under `--json`");
+            return Err(error.with_help("start the REPL without that flag"));
+        }
+        let seed = self.session.seed().wrapping_add(self.games_played);
+        let table = self.work(move |session, console| {
+            play::open_in(session.clone().with_seed(seed), &argument, console)
+        })??;
+        self.games_played += 1;
+        play::play(self.options, table)
     }
 
     /// Empties the session, and gives what it was.

@@ -6,6 +6,7 @@ use std::sync::{Arc, OnceLock};
 use arcstr::ArcStr;
 use foldhash::HashMap;
 
+use super::interactive::Begin;
 use super::setting_value::{Given, SettingValue};
 use crate::budget::Budget;
 use crate::diagnostic::Result;
@@ -34,6 +35,7 @@ pub(crate) struct Kind {
     pub play_queries: &'static [&'static Group],
     pub simulation_queries: &'static [&'static Group],
     pub build: Build,
+    pub begin: Begin,
     /// Draws a game as SVG.
     pub picture: Option<Draw>,
     /// Makes a spreadsheet of a game or of a play of one, given the seed of the run.

@@ -4,6 +4,7 @@
 
 mod declare;
 mod declared;
+pub(crate) mod interactive;
 mod setting_value;
 
 pub(super) use declare::setting_errors;

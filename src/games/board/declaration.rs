@@ -37,6 +37,7 @@ pub(crate) static KIND: Kind = Kind {
     play_queries: &[&play::QUERIES, &PLAY_QUERIES],
     simulation_queries: &[&simulation::QUERIES],
     build: |settings, evaluator, parent| Ok(build(settings, evaluator.context, parent)?),
+    begin: turns::begin,
     picture: Some(picture::draw),
     workbook: None,
     helps: KindHelps {

@@ -8,11 +8,13 @@ use super::{Board, Square};
 use crate::budget::Budget;
 use crate::eval::builtins::{Builtin, Group, Run};
 use crate::eval::declaration::Declared;
+use crate::eval::declaration::interactive::Position;
 use crate::games::turns::picture::{Plot, players_lines};
 use crate::games::turns::replay::{MoveNames, Step};
-use crate::games::turns::{Play, ScoreSheet, TurnGame};
+use crate::games::turns::{Narrated, Play, ScoreSheet, TurnGame};
 use crate::report::svg::lines::{ChartLine, Panel, Point, Stroke};
 use crate::solve::MOVER;
+use crate::solve::chain::Earnings;
 use crate::value::{Fault, Value};
 
 pub(crate) static PLAY_QUERIES: Group = Group {
@@ -26,6 +28,16 @@ pub(crate) static PLAY_QUERIES: Group = Group {
     }],
 };
 
+impl BoardGame {
+    /// The squares on which the mover's token starts, lands and ends.
+    fn way(&self, Step { before, after, rolled, .. }: &Step) -> [i64; 3] {
+        let seat = before[MOVER] as usize;
+        let (from, ended) = (Board::tokens_in(before)[seat], Board::tokens_in(after)[seat]);
+        let landing = rolled[0].as_i64().and_then(|result| self.board.landing(from as Square, result));
+        [from, landing.map_or(from, i64::from), ended]
+    }
+}
+
 impl TurnGame for BoardGame {
     fn log_fields(&self) -> Vec<ArcStr> {
         ["roll", "player", "die", "from", "landed", "ended"].map(ArcStr::from).into()
@@ -35,15 +47,37 @@ impl TurnGame for BoardGame {
         &self,
         number: usize,
         player: Value,
-        Step { before, after, rolled, .. }: &Step,
+        step: &Step,
         _: &MoveNames,
         _: &Budget,
     ) -> Result<Option<Vec<Value>>, Fault> {
-        let seat = before[MOVER] as usize;
-        let (from, ended) = (Board::tokens_in(before)[seat], Board::tokens_in(after)[seat]);
-        let landing = rolled[0].as_i64().and_then(|result| self.board.landing(from as Square, result));
-        let landed = landing.map_or(from, i64::from);
-        Ok(Some(vec![number.into(), player, rolled[0].clone(), from.into(), landed.into(), ended.into()]))
+        let [from, landed, ended] = self.way(step);
+        Ok(Some(vec![
+            number.into(),
+            player,
+            step.rolled[0].clone(),
+            from.into(),
+            landed.into(),
+            ended.into(),
+        ]))
+    }
+
+    fn position(&self, players: &[ArcStr], position: &[i64], _: &Earnings) -> Result<Position, Fault> {
+        let token = |(player, square): (&ArcStr, _)| {
+            (player.to_string(), format!("on {square} of {}", self.board.last))
+        };
+        Ok(players.iter().zip(Board::tokens_in(position)).map(token).collect())
+    }
+
+    fn narrate(&self, players: &[ArcStr], Narrated { step, .. }: &Narrated) -> Result<String, Fault> {
+        let [from, landed, ended] = self.way(step);
+        let moves = if landed == from {
+            format!("stays on {from}")
+        } else {
+            format!("moves from {from} to {landed}")
+        };
+        let jumps = if ended == landed { String::new() } else { format!(", which leads to {ended}") };
+        Ok(format!("{} rolls {} and {moves}{jumps}", players[step.before[MOVER] as usize], step.rolled[0]))
     }
 
     fn plot(&self, _: &Declared, sheet: &ScoreSheet, budget: &Budget) -> Result<Plot, Fault> {

@@ -4,8 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use super::Board;
 use crate::budget::Budget;
-use crate::games::turns::replay::{PlaySetup, Played, Unplayable, Watch, play_without_choices};
-use crate::games::turns::{Chooser, Solver};
+use crate::games::turns::{Chooser, ModelWork, ONLY_ROLL, Solver};
 use crate::solve::analysis::{Analysis, Precision};
 use crate::solve::builder::explore;
 use crate::solve::simulate::{SampleCounts, Sampling, Stepwise, simulate};
@@ -42,14 +41,8 @@ impl Solver for BoardSolver {
         Ok(simulate(|| Stepwise::new(board, policy), board.kernel().as_deref(), sampling, budget)?)
     }
 
-    fn play(
-        &self,
-        setup: &PlaySetup,
-        _: bool,
-        budget: &Budget,
-        watch: &mut Watch,
-    ) -> Result<Result<Played, Unplayable>, Fault> {
-        play_without_choices(&*self.board, setup, budget, watch)
+    fn with_model(&self, _: &Budget, work: &mut ModelWork) -> Result<(), Fault> {
+        Ok(work(&*self.board, ONLY_ROLL)?)
     }
 
     fn chooser(&self) -> Result<&Chooser, &'static str> {

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::action::ShellAction;
 use super::deduction::{Shells, ShellsError};
+use super::guess;
 use super::queries::QUERIES;
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::eval::builtins::Synonyms;
@@ -31,6 +32,7 @@ pub(crate) static KIND: Kind = Kind {
     play_queries: &[],
     simulation_queries: &[],
     build: |settings, evaluator, _| Ok(Arc::new(build(settings, evaluator.context)?)),
+    begin: guess::begin,
     picture: None,
     workbook: None,
     helps: KindHelps {

@@ -58,7 +58,7 @@ fn shells<'a>(call: &'a Call) -> &'a Shells {
     call.arguments.receiver::<Declared>().game()
 }
 
-fn over_shells(chances: Finite) -> Value {
+pub(super) fn over_shells(chances: Finite) -> Value {
     Value::labelled_distribution(Arc::new(chances), None, Scale::Nominal)
 }
 

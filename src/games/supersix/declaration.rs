@@ -29,6 +29,7 @@ pub(crate) static KIND: Kind = Kind {
     play_queries: &[&play::QUERIES, &PLAY_QUERIES],
     simulation_queries: &[&simulation::QUERIES],
     build: |settings, evaluator, parent| Ok(build(settings, evaluator.budget(), parent)?),
+    begin: turns::begin,
     picture: None,
     workbook: Some(workbook::of),
     helps: KindHelps {

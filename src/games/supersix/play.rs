@@ -4,19 +4,27 @@ use arcstr::ArcStr;
 
 use super::SuperSix;
 use super::declaration::{SuperSixGame, super_six};
+use super::model::HOLES;
 use crate::budget::Budget;
 use crate::eval::builtins::{Builtin, Group, Run};
 use crate::eval::declaration::Declared;
+use crate::eval::declaration::interactive::Position;
 use crate::games::turns::picture::{Plot, by_player};
 use crate::games::turns::replay::{MoveNames, Step};
-use crate::games::turns::{Play, ScoreSheet, TurnGame};
+use crate::games::turns::{Narrated, Play, ScoreSheet, TurnGame};
 use crate::report::svg::lines::Stroke;
 use crate::report::table::{self, TextCell};
+use crate::solve::MOVER;
+use crate::solve::chain::Earnings;
 use crate::value::functions::Arguments;
 use crate::value::{Fault, List, Value};
+use crate::words;
 
 /// With more players than this, their sticks share one column.
 const MOST_HAND_COLUMNS: usize = 12;
+
+/// A larger hand is only counted.
+const MOST_DRAWN: i64 = 40;
 
 pub(crate) static PLAY_QUERIES: Group = Group {
     title: "Queries of a play of `supersix`",
@@ -80,6 +88,30 @@ impl TurnGame for SuperSixGame {
         Ok(Some(vec![number.into(), player, die.clone(), sticks, holes(after, budget)?, cylinder.into()]))
     }
 
+    fn position(&self, players: &[ArcStr], position: &[i64], _: &Earnings) -> Result<Position, Fault> {
+        let hole = |hole| format!("{hole}{}", peg(SuperSix::holes_in(position).any(|filled| filled == hole)));
+        let lid = ("lid".into(), Vec::from_iter((1..=HOLES as i64).map(hole)).join(" "));
+        let hand = |(player, sticks): (&ArcStr, &i64)| {
+            let drawn = if *sticks <= MOST_DRAWN { "|".repeat(*sticks as usize) } else { String::new() };
+            (player.to_string(), format!("{drawn} {}", words::count(*sticks as usize, "stick")).trim().into())
+        };
+        Ok([lid].into_iter().chain(players.iter().zip(SuperSix::hands_in(position)).map(hand)).collect())
+    }
+
+    fn narrate(&self, players: &[ArcStr], Narrated { step, .. }: &Narrated) -> Result<String, Fault> {
+        let player = &players[step.before[MOVER] as usize];
+        let Some(face) = step.rolled.first().and_then(Value::as_i64) else {
+            return Ok(format!("{player} stops"));
+        };
+        Ok(if face > HOLES as i64 {
+            format!("{player} rolls {face} and drops a stick into the cylinder")
+        } else if SuperSix::holes_in(step.before).any(|filled| filled == face) {
+            format!("{player} rolls {face} and takes the stick out of hole {face}")
+        } else {
+            format!("{player} rolls {face} and puts a stick into hole {face}")
+        })
+    }
+
     fn log_text(&self, sheet: &ScoreSheet) -> Option<String> {
         Some(score_table(sheet, &self.sticks, &self.holes, &sheet.rowless))
     }
@@ -88,6 +120,10 @@ impl TurnGame for SuperSixGame {
         let panel = by_player(sheet, "sticks", Some(&self.sticks), budget)?;
         Ok(Plot { label: "roll", stroke: Stroke::Steps, panels: vec![panel] })
     }
+}
+
+fn peg(is_filled: bool) -> &'static str {
+    if is_filled { "●" } else { "○" }
 }
 
 /// `sticks` and `holes` are those at the start, and `stops` the rolls after which the player chose to stop.
@@ -110,7 +146,7 @@ fn score_table(sheet: &ScoreSheet, sticks: &Value, holes: &Value, stops: &[usize
         let is_filled = |hole| {
             holes.as_list().is_some_and(|holes| holes.iter().any(|filled| filled.as_i64() == Some(hole)))
         };
-        let lid: Vec<&str> = (1..=5).map(|hole| if is_filled(hole) { "●" } else { "○" }).collect();
+        let lid: Vec<&str> = (1..=5).map(|hole| peg(is_filled(hole))).collect();
         cells.extend([TextCell::left(&lid.join(" ")), TextCell::of(cylinder)]);
         cells
     };

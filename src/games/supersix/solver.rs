@@ -8,8 +8,7 @@ use arcstr::ArcStr;
 use super::play::hands;
 use super::{Boxed, SuperSix, SuperSixAnalysis};
 use crate::budget::Budget;
-use crate::games::turns::replay::{MoveNames, PlaySetup, Played, Unplayable, Watch, play_without_choices};
-use crate::games::turns::{Choices, Chooser, Solver};
+use crate::games::turns::{Choices, Chooser, ModelWork, ONLY_ROLL, Solver};
 use crate::solve::analysis::{Analysis, Precision};
 use crate::solve::chain::Amount;
 use crate::solve::simulate::{SampleCounts, Sampling, Stepwise, simulate};
@@ -28,14 +27,8 @@ impl Solver for SimpleSolver {
         Ok(simulate(|| Stepwise::new(table, policy), table.kernel().as_deref(), sampling, budget)?)
     }
 
-    fn play(
-        &self,
-        setup: &PlaySetup,
-        _: bool,
-        budget: &Budget,
-        watch: &mut Watch,
-    ) -> Result<Result<Played, Unplayable>, Fault> {
-        play_without_choices(&*self.0, setup, budget, watch)
+    fn with_model(&self, _: &Budget, work: &mut ModelWork) -> Result<(), Fault> {
+        Ok(work(&*self.0, ONLY_ROLL)?)
     }
 
     fn chooser(&self) -> Result<&Chooser, &'static str> {
@@ -44,11 +37,7 @@ impl Solver for SimpleSolver {
 }
 
 impl Choices for Boxed {
-    fn with_model(
-        &self,
-        _: &Budget,
-        work: &mut dyn FnMut(&dyn Model, &MoveNames) -> Result<(), Error>,
-    ) -> Result<(), Fault> {
+    fn with_model(&self, _: &Budget, work: &mut ModelWork) -> Result<(), Fault> {
         Ok(work(self, &|action, _| Ok(Value::text(Self::name_of(action))))?)
     }
 

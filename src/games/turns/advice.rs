@@ -8,11 +8,13 @@ use super::choices::Chooser;
 use super::errors::suggest_a_smaller_game;
 use super::game::InTurns;
 use super::replay::MoveNames;
+use crate::budget::Budget;
 use crate::eval::builtins::Call;
 use crate::eval::declaration::Declared;
 use crate::eval::failure::Failure;
-use crate::solve::decision::ValuedAction;
-use crate::solve::{Actions, Model, Objective};
+use crate::solve::chain::Amount;
+use crate::solve::decision::{BestPlay, ValuedAction};
+use crate::solve::{Actions, Error, Model, Objective};
 use crate::value::{Fault, List, Record, Value};
 
 pub(super) fn advice(call: &Call) -> Result<Value, Failure> {
@@ -26,14 +28,23 @@ pub(super) fn advice(call: &Call) -> Result<Value, Failure> {
         if legal.len() == 1 && chooser.rules.is_without_choices(model, budget)? {
             return Err(no_choices().into());
         }
-        let row = Record::rows(["move", value_field(model)]);
-        let moves = best_play.advice(model, &position, &so_far, budget)?;
-        Ok(List::try_collect(
-            moves.into_iter().map(|valued| row(cells(name_of, &position, valued)?)),
-            budget,
-        )?)
+        advice_in(&position, &so_far, model, best_play, name_of, budget)
     });
     Ok(table.map_err(suggest_a_smaller_game)?.into())
+}
+
+/// The mover has `so_far` of the tally or the count that they aim at.
+pub(super) fn advice_in(
+    position: &[i64],
+    so_far: &Amount,
+    model: &dyn Model,
+    best_play: &BestPlay,
+    name_of: &MoveNames,
+    budget: &Budget,
+) -> Result<List, Error> {
+    let row = Record::rows(["move", value_field(model)]);
+    let moves = best_play.advice(model, position, so_far, budget)?;
+    Ok(List::try_collect(moves.into_iter().map(|valued| row(cells(name_of, position, valued)?)), budget)?)
 }
 
 pub(super) fn check_advice(call: &Call) -> Result<Option<Value>, Failure> {
@@ -76,10 +87,7 @@ fn receiver<'a>(call: &'a Call) -> Result<(&'a InTurns, &'a Chooser), Fault> {
 fn seat(InTurns { seats, .. }: &InTurns, call: &Call) -> Result<usize, Fault> {
     match call.arguments.optional(1) {
         None => Ok(seats.first),
-        Some(player @ (Value::Text(_) | Value::Number(_))) => seats.find(player).ok_or_else(|| {
-            Fault::bad_value(format!("there is no player {}", player.brief()), seats.hint(player))
-                .of_operand(1)
-        }),
+        Some(player @ (Value::Text(_) | Value::Number(_))) => seats.of(player).map_err(|it| it.of_operand(1)),
         Some(other) => {
             let message = format!("a player is a name or a seat number, not {}", other.kind());
             Err(Fault::wrong_type(message, seats.hint(other)).of_operand(1))

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use arcstr::ArcStr;
 
 use super::errors::suggest;
-use super::game::Solver;
+use super::game::{ModelWork, Solver, with_model};
 use super::replay::{self, MoveNames, PlaySetup, Played, Unplayable, Watch};
 use crate::budget::Budget;
 use crate::number::Number;
@@ -19,12 +19,8 @@ use crate::value::{Fault, Value};
 
 /// The rules of a game with choices.
 pub(crate) trait Choices: Send + Sync {
-    /// Calls `work` once with the model, and puts its error into words.
-    fn with_model(
-        &self,
-        budget: &Budget,
-        work: &mut dyn FnMut(&dyn Model, &MoveNames) -> Result<(), Error>,
-    ) -> Result<(), Fault>;
+    /// As in `Solver`.
+    fn with_model(&self, budget: &Budget, work: &mut ModelWork) -> Result<(), Fault>;
 
     fn simulate(&self, policy: &Policy, sampling: Sampling, budget: &Budget) -> Result<SampleCounts, Fault>;
 
@@ -41,6 +37,11 @@ pub(crate) trait Choices: Send + Sync {
         model: &dyn Model,
         budget: &Budget,
     ) -> Result<Option<(Vec<i64>, Amount)>, Error>;
+
+    /// What the tally with this number starts with.
+    fn start_of_tally(&self, _number: usize) -> Amount {
+        Amount::ZERO
+    }
 
     /// The fields that describe a position in `policy`.
     fn position_fields(&self) -> Vec<ArcStr>;
@@ -67,21 +68,14 @@ impl Chooser {
         Self { rules, best_play: best_play.map(Arc::new) }
     }
 
-    /// Lets `work` use the model and its best play. `with_model` is a method of a trait object and so cannot be
-    /// generic, which is why the result is passed out through a variable.
+    /// Lets `work` use the model and its best play.
     pub(super) fn run<T>(
         &self,
         precision: Precision,
         budget: &Budget,
         work: impl FnOnce(&dyn Model, &BestPlay, &MoveNames) -> Result<T, Error>,
     ) -> Result<T, Fault> {
-        let (mut work, mut result) = (Some(work), None);
-        self.rules.with_model(budget, &mut |model, name_of| {
-            let best_play = &self.best_play[precision as usize];
-            result = work.take().map(|work| work(model, best_play, name_of)).transpose()?;
-            Ok(())
-        })?;
-        Ok(result.expect("the work is done unless there is an error"))
+        with_model(self, budget, |model, name_of| work(model, &self.best_play[precision as usize], name_of))
     }
 
     /// Lets `work` have a policy that solves the game if it must.
@@ -95,7 +89,7 @@ impl Chooser {
     }
 
     /// The same for play that may begin with `given_moves`, which may lead where the strategies never would.
-    fn with_policy_after<T>(
+    pub(super) fn with_policy_after<T>(
         &self,
         given_moves: bool,
         precision: Precision,
@@ -143,6 +137,10 @@ impl Solver for Chooser {
 
     fn simulate(&self, sampling: Sampling, budget: &Budget) -> Result<SampleCounts, Fault> {
         self.with_policy(Precision::Floating, budget, |policy| self.rules.simulate(policy, sampling, budget))
+    }
+
+    fn with_model(&self, budget: &Budget, work: &mut ModelWork) -> Result<(), Fault> {
+        self.rules.with_model(budget, work)
     }
 
     fn play(

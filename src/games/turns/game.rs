@@ -8,16 +8,19 @@ use arcstr::ArcStr;
 use super::choices::Chooser;
 use super::distributions::Distributions;
 use super::picture::Plot;
-use super::replay::{MoveNames, PlaySetup, Played, Step, Unplayable, Watch};
+use super::replay::{self, MoveNames, PlaySetup, Played, Step, Unplayable, Watch};
 use super::seats::Seats;
 use super::sheet::ScoreSheet;
 use crate::budget::Budget;
+use crate::eval::declaration::interactive::Position;
 use crate::eval::declaration::{Declared, Game, Question, Settings};
 use crate::eval::evaluator::Evaluator;
 use crate::eval::failure::Evaluated;
 use crate::report::table;
 use crate::solve::analysis::{Analysis, Precision};
+use crate::solve::chain::Earnings;
 use crate::solve::simulate::{SampleCounts, Sampling};
+use crate::solve::{Action, Error, Model, Policy};
 use crate::span::Span;
 use crate::value::{Fault, List, Value};
 
@@ -28,17 +31,44 @@ pub(crate) trait Solver: Send + Sync {
 
     fn simulate(&self, sampling: Sampling, budget: &Budget) -> Result<SampleCounts, Fault>;
 
+    /// Calls `work` once with the model, and puts its error into words.
+    fn with_model(&self, budget: &Budget, work: &mut ModelWork) -> Result<(), Fault>;
+
     /// Plays one game. Unless it `may_solve`, that stops where a player who plays best has a choice.
     fn play(
         &self,
         setup: &PlaySetup,
-        may_solve: bool,
+        _may_solve: bool,
         budget: &Budget,
         watch: &mut Watch,
-    ) -> Result<Result<Played, Unplayable>, Fault>;
+    ) -> Result<Result<Played, Unplayable>, Fault> {
+        with_model(self, budget, |model, name_of| {
+            replay::play(model, name_of, &Policy::default(), setup, budget, &mut |step| watch(step, name_of))
+        })
+    }
 
     /// If nobody has a choice, a help that says how to give the players one.
     fn chooser(&self) -> Result<&Chooser, &'static str>;
+}
+
+pub(crate) type ModelWork<'a> = dyn FnMut(&dyn Model, &MoveNames) -> Result<(), Error> + 'a;
+
+/// The names of the moves in a game without choices.
+pub(crate) const ONLY_ROLL: &MoveNames = &|_, _| Ok(Value::text("roll"));
+
+/// `with_model` is a method of a trait object and so cannot be generic, which is why the result is passed out through
+/// a variable.
+pub(super) fn with_model<T>(
+    solver: &(impl Solver + ?Sized),
+    budget: &Budget,
+    work: impl FnOnce(&dyn Model, &MoveNames) -> Result<T, Error>,
+) -> Result<T, Fault> {
+    let (mut work, mut result) = (Some(work), None);
+    solver.with_model(budget, &mut |model, name_of| {
+        result = work.take().map(|work| work(model, name_of)).transpose()?;
+        Ok(())
+    })?;
+    Ok(result.expect("the work is done unless there is an error"))
 }
 
 /// What the positions of a game mean to a script.
@@ -61,6 +91,17 @@ pub(crate) trait TurnGame: Game {
         budget: &Budget,
     ) -> Result<Option<Vec<Value>>, Fault>;
 
+    /// A position as a person at the table sees it.
+    fn position(&self, players: &[ArcStr], position: &[i64], earned: &Earnings) -> Result<Position, Fault>;
+
+    /// What a move did, in a sentence without its full stop.
+    fn narrate(&self, players: &[ArcStr], step: &Narrated) -> Result<String, Fault>;
+
+    /// Whether this action is no move, and so is never asked of a person.
+    fn is_automatic(&self, _model: &dyn Model, _action: Action) -> bool {
+        false
+    }
+
     /// The log as a table for a terminal, unless there is nothing to show.
     fn log_text(&self, sheet: &ScoreSheet) -> Option<String> {
         table::first_row(&sheet.log).map(|model| table::of_records(&sheet.log, &model))
@@ -80,6 +121,17 @@ pub(crate) trait TurnGame: Game {
     ) -> Result<Option<Value>, Fault> {
         Ok(None)
     }
+}
+
+/// A move that has been made, with what it takes to tell of it.
+pub(crate) struct Narrated<'a> {
+    pub step: Step<'a>,
+    /// That of the move, if it has one.
+    pub name: Option<&'a str>,
+    /// By the moves before it.
+    pub earned_before: &'a Earnings,
+    /// How many of its results came out of a bag.
+    pub draws: usize,
 }
 
 #[derive(Clone)]

@@ -6,7 +6,8 @@
 //! | `distributions`, `winner`, `lengths`, `final_distribution`, `moment_check`, `deferred` | The engine's answers as distributions. |
 //! | `tally`, `unbounded_tally` | The same for a tally. |
 //! | `choices`, `advice`, `solution_cache` | Games in which the players choose, and best play in them. |
-//! | `play`, `replay`, `sheet`, `picture` | One game, and how it is shown. |
+//! | `play`, `replay`, `play_sampler`, `sheet`, `picture` | One game, and how it is shown. |
+//! | `interactive` | One game with people among its players. |
 //! | `simulation`, `sampled_tally` | Many games. |
 //! | `errors` | The engine's errors in words. |
 
@@ -17,10 +18,12 @@ mod distributions;
 mod errors;
 mod final_distribution;
 mod game;
+mod interactive;
 mod lengths;
 mod moment_check;
 pub(crate) mod picture;
 pub(crate) mod play;
+mod play_sampler;
 mod queries;
 pub(crate) mod replay;
 mod sampled_tally;
@@ -37,7 +40,8 @@ pub(crate) use deferred::Deferred;
 pub(crate) use distributions::titled;
 pub(crate) use errors::{SIMULATE_INSTEAD, suggest, suggest_a_smaller_game};
 pub(crate) use final_distribution::{FinalDistribution, UNFINISHED};
-pub(crate) use game::{InTurns, Solver, TurnGame};
+pub(crate) use game::{InTurns, ModelWork, Narrated, ONLY_ROLL, Solver, TurnGame};
+pub(crate) use interactive::begin;
 pub(crate) use moment_check::MomentCheck;
 pub(crate) use play::Play;
 pub(crate) use queries::QUERIES;

@@ -15,9 +15,9 @@ use crate::eval::object::{Queryable, Saved};
 use crate::number::Number;
 use crate::report::Page;
 use crate::report::grid::Grid;
+use crate::solve::MOVER;
 use crate::solve::chain::Earnings;
 use crate::solve::memo::Memo;
-use crate::solve::{Ending, MOVER};
 use crate::span::Span;
 use crate::syntax::tree::ExprKind;
 use crate::value::functions::Arguments;
@@ -25,7 +25,7 @@ use crate::value::{Fault, List, Record, Value, operators};
 use crate::words;
 
 /// In rolls.
-const DEFAULT_LIMIT: u64 = 1_000_000;
+pub(super) const DEFAULT_LIMIT: u64 = 1_000_000;
 
 pub(crate) static QUERIES: Group = Group {
     title: "Queries of a play",
@@ -248,9 +248,7 @@ impl Play {
         let (rolls, turns) = (words::count(self.rolls(), "roll"), words::count(self.played.turns, "turn"));
         let seed = if self.played.drew { format!(" (seed {})", self.seed) } else { String::new() };
         let winner = match self.played.ending {
-            Some(Ending::Won(seat)) => &self.game().in_turns().seats.names[seat],
-            Some(Ending::Everyone) => "Everyone",
-            Some(Ending::Nobody) => "Nobody",
+            Some(ending) => self.game().in_turns().seats.subject(ending),
             None if self.steps.is_some() => {
                 return format!("The example stops here, after {rolls} in {turns}.");
             }

@@ -75,6 +75,22 @@ impl Seats {
         }
     }
 
+    /// The same for a player who must be there.
+    pub fn of(&self, player: &Value) -> Result<usize, Fault> {
+        let missing =
+            || Fault::bad_value(format!("there is no player {}", player.brief()), self.hint(player));
+        self.find(player).ok_or_else(missing)
+    }
+
+    /// Who has won, as a sentence starts.
+    pub fn subject(&self, ending: Ending) -> &str {
+        match ending {
+            Ending::Won(seat) => &self.names[seat],
+            Ending::Everyone => "Everyone",
+            Ending::Nobody => "Nobody",
+        }
+    }
+
     /// The help for a `player` who is not there.
     pub fn hint(&self, player: &Value) -> String {
         match player.as_text().and_then(|text| words::nearest(text, self.names.iter().map(ArcStr::as_str))) {

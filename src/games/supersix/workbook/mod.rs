@@ -14,9 +14,9 @@ use super::SuperSix;
 use super::declaration::{SuperSixGame, super_six};
 use crate::budget::Budget;
 use crate::eval::declaration::Declared;
-use crate::games::turns::Play;
-use crate::games::turns::replay::{PlaySetup, play_without_choices};
-use crate::solve::{MOVER, Model};
+use crate::games::turns::replay::{self, PlaySetup};
+use crate::games::turns::{ONLY_ROLL, Play};
+use crate::solve::{MOVER, Model, Policy};
 use crate::value::{Fault, Value};
 
 /// `value` is a Super Six game or a play of one. `seed` is that of the run.
@@ -51,7 +51,7 @@ pub(super) fn of(value: &Value, seed: u64, budget: &Budget) -> Result<Vec<u8>, F
 fn rolls(table: &SuperSix, setup: &PlaySetup, budget: &Budget) -> Result<Vec<(i64, TableState)>, Fault> {
     let mut rolls = vec![];
     // The dice were those of a play, so they fit.
-    let _ = play_without_choices(table, setup, budget, &mut |step, _| {
+    let _ = replay::play(table, ONLY_ROLL, &Policy::default(), setup, budget, &mut |step| {
         rolls.extend(
             step.rolled.iter().filter_map(Value::as_i64).map(|die| (die, table_state(table, step.after))),
         );

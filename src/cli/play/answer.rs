@@ -1,0 +1,114 @@
+//! The moves as a person sees them listed, and what their entry means.
+
+use crate::report::table::{TextCell, aligned};
+use crate::words;
+
+/// More moves are counted, and can still be given.
+const MOST_LISTED: usize = 120;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Answer {
+    Move(usize),
+    Hint,
+    Undo,
+    Quit,
+}
+
+pub(super) const COMMANDS: [(&str, Answer); 3] =
+    [("hint", Answer::Hint), ("undo", Answer::Undo), ("quit", Answer::Quit)];
+
+/// The numbered `moves`, in columns that fit `width`. A move that is called by its number stands only once.
+pub(super) fn menu(moves: &[String], width: usize) -> String {
+    let label = |(number, name): (usize, &String)| {
+        TextCell::left(&if number.to_string() == *name {
+            format!("  {name}")
+        } else {
+            format!("  {number}) {name}")
+        })
+    };
+    let labels = || (1..=MOST_LISTED).zip(moves).map(label);
+    let per_row = (width / (2 + labels().map(|label| label.width()).max().unwrap_or(0))).max(1);
+    let mut labels = labels();
+    let rows = std::iter::repeat_with(|| Vec::from_iter(labels.by_ref().take(per_row)));
+    let mut lines = aligned(&Vec::from_iter(rows.take_while(|row| !row.is_empty())));
+    lines.extend((moves.len() > MOST_LISTED).then(|| format!("  and {} more", moves.len() - MOST_LISTED)));
+    lines.join("\n")
+}
+
+/// The words and numbers of a move, so that `take 2` is `take(2)`.
+fn plain(text: &str) -> String {
+    let parts = text.split(|it: char| it.is_whitespace() || "(),\"'[]".contains(it));
+    parts.filter(|part| !part.is_empty()).collect::<Vec<_>>().join(" ").to_lowercase()
+}
+
+/// A name may be cut short as long as it is the only one that starts so. The error says what to type.
+pub(super) fn read(entry: &str, moves: &[String]) -> Result<Answer, String> {
+    let (entry, count) = (entry.trim(), moves.len());
+    let numbers = if count == 1 { "1".into() } else { format!("a number from 1 to {count}") };
+    let advice = format!("Type {numbers} or the name of a move, or hint, undo or quit.");
+    if entry.is_empty() {
+        return if count == 1 { Ok(Answer::Move(0)) } else { Err(advice) };
+    }
+    if let Some(number @ 1..) = entry.parse::<usize>().ok().filter(|number| *number <= count) {
+        return Ok(Answer::Move(number - 1));
+    }
+    // A colon reaches a command even where a move has its name.
+    let (moves, typed) = entry.strip_prefix(':').map_or((moves, entry), |command| (&[], command));
+    let all = || moves.iter().map(String::as_str).zip((0..).map(Answer::Move)).chain(COMMANDS);
+    let begun = plain(typed);
+    let tests: [&dyn Fn(&str) -> bool; 3] = [&|name| name == typed, &|name| plain(name) == begun, &|name| {
+        !begun.is_empty() && !begun.ends_with(char::is_numeric) && plain(name).starts_with(&begun)
+    }];
+    for (rank, fits) in tests.into_iter().enumerate() {
+        let found: Vec<_> = all().filter(|(name, _)| fits(name)).collect();
+        match found[..] {
+            [] => {}
+            [(_, answer), ..] if found.len() == 1 || rank == 0 => return Ok(answer),
+            _ => {
+                return Err(format!(
+                    "Do you mean {}?",
+                    words::series(found.iter().map(|(name, _)| name), "or")
+                ));
+            }
+        }
+    }
+    let advice =
+        words::nearest(typed, all().map(|(name, _)| name)).map_or(advice, |it| format!("Do you mean {it}?"));
+    Err(format!("`{}` is no move here. {advice}", words::excerpt(entry)))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_entry_names_one_move_or_says_what_is_wrong() {
+        let moves = ["hold", "take(1, 2)", "take(12)", "take(-1)", "undo", "call(\"Red\")"].map(String::from);
+        let expected = [
+            ("2", 1),
+            (" HOLD ", 0),
+            ("ho", 0),
+            ("take 1,2", 1),
+            ("take 12", 2),
+            ("take -1", 3),
+            ("undo", 4),
+            ("call red", 5),
+        ];
+        for (entry, index) in expected {
+            assert_eq!(read(entry, &moves), Ok(Answer::Move(index)), "{entry}");
+        }
+        assert_eq!([read(":undo", &moves), read("q", &moves)], [Ok(Answer::Undo), Ok(Answer::Quit)]);
+        assert_eq!(read("h", &moves).unwrap_err(), "Do you mean hold or hint?");
+        assert_eq!(read("hlod", &moves).unwrap_err(), "`hlod` is no move here. Do you mean hold?");
+        for entry in ["", "0", "7", "take 1", "()", ":"] {
+            assert!(read(entry, &moves).is_err(), "{entry}");
+        }
+        assert_eq!(read("", &moves[..1]), Ok(Answer::Move(0)));
+    }
+
+    #[test]
+    fn moves_fill_rows_and_a_long_list_is_cut() {
+        assert_eq!(menu(&["a", "bb", "c"].map(String::from), 18), "  1) a    2) bb\n  3) c");
+        assert!(menu(&vec!["a".into(); 130], 80).ends_with("120) a\n  and 10 more"));
+    }
+}

@@ -1,0 +1,170 @@
+//! `croupier play`, and `:play` in the REPL: a match at a terminal or on a pipe.
+
+mod answer;
+mod input;
+
+use std::io::{self, IsTerminal};
+use std::path::{Path, PathBuf};
+use std::sync::atomic::Ordering;
+
+use clap::ValueHint;
+
+use self::answer::Answer;
+use self::input::Keyboard;
+use super::files::Input;
+use super::watchdog::INTERRUPTED;
+use super::{Options, Status, Terminal, terminal};
+use crate::budget::Budget;
+use crate::diagnostic::{Code, Diagnostic, Result};
+use crate::host::Host;
+use crate::play::{self, Event, Prompt, Table};
+use crate::report::escape_controls;
+use crate::report::table::{TextCell, aligned};
+use crate::session::Session;
+use crate::words;
+
+#[derive(clap::Args)]
+pub(super) struct Arguments {
+    /// The script that declares the game
+    #[arg(value_hint = ValueHint::FilePath)]
+    file: PathBuf,
+    /// Its name, or an expression such as 'pig.with(goal: 20)' [default: the script's only game]
+    game: Option<String>,
+    /// The players who are people, by name or by seat [default: the one who starts]
+    #[arg(long, value_name = "PLAYER", value_delimiter = ',')]
+    human: Vec<String>,
+}
+
+pub(super) fn run(options: &Options, arguments: &Arguments) -> Status {
+    let mut terminal = options.terminal();
+    if arguments.file == Path::new("-") {
+        terminal.complain("the moves come from standard input, so the script cannot", "save it as a file");
+        return Status::Usage;
+    }
+    let input = match Input::read(&arguments.file) {
+        Ok(input) => input,
+        Err(unreadable) => return terminal.fail(&unreadable).max(Status::Usage),
+    };
+    match open(options, arguments, input).and_then(|table| play(options, table)) {
+        Ok(()) => Status::Success,
+        // Such an error lies in the command line, and not in any script.
+        Err(error) if error.0.labels.is_empty() && (error.is(Code::Arguments) || error.is(Code::Value)) => {
+            terminal.fail(&error).max(Status::Usage)
+        }
+        Err(error) => terminal.fail(&error),
+    }
+}
+
+fn open(options: &Options, Arguments { file, game, human }: &Arguments, input: Input) -> Result<Table> {
+    let mut session = options.session();
+    let mut console = options.console(&mut session);
+    let mut script = input.parse(&mut session).map_err(|mut errors| errors.swap_remove(0))?;
+    let (command, declared) = (format!("croupier play {}", file.display()), play::declared_in(&script));
+    let own = || (!declared.is_empty()).then(|| play::only_game(declared.clone(), &command));
+    let game = game.clone().map(Ok).or_else(own).transpose()?;
+    play::keep_definitions(&mut script, game.as_deref());
+    session.execute(&script, &mut console)?;
+    let game = game.map_or_else(|| play::only_game(session.games(), &command), Ok)?;
+    // The session has only what `game` names, so it cannot tell what else was meant.
+    let help = (session.games().is_empty() && !declared.is_empty())
+        .then(|| format!("give a game of the script: {}", words::names(&declared, "or")));
+    Table::new(session, &game, human, &mut console).map_err(|error| help.into_iter().fold(error, Diagnostic::with_help))
+}
+
+/// What follows `:play` in the REPL: a game, and perhaps `--human` with players.
+pub(super) fn open_in(session: Session, argument: &str, host: &mut dyn Host) -> Result<Table> {
+    let mut parts = argument.split("--human");
+    let game = parts.next().map(str::trim).filter(|game| !game.is_empty()).map(String::from);
+    let humans =
+        parts.flat_map(|names| names.split(',')).map(|name| name.trim_matches([' ', '=', '"', '\'']).into());
+    let game = game.map_or_else(|| play::only_game(session.games(), ":play"), Ok)?;
+    Table::new(session, &game, &Vec::from_iter(humans), host)
+}
+
+/// Plays until the game is over or is left, and then prints how to replay it, even after an error.
+pub(super) fn play(options: &Options, table: Table) -> Result<()> {
+    let (terminal, budget) = (options.terminal(), options.session().budget_mut().clone());
+    let at_terminal = io::stdin().is_terminal();
+    let mut front =
+        Front { options, terminal, budget, table, at_terminal, keyboard: Keyboard::new(at_terminal) };
+    let outcome = front.play();
+    if let Some(replay) = front.table.replay()? {
+        front.say(&format!("To replay it:\n{replay}"))?;
+    }
+    outcome
+}
+
+struct Front<'a> {
+    options: &'a Options,
+    terminal: Terminal,
+    budget: Budget,
+    table: Table,
+    at_terminal: bool,
+    keyboard: Keyboard,
+}
+
+impl Front<'_> {
+    fn play(&mut self) -> Result<()> {
+        self.say("Give a move by its number or its name, or type hint, undo or quit.")?;
+        loop {
+            self.budget.start_clock(self.options.timeout());
+            match self.table.next(&self.budget)? {
+                Event::Told(sentence) => self.say(&sentence)?,
+                Event::Unsolved(error) => self.go_on_after(error)?,
+                Event::Asks(prompt) if self.ask(&prompt)? => {}
+                Event::Asks(_) => return self.say("The game is unfinished."),
+                Event::Over(sentence) => return self.show_position().and_then(|()| self.say(&sentence)),
+            }
+        }
+    }
+
+    /// Asks until there is a move or it is taken back. Says `false` if the person leaves.
+    fn ask(&mut self, prompt: &Prompt) -> Result<bool> {
+        self.show_position()?;
+        self.say(&format!("{}\n{}", prompt.question, answer::menu(&prompt.moves, terminal::output_width())))?;
+        loop {
+            self.terminal.flush().map_err(|error| terminal::unwritable(&error))?;
+            let sign = format!("{}> ", escape_controls(&prompt.player));
+            let Some(entry) = self.keyboard.read(&sign, &prompt.moves)? else { return Ok(false) };
+            if !self.at_terminal {
+                self.say(format!("{sign}{entry}").trim_end())?;
+            }
+            self.budget.start_clock(self.options.timeout());
+            match answer::read(&entry, &prompt.moves) {
+                Ok(Answer::Move(index)) => break self.table.choose(index),
+                Ok(Answer::Undo) if self.table.undo() => break self.say("The last move is taken back.")?,
+                Ok(Answer::Undo) => self.say("There is no move to take back.")?,
+                Ok(Answer::Hint) => match self.table.hint(&self.budget) {
+                    Ok(hint) => self.say(&hint.text(terminal::output_width()))?,
+                    Err(error) => self.go_on_after(error)?,
+                },
+                Ok(Answer::Quit) => return Ok(false),
+                Err(advice) => self.say(&advice)?,
+            }
+        }
+        Ok(true)
+    }
+
+    /// Reports why solving has stopped. At a terminal, Ctrl-C stops no more than that.
+    fn go_on_after(&mut self, error: Diagnostic) -> Result<()> {
+        if !self.at_terminal && error.is(Code::Interrupted) {
+            return Err(error);
+        }
+        INTERRUPTED.store(false, Ordering::Relaxed);
+        self.terminal.report(&error);
+        Ok(())
+    }
+
+    fn show_position(&mut self) -> Result<()> {
+        let row = |(what, how): &(String, String)| ["", what, how].map(TextCell::left).into();
+        let rows: Vec<Vec<TextCell>> = self.table.position()?.iter().map(row).collect();
+        self.say("")?;
+        aligned(&rows).iter().try_for_each(|line| self.say(line))
+    }
+
+    fn say(&mut self, text: &str) -> Result<()> {
+        self.terminal
+            .print(&format!("{}\n", escape_controls(text)))
+            .map_err(|error| terminal::unwritable(&error))
+    }
+}
