@@ -24,6 +24,7 @@ pub fn trials() -> Vec<Trial> {
         an_entry_that_is_stuck_is_abandoned_and_leaves_no_trace,
         each_entry_has_the_whole_timeout,
         tab_completes,
+        a_game_completes_its_moves_and_outlasts_ctrl_c,
         entries_are_coloured_unless_that_is_turned_off,
         two_repls_share_their_history,
         history_is_kept_under_the_home_folder,
@@ -96,6 +97,26 @@ const UP: &str = "\x1b[A";
 
 /// Shows `started`, and then works for hours.
 const ENDLESS: &str = "show \"started\"; for a in 1..1000000 { for b in 1..1000000 { let c = a + b } }";
+
+fn a_game_completes_its_moves_and_outlasts_ctrl_c() {
+    let script = "game g { players: 2; each n = 0; move small { n += 1 }; move large { n += roll(d6) }; mover wins if n > 10^9 }";
+    let folder = folder_with(&[("x.game", script)]);
+    let mut user = User::start(folder.path(), |command| command.args(["play", "x.game"]));
+    assert_has(&user.greeting, "1) small");
+    user.press("s\t\r");
+    user.see("Player 1 plays small");
+    user.press(CTRL_C);
+    assert_has(&user.see(READY), "can go on with \"random\"");
+    assert_has(&user.enter("random"), "Player 2 plays ");
+    user.leave(CTRL_D);
+
+    let mut user = User::start(folder.path(), |command| command.args(["repl", "x.game"]));
+    assert_has(&user.enter(":play g"), "Player 1 to move.");
+    user.press(CTRL_C);
+    assert_has(&user.answer(), "g.play(dice: [], moves: [])");
+    assert_eq!(user.enter("6 * 7"), "42");
+    user.leave(CTRL_D);
+}
 
 fn an_expression_is_shown_and_named() {
     let folder = folder_with(&[]);

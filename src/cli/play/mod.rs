@@ -68,7 +68,8 @@ fn open(options: &Options, Arguments { file, game, human }: &Arguments, input: I
     // The session has only what `game` names, so it cannot tell what else was meant.
     let help = (session.games().is_empty() && !declared.is_empty())
         .then(|| format!("give a game of the script: {}", words::names(&declared, "or")));
-    Table::new(session, &game, human, &mut console).map_err(|error| help.into_iter().fold(error, Diagnostic::with_help))
+    Table::new(session, &game, human, &mut console)
+        .map_err(|error| help.into_iter().fold(error, Diagnostic::with_help))
 }
 
 /// What follows `:play` in the REPL: a game, and perhaps `--human` with players.
