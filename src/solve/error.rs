@@ -39,6 +39,8 @@ pub(crate) enum Growth {
     States(Vec<u64>),
     /// A list of the states of a game that was solved without one, and has about so many.
     Listing(u64),
+    /// The equations of a game whose states have all been found, and are about so many.
+    Solving(u64),
     /// The outcomes of one action, of which so many were listed.
     Outcomes(usize),
     /// The results of one roll of several dice, of which there are so many.

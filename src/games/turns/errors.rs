@@ -79,6 +79,9 @@ fn outgrown(stop: Stop, growth: Growth) -> Fault {
         Growth::Listing(positions) => format!(
             "this question lists the positions, which are about {positions}; `winner`, `advice` and the means of tallies, rolls and turns do not"
         ),
+        Growth::Solving(positions) => format!(
+            "all its positions were found, about {positions}, but not yet solved; they are fewer if what a turn works with is set back at its end"
+        ),
         Growth::Outcomes(ways) => format!("one move can go in over {ways} ways, so {FEWER_DICE}"),
         Growth::Hands(hands) => format!("this roll has {hands} different hands, so {FEWER_HANDS}"),
         Growth::Totals => ASK_FOR_MOMENTS.into(),

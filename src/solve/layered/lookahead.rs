@@ -46,22 +46,30 @@ impl Layered {
             .filter(|it| it.len() < MOST_CHOICES)
             .unwrap_or_else(|| StateTable::new(state.len()));
         choices.truncate(table.len());
-        // The graph of the stored state that play has come from is likely to be at hand, and decides all its nodes.
+        // Rounding depends on the graph, so each state has one that decides it: its own if it is stored, or else that
+        // of the stored state that play has come from, which is likely to be at hand.
         let (mut at_rest, mut node_state) = (turned.to_vec(), vec![]);
         plan.put_to_rest(&mut at_rest);
-        let roots = self.space.states.find(&at_rest).map(|_| &at_rest[..]).into_iter().chain([&turned[..]]);
-        for root in roots {
-            let extent = Extent { has_inner_nodes: true, tries_all: false };
+        let is_stored = |state: &[i64]| self.space.states.find(state).is_some();
+        let stored = [&turned[..], &at_rest[..]].into_iter().find(|state| is_stored(state));
+        for (root, is_root_stored) in
+            stored.map(|root| (root, true)).into_iter().chain([(&turned[..], false)])
+        {
+            let extent =
+                Extent { has_inner_nodes: !is_root_stored || plan.is_at_rest(root), tries_all: false };
             let graph = expander.graph(root, extent, plan, model, budget)?;
-            // Where a cycle is cut depends on the root, and so does the rounding.
-            if graph.is_cut && *root != *turned {
-                continue;
-            }
             folder.choose(graph, root, self.aim.valuation(root[MOVER], &self.best), &self.space, model)?;
-            let nodes = graph.nodes.iter().enumerate().take(if graph.is_cut { 1 } else { usize::MAX });
+            // Where a cycle is cut depends on the root.
+            let nodes = graph.nodes.iter().enumerate().take(if graph.is_cut && !is_root_stored {
+                1
+            } else {
+                usize::MAX
+            });
             for (index, _) in nodes.filter(|(index, node)| node.actions.len() > 1 || *index == 0) {
                 graph.read_node(index, root, plan, &mut node_state);
-                if table.insert(&node_state, budget)? == choices.len() {
+                if (index == 0 || !is_stored(&node_state))
+                    && table.insert(&node_state, budget)? == choices.len()
+                {
                     choices.push(folder.choices[index]);
                 }
             }

@@ -35,7 +35,7 @@ use sample::Sample;
 use space::{Discovery, Leaves, Space};
 
 use super::decision::COST_OF_TIES;
-use super::{Error, Imprecision, Strategy, Structure};
+use super::{Error, Growth, Imprecision, Strategy, Structure};
 use crate::budget::Budget;
 use crate::platform::of_this_thread;
 
@@ -130,7 +130,8 @@ impl Layered {
             let aim = Aim::of(&self.space, model).filter(|aim| *aim == self.aim || self.best.is_empty());
             self.aim = aim.ok_or(Imprecision::Unverified)?;
             let pass = Pass { space: &self.space, model, aim: &self.aim, following: None, budget };
-            pass.extend(&mut self.best).map_err(|error| self.space.blame(error))?;
+            pass.extend(&mut self.best)
+                .map_err(|error| error.blame(|| Growth::Solving(self.space.positions)))?;
         }
         // Listing gives way to the strictly best actions where the rule for ties costs more, and this solver cannot.
         let values =
