@@ -11,6 +11,7 @@ mod data;
 mod diagnostic;
 mod encoding;
 mod eval;
+mod format;
 mod games;
 mod host;
 mod library;

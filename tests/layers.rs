@@ -29,6 +29,7 @@ const LAYERS: &[(&str, &[&[&str]])] = &[
     ("diagnostic", &[&["source"]]),
     ("encoding", &[&["diagnostic"]]),
     ("syntax", &[&["source", "diagnostic", "encoding"]]),
+    ("format", &[&["source", "diagnostic", "syntax"]]),
     ("resolve", &[&["diagnostic", "syntax"]]),
     ("report", &[&["source", "diagnostic", "value"]]),
     ("data", &[&["source", "diagnostic", "encoding", "value", "report"]]),

@@ -15,9 +15,9 @@ use crate::words;
 
 /// A script that the command line names.
 pub(super) struct Input {
-    name: String,
+    pub name: String,
     path: Option<PathBuf>,
-    bytes: Vec<u8>,
+    pub bytes: Vec<u8>,
     dialect: Dialect,
 }
 

@@ -3,6 +3,7 @@
 mod arguments;
 mod check;
 mod console;
+mod discover;
 mod examples;
 mod files;
 mod fmt;

@@ -20,8 +20,10 @@ mod tests;
 mod text;
 pub(crate) mod tree;
 
+pub(crate) use grammar::{Rule, SyntaxNode};
 pub(crate) use keywords::{RESERVED, rule_keywords};
 pub(crate) use lexer::{Token, TokenKind, tokens};
+pub(crate) use operators::{Precedence, infix};
 pub(crate) use parse::SyntaxTree;
 pub(crate) use split::{continues_previous, is_unfinished};
 pub(crate) use text::span_inside_text;

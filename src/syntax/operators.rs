@@ -4,7 +4,7 @@ use super::tree::Operator;
 
 /// How tightly an operator binds, loosest first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Precedence {
+pub(crate) enum Precedence {
     /// Only `~=` takes a `within`, so it ends every other expression.
     Within,
     Or,
@@ -36,7 +36,7 @@ impl Precedence {
 }
 
 /// What `word` means between two values. `^`, `~=` and `within` have no `Operator`, as they are not links of a chain.
-pub(super) fn infix(word: &str) -> Option<(Precedence, Option<Operator>)> {
+pub(crate) fn infix(word: &str) -> Option<(Precedence, Option<Operator>)> {
     Some(match word {
         "within" => (Precedence::Within, None),
         "or" => (Precedence::Or, Some(Operator::Or)),

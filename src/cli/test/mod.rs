@@ -1,14 +1,13 @@
 //! `croupier test`: each script in a fresh session, with its tests and its snapshot.
 
 mod difference;
-mod discover;
 mod host;
 mod junit;
 mod snapshot;
 mod suite;
 
 use super::arguments::Tests;
-use super::{Options, Status, replace};
+use super::{Options, Status, discover, replace};
 use crate::words;
 use suite::Suite;
 

@@ -1,4 +1,4 @@
-//! Finds the scripts to test.
+//! Finds the scripts to test or to format.
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
@@ -6,7 +6,7 @@ use std::{fs, io};
 
 use walkdir::WalkDir;
 
-use crate::cli::files;
+use super::files;
 use crate::diagnostic::Diagnostic;
 
 /// The files among `paths` and the `.game` files below its folders, in order of name, each once.
