@@ -36,6 +36,9 @@ mod words;
 #[doc(hidden)]
 pub use cli::command_line;
 pub use diagnostic::Diagnostic;
+#[cfg(fuzzing)]
+#[doc(hidden)]
+pub use format::for_fuzzer as format_for_fuzzer;
 pub use host::Host;
 pub use report::Shown;
 pub use report::diagnostic::Location;

@@ -8,7 +8,9 @@ use proptest::prelude::Rng;
 use proptest::test_runner::{RngAlgorithm, TestRng};
 
 use crate::program::{ROOT, trial};
-use crate::random::{Verdict, csv, evaluation, games, order, parser, pools, rewrites, scripts, shorthand};
+use crate::random::{
+    Verdict, csv, evaluation, format, games, order, parser, pools, rewrites, scripts, shorthand,
+};
 
 struct Target {
     name: &'static str,
@@ -18,8 +20,9 @@ struct Target {
     cases: usize,
 }
 
-const TARGETS: [Target; 9] = [
+const TARGETS: [Target; 10] = [
     Target { name: "parser", check: parser::check, input: damaged_script, cases: 500 },
+    Target { name: "format", check: format::check, input: damaged_script, cases: 100 },
     Target { name: "shorthand", check: shorthand::check, input: actions, cases: 500 },
     Target { name: "csv", check: csv::check, input: table, cases: 500 },
     Target { name: "evaluation", check: evaluation::check, input: damaged_script, cases: 200 },

@@ -88,6 +88,9 @@ pub(super) struct Scripts {
     /// Code to run after the files; a bare expression is shown
     #[arg(short = 'e', long = "eval", value_name = "CODE", allow_hyphen_values = true)]
     pub code: Vec<String>,
+    /// Run again whenever a script, or a file that it reads, changes
+    #[arg(long)]
+    pub watch: bool,
 }
 
 #[derive(Args)]
@@ -104,6 +107,9 @@ pub(super) struct Tests {
     /// Also write the results to this file, as JUnit XML
     #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath, value_parser = files::path_parser())]
     pub junit: Option<PathBuf>,
+    /// Test again whenever a script, or a file that it reads, changes
+    #[arg(long)]
+    pub watch: bool,
 }
 
 impl CommandLine {
@@ -117,6 +123,9 @@ impl CommandLine {
         let command = match command {
             Some(_) if has_scripts => {
                 return Err(usage_error("the command comes first: `croupier run FILE -e CODE`"));
+            }
+            _ if scripts.watch && !has_scripts => {
+                return Err(usage_error("`--watch` follows `run` or `test`: `croupier run --watch x.game`"));
             }
             Some(command) => command,
             None if has_scripts => {
@@ -137,6 +146,14 @@ impl CommandLine {
         {
             return Err(usage_error(
                 "`--junit` takes the file to write the report to: `--junit report.xml x.game`",
+            ));
+        }
+        if let CliCommand::Run(Scripts { files: paths, watch: true, .. })
+        | CliCommand::Test(Tests { paths, watch: true, .. }) = &command
+            && paths.iter().any(|path| path == Path::new("-"))
+        {
+            return Err(usage_error(
+                "`--watch` cannot read standard input again; save the script, and name its file",
             ));
         }
         Ok((flags, command))

@@ -9,25 +9,40 @@ use walkdir::WalkDir;
 use super::files;
 use crate::diagnostic::Diagnostic;
 
+/// How far a search came.
+#[derive(Default)]
+pub(super) struct Found {
+    pub scripts: Vec<PathBuf>,
+    pub folders: Vec<PathBuf>,
+    error: Option<Diagnostic>,
+}
+
 /// The files among `paths` and the `.game` files below its folders, in order of name, each once.
 pub(super) fn scripts(paths: &[PathBuf]) -> Result<Vec<PathBuf>, Diagnostic> {
-    let (mut scripts, mut seen) = (Vec::new(), HashSet::new());
+    let Found { scripts, error, .. } = search(paths);
+    error.map_or(Ok(scripts), Err)
+}
+
+/// Like `scripts`, with the folders that were searched.
+pub(super) fn search(paths: &[PathBuf]) -> Found {
+    let (mut found, mut seen) = (Found::default(), HashSet::new());
     for path in paths {
-        if seen.insert(files::identify(path)) {
-            collect(path, &mut scripts, &mut seen)?;
+        if found.error.is_none() && seen.insert(files::identify(path)) {
+            found.error = collect(path, &mut found, &mut seen).err();
         }
     }
-    Ok(scripts)
+    found
 }
 
 /// Adds `root`, or the scripts below it. `seen` also keeps links from leading round in a circle.
-fn collect(root: &Path, scripts: &mut Vec<PathBuf>, seen: &mut HashSet<PathBuf>) -> Result<(), Diagnostic> {
+fn collect(root: &Path, found: &mut Found, seen: &mut HashSet<PathBuf>) -> Result<(), Diagnostic> {
     if root == Path::new("-")
         || !fs::metadata(root).map_err(|error| files::unreadable(root, &error))?.is_dir()
     {
-        scripts.push(root.into());
+        found.scripts.push(root.into());
         return Ok(());
     }
+    found.folders.push(root.into());
     let tidy = |path: &Path| path.strip_prefix(".").unwrap_or(path).to_owned();
     let mut walk = WalkDir::new(root).min_depth(1).sort_by_file_name().into_iter();
     while let Some(entry) = walk.next() {
@@ -39,8 +54,9 @@ fn collect(root: &Path, scripts: &mut Vec<PathBuf>, seen: &mut HashSet<PathBuf>)
         match (is_new, entry.file_type().is_dir()) {
             (false, true) => walk.skip_current_dir(),
             // A file or a link. `follow_links` would refuse a link to a folder above `root`.
-            (true, false) => collect(&tidy(entry.path()), scripts, seen)?,
-            _ => {}
+            (true, false) => collect(&tidy(entry.path()), found, seen)?,
+            (true, true) => found.folders.push(entry.into_path()),
+            (false, false) => {}
         }
     }
     Ok(())

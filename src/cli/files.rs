@@ -6,12 +6,16 @@ use std::path::{Path, PathBuf};
 
 use clap::builder::{PathBufValueParser, TypedValueParser};
 
+use super::watch;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::eval::Script;
 use crate::limits;
 use crate::session::Session;
 use crate::syntax::Dialect;
 use crate::words;
+
+/// As many as Linux follows.
+pub(super) const MOST_LINKS: usize = 40;
 
 /// A script that the command line names.
 pub(super) struct Input {
@@ -47,6 +51,7 @@ pub(super) fn read_script(path: &Path) -> Result<Vec<u8>, Diagnostic> {
 }
 
 pub(super) fn read(path: &Path) -> io::Result<Vec<u8>> {
+    watch::note_read(path);
     let file = File::open(path)?;
     let size = file.metadata().map_or(0, |metadata| metadata.len());
     read_limited(file, size)
@@ -68,13 +73,19 @@ pub(super) fn identify(path: &Path) -> PathBuf {
     path.canonicalize().unwrap_or_else(|_| path.components().collect())
 }
 
+/// Where the link at `path` leads, even if nothing is there yet, or `path` itself if it is no link.
+pub(super) fn follow_links(path: &Path) -> PathBuf {
+    let onward = |link: &PathBuf| Some(folder_of(link).join(fs::read_link(link).ok()?));
+    std::iter::successors(Some(path.into()), onward).take(MOST_LINKS + 1).last().unwrap_or_default()
+}
+
 pub(super) fn unreadable(path: &Path, error: &io::Error) -> Diagnostic {
     let help = match error.kind() {
         io::ErrorKind::NotFound => match nearest_script(path) {
             Some(nearest) => format!("did you mean `{}`?", nearest.display()),
             None => "check the spelling, and the folder that you are in".into(),
         },
-        io::ErrorKind::IsADirectory => "name a script in it; only `croupier test` takes a folder".into(),
+        io::ErrorKind::IsADirectory => "name a script in it; only `test` and `fmt` take a folder".into(),
         _ => "check the path, and that you may read it".into(),
     };
     Diagnostic::new(Code::IoRead, format!("cannot read `{}`: {}", path.display(), words::cause(error)))

@@ -23,6 +23,7 @@ mod temporary;
 mod terminal;
 mod test;
 mod units;
+mod watch;
 mod watchdog;
 
 use std::io::{self, IsTerminal};
@@ -96,6 +97,12 @@ fn print_help_or_error(answer: &clap::Error) -> Status {
 
 fn dispatch(command: CliCommand, options: &Options) -> Status {
     match command {
+        CliCommand::Run(scripts) if scripts.watch => {
+            watch::watch(options.terminal(), &[], || run::run(options, &scripts))
+        }
+        CliCommand::Test(tests) if tests.watch => {
+            watch::watch(options.terminal(), &tests.paths, || test::run(options, &tests))
+        }
         CliCommand::Run(scripts) => run::run(options, &scripts),
         CliCommand::Repl { files } => repl::run(options, &files),
         CliCommand::Test(arguments) => test::run(options, &arguments),

@@ -9,9 +9,6 @@ use super::{files, temporary};
 use crate::budget::Budget;
 use crate::host::LeavesFolder;
 
-/// As many as Linux follows.
-const MOST_LINKS: usize = 40;
-
 /// Replaces the file at `path` below `folder`, making the folders on the way.
 pub(super) fn save(folder: &Path, path: &Path, bytes: &[u8], budget: &Budget) -> io::Result<()> {
     make_folder(folder)?;
@@ -44,7 +41,7 @@ fn resolve(mut place: PathBuf, path: &Path, links: &mut usize) -> io::Result<Pat
             Component::ParentDir => _ = place.pop(),
             Component::Prefix(_) | Component::RootDir => place.push(part),
             Component::Normal(name) => match fs::read_link(place.join(name)) {
-                Ok(_) if *links == MOST_LINKS => {
+                Ok(_) if *links == files::MOST_LINKS => {
                     return Err(io::Error::other("its links lead round in a circle"));
                 }
                 Ok(onward) => {

@@ -6,8 +6,8 @@ use std::io::{self, ErrorKind, Write};
 use std::os::unix::fs::{MetadataExt, OpenOptionsExt, PermissionsExt, fchown};
 use std::path::Path;
 
-use super::files::folder_of;
-use super::temporary;
+use super::files::{folder_of, follow_links};
+use super::{temporary, watch};
 use crate::budget::Budget;
 
 /// How many bytes are written between two checks of the budget.
@@ -25,11 +25,8 @@ pub(super) fn replace(path: &Path, bytes: &[u8], budget: &Budget) -> io::Result<
     if let Some(existing) = &existing {
         check_writable(path, existing)?;
     }
-    // Unlike `canonicalize`, this follows a link to a file that does not exist yet. `metadata` has refused a circle.
-    let mut target = path.to_path_buf();
-    while let Ok(onward) = fs::read_link(&target) {
-        target = folder_of(&target).join(onward);
-    }
+    // `metadata` has refused a circle of links.
+    let target = follow_links(path);
     let mut options = File::options();
     options.write(true).create_new(true);
     // The old file may be a secret. Without one, the draft has the permissions of any new file.
@@ -48,7 +45,7 @@ pub(super) fn replace(path: &Path, bytes: &[u8], budget: &Budget) -> io::Result<
     }
     draft.as_file().sync_all()?;
     budget.check()?;
-    draft.persist(&target)?;
+    watch::write_unnoticed(&target, || draft.persist(&target))?;
     Ok(())
 }
 

@@ -33,5 +33,11 @@ pub(super) fn run(options: &Options, arguments: &Scripts) -> Status {
         let all_saved = || saves_ahead.store(Some(index) < last_to_save, Ordering::Relaxed);
         session.execute_with_saves(script, &mut console, all_saved)
     });
-    outcome.map_or_else(|error| terminal.fail(&error), |()| Status::Success)
+    let status = outcome.map_or_else(|error| terminal.fail(&error), |()| Status::Success);
+    if arguments.watch {
+        // Here the process stays, and should wait without holding its memory.
+        let _ = terminal.flush();
+        drop((ManuallyDrop::into_inner(session), ManuallyDrop::into_inner(scripts)));
+    }
+    status
 }

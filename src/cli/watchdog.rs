@@ -5,7 +5,7 @@ use std::sync::{Arc, LazyLock, Mutex, MutexGuard, PoisonError, mpsc};
 use std::time::{Duration, Instant};
 use std::{process, thread};
 
-use super::{Terminal, temporary, terminal};
+use super::{Terminal, temporary, terminal, watch};
 use crate::budget::{MemoryLimit, Stop};
 use crate::diagnostic::Diagnostic;
 
@@ -42,7 +42,7 @@ pub(super) fn catch_ctrl_c(terminal: Terminal, force_exit: bool) {
 }
 
 /// Ends the process if it is still at work shortly after `timeout`, or stays far above `memory`.
-pub(super) fn enforce(terminal: Terminal, timeout: Option<Duration>, memory: Option<MemoryLimit>) {
+pub(super) fn enforce(mut terminal: Terminal, timeout: Option<Duration>, memory: Option<MemoryLimit>) {
     let started = Instant::now();
     let poll = move || {
         let mut last_within = started;
@@ -58,8 +58,15 @@ pub(super) fn enforce(terminal: Terminal, timeout: Option<Duration>, memory: Opt
             let large = exceeded.filter(|_| last_within.elapsed() > GRACE_PERIOD);
             if let Some(stop) = late.map(Stop::Time).or(large.map(|limit| Stop::Memory(limit.bytes))) {
                 let over = disarmed();
-                if !*over {
-                    report_and_exit(over, terminal, stop);
+                match stop {
+                    _ if *over => {}
+                    // The next change ends the work.
+                    Stop::Time(_) if watch::is_on() => {
+                        drop(over);
+                        terminal.report(&stop.into());
+                        watch::say_waiting();
+                    }
+                    _ => report_and_exit(over, terminal, stop),
                 }
                 return;
             }

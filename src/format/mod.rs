@@ -16,10 +16,11 @@ use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 
 use crate::budget::Budget;
 use crate::diagnostic::{Code, Diagnostic};
+use crate::limits;
 use crate::source::{Source, Sources};
 use crate::span::SourceId;
 use crate::syntax::{self, Dialect, Rule, SyntaxNode, SyntaxTree, TokenKind};
-use crate::{limits, words};
+use crate::words;
 
 /// The script `name` in the one style, or the errors that keep it from parsing.
 ///
@@ -56,6 +57,12 @@ pub(crate) fn format_file(name: &str, bytes: &[u8], budget: &Budget) -> Result<V
         _ => text.into(),
     };
     if formatted.len() > limits::SOURCE_BYTES { Err(vec![too_large(name)]) } else { Ok(formatted) }
+}
+
+/// The fuzzer cannot start a process for each input. No other build has this function.
+#[cfg(fuzzing)]
+pub fn for_fuzzer(bytes: &[u8]) -> Option<Vec<u8>> {
+    format_file("input.game", bytes, &Budget::default()).ok()
 }
 
 fn lay_out(source: &Source, budget: &Budget) -> Result<String, Vec<Diagnostic>> {

@@ -24,7 +24,7 @@ fn left_alone(mut child: Child) -> Run {
 }
 
 #[cfg(unix)]
-fn press_ctrl_c(child: &Child) {
+pub(super) fn press_ctrl_c(child: &Child) {
     send("INT", child);
 }
 

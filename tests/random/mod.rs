@@ -4,6 +4,7 @@
 
 pub mod csv;
 pub mod evaluation;
+pub mod format;
 mod forms;
 pub mod games;
 pub mod order;

@@ -10,7 +10,7 @@ use super::snapshot;
 use crate::cli::arguments::Tests;
 use crate::cli::files::Input;
 use crate::cli::terminal::{PLAIN_WIDTH, status_of};
-use crate::cli::{Options, Status, Terminal};
+use crate::cli::{Options, Status, Terminal, watch};
 use crate::diagnostic::Diagnostic;
 use crate::eval::TestListener;
 use crate::report::{self, Shown, escape_controls};
@@ -59,6 +59,7 @@ pub(super) fn run(path: &Path, mut session: Session, options: &Options, argument
     };
 
     let snapshot_path = path.with_extension("snap");
+    watch::note_read(&snapshot_path);
     let had_snapshot = snapshot_path.exists();
     let may_bless = arguments.bless && path.is_file() && snapshot_path != path;
     let mut host = TestHost::new(had_snapshot || may_bless, options.out(), session.budget_mut().clone());
