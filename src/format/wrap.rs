@@ -26,8 +26,9 @@ enum Place {
     Comma,
     Then,
     Operator(Precedence),
-    Bracket,
+    /// Between two queries of a chain.
     Dot,
+    Bracket,
 }
 
 /// The line that begins with the token `start`, after `indent` columns.
@@ -78,6 +79,7 @@ impl Line {
         };
         std::iter::successors(Some(self.start), next).flat_map(move |at| {
             let before = place_before(layout, at).filter(|_| at != self.start);
+            let before = before.filter(|&place| place != Place::Dot || self.fits_up_to(layout, at - 1));
             [before, self.place_inside(layout, at)].into_iter().flatten().map(move |place| (at, place))
         })
     }
