@@ -11,6 +11,7 @@ mod data;
 mod diagnostic;
 mod encoding;
 mod eval;
+mod format;
 mod games;
 mod host;
 mod library;
@@ -36,6 +37,9 @@ mod words;
 #[doc(hidden)]
 pub use cli::command_line;
 pub use diagnostic::Diagnostic;
+#[cfg(fuzzing)]
+#[doc(hidden)]
+pub use format::for_fuzzer as format_for_fuzzer;
 pub use host::Host;
 pub use report::Shown;
 pub use report::diagnostic::Location;
