@@ -29,6 +29,8 @@ pub(crate) struct Details {
     pub trail: Vec<Label>,
     /// Shows the fix.
     pub help: Option<String>,
+    /// The edits that the help offers, for an editor to make. Each mends the error by itself.
+    pub fixes: Vec<Edit>,
     /// The sources that the labels point into, attached as the diagnostic leaves its session.
     pub sources: Vec<Arc<Source>>,
 }
@@ -37,6 +39,12 @@ pub(crate) struct Details {
 pub(crate) struct Label {
     pub span: Span,
     pub text: String,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Edit {
+    pub span: Span,
+    pub replacement: String,
 }
 
 impl Diagnostic {
@@ -56,8 +64,8 @@ impl Diagnostic {
     }
 
     pub(crate) fn new(code: Code, message: impl Into<String>) -> Self {
-        let message = message.into();
-        Self(Box::new(Details { code, message, labels: vec![], trail: vec![], help: None, sources: vec![] }))
+        let (message, labels, trail) = (message.into(), vec![], vec![]);
+        Self(Box::new(Details { code, message, labels, trail, help: None, fixes: vec![], sources: vec![] }))
     }
 
     pub(crate) fn label(mut self, span: Span, text: impl Into<String>) -> Self {
@@ -76,8 +84,15 @@ impl Diagnostic {
         self
     }
 
+    /// The fixes of an earlier help go with that.
     pub(crate) fn with_help(mut self, help: impl Into<String>) -> Self {
-        self.0.help = Some(help.into());
+        (self.0.help, self.0.fixes) = (Some(help.into()), vec![]);
+        self
+    }
+
+    /// Records that the help offers `replacement`, if there is one, for the text at `span`.
+    pub(crate) fn with_fix(mut self, span: Span, replacement: Option<impl Into<String>>) -> Self {
+        self.0.fixes.extend(replacement.map(|replacement| Edit { span, replacement: replacement.into() }));
         self
     }
 

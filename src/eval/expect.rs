@@ -84,12 +84,16 @@ pub(super) fn known_code(code: &Quoted) -> Result<Code> {
     Code::named(&code.text).ok_or_else(|| {
         let names = || Code::ALL.iter().map(|code| code.name());
         let in_family = || names().find(|name| name.split("::").any(|part| part == code.text));
-        let help = match words::nearest(&code.text, names()).or_else(in_family) {
+        let nearest = words::nearest(&code.text, names()).or_else(in_family);
+        let help = match nearest {
             Some(nearest) => format!("did you mean `\"{nearest}\"`?"),
             None => "run the block by itself: its error starts with the code, such as `eval::type`".into(),
         };
         let message = format!("there is no error code `{}`", words::excerpt(&code.text));
-        Diagnostic::new(Code::Value, message).label(code.span, "unknown code").with_help(help)
+        Diagnostic::new(Code::Value, message)
+            .label(code.span, "unknown code")
+            .with_help(help)
+            .with_fix(code.span, nearest.map(|nearest| format!("\"{nearest}\"")))
     })
 }
 

@@ -64,6 +64,7 @@ impl Evaluator<'_> {
         let is_procedure = book.is_some_and(|book| book.procedures.iter().any(|rule| rule.name.text == name));
         let is_start =
             book.is_some_and(|book| book.variables.iter().any(|rule| rule.value.span.contains(unknown.span)));
+        let mut fix = None;
         let help = if matches!(statement, StatementKind::Function(function) if function.name.text == unknown.name)
             || own_let.is_some_and(|rule| rule.value.span.contains(unknown.span))
         {
@@ -99,6 +100,7 @@ impl Evaluator<'_> {
             .as_ref()
             .is_some_and(|setting| self.declarations.takes_the_word(setting, &name, nearest.is_some()))
         {
+            fix = Some(format!("\"{}\"", unknown.name));
             format!("a text needs quotes: write `\"{name}\"`")
         } else if let Some(hint) =
             self.dice_name_hint(&name, unknown.span).filter(|_| own.is_none() || name.len() == 1)
@@ -107,6 +109,7 @@ impl Evaluator<'_> {
         } else if let Some(recipe) = foreign::recipe(&name).filter(|_| own.is_none() && is_called) {
             recipe
         } else if let Some(nearest) = if is_called { ours.or(nearest) } else { nearest.or(ours) } {
+            fix = Some(nearest.into());
             format!("did you mean `{nearest}`?")
         } else if unknown.setting.as_ref().is_some_and(|query| query == "after_turns") && !in_rules {
             "the number of turns comes first, and only the expression after it sees the game's names: `after_turns(3, …)`".into()
@@ -119,6 +122,7 @@ impl Evaluator<'_> {
                 functions.join(", ")
             )
         } else if is_proper {
+            fix = Some(format!("\"{}\"", unknown.name));
             format!("a text needs quotes: write `\"{name}\"`; or name a value first with `let {name} = …`")
         } else if in_rules {
             format!(
@@ -134,5 +138,6 @@ impl Evaluator<'_> {
         Diagnostic::new(Code::UnknownName, format!("nothing is called `{name}` here"))
             .label(unknown.span, "unknown name")
             .with_help(help)
+            .with_fix(unknown.span, fix)
     }
 }

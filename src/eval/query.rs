@@ -78,6 +78,7 @@ impl Evaluator<'_> {
             arguments.iter().map(|argument| words::excerpt(self.context.sources.slice(argument.value.span)));
         let operands = [written.clone()].into_iter().chain(given.take(3)).collect::<Vec<_>>().join(", ");
         let has_query = |item: Value| members::names(&item).contains(&query);
+        let mut fix = None;
         let help = if let Some(path) = self.unquoted_path(span) {
             path
         } else if let Value::Dice(_) = receiver
@@ -91,6 +92,7 @@ impl Evaluator<'_> {
         } else if resolve::is_question(&query) && receiver.as_queryable().is_some() {
             "ask a `game` with rules of its own; a simulation of one answers only `ever` and `at_end`".into()
         } else if let Some(nearest) = words::nearest(&query, known.iter().map(String::as_str)) {
+            fix = Some(nearest);
             format!("did you mean `{nearest}`?")
         } else if let Some(hint) = self.query_hint((span, &receiver), &query) {
             hint
@@ -106,6 +108,7 @@ impl Evaluator<'_> {
         {
             hint
         } else if let Some(hint) = self.builtins.instead_of_query(&query, &operands, &known) {
+            fix = self.builtins.our_query(&query).filter(|ours| known.iter().any(|known| known == ours));
             hint
         } else if !known.is_empty() {
             format!("it has {}", known.iter().map(|name| format!("`{name}`")).collect::<Vec<_>>().join(", "))
@@ -117,5 +120,6 @@ impl Evaluator<'_> {
             .label(name.span, format!("unknown {noun}"))
             .label(span, this_is(&receiver))
             .with_help(help)
+            .with_fix(name.span, fix)
     }
 }

@@ -111,6 +111,7 @@ impl Evaluator<'_> {
             .chain(self.builtins.functions().map(|builtin| builtin.name))
             .chain(["true", "false"])
             .filter(|known| *known != name);
+        let mut fix = None;
         let help = if matches!(&*name, "roll" | "draw") {
             format!("a question cannot {name}: let a move keep the result in a variable, and ask about that")
         } else if matches!(&*name, "winner" | "turns" | "turn" | "rolls") {
@@ -127,8 +128,10 @@ impl Evaluator<'_> {
         } else if let Some(help) = foreign::word(&name, true) {
             help
         } else if name.starts_with(char::is_uppercase) {
+            fix = Some(format!("\"{}\"", unknown.name));
             format!("a text needs quotes: write `\"{name}\"`")
         } else if let Some(nearest) = words::nearest(&name, known).or_else(|| foreign::function(&name)) {
+            fix = Some(nearest.into());
             format!("did you mean `{nearest}`?")
         } else if book.variables.is_empty() {
             format!("the game has no variables; declare one, as in `shared {name} = …`")
@@ -141,5 +144,6 @@ impl Evaluator<'_> {
         Diagnostic::new(Code::UnknownName, format!("nothing is called `{name}` in the game or here"))
             .label(unknown.span, "unknown name")
             .with_help(help)
+            .with_fix(unknown.span, fix)
     }
 }

@@ -132,6 +132,7 @@ impl<P> Signature<'_, P> {
                         .map_or("unknown argument".into(), |nearest| format!("did you mean `{nearest}`?"));
                     self.error(format!("`{function}` has no argument called `{}`", name.text))
                         .label(name.span, label)
+                        .with_fix(name.span, nearest)
                 })
             }
         }

@@ -207,6 +207,7 @@ impl RuleResolver<'_, '_> {
                 .with_help(help)
         } else {
             let names = procedures[..self.procedures].iter().map(|rule| rule.name.text.as_str());
+            let mut fix = None;
             let help = match index {
                 Some(index) if index == self.procedures => {
                     "a procedure cannot call itself; repeat its steps with `while`".into()
@@ -219,6 +220,7 @@ impl RuleResolver<'_, '_> {
                     "to watch the moves and the variables, `show` a `play` of the game".into()
                 }
                 None if let Some(nearest) = words::nearest(&name, names) => {
+                    fix = Some(nearest);
                     format!("did you mean `{nearest}`?")
                 }
                 None => format!("define it at the top level of the game: `procedure {name}(…) {{ … }}`"),
@@ -226,6 +228,7 @@ impl RuleResolver<'_, '_> {
             Diagnostic::new(Code::UnknownName, format!("no procedure is called `{name}` here"))
                 .label(call.name.span, "unknown procedure")
                 .with_help(help)
+                .with_fix(call.name.span, fix)
         };
         self.errors.push(error);
     }

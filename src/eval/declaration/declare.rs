@@ -173,7 +173,8 @@ impl Kind {
         let listed = format!("its settings are {}", words::names(known.clone(), "and"));
         let is_tried = |tried: &&str| tried.eq_ignore_ascii_case(&name.text);
         let own_help = self.helps.unknown_settings.iter().find(|(names, _)| names.iter().any(is_tried));
-        let help = match words::nearest(&name.text, known).or(ours) {
+        let nearest = words::nearest(&name.text, known).or(ours).filter(|_| own_help.is_none());
+        let help = match nearest {
             _ if let Some((_, help)) = own_help => help.to_string(),
             Some(nearest) => format!("did you mean `{nearest}`?"),
             None if self.keyword == "game" => {
@@ -182,6 +183,9 @@ impl Kind {
             None => listed,
         };
         let message = format!("{} has no setting `{}`", self.noun, words::excerpt(&name.text));
-        Diagnostic::new(Code::SetupUnknown, message).label(name.span, "unknown setting").with_help(help)
+        Diagnostic::new(Code::SetupUnknown, message)
+            .label(name.span, "unknown setting")
+            .with_help(help)
+            .with_fix(name.span, nearest)
     }
 }

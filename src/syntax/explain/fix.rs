@@ -32,11 +32,16 @@ impl Fix {
         fixed(text, self.place.clone(), &self.replacement)
     }
 
+    /// The replacement, unless a part of it is left out.
+    pub fn in_full(&self) -> Option<&str> {
+        (!self.replacement.contains('…')).then_some(&self.replacement)
+    }
+
     /// Applies the fix to the statement that begins at the byte `start` of `text`, and parses it.
     pub fn effect(&self, text: &str, start: usize) -> FixEffect {
         let before = &text[start.min(self.place.start)..self.place.start];
         let after = &text[self.place.end..text.floor_char_boundary(self.place.end + TRIED_BYTES)];
-        if before.len() > TRIED_BYTES || self.replacement.contains('…') {
+        if before.len() > TRIED_BYTES || self.in_full().is_none() {
             return FixEffect::MendsTheLine;
         }
         let Some(at) = first_mismatch(&format!("{before}{}{after}", self.replacement)) else {

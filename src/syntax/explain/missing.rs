@@ -1,6 +1,6 @@
 //! Says what the grammar wanted: a name, a piece of punctuation, a value or a separator.
 
-use super::fix::brief;
+use super::fix::{brief, fixed};
 use super::site::{ErrorSite, Lexeme};
 use super::{misplaced, unexpected};
 use crate::diagnostic::Diagnostic;
@@ -213,11 +213,16 @@ fn equals(site: &ErrorSite, is_sign: bool) -> Diagnostic {
 fn brace(site: &ErrorSite) -> Diagnostic {
     let found = site.found;
     let next = site.words_from(found.start).find(|word| !word.ends_line());
+    let end = site.previous.end();
     match next.filter(|next| next.text == "{") {
         Some(open) => unexpected("this `{` belongs on the line before")
             .label(site.span(open.range()), "too late")
             .label(site.span(site.previous.range()), "the statement ends with this line")
-            .with_help(format!("write {}", site.appended(" {"))),
+            .with_help(format!("write {}", fixed(site.text, end..end, " {")))
+            .with_fix(
+                site.span(end..open.start),
+                Some(" ").filter(|_| !site.text[end..open.start].contains('#')),
+            ),
         None if site.after(found).text == "{" && found.kind == TokenKind::Symbol => {
             let fixed = site.fixed(site.previous.end()..found.end(), "");
             site.expected("`{`").with_help(format!("write {fixed}"))

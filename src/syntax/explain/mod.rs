@@ -79,8 +79,12 @@ fn verified(
     let (fixes, error) = (site.fixes.take(), guess?);
     let help = error.help().unwrap_or_default().to_owned();
     let shown = fixes.iter().filter(|fix| help.contains(&fix.quoted(site.text)));
-    Some(match shown.map(|fix| fix.effect(site.text, start)).max() {
-        None | Some(FixEffect::MendsTheLine) => Ok(error),
+    Some(match shown.clone().map(|fix| fix.effect(site.text, start)).max() {
+        None | Some(FixEffect::MendsTheLine) => {
+            // What follows "as in" only shows the form, with a made-up value.
+            let meant = shown.filter(|fix| !help.contains(&format!("as in {}", fix.quoted(site.text))));
+            Ok(meant.fold(error, |error, fix| error.with_fix(site.span(fix.place.clone()), fix.in_full())))
+        }
         Some(FixEffect::GetsFurther) => {
             Ok(error.with_help(format!("{help}; the line has another fault further on")))
         }

@@ -53,8 +53,8 @@ pub(in crate::syntax) fn chained(
         true => "comparisons do not chain".into(),
         false => format!("`{later}` cannot follow `{earlier}`"),
     });
+    let joint = spaced(&source.text, &second.range(), &format!("and {middle} {later}"));
     let help = if comparing {
-        let joint = spaced(&source.text, &second.range(), &format!("and {middle} {later}"));
         format!("join two comparisons with `and`: {}", fixed(&source.text, second.range(), &joint))
     } else if earlier == ".." && later == ".." {
         let (before, after) = (&source.text[..second.range().start], &source.text[second.range().end..]);
@@ -64,14 +64,20 @@ pub(in crate::syntax) fn chained(
     } else {
         "put parentheses round the part that is meant to come first".into()
     };
-    error.label(second, "the second").label(first, "the first").with_help(help)
+    error
+        .label(second, "the second")
+        .label(first, "the first")
+        .with_help(help)
+        .with_fix(second, (comparing && !joint.contains('…')).then_some(joint))
 }
 
 pub(in crate::syntax) fn stray_within(source: &Source, before: &Expr, within: Span) -> Diagnostic {
     let mut tokens = Lexer::new(&source.text[..before.span.range().end], before.span.range().start);
-    let help = match tokens.find(|token| &source.text[token.range.clone()] == "==") {
-        Some(equal) => format!("compare with `~=`: {}", fixed(&source.text, equal.range, "~=")),
-        None => "a tolerance follows one `~=`, as in `x ~= 3.14 within 0.01`".into(),
-    };
-    unexpected("`within` needs a `~=` before it").label(within, "a tolerance for nothing").with_help(help)
+    let error = unexpected("`within` needs a `~=` before it").label(within, "a tolerance for nothing");
+    match tokens.find(|token| &source.text[token.range.clone()] == "==") {
+        Some(equal) => error
+            .with_help(format!("compare with `~=`: {}", fixed(&source.text, equal.range.clone(), "~=")))
+            .with_fix(Span::new(source.id, equal.range), Some("~=")),
+        None => error.with_help("a tolerance follows one `~=`, as in `x ~= 3.14 within 0.01`"),
+    }
 }
