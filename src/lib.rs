@@ -13,8 +13,11 @@ mod encoding;
 mod eval;
 mod games;
 mod host;
+mod ide;
 mod library;
 mod limits;
+#[cfg(feature = "cli")]
+mod lsp;
 mod number;
 mod phase;
 mod platform;

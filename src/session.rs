@@ -15,7 +15,9 @@ use crate::eval::{Script, TestListener, help, members};
 use crate::host::{Host, Silent};
 use crate::library::LIBRARY;
 use crate::platform;
+use crate::source::Source;
 use crate::syntax::Dialect;
+use crate::syntax::tree::Statement;
 use crate::value::Value;
 
 /// How long completion may evaluate for. Pressing Tab must not feel like waiting.
@@ -88,6 +90,10 @@ impl Session {
         self.context.originals.folder = folder.map(Path::to_path_buf);
     }
 
+    pub(crate) fn budget(&self) -> &Budget {
+        &self.context.budget
+    }
+
     pub(crate) fn budget_mut(&mut self) -> &mut Budget {
         &mut self.context.budget
     }
@@ -134,18 +140,36 @@ impl Session {
 
     /// Finds the errors that can be found without solving, showing or saving anything.
     pub(crate) fn check(&mut self, script: &Script, host: &mut dyn Host) -> Vec<Diagnostic> {
-        let errors = LIBRARY.evaluator(&mut self.scope, &mut self.context, host).check(script);
+        let errors = LIBRARY.evaluator(&mut self.scope, &mut self.context, host).check(script, false);
         self.with_sources(errors)
+    }
+
+    /// Like `check`, on a clock of its own. When that runs out, it goes on to look at names alone.
+    pub(crate) fn check_to_the_end(&mut self, script: &Script, host: &mut dyn Host) -> Vec<Diagnostic> {
+        self.context.budget.start_clock(self.timeout);
+        let errors = LIBRARY.evaluator(&mut self.scope, &mut self.context, host).check(script, true);
+        self.with_sources(errors)
+    }
+
+    /// Brings the names of some statements of `script` into scope, and evaluates those that are marked as needed.
+    pub(crate) fn define_names(
+        &mut self,
+        script: &Script,
+        statements: &[(&Statement, bool)],
+        host: &mut dyn Host,
+    ) {
+        self.context.budget.start_clock(self.timeout);
+        LIBRARY.evaluator(&mut self.scope, &mut self.context, host).define_names(script, statements);
+    }
+
+    /// Takes in a text that the caller will parse.
+    pub(crate) fn add_source(&mut self, path: &Path, text: String) -> Arc<Source> {
+        self.context.sources.add(path.to_string_lossy().into(), Some(path.into()), text)
     }
 
     /// The names in scope, oldest first, each with a short description.
     pub(crate) fn names(&self) -> Vec<(String, String)> {
         self.scope.visible().map(|(name, binding)| (name.to_string(), help::describe(binding))).collect()
-    }
-
-    /// The queries and fields that may follow `receiver.`, if that is quick to find out.
-    pub(crate) fn queries_of(&self, receiver: &str) -> Vec<String> {
-        self.peek(receiver).map(|value| members::names(&value)).unwrap_or_default()
     }
 
     /// The settings that `receiver.with(` takes.
@@ -169,7 +193,7 @@ impl Session {
     }
 
     /// The value of the expression `text`, if it has one and that is quick to find. Changes nothing.
-    fn peek(&self, text: &str) -> Option<Value> {
+    pub(crate) fn peek(&self, text: &str) -> Option<Value> {
         let (mut scope, mut context) = (self.scope.clone(), self.context.clone());
         context.budget.interrupted = Default::default();
         context.budget.watcher = None;

@@ -1,6 +1,6 @@
 //! The texts that a session has read, kept so that diagnostics can quote them.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use crate::span::{SourceId, Span};
@@ -26,6 +26,11 @@ impl Source {
 
     pub fn slice(&self, span: Span) -> &str {
         &self.text[span.range()]
+    }
+
+    /// The file that a `path` in this text means.
+    pub fn beside(&self, path: &str) -> PathBuf {
+        self.path.as_deref().and_then(Path::parent).unwrap_or(Path::new("")).join(path)
     }
 }
 

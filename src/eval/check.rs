@@ -23,11 +23,14 @@ struct Findings {
     errors: Vec<Diagnostic>,
     /// A `use` failed, so a name that seems unknown may be in that file.
     names_are_missing: bool,
+    /// Once the budget is spent, the names of the remaining statements are still looked at.
+    outlasts_budget: bool,
 }
 
 impl Findings {
     fn is_full(&self) -> bool {
-        self.errors.len() >= MOST_ERRORS || self.errors.last().is_some_and(Diagnostic::ends_the_run)
+        self.errors.len() >= MOST_ERRORS
+            || !self.outlasts_budget && self.errors.last().is_some_and(Diagnostic::ends_the_run)
     }
 
     /// Keeps an error that is worth reporting, and gives the value if there is one.
@@ -45,12 +48,32 @@ impl Findings {
 }
 
 impl Evaluator<'_> {
-    pub fn check(mut self, script: &Script) -> Vec<Diagnostic> {
+    pub fn check(mut self, script: &Script, outlasts_budget: bool) -> Vec<Diagnostic> {
         self.mode = Mode::Check;
         self.begin_file(script);
-        let mut findings = Findings::default();
+        let mut findings = Findings { outlasts_budget, ..Findings::default() };
         self.check_statements(&script.statements, true, &mut findings);
         findings.errors
+    }
+
+    /// Defines the names of some statements of `script`, with values only for those that are marked as needed. A `for`
+    /// stands for its variable, which gets the first item.
+    pub fn define_names(mut self, script: &Script, statements: &[(&Statement, bool)]) {
+        self.mode = Mode::Check;
+        self.begin_file(script);
+        for &(statement, is_needed) in statements {
+            if let StatementKind::For(binder, _) = &statement.kind {
+                let runs = is_needed && self.resolve(&statement.kind, 1).1.is_empty();
+                let list = runs.then(|| self.sequence(&binder.list, None).ok()).flatten();
+                let first = list.and_then(|list| list.iter().next());
+                self.define(&binder.name, first.map_or(Binding::Unknown, Binding::Value));
+            } else if is_needed {
+                let mut findings = Findings { outlasts_budget: true, ..Findings::default() };
+                self.check_statements(std::slice::from_ref(statement), true, &mut findings);
+            } else {
+                self.define_as_unknown(&statement.kind);
+            }
+        }
     }
 
     /// The value of the expression `text`, if it has one and that is known without solving.
@@ -62,10 +85,17 @@ impl Evaluator<'_> {
         if errors.is_empty() { self.evaluate(expr).ok() } else { None }
     }
 
-    fn check_statements(&mut self, statements: &Block, reached: bool, findings: &mut Findings) {
+    fn check_statements(&mut self, statements: &[Statement], mut reached: bool, findings: &mut Findings) {
         for statement in statements {
             if findings.is_full() {
                 return;
+            }
+            if reached
+                && findings.outlasts_budget
+                && let Err(stop) = self.budget().check()
+            {
+                findings.errors.push(Diagnostic::from(stop).or_at(statement.span));
+                reached = false;
             }
             let room = MOST_ERRORS - findings.errors.len();
             let (resolution, mut errors) = self.resolve(&statement.kind, room);

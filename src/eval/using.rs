@@ -48,8 +48,7 @@ impl Evaluator<'_> {
                     "separate folders with `/`, since `\\n` and `\\t` stand for a line end and a tab",
                 ));
         }
-        let holder = self.context.sources.get(written.span.source).path.as_deref();
-        Ok(holder.and_then(Path::parent).unwrap_or(Path::new("")).join(written.text.as_str()))
+        Ok(self.context.sources.get(written.span.source).beside(&written.text))
     }
 
     fn may_open(&self, identity: &Path, written: &Quoted) -> Result<()> {

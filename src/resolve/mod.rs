@@ -16,7 +16,7 @@ pub(crate) mod tallies;
 mod tests;
 
 pub(crate) use definition::{Definition, DefinitionKind, RuleWord, Visibility, call_symbol};
-pub(crate) use queries::is_question;
+pub(crate) use queries::{is_of_the_rules, is_question};
 pub(crate) use question::{names_of_game, question};
 pub(crate) use resolution::{NameError, OpenName, Reference, Resolution, UnknownName};
 pub(crate) use statement::{block, defined_by, statement};

@@ -17,7 +17,7 @@ pub(super) fn keeps_the_rules(query: &str) -> bool {
 }
 
 /// Whether the one at `index` among the `arguments` of this `query` is an expression of the rules.
-pub(super) fn is_of_the_rules(query: &str, arguments: &[Argument], index: usize) -> bool {
+pub(crate) fn is_of_the_rules(query: &str, arguments: &[Argument], index: usize) -> bool {
     let is_first = index == 0 && arguments.len() > 1;
     let is_turns = arguments[index].name.as_ref().map_or(is_first, |name| name.text == "turns");
     is_question(query) && !(query == "after_turns" && is_turns)

@@ -1,6 +1,5 @@
 //! The REPL: a session that grows entry by entry, from a terminal or from a pipe.
 
-mod before;
 mod command;
 mod complete;
 mod destination;
@@ -16,7 +15,6 @@ mod piped;
 mod state;
 mod supervise;
 mod transcript;
-mod visible;
 
 use std::io::{self, IsTerminal};
 use std::path::PathBuf;

@@ -4,6 +4,8 @@
 mod pages;
 mod session;
 mod tables;
+mod topic;
 mod words;
 
 pub(crate) use session::{describe, help};
+pub(crate) use topic::Topic;

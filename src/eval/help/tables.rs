@@ -1,5 +1,8 @@
 //! Describes the built-ins and the settings from their tables, for `:help` and completion.
 
+use std::iter::repeat;
+
+use super::topic::Topic;
 use super::words;
 use crate::diagnostic::Code;
 use crate::eval::builtins::Builtin;
@@ -38,38 +41,49 @@ impl Library {
         entries.chain(kinds).chain(words::names()).chain(Code::ALL.iter().map(|code| code.name())).collect()
     }
 
+    /// The functions and queries that are `wanted`.
+    pub fn builtin_topics(&self, wanted: impl Fn(&Builtin) -> bool) -> Vec<Topic> {
+        let entries = self.sections().flat_map(|(title, entries)| entries.into_iter().zip(repeat(title)));
+        entries.filter(|(entry, _)| wanted(entry)).map(|(entry, title)| entry_help(title, entry)).collect()
+    }
+
+    /// The settings that are called `name`, of one kind of game or else of all.
+    pub fn setting_topics(&self, name: &str, of: Option<&Kind>) -> Vec<Topic> {
+        let kinds = self.kinds.iter().filter(|kind| of.is_none_or(|of| of.keyword == kind.keyword));
+        let named = |kind: &Kind| kind.settings().find(|setting| setting.name == name);
+        kinds.filter_map(|kind| Some(setting_help(kind, named(kind)?))).collect()
+    }
+
+    /// What a keyword is for.
+    pub fn keyword_topic(&self, word: &str) -> Option<Topic> {
+        let Some(Kind { summary, sample, .. }) = self.kind(word) else { return words::help(word) };
+        Some(Topic {
+            usage: word.into(),
+            group: "Kinds of game".into(),
+            summary,
+            example: sample.to_string(),
+        })
+    }
+
     /// A paragraph for each thing that is called `name`.
     pub(super) fn help(&self, name: &str) -> Vec<String> {
         let mut pages: Vec<String> = self.kind(name).map(kind_help).into_iter().collect();
-        for (title, entries) in self.sections() {
-            pages.extend(
-                entries.iter().filter(|entry| entry.name == name).map(|entry| entry_help(title, entry)),
-            );
-        }
-        for kind in self.kinds {
-            pages.extend(
-                kind.settings()
-                    .filter(|setting| setting.name == name)
-                    .map(|setting| setting_help(kind, setting)),
-            );
-        }
-        pages.extend(words::help(name));
+        let topics = self.builtin_topics(|entry| entry.name == name).into_iter();
+        let topics = topics.chain(self.setting_topics(name, None)).chain(words::help(name));
+        pages.extend(topics.map(|topic| topic.to_string()));
         pages.extend(Code::named(name).map(|code| format!("{name} (an error code)\n  {}", code.summary())));
         pages
     }
 }
 
-fn entry_help(title: &str, entry: &Builtin) -> String {
-    format!("{}  ({title})\n  {}\n  Example: {}", entry.usage(), entry.summary, entry.example)
+fn entry_help(title: &str, entry: &Builtin) -> Topic {
+    Topic { usage: entry.usage(), group: title.into(), summary: entry.summary, example: entry.example.into() }
 }
 
-fn setting_help(kind: &Kind, setting: &Setting) -> String {
+fn setting_help(kind: &Kind, setting: &Setting) -> Topic {
     let Setting { name, summary, example, .. } = setting;
-    format!(
-        "{name}  (a setting of `{}`, {})\n  {summary}\n  Example: {name}: {example}",
-        kind.keyword,
-        default_of(setting)
-    )
+    let group = format!("a setting of `{}`, {}", kind.keyword, default_of(setting));
+    Topic { usage: name.to_string(), group, summary, example: format!("{name}: {example}") }
 }
 
 fn default_of(setting: &Setting) -> String {

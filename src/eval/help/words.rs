@@ -1,5 +1,7 @@
 //! What `:help` says of statements, and of the words in the rules of a `game`.
 
+use super::topic::Topic;
+
 struct WordHelp {
     name: &'static str,
     summary: &'static str,
@@ -142,11 +144,11 @@ pub(super) fn overview() -> [String; 2] {
     })
 }
 
-pub(super) fn help(name: &str) -> Option<String> {
+pub(super) fn help(name: &str) -> Option<Topic> {
     let name = if matches!(name, "maximize" | "minimise" | "minimize") { "maximise" } else { name };
     GROUPS.iter().find_map(|(title, words)| {
         let WordHelp { summary, example, .. } = words.iter().find(|word| word.name == name)?;
-        Some(format!("{name}  ({title})\n  {summary}\n  Example: {example}"))
+        Some(Topic { usage: name.into(), group: title.to_string(), summary, example: example.to_string() })
     })
 }
 
@@ -163,6 +165,6 @@ mod tests {
         // Only the last statement fails, since this host takes no files.
         let error = run(&script, &[("boards.game", "")]).unwrap_err();
         assert!(error.message().starts_with("cannot save `sums.svg`"), "{error}");
-        assert!(help("minimize").is_some_and(|page| page.contains("`minimise` aims at the least")));
+        assert!(help("minimize").is_some_and(|page| page.summary.contains("`minimise` aims at the least")));
     }
 }

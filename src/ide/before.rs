@@ -1,7 +1,12 @@
 //! Reads the tokens before the cursor, for completion. A half-typed entry does not parse, so it has no tree.
 
+use crate::eval::builtins::Builtin;
+use crate::eval::declaration::Declared;
+use crate::eval::members;
 use crate::resolve;
+use crate::session::Session;
 use crate::syntax::{Token, TokenKind};
+use crate::value::Value;
 
 /// The tokens before the word that is being completed.
 pub(super) struct Before<'a> {
@@ -60,6 +65,20 @@ impl<'a> Before<'a> {
     /// The index just after the last token before `index` that is no line end.
     pub fn skip_line_ends(&self, index: usize) -> usize {
         self.tokens[..index].iter().rposition(|token| token.kind != TokenKind::LineEnd).map_or(0, |at| at + 1)
+    }
+
+    /// The built-in queries that may follow the `.` at `dot`, and its receiver if `session` can work that out.
+    pub fn queries(&self, dot: usize, session: &Session) -> (Vec<&'static Builtin>, Option<Value>) {
+        if let Some(value) = session.peek(self.receiver(dot)) {
+            return (members::queries(&value).collect(), Some(value));
+        }
+        // A play may need its game solved, but what it answers depends only on the kind of game.
+        let end = self.skip_line_ends(dot);
+        let end = if self.text(end, 1) == ")" { self.open_bracket(end - 1).unwrap_or(end) } else { end };
+        let is_play = self.text(end, 2) == "." && matches!(self.text(end, 1), "play" | "example");
+        let game = is_play.then(|| session.peek(self.receiver(end - 2))).flatten();
+        let kind = game.as_ref().and_then(|game| game.as_object()).map(Declared::kind);
+        (kind.iter().flat_map(|kind| kind.play_queries).flat_map(|group| group.entries).collect(), None)
     }
 
     /// The expression that the `.` at `dot` asks: a value with all its calls, indexes and queries.
