@@ -42,6 +42,22 @@ const LAYERS: &[(&str, &[&[&str]])] = &[
     ("rules", &[UNDER_GAMES, &["resolve", "source"]]),
     ("library", &[&["eval", "games", "rules"]]),
     ("session", &[&["library", "value", "source", "diagnostic", "syntax", "eval", "host"]]),
+    (
+        "ide",
+        &[&[
+            "session",
+            "library",
+            "value",
+            "source",
+            "diagnostic",
+            "syntax",
+            "resolve",
+            "format",
+            "eval",
+            "report",
+            "host",
+        ]],
+    ),
 ];
 
 /// Only the top of the crate may use these.

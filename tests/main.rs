@@ -5,6 +5,7 @@ mod cycles;
 mod docs;
 mod errors;
 mod layers;
+mod neovim;
 mod program;
 mod promises;
 mod random;
@@ -25,6 +26,7 @@ fn main() -> ExitCode {
         layers::trials(),
         cycles::trials(),
         workbook::trials(),
+        neovim::trials(),
         promises::trials(),
         random_trials::trials(),
     ];

@@ -39,6 +39,13 @@ pub(crate) struct Document<'a> {
     pub session: &'a Session,
 }
 
+impl Document<'_> {
+    /// The text in the one style, unless it has a syntax error.
+    pub fn format(&self) -> Option<String> {
+        crate::format::format(&self.path.to_string_lossy(), self.text, self.session.budget()).ok()
+    }
+}
+
 /// A range of bytes in the document or in another file.
 #[derive(Clone)]
 pub(crate) struct Location {

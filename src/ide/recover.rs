@@ -38,10 +38,9 @@ impl Recovered {
         let (errors, broken) = (tree.errors.clone(), gaps(&tree.statements, &source.text));
         let mut mended = Source::new(source.id, "", source.text.clone());
         for _ in 0..reparses {
-            let in_blocks: Vec<_> = gaps(&tree.statements, &mended.text);
+            let left_out = gaps(&tree.statements, &mended.text);
             let is_in_block = |line: &Range<usize>| {
-                let mut around =
-                    in_blocks.iter().filter(|gap| gap.start < line.start && line.start < gap.end);
+                let mut around = left_out.iter().filter(|gap| gap.start < line.start && line.start < gap.end);
                 around.any(|gap| mended.text[gap.start..line.start].contains('{'))
             };
             let lines = tree.errors.iter().filter_map(|error| line_of(error, &mended.text));
@@ -85,12 +84,18 @@ fn gaps(statements: &Block, text: &str) -> Vec<Range<usize>> {
     starts.zip(ends).filter_map(code).collect()
 }
 
-/// The line of `error`, unless it opens or closes a block.
+/// The line to blame for `error`, unless it opens or closes a block.
 fn line_of(error: &Diagnostic, text: &str) -> Option<Range<usize>> {
-    let line = line_at(text, error.0.labels.first()?.span.range().start);
-    let count =
-        |brace| tokens_in(text, line.clone()).filter(|token| &text[token.range.clone()] == brace).count();
-    (count("{") == count("}")).then_some(line)
+    let words = |line: &Range<usize>| {
+        let tokens = tokens_in(text, line.clone()).filter(|token| token.kind != TokenKind::Comment);
+        tokens.map(|token| &text[token.range])
+    };
+    let count = |line: &Range<usize>, brace| words(line).filter(|word| *word == brace).count();
+    let lines = error.0.labels.iter().map(|label| line_at(text, label.span.range().start));
+    // A line that stops short, as at `next.`, runs on into the one below, and the parser fails only there.
+    let above = line_at(text, text[..lines.clone().next()?.start].trim_end().len());
+    let stops_short = words(&above).last().is_some_and(|last| last != "," && syntax::is_unfinished(last));
+    stops_short.then_some(above).into_iter().chain(lines).find(|line| count(line, "{") == count(line, "}"))
 }
 
 /// Their value is a name that nothing can have, so a check leaves them unknown, with an error inside the `gap`.

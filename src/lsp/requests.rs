@@ -188,8 +188,14 @@ fn document_symbol(mut query: Query) -> Answer {
     Ok(nested(&document.symbols(), lines))
 }
 
-fn formatting(_: Query) -> Answer {
-    Ok(Value::Null)
+/// A script with a syntax error is left as it is. Its diagnostics say why, so saving it needs no further complaint.
+fn formatting(mut query: Query) -> Answer {
+    let (document, lines, _) = query.parts();
+    let Some(formatted) = document.format() else { return Ok(Value::Null) };
+    Ok((formatted != document.text)
+        .then(|| lines.edit(0..document.text.len(), &formatted))
+        .into_iter()
+        .collect())
 }
 
 /// The nearest `CompletionItemKind` and `SymbolKind`.

@@ -44,3 +44,37 @@ pub(crate) fn rule_keywords() -> impl Iterator<Item = &'static str> + Clone {
 pub(super) fn is_role(word: &str) -> bool {
     ROLES.contains(&word)
 }
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeSet;
+
+    use serde_json::Value;
+
+    use super::*;
+
+    fn words<'a>(pieces: impl Iterator<Item = &'a str>) -> BTreeSet<&'a str> {
+        pieces.filter(|word| word.len() > 1 && word.bytes().all(|byte| byte.is_ascii_lowercase())).collect()
+    }
+
+    #[test]
+    fn editors_highlight_the_keywords_of_the_grammar() {
+        let rules = include_str!("../../grammar/game.pest").lines();
+        let rules = rules.filter(|line| !line.starts_with("//") && !line.contains("\\\""));
+        let mut keywords = words(rules.flat_map(|line| line.split('"').skip(1).step_by(2)));
+        // These two look like any other function.
+        keywords.retain(|word| !matches!(*word, "die" | "chance"));
+
+        // A pattern lists its keywords in one pair of parentheses.
+        let textmate: Value =
+            serde_json::from_str(include_str!("../../grammar/game.tmLanguage.json")).unwrap();
+        let patterns =
+            textmate["patterns"].as_array().unwrap().iter().filter_map(|rule| rule["match"].as_str());
+        let groups = patterns.flat_map(|pattern| pattern.split('(').filter_map(|rest| rest.split_once(')')));
+        let groups = groups.map(|(group, _)| group).filter(|group| !group.starts_with('?'));
+        let highlighted = words(groups.flat_map(|group| group.split('|')));
+
+        assert_eq!(highlighted, keywords);
+        assert!(RESERVED.iter().copied().chain(rule_keywords()).all(|word| highlighted.contains(word)));
+    }
+}
