@@ -10,7 +10,8 @@ use crate::eval::Script;
 use crate::host::Host;
 use crate::source::Source;
 use crate::span::SourceId;
-use crate::{syntax, words};
+use crate::syntax;
+use crate::words;
 
 pub(crate) struct Problem {
     /// For an error in another file, the `use` or the call that leads there.

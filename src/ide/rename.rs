@@ -6,10 +6,12 @@ use std::io;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
+use arcstr::ArcStr;
 use foldhash::{HashMap, HashSet};
 use unicode_normalization::UnicodeNormalization;
 
 use super::index::{Definition, Doubt, Index, Meaning};
+use super::symbols::declared_by;
 use super::{Document, Kind, Location};
 use crate::host::Host;
 use crate::library::LIBRARY;
@@ -78,6 +80,9 @@ impl Document<'_> {
             let error = after.errors.iter().find(|error| is_new(error.message())).unwrap_or(&after.errors[0]);
             return Some(error.message().into());
         }
+        if after.expected_errors != before.expected_errors {
+            return Some("an `expect error` would no longer get its error".into());
+        }
         let (old, new) = (bindings(before), bindings(&after));
         if old != new {
             let same = old.iter().zip(&new).take_while(|(old, new)| old == new).count();
@@ -130,6 +135,7 @@ impl Renaming<'_> {
             }
             Doubt::Text(_) => format!("the text at {place} may stand for it"),
             Doubt::Record(_) => format!("the record at {place} may be compared with the game's variables"),
+            Doubt::Answer => format!("the answer at {place} may be compared with that of another game"),
             Doubt::Broken => format!("the statement at {place} has a syntax error"),
         })
     }
@@ -154,12 +160,16 @@ impl Renaming<'_> {
                 self.spans.contains(&span) && definitions.any(|it| it.game.is_some() && is_either(&it.name))
             }
             Doubt::Text(text) => is_named_by(text),
-            Doubt::Record(fields) => {
-                let variables = game.iter().flat_map(|book| &book.variables);
-                let mut stored = variables.filter(|rule| rule.role != Role::Param && !rule.is_tally);
-                *kind == Kind::Field
-                    && fields.contains(old)
-                    && stored.all(|rule| fields.contains(&rule.name.text))
+            Doubt::Record(fields) => self.is_field_of(&|name| fields.contains(name)),
+            Doubt::Answer => {
+                let namesakes =
+                    self.index.definitions.values().filter(|it| it.name == *old && it.kind == *kind);
+                let others = namesakes.filter(|it| it.statement != self.definition.statement);
+                others.filter_map(|it| it.game.as_ref()).any(|other| {
+                    let has = |name: &ArcStr| declared_by(other).any(|(own, _)| own.text == *name);
+                    let mut moves = game.iter().flat_map(|book| &book.moves);
+                    self.is_field_of(&has) || *kind == Kind::Move && moves.all(|rule| has(&rule.name.text))
+                })
             }
             Doubt::Broken => {
                 let text: String = self.index.sources.slice(span).nfc().collect();
@@ -167,6 +177,14 @@ impl Renaming<'_> {
                 words.any(|word| is_either(word) || is_named_by(word.trim_matches('"')))
             }
         }
+    }
+
+    /// Whether it is a variable of a game whose positions could equal a record that `has` these fields.
+    fn is_field_of(&self, has: &dyn Fn(&ArcStr) -> bool) -> bool {
+        let Definition { name, kind, game, .. } = self.definition;
+        let variables = game.iter().flat_map(|book| &book.variables);
+        let mut stored = variables.filter(|rule| rule.role != Role::Param && !rule.is_tally);
+        *kind == Kind::Field && has(name) && stored.all(|rule| has(&rule.name.text))
     }
 
     /// Whether a game declares it, at its top level or further in.

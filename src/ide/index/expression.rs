@@ -15,13 +15,19 @@ use crate::span::Span;
 use crate::syntax::TokenKind;
 use crate::syntax::tree::{Argument, Binder, Clause, Expr, ExprKind, Name, Rulebook, SuffixKind};
 
+/// The queries that give records with a field for each variable.
+const POSITIONS: [&str; 3] = ["final", "log", "policy"];
+
+/// The other queries that give the names of moves.
+const MOVES: [&str; 2] = ["advice", "usage"];
+
 /// What the text shows of a value. A list has the origin of its items.
 #[derive(Clone)]
 pub(super) enum Origin {
     Game(Arc<Rulebook>),
     /// A play or a simulation.
     Play(Arc<Rulebook>),
-    /// A record with a field for each variable: a `final`, or a row of a `log` or a `policy`.
+    /// A record from one of the `POSITIONS`.
     Position(Arc<Rulebook>),
     /// One that the script writes out. Its fields may hold anything.
     Record,
@@ -46,7 +52,9 @@ impl Origin {
         match (self, query) {
             (Self::Game(_), "with" | "exact") | (Self::Other, _) => self.clone(),
             (Self::Game(book), "play" | "simulate" | "example") => Self::Play(book.clone()),
-            (Self::Game(book) | Self::Play(book), "final" | "log" | "policy") => Self::Position(book.clone()),
+            (Self::Game(book) | Self::Play(book), _) if POSITIONS.contains(&query) => {
+                Self::Position(book.clone())
+            }
             (Self::Game(_) | Self::Play(_), "winner" | "rolls" | "turns" | "advice") => Self::Other,
             _ => Self::Unknown,
         }
@@ -84,6 +92,13 @@ impl Indexer<'_> {
                 }
                 ExprKind::Suffixed(suffixed) => {
                     let receiver = self.expr(&suffixed.receiver);
+                    let last = suffixed.suffixes.iter().rev().find_map(|suffix| match &suffix.kind {
+                        SuffixKind::Query(query, _) => Some(query),
+                        SuffixKind::Index(_) => None,
+                    });
+                    let whole =
+                        last.filter(|query| POSITIONS.iter().chain(&MOVES).any(|it| query.text == *it));
+                    self.index.doubts.extend(whole.map(|_| (expr.span, Doubt::Answer)));
                     return suffixed
                         .suffixes
                         .iter()

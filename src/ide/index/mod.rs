@@ -35,6 +35,8 @@ pub(super) struct Index {
     pub doubts: Vec<(Span, Doubt)>,
     /// For names that are declared wrongly.
     pub errors: Vec<Diagnostic>,
+    /// How many of those lie in an `expect error`.
+    pub expected_errors: usize,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -62,10 +64,12 @@ pub(super) enum Doubt {
     Member(ArcStr),
     /// In a question about an unknown game, whose names go before all others.
     InQuestion(ArcStr),
-    /// A text that is not just shown.
+    /// A text, which may name a variable, a move or a strategy.
     Text(ArcStr),
     /// The fields of a record, which may be compared with a position.
     Record(Arc<[ArcStr]>),
+    /// A whole answer such as a `log`, which has the names of a game and may be compared with that of another.
+    Answer,
     /// A statement with a syntax error.
     Broken,
 }

@@ -16,7 +16,7 @@ use crate::limits::{self, with_stack};
 use crate::resolve::{self, NameError, Symbol, SymbolTable};
 use crate::span::{SourceId, Span};
 use crate::syntax;
-use crate::syntax::tree::{ExprKind, Name, Quoted, Statement, StatementKind};
+use crate::syntax::tree::{Expr, Name, Quoted, Statement, StatementKind};
 
 /// A file, and the names that a `use` of it brings.
 type Exports = (SourceId, Rc<[Symbol<()>]>);
@@ -127,13 +127,14 @@ impl<'a> Indexer<'a> {
                 let origin = self.expr(&function.body);
                 self.define_global(&function.name, Kind::Function, origin);
             }
-            StatementKind::Show(values) => {
-                self.each(values.iter().filter(|value| !matches!(value.kind, ExprKind::Text(_))));
-            }
+            StatementKind::Show(values) => values.iter().for_each(|value| self.shown(value)),
             StatementKind::Bare(value) | StatementKind::Expect(value) => self.each([value]),
             StatementKind::Save(save) => self.each([&save.value, &save.path]),
-            StatementKind::ExpectError(_, body) | StatementKind::Test(_, body) => {
-                self.block(body, false, None, symbols)
+            StatementKind::Test(_, body) => self.block(body, false, None, symbols),
+            StatementKind::ExpectError(_, body) => {
+                let before = self.index.errors.len();
+                self.block(body, false, None, symbols);
+                self.index.expected_errors += self.index.errors.len() - before;
             }
             StatementKind::For(binder, body) => {
                 self.binder(binder);
@@ -150,6 +151,13 @@ impl<'a> Indexer<'a> {
         resolve::defined_by(kind, &builtins)
             .into_iter()
             .for_each(|name| symbols.bind(name.text, (), name.span));
+    }
+
+    /// A text or a record that is only shown stands for nothing, and is compared with nothing.
+    fn shown(&mut self, value: &Expr) {
+        let before = self.index.doubts.len();
+        self.each([value]);
+        self.index.doubts.extract_if(before.., |(span, _)| *span == value.span).for_each(drop);
     }
 
     fn block(

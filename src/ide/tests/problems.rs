@@ -56,7 +56,7 @@ fn a_fix_is_the_edit_that_the_help_words() {
         ("board b { last: 9, players: [Ann, \"Bob\"] }", "board b { last: 9, players: [\"Ann\", \"Bob\"] }"),
         ("show true && false", "show true and false"),
         ("show 1 < 2 < 3", "show 1 < 2 and 2 < 3"),
-        ("if true\n{ show 1 }", "if true { show 1 }"),
+        ("for n in [1]\n{ show n }", "for n in [1] { show n }"),
     ] {
         let fix = problems(bad, Duration::MAX).remove(0).fixes.remove(0);
         assert_eq!([&bad[..fix.range.start], &fix.replacement, &bad[fix.range.end..]].concat(), mended);

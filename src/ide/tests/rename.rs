@@ -81,6 +81,17 @@ fn a_rename_that_may_change_the_meaning_is_refused() {
         (format!("{PIG}let |top = 1; let f(g) = g.ever(top > 3)"), "goal", "only a run can tell"),
         (pig("score", "show sort(pig.play.log, by: \"score\")"), "points", "the text at main.game:10"),
         (pig("score", "expect pig.play.final == { score: [9, 0] }"), "points", "the record at"),
+        (
+            pig("score", "game h { each score = 0 }; expect h.play.log == pig.play.log"),
+            "points",
+            "another game",
+        ),
+        ("expect error \"setup::duplicate\" { game g { move |a {}; move a {} } }".into(), "b", "no longer"),
+        (
+            pig("take", "game h { move throw {}; move take {} }; let a = [h.advice, pig.advice]"),
+            "add",
+            "another game",
+        ),
         (pig("take", "expect pig.advice[1].move == \"take(1)\""), "add", "the text at"),
         (pig("bold", "for s in [\"Bold\"] { show pig.with(strategy: s) }"), "brave", "the text at"),
     ] {
