@@ -14,8 +14,11 @@ mod eval;
 mod format;
 mod games;
 mod host;
+mod ide;
 mod library;
 mod limits;
+#[cfg(feature = "cli")]
+mod lsp;
 mod number;
 mod phase;
 mod platform;
