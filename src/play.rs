@@ -126,7 +126,7 @@ impl Table {
 
     pub fn hint(&self, budget: &Budget) -> Result<Shown> {
         let hint = self.current.hint(budget).map_err(|fault| self.session.explain(fault))?;
-        Ok(Shown { items: vec![present::item(&hint, budget)?] })
+        Ok(Shown { items: vec![present::item(&hint, budget)?], span: None })
     }
 
     pub fn position(&self) -> Result<Position> {

@@ -18,6 +18,9 @@ Examples:
   croupier evening.game               run a script
   croupier run -e '(2d6).chance(7)'   ask one question";
 
+const HTML_USAGE: &str =
+    "`--html` takes the file to write the page to: `croupier run --html page.html x.game`";
+
 /// Runs .game scripts, which declare small games of chance and ask them questions
 #[derive(Parser)]
 #[command(name = "croupier", bin_name = "croupier", version, max_term_width = 100)]
@@ -88,6 +91,9 @@ pub(super) struct Scripts {
     /// Code to run after the files; a bare expression is shown
     #[arg(short = 'e', long = "eval", value_name = "CODE", allow_hyphen_values = true)]
     pub code: Vec<String>,
+    /// Also write the run to this file, as one web page
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath, value_parser = files::path_parser())]
+    pub html: Option<PathBuf>,
     /// Run again whenever a script, or a file that it reads, changes
     #[arg(long)]
     pub watch: bool,
@@ -127,6 +133,7 @@ impl CommandLine {
             _ if scripts.watch && !has_scripts => {
                 return Err(usage_error("`--watch` follows `run` or `test`: `croupier run --watch x.game`"));
             }
+            _ if scripts.html.is_some() && !has_scripts => return Err(usage_error(HTML_USAGE)),
             Some(command) => command,
             None if has_scripts => {
                 if let Some(first) = scripts.files.first() {
@@ -147,6 +154,12 @@ impl CommandLine {
             return Err(usage_error(
                 "`--junit` takes the file to write the report to: `--junit report.xml x.game`",
             ));
+        }
+        if let CliCommand::Run(Scripts { files: paths, html: Some(page), .. }) = &command
+            && (files::is_named_as_script(page)
+                || paths.iter().any(|it| files::identify(it) == files::identify(page)))
+        {
+            return Err(usage_error(HTML_USAGE));
         }
         if let CliCommand::Run(Scripts { files: paths, watch: true, .. })
         | CliCommand::Test(Tests { paths, watch: true, .. }) = &command

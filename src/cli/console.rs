@@ -8,6 +8,7 @@ use super::{Terminal, files, output, terminal};
 use crate::budget::Budget;
 use crate::host::Host;
 use crate::report::Shown;
+use crate::report::html::Report;
 
 /// How many bytes are written to a terminal between two checks of the budget.
 const SCREENFUL: usize = 1 << 12;
@@ -20,6 +21,8 @@ pub(super) struct Console {
     pub budget: Budget,
     /// Whether a file may still be saved, so that the work must go on when the reader of the output has left.
     pub saves_ahead: Arc<dyn Fn() -> bool + Send + Sync>,
+    /// Under `--html`.
+    pub report: Option<Report>,
 }
 
 impl Console {
@@ -45,6 +48,9 @@ impl Console {
 
 impl Host for Console {
     fn show(&mut self, shown: &Shown) -> io::Result<()> {
+        if let Some(report) = &mut self.report {
+            report.add(shown, &self.budget)?;
+        }
         terminal::ignore_closed_pipe(self.print(shown), &*self.saves_ahead)
     }
 

@@ -93,7 +93,7 @@ impl Options {
     /// The host for `session`, under its budget as that is at present.
     pub fn console(&self, session: &mut Session) -> Console {
         let (out, budget) = (self.output_folder().into(), session.budget_mut().clone());
-        Console { terminal: self.terminal(), out, budget, saves_ahead: Arc::new(|| false) }
+        Console { terminal: self.terminal(), out, budget, saves_ahead: Arc::new(|| false), report: None }
     }
 
     /// Where `save` writes, outside `croupier test`.

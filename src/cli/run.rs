@@ -1,43 +1,78 @@
 //! `croupier run`: scripts in one session, up to the first error.
 
 use std::mem::ManuallyDrop;
+use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::arguments::Scripts;
-use super::files::Input;
-use super::{Options, Status};
+use super::console::Console;
+use super::files::{self, Input};
+use super::{Options, Status, Terminal, replace, temporary, watchdog};
+use crate::budget::Budget;
+use crate::diagnostic::{Code, Diagnostic};
 use crate::eval::Script;
+use crate::report::html::Report;
+use crate::session::Session;
+use crate::words;
 
 pub(super) fn run(options: &Options, arguments: &Scripts) -> Status {
     let mut terminal = options.terminal();
     // The process ends next, which frees millions of values faster than dropping them does.
     let mut session = ManuallyDrop::new(options.session());
     let mut scripts = ManuallyDrop::new(Vec::new());
+    let mut console = options.console(&mut session);
+    console.report = arguments.html.as_ref().map(|_| Report::default());
 
     // Everything is parsed before anything runs, so that a slip in `-e` does not wait for a long script.
     let files = arguments.files.iter().map(|path| Input::read(path));
+    let mut outcome = Ok(());
     for input in files.chain(arguments.code.iter().map(|code| Ok(Input::code(code)))) {
         match input.map(|input| input.parse(&mut session)) {
             Ok(Ok(script)) => scripts.push(script),
-            Ok(Err(errors)) => return terminal.fail(&errors[0]),
+            Ok(Err(mut errors)) => {
+                outcome = Err(errors.swap_remove(0));
+                break;
+            }
             Err(unreadable) => return terminal.fail(&unreadable).max(Status::Usage),
         }
     }
-    let mut console = options.console(&mut session);
-    let last_to_save = scripts.iter().rposition(Script::may_save);
-    let saves_ahead = Arc::new(AtomicBool::new(last_to_save.is_some()));
-    let flag = saves_ahead.clone();
-    console.saves_ahead = Arc::new(move || flag.load(Ordering::Relaxed));
-    let outcome = scripts.iter().enumerate().try_for_each(|(index, script)| {
-        let all_saved = || saves_ahead.store(Some(index) < last_to_save, Ordering::Relaxed);
-        session.execute_with_saves(script, &mut console, all_saved)
-    });
-    let status = outcome.map_or_else(|error| terminal.fail(&error), |()| Status::Success);
+    let error = outcome.and_then(|()| execute(&scripts, &mut session, &mut console)).err();
+    let mut status = error.as_ref().map_or(Status::Success, |error| terminal.fail(error));
+    if let Some((path, report)) = arguments.html.as_ref().zip(console.report)
+        && !error.as_ref().is_some_and(|error| error.is(Code::Interrupted))
+    {
+        let page = report.page(&Vec::from_iter(scripts.iter().map(Script::outline)), error.as_ref());
+        status = status.max(write_page(path, &page, terminal));
+    }
     if arguments.watch {
         // Here the process stays, and should wait without holding its memory.
         let _ = terminal.flush();
         drop((ManuallyDrop::into_inner(session), ManuallyDrop::into_inner(scripts)));
     }
     status
+}
+
+fn execute(scripts: &[Script], session: &mut Session, console: &mut Console) -> Result<(), Diagnostic> {
+    let (last_to_save, has_page) = (scripts.iter().rposition(Script::may_save), console.report.is_some());
+    let saves_ahead = Arc::new(AtomicBool::new(last_to_save.is_some()));
+    let flag = saves_ahead.clone();
+    console.saves_ahead = Arc::new(move || has_page || flag.load(Ordering::Relaxed));
+    scripts.iter().enumerate().try_for_each(|(index, script)| {
+        let all_saved = || saves_ahead.store(Some(index) < last_to_save, Ordering::Relaxed);
+        session.execute_with_saves(script, console, all_saved)
+    })
+}
+
+/// It is written even where the time or the memory of the run is spent.
+fn write_page(path: &Path, page: &str, mut terminal: Terminal) -> Status {
+    watchdog::disarm();
+    let written = temporary::create_dir_all(files::folder_of(path));
+    let Err(error) = written.and_then(|()| replace::replace(path, page.as_bytes(), &Budget::default()))
+    else {
+        return Status::Success;
+    };
+    let message = format!("cannot write `{}`: {}", path.display(), words::cause(&error));
+    terminal.complain(&message, &format!("{}, or give `--html` another file", replace::advice(&error)));
+    Status::Usage
 }

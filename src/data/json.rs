@@ -129,7 +129,7 @@ impl Serialize for Json<'_, &Item> {
                 serializer.collect_map(entries.map(|(field, item)| (field.as_str(), Json(item, form))))
             }
             Item::Distribution(chart) => Json(&**chart, form).serialize(serializer),
-            Item::Object(page) => {
+            Item::Object(page, _) => {
                 let Page { tag, file_entry, entries, .. } = &**page;
                 let mut object = form.object(serializer, tag)?;
                 if let (Form::File(_), Some((name, value))) = (form, file_entry) {

@@ -8,6 +8,7 @@ use foldhash::HashMap;
 
 use crate::budget::Budget;
 use crate::diagnostic::{Diagnostic, Result};
+use crate::report::html::Outline;
 use crate::source::{Source, Sources};
 use crate::syntax::tree::Block;
 use crate::syntax::{self, Dialect, SyntaxTree};
@@ -34,6 +35,15 @@ pub(crate) struct Originals {
     pub folder: Option<PathBuf>,
     /// By what the host identifies the file as. One that the session has saved has no columns to lose.
     pub columns: HashMap<PathBuf, Vec<ArcStr>>,
+}
+
+impl Script {
+    pub fn outline(&self) -> Outline<'_> {
+        Outline {
+            source: &self.source,
+            statements: self.statements.iter().map(|it| it.span.range()).collect(),
+        }
+    }
 }
 
 impl Context {

@@ -7,6 +7,7 @@ use super::object::{Queryable, Saved};
 use crate::budget::Budget;
 use crate::diagnostic::Result;
 use crate::report::grid::Grid;
+use crate::report::layout::Block;
 use crate::report::{Item, Page, svg, table};
 use crate::value::{CrossTable, List, Value};
 
@@ -53,7 +54,7 @@ impl Queryable for GridObject {
             tag: "grid",
             file_entry: None,
             entries: entries.map(|(key, value)| (key, Item::Plain(value))).collect(),
-            text: Box::new(move |_| table::of_cross_table(&table)),
+            layout: Box::new(move |_| vec![Block::Table(table::of_cross_table(&table))]),
         })
     }
 

@@ -31,7 +31,11 @@ pub(crate) fn item(value: &Value, budget: &Budget) -> Result<Item> {
         _ if let Some(distribution) = value.as_distribution() => {
             Item::Distribution(Arc::new(chart(distribution, budget)?))
         }
-        _ if let Some(object) = value.as_queryable() => Item::Object(Box::new(object.page(value, budget)?)),
+        _ if let Some(object) = value.as_queryable() => {
+            let kept = value.clone();
+            let draw = move |budget: &Budget| kept.as_queryable()?.picture(&kept, budget).ok()?;
+            Item::Object(Box::new(object.page(value, budget)?), Arc::new(draw))
+        }
         _ => Item::Plain(value.clone()),
     })
 }

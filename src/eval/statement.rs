@@ -184,7 +184,10 @@ impl Evaluator<'_> {
         let item = |(expr, value): (&Expr, _)| {
             present::item(value, self.budget()).map_err(|error| error.or_at(expr.span))
         };
-        let shown = Shown { items: exprs.iter().zip(values).map(item).collect::<Result<_>>()? };
+        let shown = Shown {
+            items: exprs.iter().zip(values).map(item).collect::<Result<_>>()?,
+            span: exprs.first().map(|expr| expr.span),
+        };
         match &mut self.captured {
             Some(captured) => captured.push(shown),
             None => self.host.show(&shown).map_err(|error| {

@@ -1,12 +1,15 @@
-//! A distribution as a bar chart in text.
+//! A distribution as a bar chart: its rows and captions, and those as text.
 
+use std::ops::Range;
+
+use super::layout::ChartParts;
 use super::table::{self, TextCell};
 use super::{Chart, Length, Summary};
 use crate::number::{Estimate, Number, numerals};
 use crate::value::{Listing, Value};
 use crate::words;
 
-/// More outcomes than this are put into groups.
+/// In a terminal.
 const MOST_BARS: usize = 40;
 const GROUPS: f64 = 24.0;
 
@@ -14,35 +17,35 @@ const GROUPS: f64 = 24.0;
 const TAIL: f64 = 0.001;
 const LONGEST_BAR: usize = 50;
 
-struct Bar {
+pub(super) struct Bar {
     label: TextCell,
+    /// The indices of its outcomes.
+    outcomes: Range<usize>,
     chance: f64,
     /// The exact chance, if it is short enough to be of use.
     fraction: String,
 }
 
-pub(crate) fn text(chart: &Chart, width: usize) -> String {
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Side {
+    AtLeast,
+    AtMost,
+}
+
+pub(super) fn text(chart: &Chart, parts: ChartParts, width: usize) -> String {
+    let mut lines = if parts >= ChartParts::Bars { draw(&chart.listing, width) } else { vec![] };
+    lines.extend(captions(chart).iter().flat_map(|it| textwrap::wrap(it, width.max(20))).map(String::from));
+    lines.extend(source(chart).filter(|_| parts == ChartParts::All));
+    lines.join("\n")
+}
+
+pub(super) fn source(chart: &Chart) -> Option<String> {
     let Listing { chances, seed, .. } = &chart.listing;
-    let source =
-        seed.map(|seed| format!("from {} (seed {seed})", simulated_games(chances.total().to_f64() as u64)));
-    [bar_lines(chart, width), caption_lines(chart, width), Vec::from_iter(source)].concat().join("\n")
+    seed.map(|seed| format!("from {} (seed {seed})", simulated_games(chances.total().to_f64() as u64)))
 }
 
 pub(crate) fn simulated_games(count: u64) -> String {
     words::count(count as usize, "simulated game")
-}
-
-pub(crate) fn bar_lines(chart: &Chart, width: usize) -> Vec<String> {
-    let Listing { chances, seed, .. } = &chart.listing;
-    draw(bars(&chart.listing), seed.map(|_| chances.total().to_f64()), width)
-}
-
-pub(crate) fn caption_lines(chart: &Chart, width: usize) -> Vec<String> {
-    captions(chart)
-        .iter()
-        .flat_map(|caption| textwrap::wrap(caption, width.max(20)))
-        .map(String::from)
-        .collect()
 }
 
 pub(crate) fn captions(chart: &Chart) -> Vec<String> {
@@ -107,32 +110,32 @@ pub(crate) fn rounded(value: &Value) -> String {
     }
 }
 
-/// Endless play gets no bar, since that would dwarf the rest.
-fn bars(listing: &Listing) -> Vec<Bar> {
+/// Past the `most` outcomes they are grouped. Endless play gets no bar, since that would dwarf the rest.
+pub(super) fn bars(listing: &Listing, most: usize) -> Vec<Bar> {
     let (chances, finite) = (&listing.chances, listing.finite_count());
     let (count, numeric) = (chances.list().len(), chances.numeric_count());
     let single = |index: usize| {
         let short = chances.total().is_exact() && chances.total().heap_bytes() < 80;
-        let fraction =
-            short.then(|| chances.chance_at(index).ok()?.to_ratio().map(|ratio| ratio.to_string())).flatten();
-        let fraction = fraction.filter(|fraction| fraction.len() <= 15).unwrap_or_default();
+        let fraction = short_fraction(short.then(|| chances.chance_at(index).ok()).flatten());
         Bar {
             label: TextCell::of(&chances.list().at(index)),
+            outcomes: index..index + 1,
             chance: chances.rough_chance_at(index),
             fraction,
         }
     };
     let mut bars = match (&listing.head, &listing.tail) {
         _ if finite == 0 => vec![],
-        (None, None) if finite <= MOST_BARS => (0..finite).map(single).collect(),
+        (None, None) if finite <= most => (0..finite).map(single).collect(),
         _ => groups(listing, finite),
     };
-    let named = count.min(numeric + MOST_BARS);
+    let named = count.min(numeric + most);
     bars.extend((numeric..named).map(single));
     if named < count {
         let chance = (named..count).map(|index| chances.rough_chance_at(index)).sum();
         bars.push(Bar {
             label: TextCell::left(&format!("{} others", count - named)),
+            outcomes: named..count,
             chance,
             fraction: String::new(),
         });
@@ -173,7 +176,12 @@ fn groups(Listing { chances, head, tail, .. }: &Listing, count: usize) -> Vec<Ba
         };
         let chances = (first..end).map(|index| chances.rough_chance_at(index));
         let chance = chances.chain(head.into_iter().chain(tail).map(|tail| tail.chance.to_f64())).sum();
-        bars.push(Bar { label: TextCell::right(&label), chance, fraction: String::new() });
+        bars.push(Bar {
+            label: TextCell::right(&label),
+            outcomes: first..end,
+            chance,
+            fraction: String::new(),
+        });
         first = end;
     }
     bars
@@ -188,11 +196,49 @@ pub(crate) fn round_width(least: f64) -> Option<f64> {
         .find(|width| *width >= least && width.is_normal())
 }
 
-/// The chances are shares of so many simulated `games`, if that is given, and then have margins.
-fn draw(bars: Vec<Bar>, games: Option<f64>, width: usize) -> Vec<String> {
-    if bars.is_empty() {
+/// For each of `bars`, the chance of its outcomes or any beyond them. None unless all outcomes are numbers.
+pub(super) fn cumulative(listing: &Listing, bars: &[Bar], side: Side) -> Vec<Bar> {
+    let (chances, finite, count) = (&listing.chances, listing.finite_count(), listing.chances.list().len());
+    if bars.len() < 2 || chances.numeric_count() < count {
         return vec![];
     }
+    let endless: f64 = (finite..count).map(|index| chances.rough_chance_at(index)).sum();
+    let is_exact = bars.iter().all(|bar| !bar.fraction.is_empty());
+    let sum = |(at, bar): (usize, &Bar)| {
+        let Range { start, end } = bar.outcomes;
+        // A bar that is open at the wrong end has no outcome to be called by.
+        let (named, outcomes, parts, more) = match side {
+            Side::AtLeast if start == 0 && listing.head.is_some() => return None,
+            Side::AtMost if end == finite && listing.tail.is_some() => return None,
+            Side::AtLeast => (start, start..count, &bars[at..], endless),
+            Side::AtMost => (end - 1, 0..end, &bars[..=at], 0.0),
+        };
+        let chance = more + parts.iter().map(|bar| bar.chance).sum::<f64>();
+        let add = |sum: Number, index| sum.add(&chances.chance_at(index).ok()?).ok();
+        let exact = is_exact.then(|| outcomes.clone().try_fold(Number::ZERO, add)).flatten();
+        let outcome = chances.list().at(named);
+        Some(Bar {
+            label: if end - start == 1 {
+                TextCell::of(&outcome)
+            } else {
+                TextCell::right(&rounded(&outcome))
+            },
+            chance: if outcomes.len() == count { 1.0 } else { chance.min(1.0f64.next_down()) },
+            fraction: short_fraction(exact),
+            outcomes,
+        })
+    };
+    bars.iter().enumerate().filter_map(sum).collect()
+}
+
+fn short_fraction(chance: Option<Number>) -> String {
+    let fraction = chance.and_then(|chance| chance.to_ratio().map(|ratio| ratio.to_string()));
+    fraction.filter(|fraction| fraction.len() <= 15).unwrap_or_default()
+}
+
+/// The cells of each bar, and its length as a share of the longest. Simulated chances have margins.
+pub(super) fn rows(listing: &Listing, bars: Vec<Bar>) -> Vec<(Vec<TextCell>, f64)> {
+    let games = listing.seed.map(|_| listing.chances.total().to_f64());
     let greatest = bars.iter().map(|bar| bar.chance).fold(f64::MIN_POSITIVE, f64::max);
     let shares: Vec<f64> = bars.iter().map(|bar| bar.chance / greatest).collect();
     let with_fractions = bars.len() > 1 && bars.iter().all(|bar| !bar.fraction.is_empty());
@@ -210,7 +256,13 @@ fn draw(bars: Vec<Bar>, games: Option<f64>, width: usize) -> Vec<String> {
     };
     let mut rows: Vec<Vec<TextCell>> = bars.into_iter().map(row).collect();
     table::match_fractions(&mut rows);
-    let used: usize = (0..rows[0].len()).map(|column| table::column_width(&rows, column) + 2).sum();
+    rows.into_iter().zip(shares).collect()
+}
+
+fn draw(listing: &Listing, width: usize) -> Vec<String> {
+    let (mut rows, shares): (Vec<_>, Vec<_>) = rows(listing, bars(listing, MOST_BARS)).into_iter().unzip();
+    let used: usize =
+        (0..rows.first().map_or(0, Vec::len)).map(|column| table::column_width(&rows, column) + 2).sum();
     let room = width.saturating_sub(used).clamp(5, LONGEST_BAR);
     for (row, share) in rows.iter_mut().zip(shares) {
         let eighths = (share * 8.0 * room as f64).round() as usize;

@@ -1,8 +1,10 @@
-//! Lays out results and diagnostics: tables and charts as text, SVG and xlsx.
+//! Lays out results and diagnostics: tables and charts as text, HTML, SVG and xlsx.
 
 pub(crate) mod chart;
 pub(crate) mod diagnostic;
 pub(crate) mod grid;
+pub(crate) mod html;
+pub(crate) mod layout;
 pub(crate) mod svg;
 pub(crate) mod table;
 pub(crate) mod text;
@@ -14,17 +16,21 @@ use std::sync::Arc;
 
 use arcstr::ArcStr;
 
+use crate::budget::Budget;
+use crate::span::Span;
 use crate::value::{List, Listing, Record, Value};
 
 /// What one `show` statement shows, with every question in it already answered.
 pub struct Shown {
     pub(crate) items: Vec<Item>,
+    /// Where the statement asks for the first.
+    pub(crate) span: Option<Span>,
 }
 
 impl Shown {
     /// As a person reads it, with charts no wider than `width` columns. The layout may change between releases.
     pub fn text(&self, width: usize) -> String {
-        let text = text::of_show(&self.items, width);
+        let text = text::of_blocks(layout::of_show(&self.items, width), width);
         if let Cow::Owned(escaped) = escape_controls(&text) { escaped } else { text }
     }
 }
@@ -41,8 +47,11 @@ pub(crate) enum Item {
     List(List, Vec<Item>),
     Record(Record, Vec<Item>),
     Distribution(Arc<Chart>),
-    Object(Box<Page>),
+    Object(Box<Page>, Draw),
 }
+
+/// Draws an object as SVG, if it has a picture and that can be made within the budget.
+pub(crate) type Draw = Arc<dyn Fn(&Budget) -> Option<String> + Send + Sync>;
 
 /// How an opaque object is shown.
 pub(crate) struct Page {
@@ -52,8 +61,8 @@ pub(crate) struct Page {
     pub file_entry: Option<(&'static str, Value)>,
     /// The rest of its JSON.
     pub entries: Vec<(&'static str, Item)>,
-    /// Writes it for a terminal of so many columns.
-    pub text: Box<dyn Fn(usize) -> String + Send + Sync>,
+    /// Lays it out for so many columns.
+    pub layout: Box<dyn Fn(usize) -> Vec<layout::Block> + Send + Sync>,
 }
 
 pub(crate) struct Chart {

@@ -22,9 +22,19 @@ const CELL: usize = 80;
 /// A longer fraction says less to a reader than its first digits do.
 const FRACTION: usize = 32;
 
+/// The cells of a table that are shown.
+pub(crate) struct Table {
+    pub(super) headings: Vec<TextCell>,
+    pub(super) rows: Vec<Vec<TextCell>>,
+    /// Before which row others are left out, and a note that says so.
+    pub(super) gap: Option<(usize, String)>,
+    /// Says that columns are left out.
+    pub(super) foot: Option<String>,
+}
+
 pub(crate) struct TextCell {
-    text: String,
-    right: bool,
+    pub(super) text: String,
+    pub(super) right: bool,
     /// The value as a fraction, if it is exact, not whole, and short enough.
     fraction: Option<String>,
 }
@@ -100,7 +110,7 @@ pub(crate) fn first_row(list: &List) -> Option<Record> {
     (!model.fields().is_empty() && list.iter().all(alike)).then_some(model)
 }
 
-pub(crate) fn of_records(list: &List, model: &Record) -> String {
+pub(crate) fn of_records(list: &List, model: &Record) -> Table {
     let headings: Vec<&str> = model.fields().iter().map(|field| field.as_str()).collect();
     with_headings(&headings, list.len(), |index| match list.at(index) {
         Value::Record(row) => row.aligned_with(model).into_iter().flatten().map(TextCell::of).collect(),
@@ -109,24 +119,22 @@ pub(crate) fn of_records(list: &List, model: &Record) -> String {
 }
 
 /// The corner names the fields of the rows and of the columns, as in `total \ up`.
-pub(crate) fn of_cross_table(table: &CrossTable) -> String {
+pub(crate) fn of_cross_table(table: &CrossTable) -> Table {
     let (rows, columns) = (&table.rows, &table.columns);
     let shown = columns.headings.len().min(MOST_COLUMNS);
     let mut headings = vec![format!("{} \\ {}", rows.field, columns.field)];
     headings.extend(columns.headings[..shown].iter().map(|heading| TextCell::of(heading).text));
     let headings: Vec<&str> = headings.iter().map(String::as_str).collect();
-    let text = with_headings(&headings, rows.headings.len(), |row| {
+    let cells = with_headings(&headings, rows.headings.len(), |row| {
         let cells = (0..shown).map(|column| table.at(row, column).map_or(TextCell::left(""), TextCell::of));
         [TextCell::of(&rows.headings[row])].into_iter().chain(cells).collect()
     });
-    match columns.headings.len() - shown {
-        0 => text,
-        more => format!("{text}\n… {more} more columns …"),
-    }
+    let more = columns.headings.len() - shown;
+    Table { foot: (more > 0).then(|| format!("… {more} more columns …")), ..cells }
 }
 
 /// A table of `count` rows, of which only those that are shown are made.
-pub(crate) fn with_headings(headings: &[&str], count: usize, row: impl Fn(usize) -> Vec<TextCell>) -> String {
+pub(crate) fn with_headings(headings: &[&str], count: usize, row: impl Fn(usize) -> Vec<TextCell>) -> Table {
     let skipped = if count > MOST_ROWS { HEAD_ROWS..count - TAIL_ROWS } else { count..count };
     let mut rows: Vec<Vec<TextCell>> = (0..skipped.start).chain(skipped.end..count).map(row).collect();
     match_fractions(&mut rows);
@@ -134,14 +142,24 @@ pub(crate) fn with_headings(headings: &[&str], count: usize, row: impl Fn(usize)
         right: rows.iter().any(|row| row.get(column).is_some_and(|cell| cell.right)),
         ..TextCell::left(text)
     };
-    rows.insert(0, headings.iter().enumerate().map(heading).collect());
-    let rule = |column| TextCell::left(&"─".repeat(column_width(&rows, column)));
-    rows.insert(1, (0..headings.len()).map(rule).collect());
-    let mut lines = aligned(&rows);
-    if !skipped.is_empty() {
-        lines.insert(2 + HEAD_ROWS, format!("… {} more rows …", skipped.len()));
+    let headings = headings.iter().enumerate().map(heading).collect();
+    let gap = (!skipped.is_empty()).then(|| (HEAD_ROWS, format!("… {} more rows …", skipped.len())));
+    Table { headings, rows, gap, foot: None }
+}
+
+impl Table {
+    pub(super) fn text(self) -> String {
+        let (columns, mut rows) = (self.headings.len(), self.rows);
+        rows.insert(0, self.headings);
+        let rule = |column| TextCell::left(&"─".repeat(column_width(&rows, column)));
+        rows.insert(1, (0..columns).map(rule).collect());
+        let mut lines = aligned(&rows);
+        if let Some((at, note)) = self.gap {
+            lines.insert(2 + at, note);
+        }
+        lines.extend(self.foot);
+        lines.join("\n")
     }
-    lines.join("\n")
 }
 
 pub(crate) fn aligned(rows: &[Vec<TextCell>]) -> Vec<String> {

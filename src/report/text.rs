@@ -1,74 +1,32 @@
 //! Shown values as text for a terminal.
 
-use super::{Item, chart, table};
-use crate::number::numerals;
+use super::chart;
+use super::layout::Block;
 use crate::value::{Record, Value};
 
 /// The most characters of one setting in a block.
 const SETTING: usize = 2000;
 
-enum Fragment {
-    /// Shares its line with its neighbours.
-    Inline(String),
-    Block(String),
+pub(super) fn of_blocks(blocks: Vec<Block>, width: usize) -> String {
+    let mut texts = blocks.into_iter().filter_map(|block| of_block(block, width));
+    // The first is not copied, since it may be huge.
+    let first = texts.next().unwrap_or_default();
+    texts.fold(first, |all, text| all + "\n" + &text)
 }
 
-pub(super) fn of_show(items: &[Item], width: usize) -> String {
-    if let [Item::Plain(Value::Number(number))] = items
-        && numerals::is_written_as_fraction(number)
-    {
-        return format!("{number} ≈ {}", numerals::significant(number, numerals::SHOWN_DIGITS));
-    }
-    let (mut text, mut after_block) = (String::new(), false);
-    for (index, item) in items.iter().enumerate() {
-        let (piece, is_block) = match piece(item, width) {
-            Fragment::Inline(piece) => (piece, false),
-            Fragment::Block(piece) => (piece, true),
-        };
-        if index > 0 {
-            text.push(if is_block || after_block { '\n' } else { ' ' });
-        }
-        text += &piece;
-        after_block = is_block;
-    }
-    text
-}
-
-fn piece(item: &Item, width: usize) -> Fragment {
-    match item {
-        Item::Plain(Value::Text(text)) => Fragment::Inline(text.item.to_string()),
-        Item::List(list, items) if list.iter().all(|item| holds_only_opaque(&item)) => {
-            let block = |(value, item): (Value, &[Item])| {
-                let player = value.as_distribution().and_then(|shown| shown.title()?.player.as_ref());
-                player.map_or(String::new(), |player| format!("{player}\n")) + &of_show(item, width)
+fn of_block(block: Block, width: usize) -> Option<String> {
+    Some(match block {
+        Block::Text(text) | Block::Code(text) => text,
+        Block::Table(table) => table.text(),
+        Block::Chart(own, parts) => chart::text(&own, parts, width),
+        Block::Sections(sections) => {
+            let section = |(heading, blocks): (Option<String>, _)| {
+                heading.map_or(String::new(), |heading| heading + "\n") + &of_blocks(blocks, width)
             };
-            let blocks: Vec<String> = list.iter().zip(items.chunks(1)).map(block).collect();
-            Fragment::Block(blocks.join("\n\n"))
+            sections.into_iter().map(section).collect::<Vec<_>>().join("\n\n")
         }
-        Item::Plain(Value::List(list)) | Item::List(list, _) => match table::first_row(list) {
-            Some(model) => Fragment::Block(table::of_records(list, &model)),
-            None => Fragment::Inline(Value::from(list.clone()).to_string()),
-        },
-        Item::Plain(Value::Bag(bag)) => Fragment::Inline(bag.shortest_text()),
-        Item::Plain(value) => Fragment::Inline(value.to_string()),
-        Item::Record(record, items) if record.values().iter().all(holds_only_opaque) => {
-            let section = |(field, item): (_, &[Item])| format!("{field}:\n{}", of_show(item, width));
-            Fragment::Block(
-                record.fields().iter().zip(items.chunks(1)).map(section).collect::<Vec<_>>().join("\n\n"),
-            )
-        }
-        Item::Record(record, _) => Fragment::Inline(Value::Record(record.clone()).to_string()),
-        Item::Distribution(distribution) => Fragment::Block(chart::text(distribution, width)),
-        Item::Object(page) => Fragment::Block((page.text)(width)),
-    }
-}
-
-/// Such values are shown one below the other, since on one line they would be mere names.
-fn holds_only_opaque(value: &Value) -> bool {
-    match value {
-        Value::List(list) => !list.is_empty() && list.iter().all(|item| holds_only_opaque(&item)),
-        _ => value.is_opaque(),
-    }
+        Block::Picture(_) => return None,
+    })
 }
 
 /// `heading { … }`, with a line for each of the `settings`.

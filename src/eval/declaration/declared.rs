@@ -16,6 +16,7 @@ use crate::eval::failure::Evaluated;
 use crate::eval::object::{CHOOSE_A_PART, Queryable, Saved};
 use crate::eval::present;
 use crate::eval::scope::Binding;
+use crate::report::layout::Block;
 use crate::report::{Item, Page, text};
 use crate::resolve::Resolution;
 use crate::span::Span;
@@ -302,7 +303,7 @@ impl Queryable for Declared {
                 ("name", Item::Plain(Value::text(self.name().clone()))),
                 ("settings", Item::Record(settings.clone(), items)),
             ],
-            text: Box::new(move |width| text::block(&title, &settings, width)),
+            layout: Box::new(move |width| vec![Block::Code(text::block(&title, &settings, width))]),
         })
     }
 

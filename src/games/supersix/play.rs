@@ -13,7 +13,7 @@ use crate::games::turns::picture::{Plot, by_player};
 use crate::games::turns::replay::{MoveNames, Step};
 use crate::games::turns::{Narrated, Play, ScoreSheet, TurnGame};
 use crate::report::svg::lines::Stroke;
-use crate::report::table::{self, TextCell};
+use crate::report::table::{self, Table, TextCell};
 use crate::solve::MOVER;
 use crate::solve::chain::Earnings;
 use crate::value::functions::Arguments;
@@ -112,7 +112,7 @@ impl TurnGame for SuperSixGame {
         })
     }
 
-    fn log_text(&self, sheet: &ScoreSheet) -> Option<String> {
+    fn log_table(&self, sheet: &ScoreSheet) -> Option<Table> {
         Some(score_table(sheet, &self.sticks, &self.holes, &sheet.rowless))
     }
 
@@ -127,7 +127,7 @@ fn peg(is_filled: bool) -> &'static str {
 }
 
 /// `sticks` and `holes` are those at the start, and `stops` the rolls after which the player chose to stop.
-fn score_table(sheet: &ScoreSheet, sticks: &Value, holes: &Value, stops: &[usize]) -> String {
+fn score_table(sheet: &ScoreSheet, sticks: &Value, holes: &Value, stops: &[usize]) -> Table {
     let apart = sheet.players.len() <= MOST_HAND_COLUMNS;
     let hands: Vec<&str> =
         if apart { sheet.players.iter().map(|name| name.as_str()).collect() } else { vec!["sticks"] };

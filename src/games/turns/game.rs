@@ -16,7 +16,7 @@ use crate::eval::declaration::interactive::Position;
 use crate::eval::declaration::{Declared, Game, Question, Settings};
 use crate::eval::evaluator::Evaluator;
 use crate::eval::failure::Evaluated;
-use crate::report::table;
+use crate::report::table::{self, Table};
 use crate::solve::analysis::{Analysis, Precision};
 use crate::solve::chain::Earnings;
 use crate::solve::simulate::{SampleCounts, Sampling};
@@ -102,8 +102,8 @@ pub(crate) trait TurnGame: Game {
         false
     }
 
-    /// The log as a table for a terminal, unless there is nothing to show.
-    fn log_text(&self, sheet: &ScoreSheet) -> Option<String> {
+    /// The log as it is shown, unless there is nothing to show.
+    fn log_table(&self, sheet: &ScoreSheet) -> Option<Table> {
         table::first_row(&sheet.log).map(|model| table::of_records(&sheet.log, &model))
     }
 

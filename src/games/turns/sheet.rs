@@ -5,6 +5,7 @@ use std::sync::Arc;
 use arcstr::ArcStr;
 
 use super::game::TurnGame;
+use crate::report::layout::Block;
 use crate::report::{Item, Page};
 use crate::value::{Fault, List, Record, Value};
 
@@ -35,8 +36,12 @@ impl ScoreSheet {
             tag: "play",
             file_entry: Some(("players", players.into())),
             entries: facts.map(|(name, value)| (name, Item::Plain(value))).collect(),
-            text: Box::new(move |_| {
-                game.log_text(&self).map_or(String::new(), |log| log + "\n") + &self.result
+            layout: Box::new(move |_| {
+                game.log_table(&self)
+                    .map(Block::Table)
+                    .into_iter()
+                    .chain([Block::Text(self.result.clone())])
+                    .collect()
             }),
         })
     }

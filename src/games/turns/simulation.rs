@@ -15,7 +15,8 @@ use crate::eval::failure::Failure;
 use crate::eval::object::Queryable;
 use crate::eval::present;
 use crate::number::Number;
-use crate::report::chart::{self, simulated_games};
+use crate::report::chart::simulated_games;
+use crate::report::layout::{Block, ChartParts};
 use crate::report::{Item, Page};
 use crate::solve::simulate::{Histogram, SampleCounts, Sampling};
 use crate::value::functions::Arguments;
@@ -114,19 +115,17 @@ impl Queryable for Simulation {
             .map(|(name, count)| (name, Item::Plain(Number::from(count).into())));
         let items = charts.iter().cloned().map(Item::Distribution);
         let entries = counts.into_iter().chain(SUBJECTS.into_iter().zip(items)).collect();
-        let text = move |width| {
-            let mut lines = vec![heading.clone()];
+        let layout = move |_| {
             // The bars of turns would look like those of rolls, so only their figures are given.
-            for ((name, chart), has_bars) in SUBJECTS.iter().zip(&charts).zip([true, true, false]) {
-                lines.push(format!("\n{name}"));
-                if has_bars {
-                    lines.extend(chart::bar_lines(chart, width));
-                }
-                lines.extend(chart::caption_lines(chart, width));
-            }
-            lines.join("\n")
+            let parts = [ChartParts::Bars, ChartParts::Bars, ChartParts::Figures];
+            let blocks =
+                charts.iter().zip(parts).map(|(chart, parts)| vec![Block::Chart(chart.clone(), parts)]);
+            let sections = SUBJECTS.iter().map(|name| Some(name.to_string())).zip(blocks);
+            vec![Block::Sections(
+                [(None, vec![Block::Text(heading.clone())])].into_iter().chain(sections).collect(),
+            )]
         };
-        Ok(Page { tag: "simulation", file_entry: None, entries, text: Box::new(text) })
+        Ok(Page { tag: "simulation", file_entry: None, entries, layout: Box::new(layout) })
     }
 
     fn saving_help(&self) -> &'static str {

@@ -1,6 +1,7 @@
-//! Diagnostics as text, through miette, and as JSON.
+//! Diagnostics as text, through miette, and as JSON and HTML.
 
 mod excerpt;
+mod html;
 mod line;
 mod place;
 #[cfg(test)]

@@ -1,0 +1,143 @@
+//! A run as one page that fetches nothing: the comments of its scripts as prose, their results, and their code folded.
+
+use std::ops::Range;
+
+use super::{escape, prose};
+use crate::budget::{Budget, Stop};
+use crate::diagnostic::Diagnostic;
+use crate::report::Shown;
+use crate::source::Source;
+use crate::span::Span;
+
+const STYLE: &str = concat!(include_str!("results.css"), include_str!("page.css"));
+
+/// A longer first paragraph is no title.
+const TITLE: usize = 120;
+
+/// A script, and where its outermost statements lie.
+pub(crate) struct Outline<'a> {
+    pub source: &'a Source,
+    pub statements: Vec<Range<usize>>,
+}
+
+/// What a run has shown so far, each with the place of its `show`.
+#[derive(Default)]
+pub(crate) struct Report(Vec<(Option<Span>, String)>);
+
+enum Part {
+    Paragraph(String),
+    Code(Range<usize>),
+}
+
+impl Report {
+    /// Gives the HTML of `shown`.
+    pub fn add(&mut self, shown: &Shown, budget: &Budget) -> Result<&str, Stop> {
+        self.0.push((shown.span, shown.html(budget)?));
+        Ok(&self.0[self.0.len() - 1].1)
+    }
+
+    /// The `scripts` are in the order in which they ran. The page ends with the statement that has the `error`.
+    pub fn page(&self, scripts: &[Outline], error: Option<&Diagnostic>) -> String {
+        let mut parts: Vec<(&Source, Part)> = scripts
+            .iter()
+            .flat_map(|script| script.parts().into_iter().map(|part| (script.source, part)))
+            .collect();
+        let title = match parts.first() {
+            Some((_, Part::Paragraph(text))) if text.chars().count() <= TITLE => Some(text.clone()),
+            _ => None,
+        };
+        parts.drain(..usize::from(title.is_some()));
+        let name = |script: &Outline| Some(script.source.path.as_ref()?.file_stem()?.display().to_string());
+        let title = title.or_else(|| scripts.first().and_then(name)).unwrap_or("Croupier".into());
+
+        // The outermost place of an error is in the statement that was running.
+        let failed =
+            error.and_then(|error| error.0.trail.last().or(error.0.labels.first())).map(|label| label.span);
+        let (mut body, mut code, mut results) = (String::new(), String::new(), self.0.iter().peekable());
+        let mut after = 0;
+        for (source, part) in parts {
+            let range = match part {
+                Part::Paragraph(text) => {
+                    body += &format!("{}<p>{}</p>\n", folded(&mut code), prose(&text));
+                    continue;
+                }
+                Part::Code(range) => range,
+            };
+            let between = source.text.get(after..range.start).filter(|gap| gap.trim().is_empty());
+            code.extend([between.unwrap_or("\n"), &source.text[range.clone()]]);
+            after = range.end;
+            let is_here = |span: Span| span.source == source.id && range.contains(&span.range().start);
+            while let Some((_, html)) = results.next_if(|(span, _)| span.is_some_and(is_here)) {
+                body.extend([&folded(&mut code), html.as_str()]);
+            }
+            if results.peek().is_none() && failed.is_some_and(is_here) {
+                break;
+            }
+        }
+        body += &folded(&mut code);
+        body.extend(results.map(|(_, html)| html.clone()).chain(error.map(Diagnostic::html)));
+        format!(
+            r#"<!DOCTYPE html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'; img-src data:; form-action 'none'">
+<link rel="icon" href="data:,">
+<title>{}</title>
+<style>
+{STYLE}</style>
+</head>
+<body>
+<main>
+<h1>{}</h1>
+{body}</main>
+<footer>Worked out by Croupier {}</footer>
+</body>
+</html>
+"#,
+            escape(&title),
+            prose(&title),
+            env!("CARGO_PKG_VERSION"),
+        )
+    }
+}
+
+/// Takes the `code` so far.
+fn folded(code: &mut String) -> String {
+    match std::mem::take(code).trim_matches('\n') {
+        "" => String::new(),
+        code => format!("<details><summary>Code</summary><pre>{}</pre></details>\n", escape(code)),
+    }
+}
+
+impl Outline<'_> {
+    /// Each part of code is whole lines, so a comment beside a statement stays with it.
+    fn parts(&self) -> Vec<Part> {
+        let (text, mut parts, mut done) = (self.source.text.as_str(), vec![], 0);
+        for statement in &self.statements {
+            let end = text[statement.end.max(done)..]
+                .find('\n')
+                .map_or(text.len(), |rest| statement.end.max(done) + rest);
+            match parts.last_mut() {
+                Some(Part::Code(range)) if statement.start < done => range.end = end,
+                _ => {
+                    let start = text[done..statement.start].rfind('\n').map_or(done, |at| done + at + 1);
+                    parts.extend(paragraphs(&text[done..start]));
+                    parts.push(Part::Code(start..end));
+                }
+            }
+            done = end;
+        }
+        parts.extend(paragraphs(&text[done..]));
+        parts
+    }
+}
+
+/// Those of the comments between two statements. A line without words ends one.
+fn paragraphs(gap: &str) -> Vec<Part> {
+    let lines = gap.lines().map(|line| line.trim().strip_prefix('#').filter(|words| !words.starts_with('!')));
+    let lines: Vec<&str> = lines.map(|words| words.unwrap_or("").trim_start_matches('#').trim()).collect();
+    let groups = lines.split(|line| !line.contains(char::is_alphanumeric)).filter(|group| !group.is_empty());
+    groups.map(|group| Part::Paragraph(group.join(" "))).collect()
+}
