@@ -11,6 +11,7 @@ mod data;
 mod diagnostic;
 mod encoding;
 mod eval;
+mod examples;
 mod format;
 mod games;
 mod host;
@@ -34,6 +35,8 @@ mod syntax;
 #[cfg(test)]
 mod testing;
 mod value;
+#[cfg(all(feature = "web", target_arch = "wasm32"))]
+mod web;
 mod words;
 
 #[cfg(feature = "cli")]

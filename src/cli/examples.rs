@@ -1,52 +1,8 @@
-//! `croupier examples`: the scripts of `scripts/`, carried inside the program.
+//! `croupier examples`: lists the bundled scripts, or prints one.
 
 use super::{Options, Status};
+use crate::examples::EXAMPLES;
 use crate::words;
-
-struct Example {
-    name: &'static str,
-    text: &'static str,
-}
-
-macro_rules! examples {
-    ($($name:literal),* $(,)?) => {
-        &[$(Example { name: $name, text: include_str!(concat!("../../scripts/", $name, ".game")) }),*]
-    };
-}
-
-/// In the order of the list. A test fails if a file of `scripts/` is missing here.
-const EXAMPLES: &[Example] = examples![
-    "tour",
-    "hustler",
-    "starter",
-    "classroom",
-    "chutes",
-    "homemade",
-    "pepys",
-    "efron",
-    "abilities",
-    "cards",
-    "pocket",
-    "pig",
-    "craps",
-    "shutbox",
-    "lcr",
-    "orchard",
-    "monty",
-    "goose",
-    "monopoly",
-    "blackjack",
-    "farkle",
-    "yahtzee",
-    "ur"
-];
-
-impl Example {
-    /// The first line of its opening comment.
-    fn summary(&self) -> &'static str {
-        self.text.lines().find_map(|line| line.strip_prefix('#')).unwrap_or_default().trim()
-    }
-}
 
 pub(super) fn exists(name: &str) -> bool {
     EXAMPLES.iter().any(|example| example.name == name)

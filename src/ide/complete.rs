@@ -10,7 +10,7 @@ use crate::session::Session;
 use crate::syntax::{self, TokenKind};
 
 /// The keywords that stand inside a rule.
-const IN_RULES: [&str; 5] = ["again", "pass", "wins", "stuck", "while"];
+pub(super) const IN_RULES: [&str; 5] = ["again", "pass", "wins", "stuck", "while"];
 
 pub(crate) struct Completion {
     /// With what must follow it, such as the `: ` of a setting or the closing quote of a text.

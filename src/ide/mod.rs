@@ -6,6 +6,7 @@
 mod before;
 mod complete;
 mod cursor;
+mod highlight;
 mod hover;
 mod index;
 mod navigate;
@@ -21,7 +22,8 @@ use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
 
-pub(crate) use complete::complete_entry;
+pub(crate) use complete::{Completion, complete_entry};
+pub(crate) use highlight::{Class, classes};
 pub(crate) use problems::Problem;
 pub(crate) use symbols::Symbol;
 

@@ -5,6 +5,7 @@ use std::fmt::Write;
 use anstyle::{AnsiColor, Style};
 
 use super::command::is_command;
+use crate::ide::{Class, classes};
 use crate::syntax::{self, Token, TokenKind};
 
 const KEYWORD: Style = AnsiColor::Magenta.on_default().bold();
@@ -26,8 +27,8 @@ pub(super) fn highlight(entry: &str, cursor: Option<usize>) -> String {
     let partner = cursor.and_then(|cursor| partner(&tokens, cursor));
     let mut coloured = String::new();
     let mut done = 0;
-    for (index, token) in tokens.iter().enumerate() {
-        let style = if partner == Some(index) { PARTNER } else { style(entry, &tokens, index) };
+    for (index, (token, class)) in tokens.iter().zip(classes(entry, &tokens)).enumerate() {
+        let style = if partner == Some(index) { PARTNER } else { style(class) };
         let (gap, text) = (&entry[done..token.range.start], &entry[token.range.clone()]);
         let _ = write!(coloured, "{gap}{style}{text}{style:#}");
         done = token.range.end;
@@ -35,25 +36,15 @@ pub(super) fn highlight(entry: &str, cursor: Option<usize>) -> String {
     coloured + &entry[done..]
 }
 
-fn style(entry: &str, tokens: &[Token], index: usize) -> Style {
-    let text = |index: usize| tokens.get(index).map_or("", |token| &entry[token.range.clone()]);
-    let (before, after) = (text(index.wrapping_sub(1)), text(index + 1));
-    let next_is = |kind| tokens.get(index + 1).is_some_and(|next| next.kind == kind);
-    match tokens[index].kind {
-        TokenKind::Comment => COMMENT,
-        TokenKind::Text => TEXT,
-        TokenKind::Number => NUMBER,
-        TokenKind::Dice => DICE,
-        TokenKind::Name | TokenKind::Keyword if before == "." => QUERY,
-        TokenKind::Keyword if after != ":" => KEYWORD,
-        // These words are keywords only where they stand.
-        TokenKind::Name => match text(index) {
-            "error" if before == "expect" && next_is(TokenKind::Text) => KEYWORD,
-            "within" if next_is(TokenKind::Number) => KEYWORD,
-            word if crate::library::LIBRARY.kind(word).is_some() && next_is(TokenKind::Name) => KEYWORD,
-            _ => Style::new(),
-        },
-        _ => Style::new(),
+fn style(class: Option<Class>) -> Style {
+    match class {
+        Some(Class::Comment) => COMMENT,
+        Some(Class::Text) => TEXT,
+        Some(Class::Number) => NUMBER,
+        Some(Class::Dice) => DICE,
+        Some(Class::Query) => QUERY,
+        Some(Class::Keyword) => KEYWORD,
+        None => Style::new(),
     }
 }
 
@@ -84,6 +75,13 @@ mod tests {
     #[test]
     fn a_kind_of_game_is_a_keyword_only_in_a_declaration() {
         assert_eq!(highlight("board board {", None), format!("{KEYWORD}board{KEYWORD:#} board {{"));
+    }
+
+    #[test]
+    fn the_words_of_rules_are_keywords_only_in_a_game() {
+        let keywords = |entry| highlight(entry, None).matches(&KEYWORD.to_string()).count();
+        assert_eq!(keywords("game g { each tally n = 0; move go { pass to 1; next.n += 1; next wins } }"), 8);
+        assert_eq!(keywords("game g { }; { move: wins }; again"), 1);
     }
 
     #[test]
