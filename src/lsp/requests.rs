@@ -13,6 +13,7 @@ use crate::session::Session;
 
 pub(super) type Answer<T = Value> = Result<T, ResponseError>;
 
+#[derive(Clone)]
 pub(super) struct Query {
     pub params: Value,
     pub open: Arc<OpenDocument>,
@@ -51,6 +52,11 @@ pub(super) fn handler(method: &str) -> Option<fn(Query) -> Answer> {
         "rename" => rename,
         _ => return None,
     })
+}
+
+/// The other requests only parse.
+pub(super) fn evaluates(method: &str) -> bool {
+    matches!(method, "textDocument/codeAction" | "textDocument/completion" | "textDocument/hover")
 }
 
 pub(super) fn error(code: ErrorCode, message: impl Into<String>) -> ResponseError {

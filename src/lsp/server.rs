@@ -26,12 +26,6 @@ const CHECK_TIMEOUT: Duration = Duration::from_secs(1);
 /// The same for a request, which the user is waiting for.
 const REQUEST_TIMEOUT: Duration = Duration::from_millis(200);
 
-/// How much longer work is waited for. Reading and parsing take some of that.
-const GRACE_PERIOD: Duration = Duration::from_secs(2);
-
-/// How long the search of a whole workspace is waited for.
-const SEARCH_TIMEOUT: Duration = Duration::from_secs(20);
-
 enum Event {
     Message(Message),
     Malformed,
@@ -173,12 +167,16 @@ impl Server {
         let is_checked =
             !self.stale.contains(&uri) && self.running.as_ref().is_none_or(|(busy, _)| *busy != uri);
         let problems = self.checks.get(&uri).filter(|_| is_checked).map(|check| check.problems.clone());
-        let timeout = self.timeout.unwrap_or(REQUEST_TIMEOUT);
-        let session = self.session.clone().with_timeout(timeout);
-        let query = Query { params, open, problems, workspace: self.workspace.clone(), session };
-        let searches = matches!(method, "textDocument/references" | "textDocument/rename");
-        let patience = timeout.saturating_add(if searches { SEARCH_TIMEOUT } else { GRACE_PERIOD });
-        supervise(patience, move || handler(query)).unwrap_or_else(|cause| {
+        let query = Query {
+            params,
+            open,
+            problems,
+            workspace: self.workspace.clone(),
+            session: self.session.clone(),
+        };
+        let timeout = requests::evaluates(method).then(|| self.timeout.unwrap_or(REQUEST_TIMEOUT));
+        let work = move |timeout| handler(Query { session: query.session.with_timeout(timeout), ..query });
+        supervise(timeout, work).unwrap_or_else(|cause| {
             Err(match cause {
                 RecvTimeoutError::Timeout => error(ErrorCode::RequestFailed, "this takes too long"),
                 RecvTimeoutError::Disconnected => {
@@ -244,19 +242,16 @@ impl Server {
             let Some(document) = self.workspace.open.get(&uri).cloned() else { continue };
             let (cancelled, timeout) = (Arc::<AtomicBool>::default(), self.timeout.unwrap_or(CHECK_TIMEOUT));
             let session = self.session.clone().with_interrupt(cancelled.clone());
-            let (workspace, events) = (self.workspace.clone(), self.events.clone());
+            let (mut workspace, events) = (self.workspace.clone(), self.events.clone());
             self.running = Some((uri, cancelled));
             thread::Builder::new().spawn(move || {
-                let attempt = |timeout: Duration| {
-                    let (document, mut workspace) = (document.clone(), workspace.clone());
-                    let session = session.clone().with_timeout(timeout);
-                    supervise(timeout.saturating_add(GRACE_PERIOD), move || {
-                        let problems = document.in_session(&session).problems(&mut workspace).into();
-                        Check { problems, read: workspace.read }
-                    })
+                let open = document.clone();
+                let work = move |timeout| {
+                    let problems =
+                        open.in_session(&session.with_timeout(timeout)).problems(&mut workspace).into();
+                    Check { problems, read: workspace.read }
                 };
-                // Without any time to evaluate, it still finds the errors in syntax and names.
-                let check = attempt(timeout).or_else(|_| attempt(Duration::ZERO)).unwrap_or_default();
+                let check = supervise(Some(timeout), work).unwrap_or_default();
                 let _ = events.send(Event::Checked(document, check));
             })?;
         }
