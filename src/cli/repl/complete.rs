@@ -42,6 +42,8 @@ fn in_command<'a>(session: &Session, line: &'a str) -> Offers<'a> {
             None => paths(argument, "", |path| expand_home(path)),
         },
         Some(Takes::OptionalName) => (argument, names_and(session, LIBRARY.topics())),
+        Some(Takes::OptionalGame) if argument.contains('.') => in_code(session, argument),
+        Some(Takes::OptionalGame) => (argument, session.games()),
         _ => ("", vec![]),
     }
 }

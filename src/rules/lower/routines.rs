@@ -197,13 +197,15 @@ impl Lowering<'_> {
 
     fn no_such_move(&self, line: &StrategyLine) -> Diagnostic {
         let names = self.instance.book.moves.iter().map(|rule| rule.name.text.as_str());
-        let help = match words::nearest(&line.name.text, names.clone()) {
+        let nearest = words::nearest(&line.name.text, names.clone());
+        let help = match nearest {
             Some(nearest) => format!("did you mean `{nearest}`?"),
             None => format!("its moves are {}", words::names(names, "and")),
         };
         Diagnostic::new(Code::UnknownName, format!("the game has no move `{}`", line.name.text))
             .label(line.name.span, "unknown move")
             .with_help(help)
+            .with_fix(line.name.span, nearest)
     }
 }
 

@@ -183,7 +183,8 @@ impl Lowering<'_> {
 
     fn no_such_variable(&self, name: &Name) -> Diagnostic {
         let lets = || self.instance.book.lets.iter().map(|rule| rule.name.text.as_str());
-        let help = match words::nearest(&name.text, self.each_variables().chain(lets())) {
+        let nearest = words::nearest(&name.text, self.each_variables().chain(lets()));
+        let help = match nearest {
             _ if lets().any(|own| own == name.text) => {
                 format!("a `let` or a procedure sees only the `let`s above it: move `{}` up", name.text)
             }
@@ -193,6 +194,7 @@ impl Lowering<'_> {
         Diagnostic::new(Code::UnknownName, format!("the players have no variable `{}`", name.text))
             .label(name.span, "unknown variable")
             .with_help(help)
+            .with_fix(name.span, nearest.filter(|nearest| *nearest != name.text))
     }
 
     /// The error for a word of the rules, such as `next`, that stands by itself.
