@@ -1,7 +1,6 @@
 //! Lets people play a game of a session, for any front end.
 
 use foldhash::HashSet;
-use unicode_normalization::UnicodeNormalization;
 
 use crate::budget::Budget;
 use crate::diagnostic::{Code, Diagnostic, Result};
@@ -11,9 +10,10 @@ pub(crate) use crate::eval::declaration::interactive::{Event, Position, Prompt};
 use crate::eval::{Script, present};
 use crate::host::{Host, Muted};
 use crate::report::Shown;
+use crate::resolve::Needs;
 use crate::session::Session;
 use crate::syntax::tree::{Statement, StatementKind};
-use crate::syntax::{self, Dialect, TokenKind};
+use crate::syntax::{self, Dialect};
 use crate::value::{Fault, Value};
 use crate::words;
 
@@ -51,24 +51,14 @@ pub(crate) fn only_game(games: Vec<String>, command: &str) -> Result<String> {
 }
 
 /// Leaves only the definitions that the expression `game` may need, or else all definitions, so that nothing is shown,
-/// saved or solved in vain. Any word of a statement counts as a use, which errs on the safe side.
+/// saved or solved in vain.
 pub(crate) fn keep_definitions(script: &mut Script, game: Option<&str>) {
-    let words_of = |text: &str| -> Vec<String> {
-        let names = syntax::tokens(text).filter(|token| token.kind == TokenKind::Name);
-        names.map(|token| text[token.range].nfc().collect()).collect()
-    };
-    let mut needed: HashSet<String> = game.into_iter().flat_map(words_of).collect();
+    use StatementKind::{Declare, Function, Let, Use};
+    let mut needs = game.map(Needs::of);
     script.statements.reverse();
     script.statements.retain(|statement| {
-        let name = match &statement.kind {
-            StatementKind::Declare(declaration) => &declaration.name,
-            StatementKind::Let(name, _) => name,
-            StatementKind::Function(function) => &function.name,
-            other => return matches!(other, StatementKind::Use(_)),
-        };
-        let is_needed = game.is_none() || needed.contains(name.text.as_str());
-        needed.extend(is_needed.then(|| words_of(script.source.slice(statement.span))).into_iter().flatten());
-        is_needed
+        matches!(statement.kind, Declare(_) | Let(..) | Function(_) | Use(_))
+            && needs.as_mut().is_none_or(|needs| needs.includes(statement, &script.source.text))
     });
     script.statements.reverse();
 }

@@ -41,7 +41,7 @@ const LAYERS: &[(&str, &[&[&str]])] = &[
     ("games::supersix", &[UNDER_GAMES]),
     ("rules", &[UNDER_GAMES, &["resolve", "source"]]),
     ("library", &[&["eval", "games", "rules"]]),
-    ("play", &[&["session", "value", "diagnostic", "syntax", "eval", "report", "host"]]),
+    ("play", &[&["session", "resolve", "value", "diagnostic", "syntax", "eval", "report", "host"]]),
     ("session", &[&["library", "value", "source", "diagnostic", "syntax", "eval", "host"]]),
     (
         "ide",

@@ -18,6 +18,7 @@ mod replace;
 mod run;
 #[cfg(unix)]
 mod signals;
+mod supervise;
 mod system;
 mod temporary;
 mod terminal;

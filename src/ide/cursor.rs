@@ -1,13 +1,11 @@
 //! Sees a place in a document as the REPL would: as an entry that is being typed, in a session of what came before.
 
-use foldhash::HashSet;
-use unicode_normalization::UnicodeNormalization;
-
 use super::Document;
 use super::before::Before;
 use super::recover::{Recovered, line_at};
 use crate::eval::Script;
 use crate::host::Host;
+use crate::resolve::Needs;
 use crate::session::Session;
 use crate::syntax::tree::{Statement, StatementKind};
 use crate::syntax::{self, TokenKind};
@@ -47,30 +45,14 @@ impl Cursor {
     pub fn session(&self, at: usize, host: &mut dyn Host) -> Session {
         let mut statements = vec![];
         visible(&self.script.statements, at, &mut statements);
-        let mut needed: HashSet<String> = names_in(&self.typed).collect();
+        let mut needs = Needs::of(&self.typed);
         for (statement, is_needed) in statements.iter_mut().rev() {
-            let (name, span) = match &statement.kind {
-                StatementKind::Declare(declaration) => (Some(&declaration.name), statement.span),
-                StatementKind::Let(name, _) => (Some(name), statement.span),
-                StatementKind::Function(function) => (Some(&function.name), statement.span),
-                StatementKind::For(binder, _) => (Some(&binder.name), binder.list.span),
-                _ => (None, statement.span),
-            };
-            *is_needed = name.is_none_or(|name| needed.contains(name.text.as_str()));
-            if *is_needed {
-                needed.extend(names_in(self.script.source.slice(span)));
-            }
+            *is_needed = needs.includes(statement, &self.script.source.text);
         }
         let mut session = self.session.clone();
         session.define_names(&self.script, &statements, host);
         session
     }
-}
-
-fn names_in(text: &str) -> impl Iterator<Item = String> {
-    syntax::tokens(text)
-        .filter(|token| token.kind == TokenKind::Name)
-        .map(|token| text[token.range].nfc().collect())
 }
 
 /// Adds the statements whose names can be seen from the byte `at`: those before it, and the loops round it.

@@ -5,6 +5,7 @@
 
 mod definition;
 mod expression;
+mod needs;
 mod queries;
 mod question;
 mod resolution;
@@ -16,6 +17,7 @@ pub(crate) mod tallies;
 mod tests;
 
 pub(crate) use definition::{Definition, DefinitionKind, RuleWord, Visibility, call_symbol};
+pub(crate) use needs::Needs;
 pub(crate) use queries::{is_of_the_rules, is_question};
 pub(crate) use question::{names_of_game, question};
 pub(crate) use resolution::{NameError, OpenName, Reference, Resolution, UnknownName};

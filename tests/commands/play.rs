@@ -19,6 +19,8 @@ cases![
     a_shell_game_asks_for_the_ball,
     a_game_must_be_named_where_there_are_several,
     names_stay_text,
+    #[cfg(unix)]
+    a_read_that_blocks_heeds_the_timeout,
     the_repl_plays_and_goes_on,
 ];
 
@@ -125,7 +127,9 @@ fn a_wrong_entry_asks_again() {
     ];
     assert_in_order(&text, &parts);
     assert!(
-        text.ends_with("unfinished.\nTo replay it:\nnim.play(dice: [], moves: [\"take(2)\", \"take(1)\"])\n"),
+        text.ends_with(
+            "go on from here.\nTo replay it:\nnim.play(dice: [], moves: [\"take(2)\", \"take(1)\"])\n"
+        ),
         "{text}"
     );
 }
@@ -251,6 +255,13 @@ fn a_game_must_be_named_where_there_are_several() {
     Folder::with(&[]).run(&["play", "none.game"]).fails(2, &["io::read"]);
     let folder = Folder::with(&[("nim.game", NIM), ("x.game", "use \"nim.game\"")]);
     assert_in_order(&folder.run(&["play", "x.game"]).success(), &["Ann to move."]);
+}
+
+#[cfg(unix)]
+fn a_read_that_blocks_heeds_the_timeout() {
+    let folder = Folder::with(&[]);
+    assert!(std::process::Command::new("mkfifo").arg(folder.path("x.game")).status().unwrap().success());
+    folder.run(&["play", "x.game", "--timeout", "10ms"]).fails(1, &["limit::time"]);
 }
 
 fn names_stay_text() {

@@ -5,13 +5,16 @@ mod input;
 
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
 use clap::ValueHint;
 
 use self::answer::Answer;
 use self::input::Keyboard;
+use super::console::Console;
 use super::files::Input;
+use super::supervise::supervise;
 use super::watchdog::INTERRUPTED;
 use super::{Options, Status, Terminal, terminal};
 use crate::budget::Budget;
@@ -23,7 +26,7 @@ use crate::report::table::{TextCell, aligned};
 use crate::session::Session;
 use crate::words;
 
-#[derive(clap::Args)]
+#[derive(Clone, clap::Args)]
 pub(super) struct Arguments {
     /// The script that declares the game
     #[arg(value_hint = ValueHint::FilePath)]
@@ -41,11 +44,19 @@ pub(super) fn run(options: &Options, arguments: &Arguments) -> Status {
         terminal.complain("the moves come from standard input, so the script cannot", "save it as a file");
         return Status::Usage;
     }
-    let input = match Input::read(&arguments.file) {
-        Ok(input) => input,
-        Err(unreadable) => return terminal.fail(&unreadable).max(Status::Usage),
+    let mut session = options.session();
+    session.budget_mut().interrupted = Arc::default();
+    let (console, arguments, budget) =
+        (options.console(&mut session), arguments.clone(), session.budget().clone());
+    let opened = supervise(&budget, move || {
+        Input::read(&arguments.file).map(|input| open(session, &arguments, input, console))
+    });
+    let table = match opened {
+        Ok(Ok(table)) => table,
+        Ok(Err(unreadable)) => return terminal.fail(&unreadable).max(Status::Usage),
+        Err(stop) => Err(stop.into()),
     };
-    match open(options, arguments, input).and_then(|table| play(options, table)) {
+    match table.and_then(|table| play(options, table)) {
         Ok(()) => Status::Success,
         // Such an error lies in the command line, and not in any script.
         Err(error) if error.0.labels.is_empty() && (error.is(Code::Arguments) || error.is(Code::Value)) => {
@@ -55,9 +66,12 @@ pub(super) fn run(options: &Options, arguments: &Arguments) -> Status {
     }
 }
 
-fn open(options: &Options, Arguments { file, game, human }: &Arguments, input: Input) -> Result<Table> {
-    let mut session = options.session();
-    let mut console = options.console(&mut session);
+fn open(
+    mut session: Session,
+    Arguments { file, game, human }: &Arguments,
+    input: Input,
+    mut console: Console,
+) -> Result<Table> {
     let mut script = input.parse(&mut session).map_err(|mut errors| errors.swap_remove(0))?;
     let (command, declared) = (format!("croupier play {}", file.display()), play::declared_in(&script));
     let own = || (!declared.is_empty()).then(|| play::only_game(declared.clone(), &command));
@@ -66,10 +80,13 @@ fn open(options: &Options, Arguments { file, game, human }: &Arguments, input: I
     session.execute(&script, &mut console)?;
     let game = game.map_or_else(|| play::only_game(session.games(), &command), Ok)?;
     // The session has only what `game` names, so it cannot tell what else was meant.
-    let help = (session.games().is_empty() && !declared.is_empty())
-        .then(|| format!("give a game of the script: {}", words::names(&declared, "or")));
-    Table::new(session, &game, human, &mut console)
-        .map_err(|error| help.into_iter().fold(error, Diagnostic::with_help))
+    let is_other = session.games().is_empty() && !declared.is_empty();
+    Table::new(session, &game, human, &mut console).map_err(|error| {
+        if is_other && (error.is(Code::UnknownName) || error.is(Code::Type)) {
+            return error.with_help(format!("give a game of the script: {}", words::names(&declared, "or")));
+        }
+        error
+    })
 }
 
 /// What follows `:play` in the REPL: a game, and perhaps `--human` with players.
@@ -84,12 +101,12 @@ pub(super) fn open_in(session: Session, argument: &str, host: &mut dyn Host) -> 
 
 /// Plays until the game is over or is left, and then prints how to replay it, even after an error.
 pub(super) fn play(options: &Options, table: Table) -> Result<()> {
-    let (terminal, budget) = (options.terminal(), options.session().budget_mut().clone());
-    let at_terminal = io::stdin().is_terminal();
+    let (terminal, budget) = (options.terminal(), options.session().budget().clone());
+    let (at_terminal, table) = (io::stdin().is_terminal(), Some(table));
     let mut front =
         Front { options, terminal, budget, table, at_terminal, keyboard: Keyboard::new(at_terminal) };
     let outcome = front.play();
-    if let Some(replay) = front.table.replay()? {
+    if let Some(replay) = front.table.as_ref().map_or(Ok(None), Table::replay)? {
         front.say(&format!("To replay it:\n{replay}"))?;
     }
     outcome
@@ -99,21 +116,38 @@ struct Front<'a> {
     options: &'a Options,
     terminal: Terminal,
     budget: Budget,
-    table: Table,
+    /// It is lost with work that cannot be stopped.
+    table: Option<Table>,
     at_terminal: bool,
     keyboard: Keyboard,
 }
 
 impl Front<'_> {
+    fn table(&mut self) -> &mut Table {
+        self.table.as_mut().expect("play ends when the table is lost")
+    }
+
+    /// Does something that may take long, with the whole timeout.
+    fn work<T: Send + 'static>(&mut self, work: fn(&mut Table, &Budget) -> T) -> Result<T> {
+        self.budget.start_clock(self.options.timeout());
+        self.budget.interrupted = Arc::new(INTERRUPTED.load(Ordering::Relaxed).into());
+        let (mut table, budget) = (self.table.take(), self.budget.clone());
+        let (outcome, table) =
+            supervise(&self.budget, move || (table.as_mut().map(|it| work(it, &budget)), table))?;
+        self.table = table;
+        Ok(outcome.expect("play ends when the table is lost"))
+    }
+
     fn play(&mut self) -> Result<()> {
         self.say("Give a move by its number or its name, or type hint, undo or quit.")?;
         loop {
-            self.budget.start_clock(self.options.timeout());
-            match self.table.next(&self.budget)? {
+            match self.work(Table::next)?? {
                 Event::Told(sentence) => self.say(&sentence)?,
                 Event::Unsolved(error) => self.go_on_after(error)?,
                 Event::Asks(prompt) if self.ask(&prompt)? => {}
-                Event::Asks(_) => return self.say("The game is unfinished."),
+                Event::Asks(_) => {
+                    return self.say("The game is unfinished. In a replay, the strategies go on from here.");
+                }
                 Event::Over(sentence) => return self.show_position().and_then(|()| self.say(&sentence)),
             }
         }
@@ -130,12 +164,11 @@ impl Front<'_> {
             if !self.at_terminal {
                 self.say(format!("{sign}{entry}").trim_end())?;
             }
-            self.budget.start_clock(self.options.timeout());
             match answer::read(&entry, &prompt.moves) {
-                Ok(Answer::Move(index)) => break self.table.choose(index),
-                Ok(Answer::Undo) if self.table.undo() => break self.say("The last move is taken back.")?,
+                Ok(Answer::Move(index)) => break self.table().choose(index),
+                Ok(Answer::Undo) if self.table().undo() => break self.say("The last move is taken back.")?,
                 Ok(Answer::Undo) => self.say("There is no move to take back.")?,
-                Ok(Answer::Hint) => match self.table.hint(&self.budget) {
+                Ok(Answer::Hint) => match self.work(|table, budget| table.hint(budget))? {
                     Ok(hint) => self.say(&hint.text(terminal::output_width()))?,
                     Err(error) => self.go_on_after(error)?,
                 },
@@ -158,7 +191,7 @@ impl Front<'_> {
 
     fn show_position(&mut self) -> Result<()> {
         let row = |(what, how): &(String, String)| ["", what, how].map(TextCell::left).into();
-        let rows: Vec<Vec<TextCell>> = self.table.position()?.iter().map(row).collect();
+        let rows: Vec<Vec<TextCell>> = self.table().position()?.iter().map(row).collect();
         self.say("")?;
         aligned(&rows).iter().try_for_each(|line| self.say(line))
     }

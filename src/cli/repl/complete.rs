@@ -107,7 +107,7 @@ mod tests {
 
     fn offers(typed: &str) -> Vec<String> {
         let mut session = Session::new();
-        let script = "let játék = { sticks: 3 }";
+        let script = "let játék = { sticks: 3 }; board small { last: 9 }";
         session.run("test", script, &mut Silent).unwrap();
         let (start, offers) = complete(&session, typed);
         assert!(offers.iter().all(|offer| offer.starts_with(&typed[start..])));
@@ -124,6 +124,7 @@ mod tests {
     #[test]
     fn commands_codes_and_paths() {
         assert_eq!(offers(":re"), [":reload", ":reset"]);
+        assert_eq!([offers(":play "), offers(":play small.wi")], [["small"], ["with"]]);
         assert_eq!(offers(":help shortest"), ["shortest_dice"]);
         assert_eq!(offers("expect error \"board::l"), ["board::loop\""]);
         assert_eq!(offers(":load scri"), ["scripts/"]);

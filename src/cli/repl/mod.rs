@@ -13,7 +13,6 @@ pub(super) mod input;
 mod menu;
 mod piped;
 mod state;
-mod supervise;
 mod transcript;
 
 use std::io::{self, IsTerminal};

@@ -10,7 +10,7 @@ export async function activate(context: ExtensionContext): Promise<void> {
   const client = new LanguageClient(
     "croupier",
     "Croupier",
-    { command, args: ["lsp"] },
+    { command, args: ["lsp", "--stdio"] },
     { documentSelector, synchronize: { fileEvents: watcher } },
   );
   context.subscriptions.push(watcher, client);

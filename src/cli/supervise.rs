@@ -1,4 +1,4 @@
-//! Lets an entry be abandoned even while it cannot look at its budget: in one huge division, or a blocked read.
+//! Lets work be abandoned even while it cannot look at its budget: in one huge division, or a blocked read.
 
 use std::sync::atomic::Ordering;
 use std::sync::mpsc::{self, RecvTimeoutError};
