@@ -20,6 +20,7 @@ macro_rules! cases {
 
 mod costs;
 mod fmt;
+mod html;
 mod json;
 mod limits;
 mod lsp;
@@ -59,6 +60,7 @@ pub fn trials() -> Vec<Trial> {
         costs::trials(),
         others::trials(),
         pictures::trials(),
+        html::trials(),
         play::trials(),
         fmt::trials(),
         lsp::trials(),
