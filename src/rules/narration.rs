@@ -3,6 +3,7 @@
 use arcstr::ArcStr;
 
 use super::kind::WrittenGame;
+use crate::budget::Budget;
 use crate::eval::declaration::interactive::Position;
 use crate::games::turns::{Narrated, TurnGame};
 use crate::solve::MOVER;
@@ -12,6 +13,9 @@ use crate::words;
 
 /// The most characters of one value.
 const VALUE: usize = 400;
+
+/// A bag that changes by more items is given whole.
+const FEW: usize = 6;
 
 /// A variable or a tally, for one seat if each has its own.
 struct Holding {
@@ -62,6 +66,15 @@ pub(super) fn position(
     Ok(own.map(|(player, own)| (player.to_string(), own.join(", "))).chain(shared).collect())
 }
 
+/// For a bag to which a few items have been added, or from which a few have been taken.
+fn gained_or_lost(old: &Value, new: &Value) -> Option<String> {
+    let (Value::Bag(old), Value::Bag(new)) = (old, new) else { return None };
+    let (verb, more, fewer) =
+        if new.items().len() > old.items().len() { ("gains", new, old) } else { ("loses", old, new) };
+    let items = more.without(fewer, &Budget::default()).ok().filter(|it| it.items().len() <= FEW)?;
+    Some(format!("{verb} {}", Vec::from_iter(items.items().iter().map(|item| item.cut_to(VALUE))).join(", ")))
+}
+
 /// `Ann plays throw and rolls 4: pot is now 4`
 pub(super) fn sentence(game: &WrittenGame, players: &[ArcStr], told: &Narrated) -> Result<String, Fault> {
     let (step, player) = (&told.step, &players[told.step.before[MOVER] as usize]);
@@ -84,9 +97,11 @@ pub(super) fn sentence(game: &WrittenGame, players: &[ArcStr], told: &Narrated) 
     let changed = holdings(game, step.after, step.earned)?.into_iter().zip(before);
     let changes: Vec<String> = changed
         .filter(|(new, old)| !compare::is_same(&new.value, &old.value))
-        .map(|(new, _)| {
+        .map(|(new, old)| {
             let whose = new.seat.map_or(String::new(), |seat| format!("{}'s ", players[seat]));
-            format!("{whose}{} is now {}", new.name, new.text())
+            let change =
+                gained_or_lost(&old.value, &new.value).unwrap_or_else(|| format!("is now {}", new.text()));
+            format!("{whose}{} {change}", new.name)
         })
         .collect();
     Ok(if changes.is_empty() { sentence } else { format!("{sentence}: {}", words::series(changes, "and")) })

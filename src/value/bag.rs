@@ -80,7 +80,7 @@ impl Bag {
         }
     }
 
-    fn without(&self, taken: &Self, budget: &Budget) -> Result<Self, Fault> {
+    pub fn without(&self, taken: &Self, budget: &Budget) -> Result<Self, Fault> {
         budget.reserve(2 * size_of_val(self.runs()))?;
         let mut runs = self.runs().to_vec();
         for (item, wanted) in taken.runs() {

@@ -15,7 +15,10 @@ fn page(script: &str, flags: &[&str]) -> (Option<i32>, String) {
     let folder = Folder::with(&[("x.game", script)]);
     let run = folder.run(&[&["run", "--html", "new/x.html", "x.game"], flags].concat());
     assert_eq!(folder.names_in("new"), ["x.html"]);
-    (run.status, folder.read("new/x.html").split_once("<main>\n").unwrap().1.split_once("</main>").unwrap().0.into())
+    (
+        run.status,
+        folder.read("new/x.html").split_once("<main>\n").unwrap().1.split_once("</main>").unwrap().0.into(),
+    )
 }
 
 fn a_page_has_prose_results_and_folded_code() {
@@ -68,15 +71,21 @@ fn a_page_fetches_nothing_and_keeps_text_as_text() {
     let folder = Folder::with(&[("x.game", script)]);
     folder.run(&["x.game", "--html", "x.html"]).fails(1, &["eval::type"]);
     let html = folder.read("x.html");
-    assert!(html.contains("<title>&lt;/title&gt;&lt;x&gt;</title>") && html.contains("default-src 'none'"), "{html}");
+    assert!(
+        html.contains("<title>&lt;/title&gt;&lt;x&gt;</title>") && html.contains("default-src 'none'"),
+        "{html}"
+    );
     for banned in ["<x>", "<script", "src=", "href=\"http", "@import", "url(http"] {
         assert!(!html.contains(banned), "{banned} in {html}");
     }
 }
 
 fn a_page_never_replaces_a_script() {
-    let folder = Folder::with(&[("x.game", "show 1"), ("y.game", "show 2"), ("plain", "show 3"), ("old/x", "")]);
-    for arguments in [&["run", "--html", "x.game", "y.game"][..], &["--html", "./plain", "plain"], &["--html", "x.html"]] {
+    let folder =
+        Folder::with(&[("x.game", "show 1"), ("y.game", "show 2"), ("plain", "show 3"), ("old/x", "")]);
+    for arguments in
+        [&["run", "--html", "x.game", "y.game"][..], &["--html", "./plain", "plain"], &["--html", "x.html"]]
+    {
         folder.run(arguments).fails(2, &["`--html` takes the file to write"]);
     }
     assert_eq!([folder.read("x.game"), folder.read("plain")], ["show 1", "show 3"]);

@@ -6,6 +6,7 @@ use crate::program::Run;
 cases![
     a_game_of_rules_is_told_move_by_move,
     the_last_line_replays_the_game,
+    a_bag_is_told_by_what_it_gains_or_loses,
     the_dice_are_those_of_the_seed,
     a_wrong_entry_asks_again,
     a_hint_is_the_advice_for_the_position,
@@ -53,7 +54,7 @@ fn ask(script: &str, question: &str) -> String {
 
 /// Whoever leaves a multiple of three wins, so Bob punishes the first move.
 fn a_game_of_rules_is_told_move_by_move() {
-    let expected = r#"Give a move by its number or its name, or type hint, undo or quit.
+    let expected = r#"Answer by number or by name, or type hint, undo or quit.
 
   Ann   taken 0
   Bob   taken 0
@@ -77,7 +78,7 @@ Bob plays take(1): heap is now 0 and Bob's taken is now 2.
   Bob   taken 2
   heap  0
 Bob wins after 0 rolls in 4 turns.
-To replay it:
+To replay it, where the game is declared:
 nim.play(dice: [], moves: ["take(1)", "take(1)", "take(2)", "take(1)"])
 "#;
     assert_eq!(play(NIM, &[], "1\r\ntake 2").success(), expected);
@@ -111,6 +112,16 @@ fn the_last_line_replays_the_game() {
     }
 }
 
+fn a_bag_is_told_by_what_it_gains_or_loses() {
+    let script = "game g {
+      shared deck = bag([7], copies: 9); shared hand = bag([1])
+      move take { hand += draw(deck, count: 2) }; move swap { hand = bag([2]) }; mover wins if 2 in hand
+    }";
+    let told =
+        ["plays take and draws [7, 7]: deck loses 7, 7 and hand gains 7, 7.", "swap: hand is now bag([2])."];
+    assert_in_order(&play(script, &[], "take\nswap\n").success(), &told);
+}
+
 fn the_dice_are_those_of_the_seed() {
     let script = "supersix six { players: 2, sticks: 4 }";
     let dice = ask(script, "six.play(seed: 7).dice");
@@ -120,15 +131,15 @@ fn the_dice_are_those_of_the_seed() {
 fn a_wrong_entry_asks_again() {
     let text = play(NIM, &[], "3\ntake\n\njump\ntake(2)\nquit\n1\n").success();
     let parts = [
-        "`3` is no move here",
+        "`3` is not possible here",
         "Do you mean take(1) or take(2)?",
         "Type a number from 1 to 2",
-        "`jump` is no",
+        "`jump` is not",
     ];
     assert_in_order(&text, &parts);
     assert!(
         text.ends_with(
-            "go on from here.\nTo replay it:\nnim.play(dice: [], moves: [\"take(2)\", \"take(1)\"])\n"
+            "go on from here.\nTo replay it, where the game is declared:\nnim.play(dice: [], moves: [\"take(2)\", \"take(1)\"])\n"
         ),
         "{text}"
     );
@@ -239,9 +250,11 @@ fn a_shell_game_asks_for_the_ball() {
     let text = play(script, &[], "4\n2\n").success();
     assert_in_order(
         &text,
-        &[&told[..], &["Where is the ball?", "`4` is no move", "under shell 2. You win.\n"]].concat(),
+        &[&told[..], &["Where is the ball?", "`4` is not", "under shell 2. You win.\n"]].concat(),
     );
     assert_eq!(play(script, &[], "1\n").last_line(), "The ball is under shell 2. You lose.");
+    let shuffled = play(script, &["s.with(actions: [empty(1), shuffle([1, 2])])"], "hint\n1\n").success();
+    assert_in_order(&shuffled, &["1  25.00%", "3  50.00%", "it could have been under 1, 2 or 3. You "]);
     let text = play(script, &["s.with(actions: \"1n\")"], "hint\n1\n").success();
     assert_in_order(&text, &["2  50.00%", "it could have been under 2 or 3. You lose."]);
 }

@@ -45,7 +45,8 @@ fn plain(text: &str) -> String {
 pub(super) fn read(entry: &str, moves: &[String]) -> Result<Answer, String> {
     let (entry, count) = (entry.trim(), moves.len());
     let numbers = if count == 1 { "1".into() } else { format!("a number from 1 to {count}") };
-    let advice = format!("Type {numbers} or the name of a move, or hint, undo or quit.");
+    let names = if moves[0] == "1" { "" } else { " or the name of a move" };
+    let advice = format!("Type {numbers}{names}, or hint, undo or quit.");
     if entry.is_empty() {
         return if count == 1 { Ok(Answer::Move(0)) } else { Err(advice) };
     }
@@ -72,9 +73,12 @@ pub(super) fn read(entry: &str, moves: &[String]) -> Result<Answer, String> {
             }
         }
     }
+    if ["help", "?"].contains(&typed) {
+        return Err(advice);
+    }
     let advice =
         words::nearest(typed, all().map(|(name, _)| name)).map_or(advice, |it| format!("Do you mean {it}?"));
-    Err(format!("`{}` is no move here. {advice}", words::excerpt(entry)))
+    Err(format!("`{}` is not possible here. {advice}", words::excerpt(entry)))
 }
 
 #[cfg(test)]
@@ -99,7 +103,7 @@ mod tests {
         }
         assert_eq!([read(":undo", &moves), read("q", &moves)], [Ok(Answer::Undo), Ok(Answer::Quit)]);
         assert_eq!(read("h", &moves).unwrap_err(), "Do you mean hold or hint?");
-        assert_eq!(read("hlod", &moves).unwrap_err(), "`hlod` is no move here. Do you mean hold?");
+        assert_eq!(read("hlod", &moves).unwrap_err(), "`hlod` is not possible here. Do you mean hold?");
         for entry in ["", "0", "7", "take 1", "()", ":"] {
             assert!(read(entry, &moves).is_err(), "{entry}");
         }

@@ -107,7 +107,7 @@ pub(super) fn play(options: &Options, table: Table) -> Result<()> {
         Front { options, terminal, budget, table, at_terminal, keyboard: Keyboard::new(at_terminal) };
     let outcome = front.play();
     if let Some(replay) = front.table.as_ref().map_or(Ok(None), Table::replay)? {
-        front.say(&format!("To replay it:\n{replay}"))?;
+        front.say(&format!("To replay it, where the game is declared:\n{replay}"))?;
     }
     outcome
 }
@@ -139,7 +139,7 @@ impl Front<'_> {
     }
 
     fn play(&mut self) -> Result<()> {
-        self.say("Give a move by its number or its name, or type hint, undo or quit.")?;
+        self.say("Answer by number or by name, or type hint, undo or quit.")?;
         loop {
             match self.work(Table::next)?? {
                 Event::Told(sentence) => self.say(&sentence)?,

@@ -7,7 +7,7 @@ use crate::budget::Budget;
 use crate::eval::declaration::Declared;
 use crate::eval::declaration::interactive::{Event, Match, Position, Prompt};
 use crate::solve::random::Stream;
-use crate::value::{Fault, FaultKind, Value};
+use crate::value::{Fault, FaultKind, Total, Value};
 use crate::words;
 
 /// Each shell is a move to choose from.
@@ -24,7 +24,10 @@ struct Guess {
 pub(super) fn begin(game: &Value, humans: &[Value], seed: u64) -> Result<Box<dyn Match>, Fault> {
     let guess = Guess { game: game.clone(), seed, told: 0, guessed: None };
     if !humans.is_empty() {
-        return Err(Fault::bad_value("a shell game has no players to name", "leave out `--human`"));
+        return Err(Fault::bad_value(
+            "a shell game has no players to name",
+            "name none, and the guess is yours",
+        ));
     }
     if guess.shells().count > MOST_SHELLS {
         let message = format!("a game with more than {MOST_SHELLS} shells cannot be played");
@@ -68,6 +71,9 @@ impl Match for Guess {
             (Some(None), Some(guessed)) => {
                 // Where what was seen leaves a doubt, the seed settles it.
                 let odds = self.shells().odds(budget)?;
+                let weights = (0..odds.list().len()).map(|index| odds.weight(index).clone());
+                let die = Total::weighted(odds.list().iter().zip(weights), budget)?;
+                let odds = die.faces();
                 let ball = odds.list().at(Stream::of_dice(self.seed).face(odds.weights(), budget)?);
                 let doubt = match candidates.iter().nth(1) {
                     Some(_) => format!(
