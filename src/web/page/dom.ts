@@ -41,6 +41,3 @@ export function notify(...content: (Node | string)[]) {
   find("div", "notice").hidden = content.length === 0;
   find("div", "notice-text").replaceChildren(...content);
 }
-
-export const counted = (count: number, noun: string) =>
-  `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;

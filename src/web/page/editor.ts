@@ -1,7 +1,7 @@
 // The editor for the script, and the line for questions.
 
 import { closeBrackets, closeBracketsKeymap } from "@codemirror/autocomplete";
-import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
+import { defaultKeymap, history, historyKeymap, isolateHistory } from "@codemirror/commands";
 import { bracketMatching } from "@codemirror/language";
 import { lintGutter, lintKeymap } from "@codemirror/lint";
 import { EditorState, type Extension } from "@codemirror/state";
@@ -9,7 +9,8 @@ import * as View from "@codemirror/view";
 import { EditorView, keymap } from "@codemirror/view";
 import { find, notify } from "./dom.ts";
 import type { Engine } from "./engine.ts";
-import { completion, consult, highlighting, hover, problems, typing } from "./language.ts";
+import { completion, consult, highlighting, hover, problems, recheck, typing } from "./language.ts";
+import type { Files } from "./protocol.ts";
 import type { Results } from "./results.ts";
 import { theme } from "./theme.ts";
 
@@ -19,10 +20,24 @@ function mount(id: string, extensions: Extension = []): EditorView {
   return new EditorView({ root, parent: root, extensions });
 }
 
+/** Left to type over coloured text, Chromium would copy the colour into an inline style, and breach the policy. */
+const typingOver = EditorView.domEventHandlers({
+  beforeinput({ inputType, data }, view) {
+    const [{ state }, { from, to }] = [view, view.state.selection.main];
+    if (inputType !== "insertText" || data === null || from === to) return false;
+    const insert = () =>
+      state.update(state.replaceSelection(data), { userEvent: "input.type", scrollIntoView: true });
+    const isHandled = state.facet(EditorView.inputHandler).some((it) => it(view, from, to, data, insert));
+    if (!isHandled) view.dispatch(insert());
+    return true;
+  },
+});
+
 /** Tab is not bound, so it moves on as anywhere else. */
 const common = (engine: Engine, label: string) => [
   theme,
   typing,
+  typingOver,
   history(),
   closeBrackets(),
   bracketMatching(),
@@ -74,6 +89,11 @@ export class Editor {
     this.view.setState(EditorState.create({ doc, extensions: this.extensions }));
   }
 
+  setFiles(files: Files) {
+    this.engine.setFiles(files);
+    this.view.dispatch({ effects: recheck.of(null) });
+  }
+
   async format() {
     const { doc, selection } = this.view.state;
     const [old, insert] = [doc.toString(), await consult(this.engine, "format", doc.toString())];
@@ -82,7 +102,8 @@ export class Editor {
     // The cursor stays after the same number of visible characters.
     const visible = old.slice(0, selection.main.head).replace(/\s/g, "").length;
     const anchor = ([...insert.matchAll(/\S/g)][visible - 1]?.index ?? -1) + 1;
-    this.view.dispatch({ changes: { from: 0, to: doc.length, insert }, selection: { anchor } });
+    const changes = { from: 0, to: doc.length, insert };
+    this.view.dispatch({ changes, selection: { anchor }, annotations: isolateHistory.of("full") });
   }
 }
 
@@ -115,7 +136,7 @@ export function mountQuestionLine(engine: Engine, results: Results) {
       { key: "ArrowDown", run: recall(1) },
     ]),
     common(engine, "Question"),
-    View.placeholder("Ask more, such as 2d6.at_least(9)"),
+    View.placeholder("Ask more, as in 2d6.mean"),
     completion((text, at) => results.complete(text.slice(0, at))),
   ]);
   find("form", "ask").onsubmit = (event) => {

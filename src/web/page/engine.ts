@@ -15,6 +15,8 @@ interface Options {
   hear?: (news: News) => void;
   /** After so many seconds the worker is ended. */
   deadline?: number;
+  /** It needs nothing of earlier calls, so it can wait for a new worker if one of those fails. */
+  standsAlone?: boolean;
 }
 
 interface Call extends Options {
@@ -55,13 +57,12 @@ export class Engine {
   }
 
   setFiles(files: Files) {
-    if (files === this.files) return;
     this.files = files;
     this.worker?.postMessage({ kind: "files", files } satisfies Request);
   }
 
   stop() {
-    if (this.queue.length > 0) this.halt(note("Stopped."), this.queue.length);
+    if (this.queue.length > 0) this.halt(note("Stopped."));
   }
 
   private start(): Worker {
@@ -102,13 +103,14 @@ export class Engine {
     }
   }
 
-  /** Ends the worker and the first `calls` of the queue. The others go to a new worker. */
-  private halt(view: Node, calls = 1) {
+  private halt(view: Node) {
     if (this.worker) this.worker.onmessage = this.worker.onerror = null;
     this.worker?.terminate();
     this.worker = undefined;
     this.onLoss();
-    for (const call of this.queue.splice(0, calls)) call.reject(new Halt(view));
+    const kept = this.queue.slice(1).filter((call) => call.standsAlone);
+    for (const call of this.queue) if (!kept.includes(call)) call.reject(new Halt(view));
+    this.queue = kept;
     this.sendNext();
   }
 }

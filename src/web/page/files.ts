@@ -1,7 +1,6 @@
 // The files that the user has dropped or picked, for scripts to `read` and `use`. They are never stored.
 
 import { button, find, make, notify } from "./dom.ts";
-import type { Engine } from "./engine.ts";
 import type { Files } from "./protocol.ts";
 
 /** As much as the language reads. */
@@ -12,7 +11,7 @@ export class DroppedFiles {
   private isWithheld = false;
 
   constructor(
-    private readonly engines: Engine[],
+    private readonly give: (files: Files) => void,
     private readonly open: (text: string) => void,
   ) {
     const picker = find("input", "picker");
@@ -35,8 +34,8 @@ export class DroppedFiles {
 
   /** Hides the files from scripts, or shows them again. */
   withhold(isWithheld: boolean) {
+    if (isWithheld !== this.isWithheld) this.give(isWithheld ? new Map() : this.files);
     this.isWithheld = isWithheld;
-    for (const engine of this.engines) engine.setFiles(isWithheld ? new Map() : this.files);
   }
 
   private async add(files: File[]) {
@@ -50,7 +49,7 @@ export class DroppedFiles {
 
   private set(entries: [string, Uint8Array][]) {
     this.files = new Map(entries);
-    this.withhold(this.isWithheld);
+    if (!this.isWithheld) this.give(this.files);
     find("ul", "files").replaceChildren(...[...this.files].map(([name, bytes]) => this.item(name, bytes)));
   }
 

@@ -3,7 +3,7 @@
 import { autocompletion, type CompletionContext } from "@codemirror/autocomplete";
 import { indentService } from "@codemirror/language";
 import { type Diagnostic, linter } from "@codemirror/lint";
-import { EditorState, StateEffect, StateField, type Text } from "@codemirror/state";
+import { EditorState, StateEffect, StateField, type Text, type Transaction } from "@codemirror/state";
 import { Decoration, type DecorationSet, EditorView, hoverTooltip, ViewPlugin } from "@codemirror/view";
 import { make } from "./dom.ts";
 import type { Engine } from "./engine.ts";
@@ -18,7 +18,7 @@ export const consult = <Name extends keyof Calls>(
   engine: Engine,
   name: Name,
   ...args: Parameters<Calls[Name]>
-) => engine.call(name, args, { deadline: 5 }).catch(() => undefined);
+) => engine.call(name, args, { deadline: 5, standsAlone: true }).catch(() => undefined);
 
 const recoloured = StateEffect.define<DecorationSet>();
 
@@ -52,6 +52,9 @@ export function highlighting(engine: Engine) {
 const prose = (text: string) =>
   text.split(/`([^`]*)`/).map((piece, index) => (index % 2 ? make("code", {}, piece) : piece));
 
+/** Asks for a new check of a text that has not changed. */
+export const recheck = StateEffect.define<null>();
+
 export function problems(engine: Engine) {
   const source = async ({ state: { doc } }: EditorView) => {
     const convert = ({ from, to, isError, code, message, help, fixes }: Problem): Diagnostic => ({
@@ -62,14 +65,15 @@ export function problems(engine: Engine) {
       severity: isError ? "error" : "warning",
       renderMessage: () => make("div", {}, ...[message, help ?? ""].map((it) => make("p", {}, ...prose(it)))),
       actions: fixes.map(({ title, ...changes }) => ({
-        name: title,
+        name: title.replaceAll("`", ""),
         // The places of a fix hold only for the text that was checked.
         apply: (view) => view.state.doc === doc && view.dispatch({ changes }),
       })),
     });
     return ((await consult(engine, "problems", doc.toString())) ?? []).map(convert);
   };
-  return linter(source, { delay: 400 });
+  const isAsked = (change: Transaction) => change.effects.some((effect) => effect.is(recheck));
+  return linter(source, { delay: 400, needsRefresh: (update) => update.transactions.some(isAsked) });
 }
 
 export function completion(ask: (text: string, at: number) => Promise<Completions | undefined>) {
@@ -115,8 +119,10 @@ export const typing = [
     { commentTokens: { line: "#" }, closeBrackets: { brackets: ["(", "[", "{", '"'] } },
   ]),
   indentService.of((context, at) => {
-    const above = context.lineAt(Math.max(0, context.simulatedBreak === at ? at : at - 1), -1);
-    const steps = Number(/[([{]\s*$/.test(above.text)) - Number(/^\s*[)\]}]/.test(context.textAfterPos(at)));
-    return Math.max(0, context.lineIndent(above.from, -1) + steps * context.unit);
+    const line = context.state.doc.lineAt(context.simulatedBreak === at ? at : Math.max(0, at - 1));
+    const opens = /[([{]\s*$/.test(context.state.sliceDoc(line.from, at));
+    const closes = /^\s*[)\]}]/.test(context.textAfterPos(at));
+    const indent = context.countColumn(line.text, line.text.search(/\S|$/));
+    return Math.max(0, indent + (Number(opens) - Number(closes)) * context.unit);
   }),
 ];

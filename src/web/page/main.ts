@@ -7,6 +7,7 @@ import { DroppedFiles } from "./files.ts";
 import { BadLink, decode, encode } from "./link.ts";
 import { Menu, WELCOME } from "./menu.ts";
 import { Play } from "./play.ts";
+import type { Files } from "./protocol.ts";
 import { Results } from "./results.ts";
 import { Runner, TIME_LIMIT } from "./runner.ts";
 import type { Script } from "./storage.ts";
@@ -20,9 +21,7 @@ const runner = new Runner(new Engine(module, 2 ** 30));
 const assistant = new Engine(module, 2 ** 28);
 const [results, play, menu] = [new Results(runner), new Play(runner), new Menu(choose)];
 const editor = new Editor(assistant, edited);
-const files = new DroppedFiles([runner.engine, assistant], (text) =>
-  choose({ ...WELCOME, key: "file", text }),
-);
+const files = new DroppedFiles(giveFiles, (text) => choose({ ...WELCOME, key: "file", text }));
 let script = WELCOME;
 /** Counts the runs, so that one that has been overtaken can tell. */
 let runs = 0;
@@ -37,6 +36,11 @@ function setScript(next: Script) {
   find("button", "delete").hidden = !storage.isDraft(script);
 }
 
+function giveFiles(given: Files) {
+  runner.engine.setFiles(given);
+  editor.setFiles(given);
+}
+
 /** Otherwise a reload would open the link again. */
 function forgetLink() {
   if (location.hash) history.replaceState(null, "", location.pathname + location.search);
@@ -44,6 +48,8 @@ function forgetLink() {
 
 function edited(text: string) {
   forgetLink();
+  // A link on show no longer holds the script.
+  notify();
   setScript(storage.revise(script, { text }));
 }
 

@@ -4,6 +4,7 @@ import { find, make } from "./dom.ts";
 import type { Example } from "./protocol.ts";
 import { drafts, type Script } from "./storage.ts";
 import welcome from "./welcome.game";
+import { cut } from "./words.ts";
 
 /** The three built-in games lead the examples. */
 const FIRST = ["hustler", "starter", "chutes"];
@@ -12,9 +13,17 @@ const TITLE_LENGTH = 50;
 export const WELCOME: Script = { key: "welcome", text: welcome, isLimited: false };
 const BLANK: Script = { key: "blank", text: "", isLimited: false };
 
-function title({ text }: Script): string {
-  const line = /[^\s#].*/.exec(text)?.[0] ?? "(empty)";
-  return line.length > TITLE_LENGTH ? `${line.slice(0, TITLE_LENGTH)}…` : line;
+const WHEN = new Intl.DateTimeFormat(undefined, {
+  month: "short",
+  day: "numeric",
+  hour: "numeric",
+  minute: "2-digit",
+});
+
+/** The time tells apart the drafts that began as the same example. */
+function title({ text, time }: Script): string {
+  const line = cut(/[^\s#].*/.exec(text)?.[0] ?? "Empty", TITLE_LENGTH);
+  return time ? `${line} (${WHEN.format(time)})` : line;
 }
 
 export class Menu {

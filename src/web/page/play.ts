@@ -3,8 +3,9 @@
 import { button, find, make, note, rendered } from "./dom.ts";
 import { Match, MOST_SENTENCES, type Step } from "./match.ts";
 import { type Runner, randomSeed } from "./runner.ts";
+import { counted } from "./words.ts";
 
-/** More moves than this are offered as a list to pick from. */
+/** Among more moves than this, a search brings up the others. */
 const MOST_BUTTONS = 60;
 
 export class Play {
@@ -70,7 +71,7 @@ export class Play {
     find("p", "spoken").textContent = [...(step?.told ?? []), step?.over ?? step?.prompt?.question].join(" ");
 
     // The buttons are new, so the focus goes to the one of the same name, or else to the first move.
-    const controls = [...this.table.querySelectorAll<HTMLElement>("button, select")];
+    const controls = [...this.table.querySelectorAll<HTMLElement>("button")];
     const same = controls.find((control) => control.textContent === focused?.textContent);
     if (hadFocus)
       (same ?? this.table.querySelector<HTMLElement>(".moves > *, .over") ?? controls[0])?.focus();
@@ -93,22 +94,25 @@ function standing(step: Step, choose: (index: number) => void): Node[] {
   ]);
   const parts: Node[] = [make("dl", {}, ...pairs), rendered((step.unsolved ?? "") + (step.error ?? ""))];
   if (step.prompt) {
-    parts.push(make("p", { className: "question" }, step.prompt.question), moves(step.prompt.moves, choose));
+    parts.push(
+      make("p", { className: "question" }, step.prompt.question),
+      ...moves(step.prompt.moves, choose),
+    );
   }
   if (step.over) parts.push(make("p", { className: "over", tabIndex: -1 }, step.over));
   if (step.replay) parts.push(note("To replay it:"), make("pre", { className: "replay" }, step.replay));
   return parts;
 }
 
-function moves(names: string[], choose: (index: number) => void): HTMLElement {
+function moves(names: string[], choose: (index: number) => void): Node[] {
   const row = make("div", { className: "row moves" });
-  if (names.length <= MOST_BUTTONS) {
-    row.append(...names.map((name, index) => button(name, () => choose(index))));
-    return row;
-  }
-  const list = make("select", { ariaLabel: "Move" });
-  for (const name of names) list.append(new Option(name));
-  const go = button("Make this move", () => choose(list.selectedIndex));
-  row.append(list, go);
-  return row;
+  const offer = (part: string) => {
+    const found = [...names.entries()].filter(([, name]) => name.includes(part)).slice(0, MOST_BUTTONS);
+    row.replaceChildren(...found.map(([index, name]) => button(name, () => choose(index))));
+  };
+  offer("");
+  if (names.length <= MOST_BUTTONS) return [row];
+  const placeholder = `Search ${counted(names.length, "move")}`;
+  const search = make("input", { placeholder, ariaLabel: placeholder, oninput: () => offer(search.value) });
+  return [search, row];
 }

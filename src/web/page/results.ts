@@ -1,8 +1,9 @@
 // Runs a script and the questions after it, and shows what they give.
 
-import { counted, find, make, note, rendered } from "./dom.ts";
+import { find, make, note, rendered } from "./dom.ts";
 import type { Completions, News, Outcome } from "./protocol.ts";
 import { type Runner, randomSeed } from "./runner.ts";
+import { counted } from "./words.ts";
 
 export class Results {
   /** The latest run, and the questions since then that have succeeded. */

@@ -2,9 +2,10 @@
 
 import { initSync, Playground } from "./generated/croupier.js";
 import type * as Protocol from "./protocol.ts";
+import { cut } from "./words.ts";
 
 /** What one call may send to the page, which would freeze under a million results. */
-const MOST = { results: 500, characters: 1_000_000, files: 50 };
+const MOST = { results: 500, characters: 1_000_000, files: 50, sentence: 2000 };
 
 type Seconds = number | undefined;
 
@@ -63,6 +64,12 @@ function outcome(work: () => string | undefined): Protocol.Outcome {
   return { error, passed, failed, omitted, saved: [...saved.values()] };
 }
 
+/** A game may put a text of millions of characters into each sentence of a `Turn`. */
+function shortened(key: string, value: unknown) {
+  const isLong = ["replay", "error", "unsolved"].includes(key);
+  return typeof value === "string" ? cut(value, isLong ? MOST.characters : MOST.sentence) : value;
+}
+
 const calls = {
   examples: (): Protocol.Example[] => JSON.parse(Playground.examples()),
 
@@ -78,10 +85,13 @@ const calls = {
   games: (text: string) => playground.games(text),
   begin: (text: string, game: string, humans: string[], seed: number, limit: Seconds) =>
     playground.begin(text, game, humans, seed, limit),
-  advance: (limit: Seconds): Protocol.Turn => JSON.parse(playground.advance(limit)),
+  advance: (limit: Seconds): Protocol.Turn => JSON.parse(playground.advance(limit), shortened),
   choose: (index: number) => playground.choose(index),
   undo: () => playground.undo(),
-  hint: (limit: Seconds) => playground.hint(limit),
+  hint(limit: Seconds) {
+    const html = playground.hint(limit);
+    return html.length > MOST.characters ? "<p>The hint is too long for this page.</p>" : html;
+  },
 
   highlight: (text: string): Protocol.Token[] => JSON.parse(Playground.highlight(text)),
   problems: (text: string): Protocol.Problem[] => JSON.parse(playground.problems(text)),
