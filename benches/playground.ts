@@ -25,6 +25,8 @@ const address = await serve();
 async function visit() {
   const browser = await launch();
   const page = await browser.newPage();
+  // The browser is still busy with its own start.
+  await page.waitForTimeout(2000);
   await page.goto(address, { waitUntil: "commit" });
   const shown = await page.waitForFunction(() => document.querySelector(".result") && performance.now());
   const first = Number(await shown.jsonValue()) / 1000;

@@ -74,6 +74,11 @@ export class Editor {
       View.activateHover(view, view.state.selection.main.head, 1, { until: (change) => !!change.selection });
     this.extensions = [
       keymap.of([bind("Shift-Alt-f", () => this.format()), bind("Mod-i", explain), ...lintKeymap]),
+      EditorView.domEventObservers({
+        keydown({ key }, view) {
+          if (key === "Escape") view.dispatch({ effects: View.closeHoverTooltips });
+        },
+      }),
       common(engine, "Script"),
       View.lineNumbers(),
       lintGutter(),

@@ -38,6 +38,7 @@ export const theme = EditorView.theme({
     background: "var(--rule)",
     color: "var(--ink)",
   },
+  ".cm-panel.cm-panel-lint ul": { maxHeight: "9rem" },
   ".cm-panel.cm-panel-lint [name=close]": { color: "var(--ink)" },
   ".cm-diagnosticAction": { margin: "0.2rem 0.5rem 0.2rem 0", padding: "0.2rem 0.5rem" },
   ".explanation": { padding: "0.1rem 0.6rem" },

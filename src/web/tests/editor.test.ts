@@ -35,7 +35,8 @@ scenario("a word is explained under the pointer, and at the cursor", async (user
   await user.page.keyboard.press("ArrowLeft");
   await user.page.keyboard.press("Control+i");
   await user.sees(".explanation pre", "# <b>Mine</b>\nlet pool = 4d6");
-  await user.page.keyboard.press("Home");
+  await user.page.keyboard.press("Escape");
+  await user.page.locator(".explanation").waitFor({ state: "detached" });
   await user.page.locator("#editor .query").hover();
   await user.sees(".explanation pre", "median");
 });
