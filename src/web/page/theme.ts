@@ -30,12 +30,15 @@ export const theme = EditorView.theme({
   },
   ".cm-tooltip-autocomplete > ul > li[aria-selected]": { background: "var(--accent)", color: "var(--paper)" },
   ".cm-tooltip.cm-tooltip-autocomplete > ul": { fontFamily: "var(--mono)" },
+  // On a phone the summary would cover the other choices.
+  ".cm-completionInfo-left-narrow, .cm-completionInfo-right-narrow": { visibility: "hidden" },
   ".cm-completionDetail": { float: "right", marginLeft: "1.5em", fontStyle: "normal", opacity: "0.75" },
   ".cm-completionMatchedText": { textDecoration: "none", fontWeight: "bold" },
   ".cm-panel.cm-panel-lint ul [aria-selected], .cm-panel.cm-panel-lint ul:focus [aria-selected]": {
     background: "var(--rule)",
     color: "var(--ink)",
   },
+  ".cm-panel.cm-panel-lint ul": { maxHeight: "9rem" },
   ".cm-panel.cm-panel-lint [name=close]": { color: "var(--ink)" },
   ".cm-diagnosticAction": { margin: "0.2rem 0.5rem 0.2rem 0", padding: "0.2rem 0.5rem" },
   ".explanation": { padding: "0.1rem 0.6rem" },
