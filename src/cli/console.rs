@@ -48,10 +48,11 @@ impl Console {
 
 impl Host for Console {
     fn show(&mut self, shown: &Shown) -> io::Result<()> {
+        terminal::ignore_closed_pipe(self.print(shown), &*self.saves_ahead)?;
         if let Some(report) = &mut self.report {
             report.add(shown, &self.budget)?;
         }
-        terminal::ignore_closed_pipe(self.print(shown), &*self.saves_ahead)
+        Ok(())
     }
 
     fn read(&mut self, path: &Path) -> io::Result<Vec<u8>> {

@@ -42,6 +42,7 @@ pub(super) fn run(options: &Options, arguments: &Scripts) -> Status {
     if let Some((path, report)) = arguments.html.as_ref().zip(console.report)
         && !error.as_ref().is_some_and(|error| error.is(Code::Interrupted))
     {
+        watchdog::disarm();
         let page = report.page(&Vec::from_iter(scripts.iter().map(Script::outline)), error.as_ref());
         status = status.max(write_page(path, &page, terminal));
     }
@@ -66,7 +67,6 @@ fn execute(scripts: &[Script], session: &mut Session, console: &mut Console) -> 
 
 /// It is written even where the time or the memory of the run is spent.
 fn write_page(path: &Path, page: &str, mut terminal: Terminal) -> Status {
-    watchdog::disarm();
     let written = temporary::create_dir_all(files::folder_of(path));
     let Err(error) = written.and_then(|()| replace::replace(path, page.as_bytes(), &Budget::default()))
     else {

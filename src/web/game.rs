@@ -21,7 +21,7 @@ impl Playground {
         seed: u32,
         seconds: Option<f64>,
     ) -> Option<String> {
-        self.table = None;
+        (self.table, self.plays_on) = (None, false);
         self.start_clock(seconds);
         let mut session = self.blank.clone().with_seed(seed.into());
         *session.budget_mut() = self.session.budget().clone();
@@ -43,14 +43,17 @@ impl Playground {
         games
     }
 
-    /// Plays on up to a prompt or the end, as a `Turn`.
+    /// Plays on up to a prompt or the end, as a `Turn`. Calls that stop short of those share their time limit.
     pub fn advance(&mut self, seconds: Option<f64>) -> String {
-        self.start_clock(seconds);
+        if !self.plays_on {
+            self.start_clock(seconds);
+        }
         let mut turn = json!({});
         let mut told = vec![];
         if let Some(html) = failure(self.play_on(&mut turn, &mut told)) {
             turn["error"] = html.into();
         }
+        self.plays_on = ["prompt", "over", "error"].iter().all(|end| turn.get(end).is_none());
         turn["told"] = told.into();
         if let Some(table) = &self.table {
             turn["position"] = json!(table.position().unwrap_or_default());

@@ -43,6 +43,8 @@ pub struct Playground {
     script: Option<Script>,
     error: Option<Diagnostic>,
     table: Option<Table>,
+    /// Whether the latest `advance` has stopped short of a prompt.
+    plays_on: bool,
 }
 
 /// Each method that may take long has a time limit in `seconds`. Those that give an `Option` give the HTML of their
@@ -63,6 +65,7 @@ impl Playground {
             script: None,
             error: None,
             table: None,
+            plays_on: false,
         }
     }
 

@@ -89,7 +89,9 @@ impl TestListener for Tests {
     }
 
     fn finished(&mut self, name: &str, outcome: Result<()>, shown: Vec<Shown>, _: Duration) {
-        let (passed, shown) = (outcome.is_ok(), shown.iter().filter_map(|it| it.html(&self.0).ok()));
+        let html =
+            |it: &Shown| it.html(&self.0).unwrap_or_else(|stop| super::for_browsers(stop.into()).html());
+        let (passed, shown) = (outcome.is_ok(), shown.iter().map(html));
         tested(name, passed, &String::from_iter(shown.chain(super::failure(outcome))));
     }
 }

@@ -131,16 +131,17 @@ fn only_what_is_documented_is_public() {
         documented.insert(names[0].to_string());
         documented.extend(names[1..].iter().map(|member| format!("{}::{member}", names[0])));
     }
-    // For the binary alone.
-    documented.insert("command_line".into());
+    // For the binary alone, and for the fuzzer's build alone.
+    documented.extend(["command_line", "format_for_fuzzer"].map(String::from));
 
     let mut public = BTreeSet::new();
     let library = fs::read_to_string(Path::new(ROOT).join("src/lib.rs")).unwrap();
     for line in library.lines().filter(|line| line.starts_with("pub ")) {
-        public.insert(line.rsplit("::").next().unwrap().trim_end_matches(';').to_string());
+        public.insert(line.rsplit([':', ' ']).next().unwrap().trim_end_matches(';').to_string());
     }
     let types = public.clone();
-    for path in files_below(&Path::new(ROOT).join("src")) {
+    let files = files_below(&Path::new(ROOT).join("src"));
+    for path in files.iter().filter(|path| path.extension().is_some_and(|extension| extension == "rs")) {
         let source = fs::read_to_string(path).unwrap();
         let mut owner = None;
         for line in source.lines() {

@@ -124,7 +124,7 @@ mod tests {
     #[test]
     fn commands_codes_and_paths() {
         assert_eq!(offers(":re"), [":reload", ":reset"]);
-        assert_eq!([offers(":play "), offers(":play small.wi")], [["small"], ["with"]]);
+        assert_eq!([offers(":play "), offers(":play small.wit")], [["small"], ["with"]]);
         assert_eq!(offers(":help shortest"), ["shortest_dice"]);
         assert_eq!(offers("expect error \"board::l"), ["board::loop\""]);
         assert_eq!(offers(":load scri"), ["scripts/"]);

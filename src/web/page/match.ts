@@ -79,11 +79,9 @@ export class Match {
   }
 
   private async advance(): Promise<Step> {
-    const [{ limit }, started] = [this.runner, performance.now()];
     let step: Step = { told: [] };
     while (!(step.prompt || step.over || step.error)) {
-      const left = limit && Math.max(0, Math.ceil(limit - (performance.now() - started) / 1000));
-      const turn = await this.runner.call("advance", [left]);
+      const turn = await this.runner.call("advance", [this.runner.limit]);
       step = { ...step, ...turn, told: [...step.told, ...turn.told].slice(-MOST_SENTENCES) };
     }
     return step;

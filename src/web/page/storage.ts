@@ -57,7 +57,9 @@ export function revise(script: Script, change: Partial<Script>): Script {
   return revised;
 }
 
-export function discard({ key }: Script) {
+/** A draft that another tab has changed meanwhile is kept. */
+export function discard({ key, text }: Script) {
+  if (draft(key)?.text !== text) return;
   refused.delete(key);
   attempt(() => localStorage.removeItem(key));
 }
