@@ -22,7 +22,9 @@ use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
 
-pub(crate) use complete::{Completion, complete_entry};
+#[cfg(feature = "web")]
+pub(crate) use complete::Completion;
+pub(crate) use complete::complete_entry;
 pub(crate) use highlight::{Class, classes};
 pub(crate) use problems::Problem;
 pub(crate) use symbols::Symbol;
