@@ -29,7 +29,9 @@ fn place(place: &SourceLabel) -> String {
         None => before.into(),
     };
     let [marked, after] = [start..end, end..line.end].map(|range| escape(&words::cut(&text[range], QUOTED)));
-    let (file, line) = (escape(&place.source.name), place.start().line);
+    // A page is shared, and its author's folders are no concern of its readers.
+    let file = place.source.name.rsplit(['/', '\\']).next().unwrap_or_default();
+    let (file, line) = (escape(file), place.start().line);
     let (before, label) = (escape(&before), prose(&place.text));
     format!(
         "<pre>{before}<mark>{marked}</mark>{after}</pre>\n<p class=\"place\">{file}, line {line}: {label}</p>\n"
