@@ -116,7 +116,8 @@ impl Table {
 
     pub fn hint(&self, budget: &Budget) -> Result<Shown> {
         let hint = self.current.hint(budget).map_err(|fault| self.session.explain(fault))?;
-        Ok(Shown { items: vec![present::item(&hint, budget)?], span: None })
+        let items = hint.iter().map(|value| present::item(value, budget)).collect::<Result<_>>()?;
+        Ok(Shown { items, span: None })
     }
 
     pub fn position(&self) -> Result<Position> {

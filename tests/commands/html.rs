@@ -49,6 +49,8 @@ for n in 1..2 {
 </div>
 "#;
     assert_eq!(page(script, &["-e", "a + 1"]), (Some(0), expected.into()));
+    assert_eq!(page("# Dice\n# Why?", &[]).1, "<h1>Dice</h1>\n<p>Why?</p>\n");
+    assert_eq!(page("# Dice\n# roll.", &[]).1, "<h1>x</h1>\n<p>Dice roll.</p>\n");
     assert_eq!(page("", &[]), (Some(0), "<h1>x</h1>\n".into()));
 }
 

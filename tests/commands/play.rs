@@ -222,7 +222,7 @@ fn super_six_shows_lid_and_hands() {
     let face = ask(script, "six.play(seed: 7).dice[3]");
     let took = format!("Anna rolls {0} and takes the stick out of hole {0}.\n", face.trim());
     let parts = [
-        "  lid     1● 2● 3● 4● 5●\n  Anna    ||| 3 sticks\n  Blanka  | 1 stick\n",
+        "  lid     1●  2●  3●  4●  5●\n  Anna    ||| 3 sticks\n  Blanka  | 1 stick\n",
         "rolls 6 and drops a stick",
         &took,
     ];

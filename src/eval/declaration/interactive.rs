@@ -16,8 +16,8 @@ pub(crate) trait Match: Send {
     /// Goes back to the prompt before the latest, if there is one.
     fn undo(&mut self) -> bool;
 
-    /// What there is to know about the moves of the latest prompt.
-    fn hint(&self, budget: &Budget) -> Result<Value, Fault>;
+    /// What there is to know about the moves of the latest prompt, as the values of a `show`.
+    fn hint(&self, budget: &Budget) -> Result<Vec<Value>, Fault>;
 
     fn position(&self) -> Result<Position, Fault>;
 

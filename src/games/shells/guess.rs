@@ -98,8 +98,8 @@ impl Match for Guess {
         self.guessed.take().is_some()
     }
 
-    fn hint(&self, budget: &Budget) -> Result<Value, Fault> {
-        Ok(over_shells(self.shells().odds(budget)?))
+    fn hint(&self, budget: &Budget) -> Result<Vec<Value>, Fault> {
+        Ok(vec![Value::text("The chance of each shell:"), over_shells(self.shells().odds(budget)?)])
     }
 
     fn position(&self) -> Result<Position, Fault> {

@@ -90,7 +90,7 @@ impl TurnGame for SuperSixGame {
 
     fn position(&self, players: &[ArcStr], position: &[i64], _: &Earnings) -> Result<Position, Fault> {
         let hole = |hole| format!("{hole}{}", peg(SuperSix::holes_in(position).any(|filled| filled == hole)));
-        let lid = ("lid".into(), Vec::from_iter((1..=HOLES as i64).map(hole)).join(" "));
+        let lid = ("lid".into(), Vec::from_iter((1..=HOLES as i64).map(hole)).join("  "));
         let hand = |(player, sticks): (&ArcStr, &i64)| {
             let drawn = if *sticks <= MOST_DRAWN { "|".repeat(*sticks as usize) } else { String::new() };
             (player.to_string(), format!("{drawn} {}", words::count(*sticks as usize, "stick")).trim().into())

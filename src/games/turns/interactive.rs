@@ -216,8 +216,8 @@ impl Match for TurnMatch {
         true
     }
 
-    fn hint(&self, budget: &Budget) -> Result<Value, Fault> {
-        let no_choice = Value::text("The dice decide everything in this game.");
+    fn hint(&self, budget: &Budget) -> Result<Vec<Value>, Fault> {
+        let no_choice = vec![Value::text("The dice decide everything in this game.")];
         let Ok(chooser) = self.game.solver.chooser() else { return Ok(no_choice) };
         let Moment { position, earned, turns, turn_is_over, counts, .. } = &self.now;
         let hint = chooser.run(self.game.precision, budget, |model, best_play, name_of| {
@@ -235,7 +235,9 @@ impl Match for TurnMatch {
                 Some(_) => Amount::from(*turns as i64 - i64::from(!turn_is_over)),
                 None => Amount::ZERO,
             };
-            Ok(advice_in(position, &so_far, model, best_play, name_of, budget)?.into())
+            let worth = if model.objective() == Objective::Win { "chance of winning" } else { "mean result" };
+            let caption = Value::text(format!("Your {worth} after each move, the best first:"));
+            Ok(vec![caption, advice_in(position, &so_far, model, best_play, name_of, budget)?.into()])
         });
         hint.map_err(suggest_a_smaller_game)
     }

@@ -11,7 +11,7 @@ use crate::span::Span;
 
 const STYLE: &str = concat!(include_str!("results.css"), include_str!("page.css"));
 
-/// A longer first paragraph is no title.
+/// A longer first line is no title.
 const TITLE: usize = 120;
 
 /// A script, and where its outermost statements lie.
@@ -25,7 +25,8 @@ pub(crate) struct Outline<'a> {
 pub(crate) struct Report(Vec<(Option<Span>, String)>);
 
 enum Part {
-    Paragraph(String),
+    /// Its lines.
+    Paragraph(Vec<String>),
     Code(Range<usize>),
 }
 
@@ -42,11 +43,10 @@ impl Report {
             .iter()
             .flat_map(|script| script.parts().into_iter().map(|part| (script.source, part)))
             .collect();
-        let title = match parts.first() {
-            Some((_, Part::Paragraph(text))) if text.chars().count() <= TITLE => Some(text.clone()),
+        let title = match parts.first_mut() {
+            Some((_, Part::Paragraph(lines))) if is_title(lines) => Some(lines.remove(0)),
             _ => None,
         };
-        parts.drain(..usize::from(title.is_some()));
         let name = |script: &Outline| Some(script.source.path.as_ref()?.file_stem()?.display().to_string());
         let title = title.or_else(|| scripts.first().and_then(name)).unwrap_or("Croupier".into());
 
@@ -57,8 +57,9 @@ impl Report {
         let mut after = 0;
         for (source, part) in parts {
             let range = match part {
-                Part::Paragraph(text) => {
-                    body += &format!("{}<p>{}</p>\n", folded(&mut code), prose(&text));
+                Part::Paragraph(lines) if lines.is_empty() => continue,
+                Part::Paragraph(lines) => {
+                    body += &format!("{}<p>{}</p>\n", folded(&mut code), prose(&lines.join(" ")));
                     continue;
                 }
                 Part::Code(range) => range,
@@ -103,6 +104,11 @@ impl Report {
     }
 }
 
+/// Whether the first of these `lines` is short, and the next does not go on with its sentence.
+fn is_title(lines: &[String]) -> bool {
+    lines[0].chars().count() <= TITLE && lines.get(1).is_none_or(|next| next.starts_with(char::is_uppercase))
+}
+
 /// Takes the `code` so far.
 fn folded(code: &mut String) -> String {
     match std::mem::take(code).trim_matches('\n') {
@@ -139,5 +145,5 @@ fn paragraphs(gap: &str) -> Vec<Part> {
     let lines = gap.lines().map(|line| line.trim().strip_prefix('#').filter(|words| !words.starts_with('!')));
     let lines: Vec<&str> = lines.map(|words| words.unwrap_or("").trim_start_matches('#').trim()).collect();
     let groups = lines.split(|line| !line.contains(char::is_alphanumeric)).filter(|group| !group.is_empty());
-    groups.map(|group| Part::Paragraph(group.join(" "))).collect()
+    groups.map(|group| Part::Paragraph(group.iter().map(|line| line.to_string()).collect())).collect()
 }

@@ -66,7 +66,8 @@ export class Play {
     const log = story(match.steps);
     const state = isStopped ? [] : standing(step, (index) => this.act(match, () => match.choose(index)));
     const seed = note(`${match.setup.game}, with the seed ${match.setup.seed}`);
-    this.table.replaceChildren(log, ...state, tools, make("div", { id: "hint" }, extra), seed);
+    const hint = make("div", { id: "hint" }, extra);
+    this.table.replaceChildren(log, ...state, tools, hint, seed);
     log.scrollTop = log.scrollHeight;
     find("p", "spoken").textContent = [...(step?.told ?? []), step?.over ?? step?.prompt?.question].join(" ");
 
@@ -75,6 +76,7 @@ export class Play {
     const same = controls.find((control) => control.textContent === focused?.textContent);
     if (hadFocus)
       (same ?? this.table.querySelector<HTMLElement>(".moves > *, .over") ?? controls[0])?.focus();
+    if (extra) hint.scrollIntoView({ block: "nearest" });
   }
 }
 
