@@ -53,11 +53,10 @@ pub(crate) fn only_game(games: Vec<String>, command: &str) -> Result<String> {
 /// Leaves only the definitions that the expression `game` may need, or else all definitions, so that nothing is shown,
 /// saved or solved in vain.
 pub(crate) fn keep_definitions(script: &mut Script, game: Option<&str>) {
-    use StatementKind::{Declare, Function, Let, Use};
     let mut needs = game.map(Needs::of);
     script.statements.reverse();
     script.statements.retain(|statement| {
-        matches!(statement.kind, Declare(_) | Let(..) | Function(_) | Use(_))
+        statement.kind.is_definition()
             && needs.as_mut().is_none_or(|needs| needs.includes(statement, &script.source.text))
     });
     script.statements.reverse();

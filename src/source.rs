@@ -1,5 +1,6 @@
 //! The texts that a session has read, kept so that diagnostics can quote them.
 
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -57,4 +58,10 @@ impl Sources {
     pub fn slice(&self, span: Span) -> &str {
         self.get(span.source).slice(span)
     }
+}
+
+/// The line that holds `offset`, without its line end.
+pub(crate) fn line_at(text: &str, offset: usize) -> Range<usize> {
+    let start = text[..offset].rfind('\n').map_or(0, |end| end + 1);
+    start..text[offset..].find('\n').map_or(text.len(), |length| offset + length)
 }

@@ -14,7 +14,6 @@ use crate::diagnostic::{Code, Diagnostic};
 use crate::eval::Script;
 use crate::report::html::Report;
 use crate::session::Session;
-use crate::words;
 
 pub(super) fn run(options: &Options, arguments: &Scripts) -> Status {
     let mut terminal = options.terminal();
@@ -68,11 +67,8 @@ fn execute(scripts: &[Script], session: &mut Session, console: &mut Console) -> 
 /// It is written even where the time or the memory of the run is spent.
 fn write_page(path: &Path, page: &str, mut terminal: Terminal) -> Status {
     let written = temporary::create_dir_all(files::folder_of(path));
-    let Err(error) = written.and_then(|()| replace::replace(path, page.as_bytes(), &Budget::default()))
-    else {
-        return Status::Success;
-    };
-    let message = format!("cannot write `{}`: {}", path.display(), words::cause(&error));
-    terminal.complain(&message, &format!("{}, or give `--html` another file", replace::advice(&error)));
-    Status::Usage
+    match written.and_then(|()| replace::replace(path, page.as_bytes(), &Budget::default())) {
+        Ok(()) => Status::Success,
+        Err(error) => terminal.fail_to_write(path, "--html", &error),
+    }
 }

@@ -1,13 +1,14 @@
 //! Standard output and standard error.
 
 use std::io::{self, BufWriter, IsTerminal, Stdout, Write};
+use std::path::Path;
 use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
 
 use anstream::{AutoStream, ColorChoice};
 use anstyle::AnsiColor;
 use terminal_size::{Width, terminal_size_of};
 
-use super::{Status, progress};
+use super::{Status, progress, replace};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::report::{self, escape_controls};
 use crate::words;
@@ -110,6 +111,13 @@ impl Terminal {
         let (red, cyan) = (AnsiColor::Red.on_default().bold(), AnsiColor::Cyan.on_default());
         let (message, help) = (escape_controls(message), escape_controls(help));
         let _ = writeln!(anstream::stderr(), "{red}error:{red:#} {message}\n  {cyan}help:{cyan:#} {help}");
+    }
+
+    /// Reports that the file which `flag` names was not written.
+    pub fn fail_to_write(&mut self, path: &Path, flag: &str, error: &io::Error) -> Status {
+        let message = format!("cannot write `{}`: {}", path.display(), words::cause(error));
+        self.complain(&message, &format!("{}, or give `{flag}` another file", replace::advice(error)));
+        Status::Usage
     }
 
     /// Prints the whole result of a command.

@@ -11,7 +11,7 @@ use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::limits::{self, with_stack};
 use crate::resolve::Symbol;
 use crate::syntax::Dialect;
-use crate::syntax::tree::{Quoted, StatementKind};
+use crate::syntax::tree::Quoted;
 use crate::words;
 
 impl Evaluator<'_> {
@@ -78,17 +78,13 @@ impl Evaluator<'_> {
         bytes: Vec<u8>,
         identity: &Path,
     ) -> Result<Rc<[Symbol<Binding>]>> {
-        use StatementKind::{Declare, Function, Let, Use};
         let parsed = self.context.parse(&path.to_string_lossy(), Some(path), bytes, Dialect::File);
         let script = parsed.map_err(|mut errors| errors.swap_remove(0))?;
         let user = std::mem::take(self.scope);
         let outer = self.scope.enter(false);
         self.files.open.push(identity.into());
         self.files.depth += 1;
-        let mut naming = script
-            .statements
-            .iter()
-            .filter(|s| matches!(s.kind, Declare(_) | Let(..) | Function(_) | Use(_)));
+        let mut naming = script.statements.iter().filter(|statement| statement.kind.is_definition());
         let outcome = naming.try_for_each(|statement| self.statement(statement));
         self.files.open.pop();
         self.files.depth -= 1;

@@ -2,11 +2,12 @@
 
 use super::Document;
 use super::before::Before;
-use super::recover::{Recovered, line_at};
+use super::recover::Recovered;
 use crate::eval::Script;
 use crate::host::Host;
 use crate::resolve::Needs;
 use crate::session::Session;
+use crate::source::line_at;
 use crate::syntax::tree::{Statement, StatementKind};
 use crate::syntax::{self, TokenKind};
 
@@ -57,11 +58,11 @@ impl Cursor {
 
 /// Adds the statements whose names can be seen from the byte `at`: those before it, and the loops round it.
 fn visible<'t>(statements: &'t [Statement], at: usize, found: &mut Vec<(&'t Statement, bool)>) {
-    use StatementKind::{Declare, ExpectError, For, Function, If, Let, Test, Use};
+    use StatementKind::{ExpectError, For, If, Test};
     let has_begun = |statement: &Statement| statement.span.range().start < at;
     for statement in statements.iter().take_while(|statement| has_begun(statement)) {
         match (&statement.kind, statement.span.range().end < at) {
-            (Declare(_) | Let(..) | Function(_) | Use(_), true) => found.push((statement, false)),
+            (kind, true) if kind.is_definition() => found.push((statement, false)),
             (For(binder, body), false) if binder.list.span.range().end < at => {
                 found.push((statement, false));
                 visible(body, at, found);

@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::ptr;
 
 use super::index::{Index, Meaning};
-use super::recover::{line_at, tokens_in};
+use super::recover::tokens_in;
 use super::{Document, Location};
 use crate::diagnostic::Code;
 use crate::eval::builtins::Builtin;
@@ -13,6 +13,7 @@ use crate::eval::help::{self, Topic};
 use crate::eval::scope::Binding;
 use crate::host::Host;
 use crate::library::LIBRARY;
+use crate::source::line_at;
 use crate::syntax::TokenKind;
 use crate::value::Value;
 

@@ -3,12 +3,12 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::recover::{Recovered, line_at, tokens_in};
+use super::recover::{Recovered, tokens_in};
 use super::{Document, Location};
 use crate::diagnostic::{Code, Diagnostic, Label};
 use crate::eval::Script;
 use crate::host::Host;
-use crate::source::Source;
+use crate::source::{Source, line_at};
 use crate::span::SourceId;
 use crate::syntax;
 use crate::words;

@@ -5,7 +5,7 @@ use std::ops::Range;
 use crate::budget::Budget;
 use crate::diagnostic::Diagnostic;
 use crate::library::LIBRARY;
-use crate::source::Source;
+use crate::source::{Source, line_at};
 use crate::span::Span;
 use crate::syntax::tree::{Block, Expr, ExprKind, Name, Statement, StatementKind};
 use crate::syntax::{self, Dialect, SyntaxTree, Token, TokenKind};
@@ -65,12 +65,6 @@ pub(super) fn tokens_in(text: &str, range: Range<usize>) -> impl Iterator<Item =
     let start = range.start;
     syntax::tokens(&text[range])
         .map(move |token| Token { range: start + token.range.start..start + token.range.end, ..token })
-}
-
-/// The line round the byte `at`, without its line end.
-pub(super) fn line_at(text: &str, at: usize) -> Range<usize> {
-    let end = text[at..].find('\n').map_or(text.len(), |length| at + length);
-    text[..at].rfind('\n').map_or(0, |end| end + 1)..end
 }
 
 /// The code between the `statements`.

@@ -51,6 +51,13 @@ pub(crate) enum StatementKind {
     Save(Box<Save>),
 }
 
+impl StatementKind {
+    /// Whether it brings names into the block that it stands in.
+    pub fn is_definition(&self) -> bool {
+        matches!(self, Self::Declare(_) | Self::Let(..) | Self::Function(_) | Self::Use(_))
+    }
+}
+
 /// `save value to path`
 #[derive(Debug)]
 pub(crate) struct Save {

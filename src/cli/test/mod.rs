@@ -7,8 +7,7 @@ mod snapshot;
 mod suite;
 
 use super::arguments::Tests;
-use super::{Options, Status, discover, replace};
-use crate::words;
+use super::{Options, Status, discover};
 use suite::Suite;
 
 pub(super) fn run(options: &Options, arguments: &Tests) -> Status {
@@ -49,9 +48,7 @@ pub(super) fn run(options: &Options, arguments: &Tests) -> Status {
     if let Some(path) = &arguments.junit
         && let Err(error) = junit::write(path, &suites)
     {
-        let message = format!("cannot write `{}`: {}", path.display(), words::cause(&error));
-        terminal.complain(&message, &format!("{}, or give `--junit` another file", replace::advice(&error)));
-        status = status.max(Status::Usage);
+        status = status.max(terminal.fail_to_write(path, "--junit", &error));
     }
     status.max(terminal.print_all(&format!("{passed} passed, {failed} failed\n")))
 }

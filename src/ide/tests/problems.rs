@@ -80,7 +80,7 @@ fn every_fix_in_the_error_cases_mends_its_error() {
             for problem in problems(bad, timeout) {
                 for fix in &problem.fixes {
                     let mended = [&bad[..fix.range.start], &fix.replacement, &bad[fix.range.end..]].concat();
-                    let line = crate::ide::recover::line_at(&mended, fix.range.start);
+                    let line = crate::source::line_at(&mended, fix.range.start);
                     let remains = problems(&mended, timeout).into_iter().find(|left| {
                         let is_same = left.code == problem.code && left.range.start == fix.range.start;
                         is_same || left.code.starts_with("syntax::") && line.contains(&left.range.start)

@@ -8,8 +8,9 @@ use std::ops::Range;
 use miette::{LabeledSpan, MietteError, MietteSpanContents, SourceCode, SourceSpan, SpanContents};
 
 use super::line;
-use super::place::{LineAndColumn, SourceLabel, line_at, line_ends};
+use super::place::{LineAndColumn, SourceLabel, line_ends};
 use crate::report::escape_controls;
+use crate::source::line_at;
 
 /// A label over more lines than this marks only the first of them.
 const MOST_LINES: usize = 8;

@@ -1,9 +1,10 @@
 //! A diagnostic as HTML, whose lines wrap on a phone.
 
-use super::place::{SourceLabel, line_at};
+use super::place::SourceLabel;
 use super::{printable, quoted_places};
 use crate::diagnostic::Diagnostic;
 use crate::report::html::{escape, prose};
+use crate::source::line_at;
 use crate::words;
 
 /// The most characters before a marked place, in it, and after it.

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::diagnostic::{Diagnostic, Label};
-use crate::source::Source;
+use crate::source::{Source, line_at};
 
 /// A label with its source at hand.
 #[derive(Clone)]
@@ -70,12 +70,6 @@ impl<'a> SourceLabel<'a> {
         let line = 1 + self.source.lines_before + line_ends(&text[..start]);
         LineAndColumn { line, column: 1 + text[start..offset].chars().count() }
     }
-}
-
-/// The line that holds `offset`, without its line end.
-pub(super) fn line_at(text: &str, offset: usize) -> Range<usize> {
-    let start = text[..offset].rfind('\n').map_or(0, |end| end + 1);
-    start..text[offset..].find('\n').map_or(text.len(), |length| offset + length)
 }
 
 pub(super) fn line_ends(text: &str) -> usize {
