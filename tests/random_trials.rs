@@ -9,7 +9,7 @@ use proptest::test_runner::{RngAlgorithm, TestRng};
 
 use crate::program::{ROOT, trial};
 use crate::random::{
-    Verdict, csv, evaluation, format, games, order, parser, pools, rewrites, scripts, shorthand,
+    Verdict, csv, evaluation, format, games, json, order, parser, pools, rewrites, scripts, shorthand,
 };
 
 struct Target {
@@ -20,11 +20,12 @@ struct Target {
     cases: usize,
 }
 
-const TARGETS: [Target; 10] = [
+const TARGETS: [Target; 11] = [
     Target { name: "parser", check: parser::check, input: damaged_script, cases: 500 },
     Target { name: "format", check: format::check, input: damaged_script, cases: 100 },
     Target { name: "shorthand", check: shorthand::check, input: actions, cases: 500 },
     Target { name: "csv", check: csv::check, input: table, cases: 500 },
+    Target { name: "json", check: json::check, input: object, cases: 500 },
     Target { name: "evaluation", check: evaluation::check, input: damaged_script, cases: 200 },
     Target { name: "scripts", check: scripts::check, input: <[u8]>::to_vec, cases: 400 },
     Target { name: "games", check: games::check, input: <[u8]>::to_vec, cases: 200 },
@@ -81,4 +82,18 @@ fn table(bytes: &[u8]) -> Vec<u8> {
     let separator = [",", ";", "\t"][usize::from(bytes[0] % 3)];
     let rows = bytes[1..7].chunks(2).map(|row| format!("{}{separator}{}\n", cell(row[0]), cell(row[1])));
     format!("from{separator}to\n{}", rows.collect::<String>()).into()
+}
+
+fn object(bytes: &[u8]) -> Vec<u8> {
+    let keys = ["a", "A", "a b", "7", "", "é", "if", "$type"];
+    let values =
+        ["1", "-0", "2.5e1", "1e-3", "01", "null", "[null, true]", "{}", "\"\\u001b\"", "\"\\ud800\"", "["];
+    let fields = bytes[..4].chunks(2).map(|field| {
+        format!(
+            "\"{}\": {}",
+            keys[usize::from(field[0]) % keys.len()],
+            values[usize::from(field[1]) % values.len()]
+        )
+    });
+    format!("{{{}}}", fields.collect::<Vec<_>>().join(", ")).into()
 }

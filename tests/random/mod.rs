@@ -7,6 +7,7 @@ pub mod evaluation;
 pub mod format;
 mod forms;
 pub mod games;
+pub mod json;
 pub mod order;
 pub mod parser;
 pub mod pools;
