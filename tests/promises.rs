@@ -111,7 +111,8 @@ fn every_name_is_still_there(release: &Path) {
     fs::write(&script, ":help\n").unwrap();
     let repl =
         Run::from(croupier(release).stdin(Stdio::from(script.reopen().unwrap())).output().unwrap()).out;
-    let (help, test_help) = (output(release, &["--help"], 0), output(release, &["test", "--help"], 0));
+    let help =
+        |command: &str| output(release, &command.split(' ').skip(1).chain(["--help"]).collect::<Vec<_>>(), 0);
 
     for line in fs::read_to_string(release.join("names.tsv")).unwrap().lines().skip(1) {
         let (place, name) = line.split_once('\t').unwrap();
@@ -126,8 +127,7 @@ fn every_name_is_still_there(release: &Path) {
                 })
         };
         let is_there = match place {
-            "croupier" => has_word(&help),
-            "croupier test" => has_word(&test_help),
+            command if command.starts_with("croupier") => has_word(&help(command)),
             "REPL" => has_word(&repl),
             heading => pages.split("\n#").any(|section| {
                 let (title, rows) = section.split_once('\n').unwrap_or_default();

@@ -1,4 +1,5 @@
 // What the browser keeps: a draft of each script that was edited, and for each tab the script that it has open.
+// Every later release must read the drafts.
 
 export interface Script {
   /** Its entry in the menu. Only that of a draft starts with `DRAFT`. */

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import promised from "../../../tests/promises/0.2/playground.json" with { type: "json" };
 import { native, SITE } from "./site.ts";
 import { linkTo, scenario, scratch, User } from "./user.ts";
 
@@ -27,6 +28,14 @@ scenario("what was written outlives a reload, an example and a link", async (use
   assert.deepEqual(await drafts(user), ["show 22", "show 11"]);
   await openDraft(user, "show 11");
   assert.equal(await user.text("#results"), "11");
+});
+
+scenario("a script that release 0.2 stored opens", async (user) => {
+  await user.visit();
+  await user.page.evaluate((stored) => void Object.assign(localStorage, stored), promised.localStorage);
+  await user.reload();
+  await openDraft(user, "show 6 * 7");
+  assert.equal(await user.text("#results"), "42");
 });
 
 scenario("two tabs do not write over each other", async (user) => {

@@ -1,13 +1,13 @@
 import assert from "node:assert/strict";
 import { gunzipSync } from "node:zlib";
+import promised from "../../../tests/promises/0.2/playground.json" with { type: "json" };
 import { address, linkTo, SLOW, scenario } from "./user.ts";
 
-/** Links like this one are out in the world. Never change it. */
-const PINNED = "#v1=H4sIAAAAAAAAAyvOyC9XUHI5vLkoUeHD_L5NSjoKRilmermpiXkAoRDMbRsAAAA";
+const PINNED = promised.link;
 
 scenario("a link of the first format opens and runs", async (user) => {
   await user.visit(PINNED);
-  assert.equal(await user.script(), 'show "Dóra 🎲", 2d6.mean');
+  assert.equal(await user.script(), promised.script);
   assert.equal(await user.text("#results"), "Dóra 🎲 7");
 });
 
