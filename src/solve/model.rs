@@ -156,6 +156,12 @@ pub(crate) enum Objective {
     },
 }
 
+impl Objective {
+    pub fn maximises(self) -> bool {
+        !matches!(self, Self::Mean { maximise: false, .. })
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Measure {
     /// The total of a reward that is earned on the way.
@@ -223,18 +229,18 @@ pub(crate) enum Ending {
 /// Why a step was not completed.
 #[derive(Debug)]
 pub(crate) enum Halt {
-    /// The sampler or the policy has nothing more to give, which cuts the play off.
+    /// The sampler has stopped the step, as when a play has no more dice.
     CutOff,
     /// Boxed, so that the result of a step stays small.
     Error(Box<Error>),
 }
 
 impl Halt {
-    /// For a sampler and a policy that never cut a play off.
+    /// For a sampler that never stops a step.
     pub fn into_error(self) -> Error {
         match self {
             Self::Error(error) => *error,
-            Self::CutOff => unreachable!("only a play or a simulation is cut off"),
+            Self::CutOff => unreachable!("this sampler never stops a step"),
         }
     }
 }

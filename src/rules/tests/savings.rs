@@ -134,3 +134,12 @@ fn the_savings_change_no_answer_and_threads_change_no_digit() {
     outcome.unwrap_or_else(|error| panic!("{error}"));
     assert!(answered.get().min(layered.get()) > cases / 2, "{answered:?} answered, {layered:?} by layers");
 }
+
+#[test]
+fn a_choice_among_values_beyond_floats_is_left_to_fractions() {
+    let script = r#"
+        game g { shared x = 0; move low { x = 1; mover wins }; move high { x = 2; mover wins }; maximise 10^15 + x }
+        expect g.advice[1].move == "high" and g.play.moves == ["high"]"#;
+    SAVINGS.set(Savings::Forced);
+    Session::new().run("huge", script, &mut Silent).unwrap_or_else(|error| panic!("{}", error.text(100)));
+}

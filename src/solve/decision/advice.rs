@@ -56,8 +56,7 @@ impl BestPlay {
         }
         let listed = || self.listed_values(model, &position, &enabled, has_move, so_far, budget);
         let ([results, shown], best) = values.map_or_else(listed, Ok)?;
-        let mut order =
-            ranking(&results, !matches!(model.objective(), Objective::Mean { maximise: false, .. }));
+        let mut order = ranking(&results, model.objective().maximises());
         order.sort_by_key(|index| Some(*index) != best);
         Ok(order
             .into_iter()
@@ -99,7 +98,7 @@ impl BestPlay {
     ) -> Result<Vec<(Vec<i64>, ValuedAction)>, Error> {
         let has_choice =
             |position: &[i64], enabled: &[Action]| enabled.len() > 1 && position[MOVER] as usize == seat;
-        if !search(&mut StateSpace::new(model, budget)?, model, budget, |_, position, enabled| {
+        if !any_state(&mut StateSpace::new(model, budget)?, model, budget, |_, position, enabled| {
             has_choice(position, enabled)
         })? {
             return Ok(vec![]);
@@ -110,7 +109,7 @@ impl BestPlay {
         let list_choices = |space: &mut StateSpace| {
             let mut choices = vec![];
             space.complete(model, budget)?;
-            search(space, model, budget, |state, position, enabled| {
+            any_state(space, model, budget, |state, position, enabled| {
                 choices.extend(has_choice(position, enabled).then_some(state as u32));
                 false
             })?;
@@ -148,7 +147,7 @@ impl BestPlay {
 /// The actions that come up in play from the start, unless somebody has a choice somewhere.
 pub(crate) fn forced_actions(model: &dyn Model, budget: &Budget) -> Result<Option<HashSet<Action>>, Error> {
     let mut forced = HashSet::default();
-    let has_choice = search(&mut StateSpace::new(model, budget)?, model, budget, |_, _, enabled| {
+    let has_choice = any_state(&mut StateSpace::new(model, budget)?, model, budget, |_, _, enabled| {
         forced.insert(enabled[0]);
         enabled.len() > 1
     })?;
@@ -157,7 +156,7 @@ pub(crate) fn forced_actions(model: &dyn Model, budget: &Budget) -> Result<Optio
 
 /// Shows `is_wanted` each state that any actions lead to from the start, with its number and its enabled actions.
 /// Stops at the first that it wants, and says whether there was one.
-fn search(
+fn any_state(
     space: &mut StateSpace,
     model: &dyn Model,
     budget: &Budget,

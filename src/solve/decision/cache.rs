@@ -1,4 +1,4 @@
-//! Keeps best play between questions, in such a way that no answer depends on an earlier question.
+//! Keeps best play between questions, in such a way that an earlier question changes no answer beyond its bound.
 //!
 //! A game may have several equilibria, and which one is found depends on the order in which its states are
 //! listed. So each game lists them from its own start, and games share a solution only where best play is unique.

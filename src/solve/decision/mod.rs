@@ -24,6 +24,6 @@ pub(super) use action_values::tie_at;
 pub(crate) use advice::{ValuedAction, forced_actions};
 pub(crate) use best_policy::BestPolicy;
 pub(crate) use cache::{BestPlay, SharedSolution};
-pub(super) use objectives::RewardFunction;
+pub(super) use objectives::{MOST_REWARD, RewardFunction};
 pub(super) use policy_iteration::COST_OF_TIES;
 pub(crate) use solution::Solution;

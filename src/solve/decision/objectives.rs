@@ -11,7 +11,7 @@ use crate::solve::chain::{Amount, Reward};
 use crate::solve::{Error, Model, Objective, Strategy};
 
 /// Beyond this reward, values that differ by 1e-5 would tie in floats.
-const MOST_REWARD: f64 = 1e9;
+pub(crate) const MOST_REWARD: f64 = 1e9;
 
 /// Gains and losses that both pass this may cancel, and leave a rounding error above the promised 1e-10.
 const MOST_CANCELLED: f64 = 1e5;
@@ -146,7 +146,7 @@ impl RewardFunction {
 
 impl Objectives {
     pub fn new(model: &dyn Model, space: &StateSpace) -> Result<Self, Error> {
-        let maximises = !matches!(model.objective(), Objective::Mean { maximise: false, .. });
+        let maximises = model.objective().maximises();
         let (mut rewards, mut coalitions) =
             (Vec::<RewardFunction>::new(), vec![None; model.strategies().len()]);
         for (seat, _) in

@@ -1,6 +1,6 @@
 //! Values with bounds on their errors, and the two steps of a Bellman update on them: a sum and a maximum.
 
-use crate::solve::decision::tie_at;
+use crate::solve::decision::{MOST_REWARD, tie_at};
 use crate::solve::linear::floating::larger;
 use crate::solve::{Error, Imprecision};
 
@@ -89,5 +89,6 @@ pub(super) fn decide(actions: &[Bounded]) -> (Bounded, usize) {
     let chosen = actions.iter().position(|action| action.value >= least_tied).unwrap_or(0);
     let conceding = actions[chosen].error + (value - actions[chosen].value) / 2.0;
     let error = actions.iter().fold(conceding, |most, it| larger(most, it.error - (value - it.value) / 2.0));
-    (Bounded { value, error }, chosen)
+    // A choice among such values takes fractions. So large an error leaves all that depends on it to listing.
+    (Bounded { value, error: if value.abs() > MOST_REWARD { value.abs() } else { error } }, chosen)
 }

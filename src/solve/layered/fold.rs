@@ -15,13 +15,14 @@ pub(super) struct Valuation<'a> {
     pub entries: &'a [Entry],
     /// -1 if the mover wants less of it, and else 1.
     pub sign: f64,
-    /// Which of the graph's two rewards it earns.
-    pub reward: usize,
+    /// Whether it is not the aim. It then earns the graph's second reward, and each node takes the action that the last
+    /// fold has chosen.
+    pub follows: bool,
 }
 
 impl Aim {
     pub fn valuation<'a>(&'a self, mover: i64, entries: &'a [Entry]) -> Valuation<'a> {
-        Valuation { payoff: &self.payoff, entries, sign: self.signs[mover as usize], reward: 0 }
+        Valuation { payoff: &self.payoff, entries, sign: self.signs[mover as usize], follows: false }
     }
 }
 
@@ -84,21 +85,20 @@ impl Folder {
         self.choices.clear();
         if graph.nodes.iter().any(|node| node.actions.len() > 1 && !node.is_random) {
             self.load(graph, root, of, space, model)?;
-            self.fold(graph, of, false, &mut Rows::default());
+            self.fold(graph, of, &mut Rows::default());
         }
         self.choices.resize(graph.nodes.len(), 0);
         Ok(())
     }
 
-    /// Gives the value of the root, unless that is unknown and has been added to `rows`. With `follows`, each node takes
-    /// the action that the last fold has chosen.
-    pub fn fold(&mut self, graph: &Graph, of: Valuation, follows: bool, rows: &mut Rows) -> Option<Bounded> {
+    /// Gives the value of the root, unless that is unknown and has been added to `rows`.
+    pub fn fold(&mut self, graph: &Graph, of: Valuation, rows: &mut Rows) -> Option<Bounded> {
         self.choices.resize(graph.nodes.len(), 0);
         let (mut inner, first_term) = (0, rows.terms());
         for index in graph.order.iter().map(|index| *index as usize) {
             let node = &graph.nodes[index];
             let mut branches = &graph.branches[node.actions.start as usize..node.actions.end as usize];
-            if follows && !node.is_random && !(index == 0 && graph.tries_all) {
+            if of.follows && !node.is_random && !(index == 0 && graph.tries_all) {
                 branches = &branches[self.choices[index] as usize..][..1];
             }
             let terms = branches[0].terms.start as usize..branches[branches.len() - 1].terms.end as usize;
@@ -122,7 +122,7 @@ impl Folder {
             let chosen;
             (self.values[index], chosen) =
                 if node.is_random { (mean(&self.actions), 0) } else { decide(&self.actions) };
-            if !follows {
+            if !of.follows {
                 self.choices[index] = chosen as u32;
             }
         }
@@ -181,7 +181,7 @@ impl Sum {
     /// What `branch` earns.
     #[inline]
     fn of(branch: &Branch, of: Valuation) -> Self {
-        let earned = branch.earned[of.reward];
+        let earned = branch.earned[usize::from(of.follows)];
         Self { value: of.sign * earned.mean, error: 0.0, size: earned.size }
     }
 }

@@ -143,12 +143,12 @@ impl Pass<'_> {
                 let mut of = aim.valuation(root[MOVER], entries);
                 if let Some((payoff, best)) = following {
                     folder.choose(graph, &root, aim.valuation(root[MOVER], best), space, model)?;
-                    of = Valuation { payoff, entries, sign: 1.0, reward: 1 };
+                    of = Valuation { payoff, entries, sign: 1.0, follows: true };
                 }
                 if !folder.load(graph, &root, of, space, model)? {
                     return Ok(None);
                 }
-                if let Some(known) = folder.fold(graph, of, following.is_some(), &mut rows) {
+                if let Some(known) = folder.fold(graph, of, &mut rows) {
                     rows.add_known(known);
                 }
             }

@@ -107,11 +107,10 @@ impl Layered {
             let mut of = aim.valuation(root[MOVER], best);
             if follows {
                 folder.choose(graph, &root, of, space, model)?;
-                of = Valuation { payoff, entries: self.entries(payoff), sign: 1.0, reward: 1 };
+                of = Valuation { payoff, entries: self.entries(payoff), sign: 1.0, follows: true };
             }
             folder.load(graph, &root, of, space, model)?;
-            let whole =
-                folder.fold(graph, of, follows, &mut Rows::default()).expect("all its leaves are solved");
+            let whole = folder.fold(graph, of, &mut Rows::default()).expect("all its leaves are solved");
             let each =
                 folder.actions.iter().map(|action| Bounded { value: of.sign * action.value, ..*action });
             let found: Vec<Bounded> = if tries_all { each.collect() } else { vec![whole] };

@@ -34,7 +34,7 @@ use plan::Plan;
 use sample::Sample;
 use space::{Discovery, Leaves, Space};
 
-use super::decision::COST_OF_TIES;
+use super::decision::{COST_OF_TIES, MOST_REWARD};
 use super::{Error, Growth, Imprecision, Strategy, Structure};
 use crate::budget::Budget;
 use crate::platform::of_this_thread;
@@ -136,7 +136,10 @@ impl Layered {
         // Listing gives way to the strictly best actions where the rule for ties costs more, and this solver cannot.
         let values =
             self.values(&Combination::of(self.aim.payoff.clone()), &root, tries_all, model, budget)?;
-        let is_proven = |it: &Bounded| 2.0 * it.error <= COST_OF_TIES * it.value.abs().max(1.0);
+        let is_proven = |it: &Bounded| {
+            2.0 * it.error <= COST_OF_TIES * it.value.abs().max(1.0)
+                && !(tries_all && it.value.abs() > MOST_REWARD)
+        };
         values.filter(|values| values.iter().all(is_proven)).map(drop).ok_or(Imprecision::Unverified.into())
     }
 

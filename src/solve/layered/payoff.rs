@@ -96,7 +96,7 @@ impl Aim {
     pub fn of(space: &Space, model: &dyn Structure) -> Option<Self> {
         let seats = model.strategies().len();
         let best = || (0..seats).filter(|seat| model.strategies()[*seat] == Strategy::Best);
-        let maximises = !matches!(model.objective(), Objective::Mean { maximise: false, .. });
+        let maximises = model.objective().maximises();
         let (mut payoff, mut signs) = (None, vec![1.0; seats]);
         for seat in best() {
             let mut parts = Combination::of_result(seat, space, model).parts;

@@ -94,11 +94,8 @@ impl Layered {
     ) -> Result<Option<Vec<f64>>, Error> {
         let number = |Bounded { value, error }| {
             let (sum, error) = (start + value, 2.0 * error + 2.0 * ROUNDING * start.abs());
-            (error <= BOUND * sum.abs().max(1.0)).then_some(if sum.abs() <= error.min(BOUND / 2.0) {
-                0.0
-            } else {
-                sum
-            })
+            let keeps_bound = sum.is_finite() && error <= BOUND * sum.abs().max(1.0);
+            keeps_bound.then_some(if sum.abs() <= error.min(BOUND / 2.0) { 0.0 } else { sum })
         };
         Ok(self
             .values(wanted, state, tries_all, model, budget)?
