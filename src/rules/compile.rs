@@ -16,9 +16,8 @@ use crate::value::Value;
 
 pub(super) fn compile(instance: &Instance, evaluator: &mut Evaluator) -> Evaluated<Program> {
     let (seats, types) = ItemTypes::infer(|item_types| {
-        let types: Vec<Type> = stored(instance)
-            .map(|(rule, start)| item_types.of_variable(rule.name.span, Type::of(start)))
-            .collect();
+        let types: Vec<Type> =
+            stored(instance).map(|(rule, start)| item_types.of(rule.name.span, Type::of(start))).collect();
         Ok((lower(instance, &types, item_types, evaluator, |lowering| lowering.rules())?, types))
     })?;
     assemble(instance, &seats, types, None, evaluator)
@@ -34,7 +33,7 @@ pub(super) fn compile_counted(
 ) -> Evaluated<(Program, Vec<bool>)> {
     let ((seats, is_possible), types) = ItemTypes::infer(|item_types| {
         let variables = program.variables.iter();
-        let types: Vec<Type> = variables.map(|it| item_types.of_variable(it.site, it.ty.clone())).collect();
+        let types: Vec<Type> = variables.map(|it| item_types.of(it.site, it.ty.clone())).collect();
         Ok((
             lower(instance, &types, item_types, evaluator, |lowering| lowering.counted_rules(places))?,
             types,

@@ -103,7 +103,7 @@ impl Lowering<'_> {
             let ty = if self.widened.contains(&name.span) {
                 Type::Any
             } else {
-                self.item_types.of_local(name.span, type_to_hold(&value))
+                self.item_types.of(name.span, type_to_hold(&value))
             };
             let local = self.code.declare(ty);
             start.push(

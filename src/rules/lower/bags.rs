@@ -244,10 +244,10 @@ impl Lowering<'_> {
     }
 
     /// `roll(dice, count: count)` as the list of a bag. With a `count` that is known only in play, the list has no
-    /// fixed length, and would be boxed. Only a game with a bag in a variable gets this.
+    /// fixed length, and would be boxed.
     pub(super) fn roll_into_bag(&mut self, dice: &Atom, count: &Atom) -> Option<Atom> {
         let Value::Dice(known) = dice.as_constant()? else { return None };
-        if !self.item_types.has_variables() || count.is_constant() || !count.is_whole() {
+        if count.is_constant() || !count.is_whole() {
             return None;
         }
         // Truths are rolled in the order of the faces, which need not be that of a bag.

@@ -18,7 +18,6 @@ pub(in crate::rules) struct ItemTypes {
     has_widened: bool,
     /// Whether all are taken as unknown, so that lowering gets past errors to the assignments that follow them.
     is_looking_ahead: bool,
-    has_variables: bool,
 }
 
 impl ItemTypes {
@@ -40,14 +39,9 @@ impl ItemTypes {
         }
     }
 
-    /// The type of the variable that is `declared` there, and starts with a value of type `start`.
-    pub fn of_variable(&mut self, declared: Span, start: Type) -> Type {
-        self.has_variables |= start.bag_items().is_some();
-        self.of_local(declared, start)
-    }
-
-    /// A local that is lowered several times has one type of items for all.
-    pub(super) fn of_local(&mut self, declared: Span, start: Type) -> Type {
+    /// The type of the variable or local that is `declared` there, and starts with a value of type `start`. A local that
+    /// is lowered several times has one type of items for all.
+    pub fn of(&mut self, declared: Span, start: Type) -> Type {
         let Some(items) = start.bag_items() else { return start };
         if self.is_looking_ahead {
             return start.with_bag_items(ItemType::Unknown);
@@ -66,10 +60,5 @@ impl ItemTypes {
         let used = if self.is_looking_ahead { *found } else { held };
         self.has_widened |= used.join(items) != used;
         *found = found.join(items);
-    }
-
-    /// Whether any variable holds a bag.
-    pub(super) fn has_variables(&self) -> bool {
-        self.has_variables
     }
 }
