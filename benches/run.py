@@ -34,7 +34,7 @@ def cost_of(binary: Path, workload: Workload, size: int, runs: int) -> Cost:
     # In a process of its own, or its memory would count towards the peak of every later run.
     with ProcessPoolExecutor(1) as generator:
         answer = generator.submit(write_script, workload, size, path).result()
-    return measure([str(binary), "run", str(path)], answer, runs)
+    return measure([str(binary), "run", "--out", str(INPUTS), str(path)], answer, runs)
 
 
 def row(binary: Path, workload: Workload, runs: int) -> tuple[list[str], bool]:

@@ -151,6 +151,17 @@ def advice(positions: int) -> Problem:
     return Problem(script, "true")
 
 
+def table_file(extension: str, reader: str | None, rows: int) -> Problem:
+    """A table of three columns, saved and, where there is a `reader`, read back."""
+    table = f'{reader}("table.{extension}")' if reader else "table"
+    script = f"""
+        let table = [{{ a: n, b: n / 8, c: "x" }} for n in 1..{rows}]
+        save table to "table.{extension}"
+        show sum([row.a for row in {table}])
+    """
+    return Problem(script, str(rows * (rows + 1) // 2))
+
+
 WORKLOADS = [
     Workload("small", "script", 1, small, scales=False),
     Workload("statements", "bytes", 10_000_000, statements),
@@ -164,6 +175,9 @@ WORKLOADS = [
     Workload("comprehension", "actions", 2_000_000, comprehension),
     Workload("wide_die", "squares", 1_000_000, wide_die),
     Workload("shortest_dice", "squares", 10_000_000, shortest_dice),
+    Workload("csv", "rows", 500_000, partial(table_file, "csv", "read")),
+    Workload("json", "rows", 500_000, partial(table_file, "json", "read_json")),
+    Workload("xlsx", "rows", 500_000, partial(table_file, "xlsx", None)),
     Workload("boxed-2", "sticks each", 18, partial(boxed, 2), scales=False),
     Workload("boxed-3", "sticks each", 8, partial(boxed, 3), scales=False),
     Workload("boxed-4", "sticks each", 6, partial(boxed, 4), scales=False),
