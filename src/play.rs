@@ -18,7 +18,7 @@ use crate::value::{Fault, Value};
 use crate::words;
 
 /// A match, with the session that can explain its errors.
-pub(crate) struct Table {
+pub(crate) struct OpenMatch {
     session: Session,
     /// As it was written.
     game: String,
@@ -62,11 +62,11 @@ pub(crate) fn keep_definitions(script: &mut Script, game: Option<&str>) {
     script.statements.reverse();
 }
 
-impl Table {
+impl OpenMatch {
     /// `game` is an expression. Each of the `humans` is a player's name, or the number of a seat.
     pub fn new(mut session: Session, game: &str, humans: &[String], host: &mut dyn Host) -> Result<Self> {
         let parsed = session.parse("<game>", None, game.into(), Dialect::Interactive);
-        let script = parsed.map_err(|mut errors| errors.swap_remove(0))?;
+        let script = parsed.map_err(Diagnostic::first)?;
         let no_game = |session: &Session, what: &str| {
             let help = match &session.games()[..] {
                 [] => "give the name of a game that is declared".into(),
@@ -116,7 +116,7 @@ impl Table {
     pub fn hint(&self, budget: &Budget) -> Result<Shown> {
         let hint = self.current.hint(budget).map_err(|fault| self.session.explain(fault))?;
         let items = hint.iter().map(|value| present::item(value, budget)).collect::<Result<_>>()?;
-        Ok(Shown { items, span: None })
+        Ok(Shown::of(items))
     }
 
     pub fn position(&self) -> Result<Position> {

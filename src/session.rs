@@ -84,11 +84,16 @@ impl Session {
         let path = path.as_ref();
         self.context.budget.start_clock(self.timeout);
         let parsed = self.parse(&path.to_string_lossy(), Some(path), script.as_ref().into(), Dialect::File);
-        self.execute(&parsed.map_err(|mut errors| errors.swap_remove(0))?, host)
+        self.execute(&parsed.map_err(Diagnostic::first)?, host)
     }
 
     pub(crate) fn set_output_folder(&mut self, folder: Option<&Path>) {
         self.context.originals.folder = folder.map(Path::to_path_buf);
+    }
+
+    /// For a front end that makes pages: `Host::show` then gets each saved picture too.
+    pub(crate) fn show_pictures(&mut self) {
+        self.context.shows_pictures = true;
     }
 
     pub(crate) fn budget(&self) -> &Budget {

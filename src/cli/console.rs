@@ -48,7 +48,9 @@ impl Console {
 
 impl Host for Console {
     fn show(&mut self, shown: &Shown) -> io::Result<()> {
-        terminal::ignore_closed_pipe(self.print(shown), &*self.saves_ahead)?;
+        if shown.picture.is_none() {
+            terminal::ignore_closed_pipe(self.print(shown), &*self.saves_ahead)?;
+        }
         if let Some(report) = &mut self.report {
             report.add(shown, &self.budget)?;
         }

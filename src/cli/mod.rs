@@ -1,4 +1,4 @@
-//! The command line: one file a subcommand, and the only code that touches terminal or disk.
+//! The command line: one file a subcommand, and with `lsp` the only code that touches terminal or disk.
 
 mod arguments;
 mod check;

@@ -21,7 +21,10 @@ pub(super) fn run(options: &Options, arguments: &Scripts) -> Status {
     let mut session = ManuallyDrop::new(options.session());
     let mut scripts = ManuallyDrop::new(Vec::new());
     let mut console = options.console(&mut session);
-    console.report = arguments.html.as_ref().map(|_| Report::default());
+    if arguments.html.is_some() {
+        console.report = Some(Report::default());
+        session.show_pictures();
+    }
 
     // Everything is parsed before anything runs, so that a slip in `-e` does not wait for a long script.
     let files = arguments.files.iter().map(|path| Input::read(path));

@@ -7,7 +7,7 @@ use serde_json::ser::Formatter;
 
 use crate::budget::{Budget, Buffer, Stop};
 use crate::number::Number;
-use crate::report::grid::Cell;
+use crate::report::rows::Cell;
 use crate::report::{Chart, Item, Page, Shown};
 use crate::value::{Fault, FaultKind, Listing, Tail, Value};
 

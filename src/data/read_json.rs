@@ -103,7 +103,9 @@ impl<'a> Reader<'a> {
         serde_json::from_str(raw).map_err(|error| {
             let found = culprit(raw, &error);
             let help = match found.chars().next() {
+                _ if raw.trim().is_empty() => "the file is empty; a JSON file holds one value, such as `[]`",
                 _ if error.is_eof() => "a JSON file holds one whole value: close every bracket and text in it",
+                Some('N' | 'I') => "JSON has no word for an infinite or a missing number: write `null`, or a text in quotes",
                 Some('/' | '#') => "JSON has no comments: delete this one",
                 Some(']' | '}') => "check that the brackets match, and that no comma follows the last item",
                 _ if self.source.name.to_lowercase().ends_with(".csv") => "a CSV file is read with `read`",

@@ -36,7 +36,7 @@ codes! {
     Arguments "eval::arguments" "An argument is missing, extra, repeated or unknown."
     DivisionByZero "eval::division_by_zero" "A number is divided by zero."
     Approximate "eval::approximate" "An approximate number is compared with `==` or `!=`."
-    Shadow "eval::shadow" "A `let` hides a name that it seems to change."
+    Shadow "eval::shadow" "A `let` hides a name that it seems to change, a name hides one of its `game`, or a name in a question could mean two things."
 
     ExpectFailed "expect::failed" "The condition of an `expect` is false."
     ExpectError "expect::error" "The block of an `expect error` raised no error, or another one."
@@ -44,7 +44,7 @@ codes! {
     SetupUnknown "setup::unknown" "This kind of game has no such setting."
     SetupMissing "setup::missing" "A required setting is left out."
     SetupDuplicate "setup::duplicate" "A setting, an aim or `setup` is given twice, or two variables, `let`s, procedures, moves or strategies have one name."
-    SetupInvalid "setup::invalid" "A setting is of the wrong kind or out of range."
+    SetupInvalid "setup::invalid" "A setting is of the wrong kind or out of range, or a `game` has what its rules may not, such as a reserved name or a tally that is read."
 
     ShellsAction "shells::action" "Bad shorthand, a shell that is not there, or a shell swapped with itself."
     ShellsContradiction "shells::contradiction" "The lifts cannot all be true."

@@ -48,6 +48,11 @@ pub(crate) struct Edit {
 }
 
 impl Diagnostic {
+    /// Of the errors of a script that does not parse, the one that a run reports.
+    pub(crate) fn first(mut errors: Vec<Self>) -> Self {
+        errors.swap_remove(0)
+    }
+
     /// The error's code, such as `eval::type`. Codes stay the same in later releases.
     pub fn code(&self) -> &str {
         self.0.code.name()

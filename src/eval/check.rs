@@ -180,7 +180,7 @@ impl Evaluator<'_> {
 #[cfg(test)]
 mod tests {
     use crate::Session;
-    use crate::eval::trial::run;
+    use crate::eval::testing::run;
     use crate::host::Silent;
     use crate::syntax::Dialect;
 

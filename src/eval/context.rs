@@ -26,6 +26,8 @@ pub(crate) struct Context {
     /// For plays that name none.
     pub seed: u64,
     pub originals: Originals,
+    /// Whether the host is also shown each picture that is saved.
+    pub shows_pictures: bool,
 }
 
 /// The tables that have been read, which `save` must not replace with something else.

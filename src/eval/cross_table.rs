@@ -6,8 +6,8 @@ use super::builtins::{Builtin, Group, Run};
 use super::object::{Queryable, Saved};
 use crate::budget::Budget;
 use crate::diagnostic::Result;
-use crate::report::grid::Grid;
 use crate::report::layout::Block;
+use crate::report::rows::Rows;
 use crate::report::{Item, Page, svg, table};
 use crate::value::{CrossTable, List, Value};
 
@@ -58,8 +58,8 @@ impl Queryable for GridObject {
         })
     }
 
-    fn grid(&self, _: &Value, _: &Budget) -> Saved<Grid> {
-        Ok(Some(Grid::of_cross_table(self.table.clone())))
+    fn rows(&self, _: &Value, _: &Budget) -> Saved<Rows> {
+        Ok(Some(Rows::of_cross_table(self.table.clone())))
     }
 
     fn picture(&self, _: &Value, budget: &Budget) -> Saved<String> {

@@ -29,7 +29,7 @@ pub(crate) mod scope;
 pub(crate) mod signature;
 mod statement;
 #[cfg(test)]
-pub(crate) mod trial;
+pub(crate) mod testing;
 mod using;
 
 pub(crate) use context::Script;

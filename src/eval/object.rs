@@ -7,7 +7,7 @@ use super::builtins::Group;
 use crate::budget::Budget;
 use crate::diagnostic::Result;
 use crate::report::Page;
-use crate::report::grid::Grid;
+use crate::report::rows::Rows;
 use crate::value::{Fault, List, Object, Value};
 
 /// The content of a file, or `None` if the object cannot be saved in that format.
@@ -39,7 +39,7 @@ pub(crate) trait Queryable: Any + Send + Sync {
     fn page(&self, this: &Value, budget: &Budget) -> Result<Page>;
 
     /// As rows, for CSV or a plain sheet.
-    fn grid(&self, _this: &Value, _budget: &Budget) -> Saved<Grid> {
+    fn rows(&self, _this: &Value, _budget: &Budget) -> Saved<Rows> {
         Ok(None)
     }
 

@@ -11,7 +11,8 @@ use crate::budget::{Budget, Stop};
 use crate::data;
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::host::LeavesFolder;
-use crate::report::grid::Grid;
+use crate::report::Shown;
+use crate::report::rows::Rows;
 use crate::report::svg;
 use crate::report::xlsx;
 use crate::span::Span;
@@ -90,14 +91,18 @@ impl Evaluator<'_> {
         self.budget().check()?;
         self.host.write(Path::new(name.as_str()), &bytes).map_err(|error| unwritable(name, at, &error))?;
         self.note_saved(name);
+        if self.context.shows_pictures && name.to_lowercase().ends_with(".svg") {
+            let shown = Shown { items: vec![], span: Some(at), picture: String::from_utf8(bytes).ok() };
+            self.host.show(&shown).map_err(|error| unwritable(name, at, &error))?;
+        }
         Ok(())
     }
 }
 
 fn csv(value: &Value, at: Span, budget: &Budget) -> Result<Vec<u8>> {
-    let grid = grid(value, budget)?
+    let rows = rows(value, budget)?
         .ok_or_else(|| misfit("a CSV file holds a table, a distribution or a play", value, at))?;
-    Ok(data::csv::write(&grid, budget)?)
+    Ok(data::csv::write(&rows, budget)?)
 }
 
 fn json(value: &Value, budget: &Budget) -> Result<Vec<u8>> {
@@ -144,15 +149,15 @@ fn spreadsheet(value: &Value, at: Span, evaluator: &Evaluator) -> Result<Vec<u8>
     {
         return Ok(workbook);
     }
-    let grid = grid(value, budget)?.ok_or_else(|| {
+    let rows = rows(value, budget)?.ok_or_else(|| {
         let held = [evaluator.declarations.with_workbooks(), vec!["a table", "a distribution", "a play"]];
         misfit(&format!("a spreadsheet holds {}", words::series(held.concat(), "or")), value, at)
     })?;
-    Ok(xlsx::plain::sheet(&grid, budget)?)
+    Ok(xlsx::plain::sheet(&rows, budget)?)
 }
 
 /// The rows of `value`, if it is a table, a distribution or a play.
-fn grid(value: &Value, budget: &Budget) -> Result<Option<Grid>> {
+fn rows(value: &Value, budget: &Budget) -> Result<Option<Rows>> {
     Ok(match (value.as_list(), value.as_distribution(), value.as_queryable()) {
         (Some(list), ..) => {
             present::measure(std::slice::from_ref(value), budget)?;
@@ -160,10 +165,10 @@ fn grid(value: &Value, budget: &Budget) -> Result<Option<Grid>> {
                 return Err(Diagnostic::new(Code::Type, format!("a cell of a table cannot hold {}", cell.kind()))
                     .with_help("ask it for a number, such as `.mean`; or save it by itself, as in `save g.final.score[1] to …`"));
             }
-            Grid::of_table(list)
+            Rows::of_table(list)
         }
-        (_, Some(distribution), _) => Some(Grid::of_distribution(distribution.listing(budget)?)),
-        (.., Some(object)) => object.grid(value, budget)?,
+        (_, Some(distribution), _) => Some(Rows::of_distribution(distribution.listing(budget)?)),
+        (.., Some(object)) => object.rows(value, budget)?,
         _ => None,
     })
 }
@@ -186,7 +191,7 @@ fn misfit(holds: &str, value: &Value, at: Span) -> Diagnostic {
             "give every row of the table the same fields"
         }
         Value::List(list) if list.iter().next().is_some_and(|item| item.as_distribution().is_some()) => {
-            "save one of them, as in `xs[1]`, or compare them in a table like `[{ n: n, a: a.chance(n), b: b.chance(n) } for n in 1..20]`"
+            "save one of them, as in `xs[1]`, or compare them in a table, as in `tabulate({ a: xs[1], b: xs[2] })`"
         }
         Value::List(_) | Value::Bag(_) => "make a table of it, as in `[{ value: x } for x in xs]`",
         Value::Record(_) => "put it in `[ ]` to make a table of one row",

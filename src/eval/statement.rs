@@ -185,6 +185,7 @@ impl Evaluator<'_> {
             present::item(value, self.budget()).map_err(|error| error.or_at(expr.span))
         };
         let shown = Shown {
+            picture: None,
             items: exprs.iter().zip(values).map(item).collect::<Result<_>>()?,
             span: exprs.first().map(|expr| expr.span),
         };

@@ -79,7 +79,7 @@ impl Evaluator<'_> {
         identity: &Path,
     ) -> Result<Rc<[Symbol<Binding>]>> {
         let parsed = self.context.parse(&path.to_string_lossy(), Some(path), bytes, Dialect::File);
-        let script = parsed.map_err(|mut errors| errors.swap_remove(0))?;
+        let script = parsed.map_err(Diagnostic::first)?;
         let user = std::mem::take(self.scope);
         let outer = self.scope.enter(false);
         self.files.open.push(identity.into());
@@ -96,7 +96,7 @@ impl Evaluator<'_> {
     pub(super) fn unreadable(&mut self, path: &Path, extension: &str, error: &io::Error) -> Diagnostic {
         let shown = path.display();
         if error.kind() != io::ErrorKind::NotFound {
-            return Diagnostic::new(Code::IoRead, format!("cannot read `{shown}`: {error}"))
+            return Diagnostic::new(Code::IoRead, format!("cannot read `{shown}`: {}", words::cause(error)))
                 .with_help("check that it is a file, and that you may read it");
         }
         // Windows hides extensions and ignores letter case.

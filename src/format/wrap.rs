@@ -70,14 +70,15 @@ impl Line {
         self.column(layout, last) + layout.word(last).width() + punctuation <= WIDTH
     }
 
-    /// Every place for a break in the line, with its token. Brackets that lie on one line are not entered.
-    fn places(self, layout: &Layout) -> impl Iterator<Item = (usize, Place)> {
+    /// Every place for a break in the line up to a `column`, with its token. Brackets that lie on one line are not entered.
+    fn places(self, layout: &Layout, column: usize) -> impl Iterator<Item = (usize, Place)> {
         let next = |&at: &usize| {
             let whole = layout.bracket(at).filter(|bracket| bracket.lines == Lines::One);
             Some(whole.map_or(at, |bracket| bracket.close as usize) + 1)
                 .filter(|&next| !layout.begins_line(next))
         };
-        std::iter::successors(Some(self.start), next).flat_map(move |at| {
+        let tokens = std::iter::successors(Some(self.start), next);
+        tokens.take_while(move |&at| self.column(layout, at) <= column).flat_map(move |at| {
             let before = place_before(layout, at).filter(|_| at != self.start);
             let before = before.filter(|&place| place != Place::Dot || self.fits_up_to(layout, at - 1));
             [before, self.place_inside(layout, at)].into_iter().flatten().map(move |place| (at, place))
@@ -97,10 +98,9 @@ impl Line {
 
     /// Among the best kind of place, the widest bracket, or the last place that fits, or else the first.
     fn best_place(self, layout: &Layout) -> Option<(usize, Place)> {
-        let mut places = self.places(layout);
-        let first = places.next()?;
+        let first = self.places(layout, usize::MAX).next()?;
         // Looking at all of a very long line for each break would take quadratic time.
-        let near = places.take_while(|&(at, _)| self.column(layout, at) <= 2 * WIDTH);
+        let near = self.places(layout, 2 * WIDTH);
         [first].into_iter().chain(near).min_by_key(|&(at, place)| {
             let merit = match place {
                 Place::Bracket | Place::LongBracket => width_inside(layout, at),
@@ -112,7 +112,7 @@ impl Line {
     }
 
     fn break_all(self, layout: &mut Layout, place: Place) {
-        let chosen: Vec<_> = self.places(layout).filter(|(_, other)| *other == place).collect();
+        let chosen: Vec<_> = self.places(layout, usize::MAX).filter(|(_, other)| *other == place).collect();
         chosen.into_iter().for_each(|(at, _)| break_at(layout, at, place));
     }
 }

@@ -9,9 +9,6 @@ use crate::library::LIBRARY;
 use crate::session::Session;
 use crate::syntax::{self, TokenKind};
 
-/// The keywords that stand inside a rule.
-pub(super) const IN_RULES: [&str; 5] = ["again", "pass", "wins", "stuck", "while"];
-
 pub(crate) struct Completion {
     /// With what must follow it, such as the `: ` of a setting or the closing quote of a text.
     pub text: String,
@@ -95,7 +92,7 @@ fn candidates<'a>(session: &Session, typed: &'a str) -> Offers<'a> {
     let functions = LIBRARY.builtins.functions();
     let functions = functions.map(|builtin| Completion::new(Kind::Function, builtin.name, builtin.summary));
     let keywords = syntax::RESERVED.iter().copied().chain(LIBRARY.kinds.iter().map(|kind| kind.keyword));
-    let keywords = keywords.chain(syntax::rule_keywords().chain(IN_RULES).filter(|_| in_game));
+    let keywords = keywords.chain(syntax::rule_keywords().chain(syntax::INSIDE_RULES).filter(|_| in_game));
     let all = offers(Kind::Variable, own).chain(offers(Kind::Move, before.declared("move"))).chain(functions);
     (begun, all.chain(offers(Kind::Keyword, keywords)).collect())
 }

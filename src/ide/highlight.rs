@@ -2,7 +2,6 @@
 
 use serde::Serialize;
 
-use super::complete::IN_RULES;
 use crate::library::LIBRARY;
 use crate::syntax::{self, Token, TokenKind};
 
@@ -33,7 +32,7 @@ pub(crate) fn classes<'a>(script: &'a str, tokens: &'a [Token]) -> impl Iterator
         let starts_rule = || {
             matches!(before, "\n" | ";" | "{" | "each")
                 && !matches!(after, ":" | "." | "=" | "+" | "-" | "+=" | "-=" | "[")
-                && syntax::rule_keywords().chain(IN_RULES).any(|keyword| keyword == word)
+                && syntax::rule_keywords().chain(syntax::INSIDE_RULES).any(|keyword| keyword == word)
         };
         // These words are keywords only where they stand.
         let is_keyword = || match word {

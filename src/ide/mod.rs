@@ -22,7 +22,7 @@ use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
 
-#[cfg(feature = "web")]
+#[cfg(all(feature = "web", target_arch = "wasm32"))]
 pub(crate) use complete::Completion;
 pub(crate) use complete::complete_entry;
 pub(crate) use highlight::{Class, classes};

@@ -4,8 +4,8 @@
 
 mod lines;
 mod requests;
+mod retry;
 mod server;
-mod supervise;
 mod uri;
 mod workspace;
 

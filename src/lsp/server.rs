@@ -14,7 +14,7 @@ use lsp_server::{ErrorCode, Message, Notification, Request, Response};
 use serde_json::{Value, json};
 
 use super::requests::{self, Answer, Query, error, parameter};
-use super::supervise::supervise;
+use super::retry::attempt_twice;
 use super::uri;
 use super::workspace::{OpenDocument, Workspace};
 use crate::ide::Problem;
@@ -176,7 +176,7 @@ impl Server {
         };
         let timeout = requests::evaluates(method).then(|| self.timeout.unwrap_or(REQUEST_TIMEOUT));
         let work = move |timeout| handler(Query { session: query.session.with_timeout(timeout), ..query });
-        supervise(timeout, work).unwrap_or_else(|cause| {
+        attempt_twice(timeout, work).unwrap_or_else(|cause| {
             Err(match cause {
                 RecvTimeoutError::Timeout => error(ErrorCode::RequestFailed, "this takes too long"),
                 RecvTimeoutError::Disconnected => {
@@ -251,7 +251,7 @@ impl Server {
                         open.in_session(&session.with_timeout(timeout)).problems(&mut workspace).into();
                     Check { problems, read: workspace.read }
                 };
-                let check = supervise(Some(timeout), work).unwrap_or_default();
+                let check = attempt_twice(Some(timeout), work).unwrap_or_default();
                 let _ = events.send(Event::Checked(document, check));
             })?;
         }

@@ -1,5 +1,8 @@
 //! A distribution as a bar chart: its rows and captions, and those as text.
 
+use std::ops::RangeInclusive;
+
+use crate::value::Finite;
 use std::ops::Range;
 
 use super::layout::ChartParts;
@@ -13,7 +16,7 @@ use crate::words;
 const MOST_BARS: usize = 40;
 const GROUPS: f64 = 24.0;
 
-/// The share at either end that is gathered into one bar, so that the rest gets the room.
+/// The share at either end that is gathered into one bar or left out of a picture, so that the rest gets the room.
 const TAIL: f64 = 0.001;
 const LONGEST_BAR: usize = 50;
 
@@ -143,20 +146,23 @@ pub(super) fn bars(listing: &Listing, most: usize) -> Vec<Bar> {
     bars
 }
 
+/// Which of the first `count` outcomes are left without the thin tail at either end.
+pub(super) fn between_tails(chances: &Finite, count: usize) -> RangeInclusive<usize> {
+    let thin = TAIL * (0..count).map(|index| chances.rough_chance_at(index)).sum::<f64>();
+    let in_tail = |indices: &mut dyn Iterator<Item = usize>| {
+        let mut passed = 0.0;
+        indices.take_while(|index| (passed += chances.rough_chance_at(*index), passed < thin).1).count()
+    };
+    let low = in_tail(&mut (0..count - 1));
+    low..=count - 1 - in_tail(&mut (low + 1..count).rev())
+}
+
 /// Groups of equal and round width, for the first `count` outcomes, which are numbers. The first takes in the
 /// head, and the last the tail.
 fn groups(Listing { chances, head, tail, .. }: &Listing, count: usize) -> Vec<Bar> {
     let outcome = |index: usize| chances.list().at(index);
     let place = |index: usize| outcome(index).as_number().map_or(0.0, Number::to_f64);
-    let listed: f64 = (0..count).map(|index| chances.rough_chance_at(index)).sum();
-    let inside = |indices: &mut dyn Iterator<Item = usize>| {
-        let mut passed = 0.0;
-        indices
-            .take_while(|index| (passed += chances.rough_chance_at(*index), passed < TAIL * listed).1)
-            .count()
-    };
-    let low = inside(&mut (0..count - 1));
-    let high = count - 1 - inside(&mut (low + 1..count).rev());
+    let (low, high) = between_tails(chances, count).into_inner();
     let (from, to) = (place(low), place(high));
     let width = round_width((to - from) / GROUPS);
     let group = |index: usize| match width {
@@ -255,7 +261,7 @@ pub(super) fn rows(listing: &Listing, bars: Vec<Bar>) -> Vec<(Vec<TextCell>, f64
             .collect()
     };
     let mut rows: Vec<Vec<TextCell>> = bars.into_iter().map(row).collect();
-    table::match_fractions(&mut rows);
+    table::match_fractions(&mut rows, false);
     rows.into_iter().zip(shares).collect()
 }
 

@@ -2,9 +2,9 @@
 
 pub(crate) mod chart;
 pub(crate) mod diagnostic;
-pub(crate) mod grid;
 pub(crate) mod html;
 pub(crate) mod layout;
+pub(crate) mod rows;
 pub(crate) mod svg;
 pub(crate) mod table;
 pub(crate) mod text;
@@ -25,9 +25,15 @@ pub struct Shown {
     pub(crate) items: Vec<Item>,
     /// Where the statement asks for the first.
     pub(crate) span: Option<Span>,
+    /// In place of any items, an SVG file that has been saved. Only a front end that makes pages asks for those.
+    pub(crate) picture: Option<String>,
 }
 
 impl Shown {
+    pub(crate) fn of(items: Vec<Item>) -> Self {
+        Self { items, span: None, picture: None }
+    }
+
     /// As a person reads it, with charts no wider than `width` columns. The layout may change between releases.
     pub fn text(&self, width: usize) -> String {
         let text = text::of_blocks(layout::of_show(&self.items, width), width);

@@ -4,7 +4,7 @@ use dashu_base::UnsignedAbs;
 use dashu_ratio::RBig;
 use unicode_width::UnicodeWidthStr;
 
-use super::escape_controls;
+use super::{chart, escape_controls};
 use crate::number::{Number, numerals};
 use crate::value::{CrossTable, List, Record, Value};
 
@@ -12,6 +12,9 @@ use crate::value::{CrossTable, List, Record, Value};
 const MOST_ROWS: usize = 500;
 const HEAD_ROWS: usize = 30;
 const TAIL_ROWS: usize = 10;
+
+/// A table of more columns has no room for a decimal beside each fraction.
+const NARROW: usize = 6;
 
 /// Of a two-way table.
 const MOST_COLUMNS: usize = 200;
@@ -35,8 +38,8 @@ pub(crate) struct Table {
 pub(crate) struct TextCell {
     pub(super) text: String,
     pub(super) right: bool,
-    /// The value as a fraction, if it is exact, not whole, and short enough.
-    fraction: Option<String>,
+    /// The value as a fraction and as a short decimal, if it is exact, not whole, and short enough.
+    fraction: Option<(String, String)>,
 }
 
 impl TextCell {
@@ -60,7 +63,8 @@ impl TextCell {
                     true => long_decimal(number).unwrap_or_else(|| value.cut_to(FRACTION)),
                     false => value.cut_to(CELL),
                 };
-                Self { fraction: short_fraction(number), ..Self::right(&text) }
+                let fraction = short_fraction(number).map(|fraction| (fraction, chart::rounded(value)));
+                Self { fraction, ..Self::right(&text) }
             }
             _ => Self::left(&value.cut_to(CELL)),
         }
@@ -77,15 +81,21 @@ fn short_fraction(number: &Number) -> Option<String> {
     Some(ratio.to_string()).filter(|fraction| fraction.len() <= FRACTION)
 }
 
-/// Writes `0.625` as `5/8` in a column that has a fraction such as `5/54`.
-pub(crate) fn match_fractions(rows: &mut [Vec<TextCell>]) {
+/// Writes `0.625` as `5/8` in a column that has a fraction such as `5/54`. `with_decimals`, it is `5/8 ≈ 0.625`, so that
+/// the rows can be compared.
+pub(crate) fn match_fractions(rows: &mut [Vec<TextCell>], with_decimals: bool) {
     for column in 0..rows.first().map_or(0, Vec::len) {
-        let is_fraction = |cell: &TextCell| cell.fraction.as_ref() == Some(&cell.text);
-        if rows.iter().filter_map(|row| row.get(column)).any(is_fraction) {
-            for cell in rows.iter_mut().filter_map(|row| row.get_mut(column)) {
-                if let Some(fraction) = cell.fraction.take() {
-                    cell.text = fraction;
-                }
+        let cells = || rows.iter().filter_map(|row| row.get(column));
+        if !cells().any(|cell| cell.fraction.as_ref().is_some_and(|(fraction, _)| *fraction == cell.text)) {
+            continue;
+        }
+        let width = cells().filter_map(|cell| Some(cell.fraction.as_ref()?.1.len())).max().unwrap_or(0);
+        for cell in rows.iter_mut().filter_map(|row| row.get_mut(column)) {
+            match (cell.fraction.take(), with_decimals) {
+                (Some((fraction, decimal)), true) => cell.text = format!("{fraction} ≈ {decimal:width$}"),
+                (Some((fraction, _)), false) => cell.text = fraction,
+                (None, true) if cell.right => cell.text += &" ".repeat(width + 3),
+                (None, _) => {}
             }
         }
     }
@@ -137,7 +147,7 @@ pub(crate) fn of_cross_table(table: &CrossTable) -> Table {
 pub(crate) fn with_headings(headings: &[&str], count: usize, row: impl Fn(usize) -> Vec<TextCell>) -> Table {
     let skipped = if count > MOST_ROWS { HEAD_ROWS..count - TAIL_ROWS } else { count..count };
     let mut rows: Vec<Vec<TextCell>> = (0..skipped.start).chain(skipped.end..count).map(row).collect();
-    match_fractions(&mut rows);
+    match_fractions(&mut rows, headings.len() <= NARROW);
     let heading = |(column, text): (usize, &&str)| TextCell {
         right: rows.iter().any(|row| row.get(column).is_some_and(|cell| cell.right)),
         ..TextCell::left(text)

@@ -62,7 +62,7 @@ fn wrapped(mut items: impl ExactSizeIterator<Item = String>, width: usize) -> St
 
 #[cfg(test)]
 mod tests {
-    use crate::eval::trial::shown;
+    use crate::eval::testing::shown;
 
     #[test]
     fn the_charts_of_an_each_variable_name_their_players() {

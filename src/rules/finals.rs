@@ -11,7 +11,7 @@ use crate::budget::Budget;
 use crate::eval::builtins::{Builtin, Group, Run};
 use crate::eval::declaration::Declared;
 use crate::games::turns::simulation::Simulation;
-use crate::games::turns::{Deferred, FinalTally, Solver, UNFINISHED, sampled_tally, suggest};
+use crate::games::turns::{Deferred, FinalTally, Solver, UNFINISHED, sampled_tally, suggest_fewer_games};
 use crate::solve::analysis::Precision;
 use crate::solve::chain::Reward;
 use crate::solve::simulate::{SampleCounts, Sampling};
@@ -149,7 +149,7 @@ pub(super) fn sampled(
             let counts = chooser.simulate(Sampling { only_part: Some(part), ..sampling }, budget)?;
             of_sample(&rules, part, &counts, sampling.seed, budget)
         };
-        Ok(Arc::new(Deferred::new("final", |fault| suggest("simulate fewer games", fault), play_again)) as _)
+        Ok(Arc::new(Deferred::new("final", suggest_fewer_games, play_again)) as _)
     };
     record(game, false, of_part, of_tally)
 }

@@ -27,7 +27,14 @@ struct Holding {
 impl Holding {
     fn text(&self) -> String {
         match &self.value {
-            Value::Bag(bag) => words::cut(&bag.shortest_text(), VALUE),
+            Value::Bag(bag) => {
+                let run = |(item, copies): &(Value, usize)| match copies {
+                    ..=3 => vec![item.cut_to(VALUE); *copies].join(", "),
+                    _ => format!("{} ×{copies}", item.cut_to(VALUE)),
+                };
+                let runs = Vec::from_iter(bag.runs().iter().take(VALUE).map(run));
+                words::cut(&format!("[{}]", runs.join(", ")), VALUE)
+            }
             value => value.cut_to(VALUE),
         }
     }

@@ -53,7 +53,7 @@ impl Precision {
 pub(crate) type Endings = Vec<(Option<Ending>, Number)>;
 
 /// A game with its strategies fixed, ready for questions. Nothing is worked out before it is asked, or twice.
-/// Each `reward` here is one of `Reward::COUNTS`.
+/// Except in `mean_without_chain`, each `reward` is one of `Reward::COUNTS`.
 pub(crate) trait Analysis: Send + Sync {
     /// Each result that is possible, however unlikely, once.
     fn endings(&self, budget: &Budget) -> Result<Endings, Error>;

@@ -1,6 +1,8 @@
 //! The dice of a seed. `docs/language.md` specifies them, and they never change.
 
+use super::urn::index_at;
 use dashu_base::BitTest;
+use dashu_base::Gcd;
 use dashu_int::UBig;
 
 use crate::budget::Budget;
@@ -60,6 +62,14 @@ impl Stream {
         std::iter::repeat_with(|| (self.word() >> unused) as usize)
             .find(|index| *index < count)
             .unwrap_or_default()
+    }
+
+    /// The index of one of the different items of a bag, as `face` draws it from the die with these weights.
+    pub fn item(&mut self, copies: &[u32]) -> usize {
+        let unit =
+            copies.iter().fold(0, |unit, own| if unit == 1 || *own == 0 { unit } else { own.gcd(unit) });
+        let tickets = (copies.iter().sum::<u32>() / unit) as usize;
+        index_at(copies, if tickets == 1 { 0 } else { self.index(tickets) * unit as usize })
     }
 
     /// The index of one of `faces`, whose weights are whole numbers.

@@ -24,6 +24,9 @@ const ROLES: [&str; 4] = ["param", "shared", "each", "tally"];
 /// The words that can stand alone before `wins`.
 pub(super) const WINNERS: [&str; 6] = ["mover", "next", "previous", "anyone", "everyone", "nobody"];
 
+/// The keywords that stand inside a rule of a `game`, and do not begin it.
+pub(crate) const INSIDE_RULES: [&str; 5] = ["again", "pass", "wins", "stuck", "while"];
+
 /// The words that begin a rule of a `game`, in their usual spelling.
 pub(crate) fn rule_keywords() -> impl Iterator<Item = &'static str> + Clone {
     let others = [
@@ -75,6 +78,13 @@ mod tests {
         let highlighted = words(groups.flat_map(|group| group.split('|')));
 
         assert_eq!(highlighted, keywords);
-        assert!(RESERVED.iter().copied().chain(rule_keywords()).all(|word| highlighted.contains(word)));
+        assert!(
+            RESERVED
+                .iter()
+                .copied()
+                .chain(rule_keywords())
+                .chain(INSIDE_RULES)
+                .all(|word| highlighted.contains(word))
+        );
     }
 }

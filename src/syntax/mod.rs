@@ -21,7 +21,7 @@ mod text;
 pub(crate) mod tree;
 
 pub(crate) use grammar::{Rule, SyntaxNode};
-pub(crate) use keywords::{RESERVED, rule_keywords};
+pub(crate) use keywords::{INSIDE_RULES, RESERVED, rule_keywords};
 pub(crate) use lexer::{Token, TokenKind, tokens};
 pub(crate) use operators::{Precedence, infix};
 pub(crate) use parse::SyntaxTree;

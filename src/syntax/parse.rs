@@ -2,14 +2,12 @@
 
 use super::build::TreeBuilder;
 use super::grammar::{self, GrammarError, STACK_BYTES, SyntaxNode};
-use super::lexer::{TokenKind, tokens};
 use super::split::{Segment, SegmentEnd, Splitter};
 use super::tree::Block;
 use super::{Dialect, explain, recovery};
 use crate::budget::Budget;
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::source::Source;
-use crate::span::Span;
 
 /// After this many errors the rest of the text is not read.
 pub(super) const MOST_ERRORS: usize = 20;
@@ -25,8 +23,6 @@ pub(crate) struct SyntaxTree {
     /// The concrete syntax of those statements, in the order of the source. It has a place for what the abstract
     /// syntax leaves out: parentheses, the spelling of each literal and operator, and the order of a game's rules.
     pub nodes: Vec<SyntaxNode>,
-    /// From each `#` to the end of its line, in order.
-    pub comments: Vec<Span>,
     /// In order, and at most one for a statement.
     pub errors: Vec<Diagnostic>,
 }
@@ -35,9 +31,7 @@ impl SyntaxTree {
     /// If the budget runs out, the tree is empty and that is its only error.
     pub fn parse(source: &Source, dialect: Dialect, budget: &Budget) -> Self {
         let mut parser = ScriptParser::new(source, dialect, budget);
-        match stacker::maybe_grow(STACK_BYTES, STACK_BYTES, || {
-            parser.statements().and_then(|()| parser.comments())
-        }) {
+        match stacker::maybe_grow(STACK_BYTES, STACK_BYTES, || parser.statements()) {
             Ok(()) => parser.tree,
             Err(stop) => Self { errors: vec![stop], ..Self::default() },
         }
@@ -110,18 +104,6 @@ impl<'a> ScriptParser<'a> {
         self.budget.grow(&mut self.tree.nodes, nodes.len())?;
         self.tree.statements.extend(statements);
         self.tree.nodes.extend(nodes);
-        Ok(())
-    }
-
-    /// The grammar takes comments for space, so they are collected from the tokens.
-    fn comments(&mut self) -> Result<()> {
-        for (step, token) in tokens(&self.source.text).enumerate() {
-            self.budget.check_at(step)?;
-            if token.kind == TokenKind::Comment {
-                self.budget.grow(&mut self.tree.comments, 1)?;
-                self.tree.comments.push(Span::new(self.source.id, token.range));
-            }
-        }
         Ok(())
     }
 }

@@ -1,4 +1,4 @@
-//! The abstract syntax of a script. `SyntaxTree` holds it, with the comments and the concrete syntax beside it.
+//! The abstract syntax of a script. `SyntaxTree` holds it, with the concrete syntax beside it.
 //!
 //! Chains of operators, suffixes and `else if`s are flat lists, so the tree is only as deep as the
 //! brackets of the script, and walking or dropping it cannot overflow the stack.

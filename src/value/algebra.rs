@@ -1,4 +1,4 @@
-//! The built-in functions that multiply, count arrangements, and take logarithms.
+//! The built-in functions of numbers.
 
 use std::f64::consts::{LN_2, LOG2_E};
 use std::ops::Range;
@@ -8,7 +8,7 @@ use dashu_int::UBig;
 use super::arguments::Arguments;
 use super::{Fault, Value, operators};
 use crate::budget::Budget;
-use crate::number::{Arithmetic, Number, check_bits};
+use crate::number::{Arithmetic, Number, NumberError, check_bits};
 
 pub(crate) fn product(arguments: &Arguments) -> Result<Value, Fault> {
     let list = arguments.list(0)?;
@@ -116,4 +116,20 @@ pub(crate) fn log(arguments: &Arguments) -> Result<Value, Fault> {
         return Err(Fault::bad_value(message, help).of_operand(1));
     }
     Ok(number.log(base)?.into())
+}
+
+pub(crate) fn round(arguments: &Arguments) -> Result<Value, Fault> {
+    let digits = if arguments.optional(1).is_some() { arguments.whole(1)? } else { 0 };
+    Ok(arguments.number(0)?.round(digits)?.into())
+}
+
+pub(crate) fn sqrt(arguments: &Arguments) -> Result<Value, Fault> {
+    let root = arguments.number(0)?.sqrt().map_err(|error| match error {
+        NumberError::NegativeBase => {
+            let message = format!("{} has no square root", arguments.value(0).brief());
+            Fault::bad_value(message, "take `abs` of the number first")
+        }
+        other => other.into(),
+    });
+    Ok(root?.into())
 }

@@ -92,3 +92,5 @@ impl Arguments<'_> {
         Fault::wrong_type(message, help).of_operand(index)
     }
 }
+
+pub(crate) type Function = fn(&Arguments) -> Result<Value, Fault>;

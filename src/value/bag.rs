@@ -3,8 +3,8 @@
 use std::fmt;
 use std::hash::{Hash, Hasher};
 
+use super::Arguments;
 use super::face::{Face, order};
-use super::functions::Arguments;
 use super::{Fault, FaultKind, List, Value, operators};
 use crate::budget::Budget;
 use crate::limits;
@@ -92,6 +92,14 @@ impl Bag {
         }
         runs.retain(|(_, copies)| *copies > 0);
         Ok(Self::of_runs(runs))
+    }
+
+    /// How many copies of `item` it holds. `None` unless that could be one of its items, which makes the search quick.
+    pub fn copies_of(&self, item: &Value) -> Option<usize> {
+        let runs = self.runs();
+        let is_alike =
+            runs.first()?.0.kind() == item.kind() && item.as_number().is_none_or(|it| it.is_exact());
+        is_alike.then(|| runs.binary_search_by(|(own, _)| order(own, item)).map_or(0, |at| runs[at].1))
     }
 
     /// As it is written, with `copies` if that is shorter.

@@ -59,6 +59,11 @@ pub(crate) fn tolerance(value: &Value) -> Result<&Number, Fault> {
 
 /// `item in list`
 pub(crate) fn contains(list: &Value, item: &Value, budget: &Budget) -> Result<bool, Fault> {
+    if let Value::Bag(bag) = list
+        && let Some(copies) = bag.copies_of(item)
+    {
+        return Ok(copies > 0);
+    }
     let Some(list) = list.as_items() else {
         let message = format!("`in` looks in a list, not in {}", list.kind());
         let help = if list.as_distribution().is_some() {

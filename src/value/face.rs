@@ -25,6 +25,23 @@ pub(super) fn check(face: &Value) -> Result<(), Fault> {
     }
 }
 
+/// Like `check`, for the answer of a question about a game, which may be approximate.
+pub(crate) fn check_outcome(value: &Value) -> Result<(), Fault> {
+    value.extent().walkable()?;
+    match value {
+        Value::Number(number) if number.is_infinite() => Err(Fault::bad_value(
+            "`infinity` cannot be an outcome here, since it stands for play that does not end",
+            "use a large number or a text instead",
+        )),
+        Value::Number(_) | Value::Text(_) | Value::Truth(_) | Value::Bag(_) => Ok(()),
+        Value::List(list) => list.iter().try_for_each(|item| check_outcome(&item)),
+        _ => Err(Fault::wrong_type(
+            format!("{} cannot be an outcome", value.kind()),
+            "ask about a number, a text, a truth, a bag, or a list of those",
+        )),
+    }
+}
+
 /// Like `check`, for a face that is about to be hashed.
 pub(super) fn admit(face: &Value, budget: &Budget) -> Result<(), Fault> {
     if let Value::List(_) | Value::Bag(_) = face {
@@ -36,7 +53,8 @@ pub(super) fn admit(face: &Value, budget: &Budget) -> Result<(), Fault> {
     check(face)
 }
 
-/// The order of the members of a pool, the items of a bag and the headings of a grid: numbers, texts, truths, and then lists and bags, item by item.
+/// The order of the members of a pool, the items of a bag and the headings of a grid: numbers, texts, truths, and then
+/// lists and bags, item by item.
 pub(crate) fn order(a: &Value, b: &Value) -> Ordering {
     let kind = |face: &Value| match face {
         Value::Number(_) => 0,
@@ -59,9 +77,9 @@ pub(crate) fn order(a: &Value, b: &Value) -> Ordering {
     }
 }
 
-/// A face as a key. Faces are exact, so equal ones are built alike.
+/// A face as a key. Only an exact one may be hashed, since equal ones are then built alike.
 #[derive(Clone)]
-pub(super) struct Face(pub Value);
+pub(crate) struct Face(pub Value);
 
 impl PartialEq for Face {
     #[inline]

@@ -13,8 +13,8 @@ pub(crate) struct FaultDetails {
     pub kind: FaultKind,
     pub message: String,
     pub help: Option<String>,
-    /// What to do if the help does not do, and the work stays too large.
-    pub way_round: Option<&'static str>,
+    /// What to do if the help does not do, and the work stays too large. Empty where none may be added.
+    pub workaround: Option<&'static str>,
     /// Counted from 0, a query's receiver included.
     pub operand: Option<usize>,
     /// The place of the rule that failed, if it was one of a `game`.
@@ -49,7 +49,7 @@ impl Fault {
             kind,
             message: message.into(),
             help: None,
-            way_round: None,
+            workaround: None,
             operand: None,
             site: None,
         }))
@@ -88,19 +88,19 @@ impl Fault {
         self
     }
 
-    pub fn with_way_round(mut self, way_round: &'static str) -> Self {
-        self.0.way_round = Some(way_round);
+    pub fn with_workaround(mut self, workaround: &'static str) -> Self {
+        self.0.workaround = Some(workaround);
         self
     }
 
-    /// For a help that is the only fix, so that no way round is added to it.
-    pub fn without_way_round(self) -> Self {
-        self.with_way_round("")
+    /// For a help that is the only fix, so that no workaround is added to it.
+    pub fn without_workaround(self) -> Self {
+        self.with_workaround("")
     }
 
-    /// The help, with the way round at the end of its first line.
+    /// The help, with the workaround at the end of its first line.
     pub fn full_help(&self) -> Option<String> {
-        let Some(way_round) = self.0.way_round.filter(|it| !it.is_empty()) else {
+        let Some(workaround) = self.0.workaround.filter(|it| !it.is_empty()) else {
             return self.0.help.clone();
         };
         let flag = match self.0.kind {
@@ -108,9 +108,9 @@ impl Fault {
             FaultKind::Stopped(Stop::Time(_)) => ", or allow more time with `--timeout`",
             _ => "",
         };
-        let Some(help) = &self.0.help else { return Some(format!("{way_round}{flag}")) };
+        let Some(help) = &self.0.help else { return Some(format!("{workaround}{flag}")) };
         let (first, rest) = help.split_at(help.find('\n').unwrap_or(help.len()));
-        Some(format!("{first}. Otherwise {way_round}{flag}{rest}"))
+        Some(format!("{first}. Otherwise {workaround}{flag}{rest}"))
     }
 
     /// Whether other values of the same kinds would fail alike.

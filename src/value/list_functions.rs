@@ -1,5 +1,6 @@
 //! The built-in functions that make lists, take parts of them, and sum them up.
 
+use std::cmp::Ordering;
 use std::hash::BuildHasher;
 
 use foldhash::HashMap;
@@ -13,14 +14,25 @@ use crate::number::{Arithmetic, Number};
 /// As with `in`, items of other kinds are passed over, unless all are.
 pub(crate) fn count(arguments: &Arguments) -> Result<Value, Fault> {
     let (list, wanted, budget) = (arguments.list(0)?, arguments.value(1), arguments.budget);
+    if let Value::Bag(bag) = arguments.value(0)
+        && let Some(copies) = bag.copies_of(wanted)
+    {
+        return Ok(copies.into());
+    }
     list.extent().walkable()?;
     let is_comparable = |item: &Value| item.kind() == wanted.kind();
     let has_comparable = list.iter().any(|item| is_comparable(&item));
+    let with_help = |fault: Fault| match wanted {
+        Value::List(_) if !has_comparable => {
+            fault.with_help("to count any of several, write `length([x for x in xs if x in [2, 5]])`")
+        }
+        _ => fault,
+    };
     let mut count = 0usize;
     for (step, item) in list.iter().enumerate() {
         budget.check_at(step)?;
         if is_comparable(&item) || !has_comparable {
-            count += usize::from(compare::equal(&item, wanted, budget)?);
+            count += usize::from(compare::equal(&item, wanted, budget).map_err(with_help)?);
         }
     }
     Ok(count.into())
@@ -124,4 +136,85 @@ pub(crate) fn slice(arguments: &Arguments) -> Result<Value, Fault> {
         operators::offset(arguments.value(index), list.len()).map_err(|fault| fault.of_operand(index))
     };
     Ok(List::collect((offset(1)?..=offset(2)?).map(|index| list.at(index)), arguments.budget)?.into())
+}
+
+pub(crate) fn length(arguments: &Arguments) -> Result<Value, Fault> {
+    Ok(arguments.list(0)?.len().into())
+}
+
+pub(crate) fn sum(arguments: &Arguments) -> Result<Value, Fault> {
+    let mut total = Value::from(0i64);
+    for (step, item) in arguments.list(0)?.iter().enumerate() {
+        arguments.budget.check_at(step)?;
+        if !matches!(item, Value::Number(_) | Value::Dice(_)) {
+            return Err(arguments.odd_item(0, "numbers or dice", &item));
+        }
+        total =
+            Arithmetic::Add.apply(&total, &item, arguments.budget).map_err(|fault| fault.of_operand(0))?;
+    }
+    Ok(total)
+}
+
+pub(crate) fn sort(arguments: &Arguments) -> Result<Value, Fault> {
+    if arguments.optional(1).is_some() {
+        return super::table_functions::sort_by(arguments);
+    }
+    let list = arguments.list(0)?;
+    if let Value::Bag(_) = arguments.value(0) {
+        return Ok(list.clone().into());
+    }
+    for (step, item) in list.iter().enumerate() {
+        arguments.budget.check_at(step)?;
+        compare::strict_order(&list.at(0), &item).map_err(|fault| fault.of_operand(0))?;
+    }
+    arguments.budget.reserve(2 * list.len() * size_of::<Value>())?;
+    if let Some(mut ints) = list.iter().map(|item| item.as_i64()).collect::<Option<Vec<i64>>>() {
+        ints.sort_unstable();
+        return Ok(List::collect(ints, arguments.budget)?.into());
+    }
+    let mut items: Vec<Value> = list.iter().collect();
+    items.sort_by(|a, b| compare::strict_order(a, b).unwrap_or(Ordering::Equal));
+    Ok(List::new(items)?.into())
+}
+
+pub(crate) fn reverse(arguments: &Arguments) -> Result<Value, Fault> {
+    Ok(List::collect(arguments.list(0)?.iter().rev(), arguments.budget)?.into())
+}
+
+/// Whether some item of a list of truths is `wanted`.
+pub(crate) fn has_truth(arguments: &Arguments, wanted: bool) -> Result<bool, Fault> {
+    arguments.list(0)?.iter().try_fold(false, |found, item| match item {
+        Value::Truth(truth) => Ok(found || truth == wanted),
+        _ => Err(arguments
+            .odd_item(0, "truths", &item)
+            .with_help("test each item, as in `[x > 0 for x in xs]`")),
+    })
+}
+
+/// The least or the greatest of one list, or of several numbers.
+pub(crate) fn extreme(arguments: &Arguments, wanted: Ordering) -> Result<Value, Fault> {
+    let better = |best: Number, next: Number| if next.total_cmp(&best) == wanted { next } else { best };
+    if arguments.values.len() > 1 {
+        let first = arguments.number(0)?.clone();
+        let best = (1..arguments.values.len())
+            .try_fold(first, |best, at| arguments.number(at).map(|next| better(best, next.clone())));
+        return Ok(best?.into());
+    }
+    let mut best = None;
+    for item in arguments.list(0)?.iter() {
+        let Value::Number(next) = item else { return Err(arguments.odd_item(0, "numbers", &item)) };
+        best = Some(match best {
+            Some(best) => better(best, next),
+            None => next,
+        });
+    }
+    best.map(Value::from).ok_or_else(|| {
+        let kind = if matches!(arguments.value(0), Value::Bag(_)) { "bag" } else { "list" };
+        let message = format!("an empty {kind} has no `{}`", arguments.function);
+        Fault::bad_value(
+            message,
+            "check its `length` first, or add a value to fall back on, as in `xs + [0]`",
+        )
+        .of_operand(0)
+    })
 }

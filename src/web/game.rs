@@ -5,7 +5,7 @@ use wasm_bindgen::prelude::wasm_bindgen;
 
 use super::{Playground, failure, for_browsers, parse};
 use crate::diagnostic::Result;
-use crate::play::{self, Event, Table};
+use crate::play::{self, Event, OpenMatch};
 
 /// The most sentences in one answer, so that the page hears of a long stretch without a prompt.
 const MOST_SENTENCES: usize = 200;
@@ -21,14 +21,14 @@ impl Playground {
         seed: u32,
         seconds: Option<f64>,
     ) -> Option<String> {
-        (self.table, self.plays_on) = (None, false);
+        (self.open_match, self.plays_on) = (None, false);
         self.start_clock(seconds);
         let mut session = self.blank.clone().with_seed(seed.into());
         *session.budget_mut() = self.session.budget().clone();
         failure(parse(&mut session, text).and_then(|mut script| {
             play::keep_definitions(&mut script, Some(game));
             session.execute(&script, &mut self.worker)?;
-            self.table = Some(Table::new(session, game, &humans, &mut self.worker)?);
+            self.open_match = Some(OpenMatch::new(session, game, &humans, &mut self.worker)?);
             Ok(())
         }))
     }
@@ -55,10 +55,10 @@ impl Playground {
         }
         self.plays_on = ["prompt", "over", "error"].iter().all(|end| turn.get(end).is_none());
         turn["told"] = told.into();
-        if let Some(table) = &self.table {
-            turn["position"] = json!(table.position().unwrap_or_default());
+        if let Some(open_match) = &self.open_match {
+            turn["position"] = json!(open_match.position().unwrap_or_default());
             if turn.get("over").or(turn.get("error")).is_some() {
-                turn["replay"] = json!(table.replay().unwrap_or_default());
+                turn["replay"] = json!(open_match.replay().unwrap_or_default());
             }
         }
         turn.to_string()
@@ -66,29 +66,31 @@ impl Playground {
 
     /// Answers the prompt with the move at this index.
     pub fn choose(&mut self, index: usize) {
-        self.table.iter_mut().for_each(|table| table.choose(index));
+        self.open_match.iter_mut().for_each(|open_match| open_match.choose(index));
     }
 
     pub fn undo(&mut self) -> bool {
-        self.table.as_mut().is_some_and(Table::undo)
+        self.open_match.as_mut().is_some_and(OpenMatch::undo)
     }
 
     /// As HTML, which may be that of an error.
     pub fn hint(&mut self, seconds: Option<f64>) -> String {
         self.start_clock(seconds);
         let budget = self.session.budget();
-        let hint =
-            self.table.as_ref().map(|table| -> Result<String> { Ok(table.hint(budget)?.html(budget)?) });
+        let hint = self
+            .open_match
+            .as_ref()
+            .map(|open_match| -> Result<String> { Ok(open_match.hint(budget)?.html(budget)?) });
         hint.map_or(String::new(), |hint| hint.unwrap_or_else(|error| for_browsers(error).html()))
     }
 }
 
 impl Playground {
     fn play_on(&mut self, turn: &mut Value, told: &mut Vec<String>) -> Result<()> {
-        let Some(table) = &mut self.table else { return Ok(()) };
+        let Some(open_match) = &mut self.open_match else { return Ok(()) };
         let mut budget = self.session.budget().clone();
         while told.len() < MOST_SENTENCES {
-            match table.next(&budget)? {
+            match open_match.next(&budget)? {
                 Event::Told(sentence) => told.push(sentence),
                 Event::Unsolved(error) => {
                     turn["unsolved"] = for_browsers(error).html().into();

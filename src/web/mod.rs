@@ -20,7 +20,7 @@ use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::eval::Script;
 use crate::examples::EXAMPLES;
 use crate::host::Muted;
-use crate::play::{self, Table};
+use crate::play::{self, OpenMatch};
 use crate::report::html::Report;
 use crate::session::Session;
 use crate::syntax::Dialect;
@@ -42,7 +42,7 @@ pub struct Playground {
     /// The latest that was run, and its error.
     script: Option<Script>,
     error: Option<Diagnostic>,
-    table: Option<Table>,
+    open_match: Option<OpenMatch>,
     /// Whether the latest `advance` has stopped short of a prompt.
     plays_on: bool,
 }
@@ -56,6 +56,7 @@ impl Playground {
     pub fn new(memory: usize) -> Self {
         worker::report_panics();
         let mut blank = Session::new().with_memory_limit(memory, || ALLOCATOR.allocated());
+        blank.show_pictures();
         blank.budget_mut().watcher = Some(Arc::new(Progress::default()));
         Self {
             session: blank.clone(),
@@ -64,7 +65,7 @@ impl Playground {
             worker: Worker::default(),
             script: None,
             error: None,
-            table: None,
+            open_match: None,
             plays_on: false,
         }
     }
@@ -97,7 +98,7 @@ impl Playground {
         self.start_clock(seconds);
         let report = std::mem::take(&mut self.worker.report);
         let parsed = self.session.parse("question", None, entry.into(), Dialect::Interactive);
-        let parsed = parsed.map_err(|mut errors| errors.swap_remove(0));
+        let parsed = parsed.map_err(Diagnostic::first);
         let outcome = parsed.and_then(|script| self.session.execute(&script, &mut self.worker));
         self.worker.report = report;
         failure(outcome)
@@ -127,7 +128,8 @@ impl Playground {
 
 impl Playground {
     fn start_afresh(&mut self, text: &str, seed: u32, seconds: Option<f64>) -> Result<Script> {
-        (self.script, self.error, self.table, self.worker.report) = (None, None, None, Report::default());
+        (self.script, self.error, self.open_match, self.worker.report) =
+            (None, None, None, Report::default());
         self.session = self.blank.clone().with_seed(seed.into());
         self.start_clock(seconds);
         parse(&mut self.session, text)
@@ -141,7 +143,7 @@ impl Playground {
 
 fn parse(session: &mut Session, text: &str) -> Result<Script> {
     let parsed = session.parse(SCRIPT, Some(SCRIPT.as_ref()), text.into(), Dialect::File);
-    parsed.map_err(|mut errors| errors.swap_remove(0))
+    parsed.map_err(Diagnostic::first)
 }
 
 fn failure(outcome: Result<()>) -> Option<String> {
@@ -150,13 +152,11 @@ fn failure(outcome: Result<()>) -> Option<String> {
 
 /// A page has no flags.
 fn for_browsers(mut error: Diagnostic) -> Diagnostic {
-    if let Some(help) =
-        error.0.help.as_mut().filter(|_| matches!(error.0.code, Code::LimitTime | Code::LimitMemory))
-    {
-        *help = help.replace("allow more time with `--timeout`", "lift the time limit").replace(
-            "allow more with `--max-memory`",
-            "run it with the `croupier` command, which may use more",
-        );
+    if let Some(help) = &mut error.0.help {
+        *help = help.replace("allow more time with `--timeout`", "lift the time limit");
+        if help.contains("`--") {
+            *help += "\nflags are for the `croupier` command, and this page has none";
+        }
     }
     error
 }

@@ -23,8 +23,8 @@ const PROGRESS_INTERVAL: Duration = Duration::from_millis(100);
 // The worker puts these into a global object of that name.
 #[wasm_bindgen(js_namespace = croupier)]
 extern "C" {
-    /// `json` is the line of `croupier run --json`.
-    fn shown(html: &str, json: &str);
+    /// `json` is the line of `croupier run --json`, which has none for a saved picture.
+    fn shown(html: &str, json: Option<String>);
     /// `html` is what the test has shown, and its error.
     fn tested(name: &str, passed: bool, html: &str);
     fn saved(name: &str, bytes: Vec<u8>);
@@ -55,7 +55,8 @@ impl Worker {
 
 impl Host for Worker {
     fn show(&mut self, what: &Shown) -> io::Result<()> {
-        shown(self.report.add(what, &self.budget)?, &what.json_within(&self.budget)?);
+        let json = what.picture.is_none().then(|| what.json_within(&self.budget)).transpose()?;
+        shown(self.report.add(what, &self.budget)?, json);
         Ok(())
     }
 
@@ -71,7 +72,7 @@ impl Host for Worker {
     }
 
     fn write(&mut self, path: &Path, bytes: &[u8]) -> io::Result<()> {
-        saved(&self.identify(path).to_string_lossy(), bytes.into());
+        saved(&path.to_string_lossy(), bytes.into());
         Ok(())
     }
 

@@ -4,6 +4,7 @@ use super::Folder;
 
 cases![
     a_page_has_prose_results_and_folded_code,
+    a_page_has_headings_lists_and_saved_pictures,
     a_page_ends_with_the_error_of_its_run,
     a_page_is_written_when_time_runs_out,
     a_page_fetches_nothing_and_keeps_text_as_text,
@@ -52,6 +53,16 @@ for n in 1..2 {
     assert_eq!(page("# Dice\n# Why?", &[]).1, "<h1>Dice</h1>\n<p>Why?</p>\n");
     assert_eq!(page("# Dice\n# roll.", &[]).1, "<h1>x</h1>\n<p>Dice roll.</p>\n");
     assert_eq!(page("", &[]), (Some(0), "<h1>x</h1>\n".into()));
+}
+
+fn a_page_has_headings_lists_and_saved_pictures() {
+    let script = "## Dice\n# Two:\n# - a <d4>,\n#   fair\n# - a d6\n\n# ## Chart\nsave d4 to \"a.svg\"\n# After.\nsave d4 to \"a.csv\"";
+    let (_, page) = page(script, &[]);
+    let start = "<h1>Dice</h1>\n<p>Two:</p>\n<ul>\n<li>a &lt;d4&gt;, fair</li>\n<li>a d6</li>\n</ul>\n<h2>Chart</h2>\n<details>";
+    assert!(page.starts_with(start), "{page}");
+    let pictures = page.split("<p>After.</p>").map(|part| part.matches("<svg").count());
+    assert_eq!(Vec::from_iter(pictures), [1, 0]);
+    assert_eq!(Folder::with(&[("x.game", script)]).run(&["run", "--html", "x.html", "x.game"]).success(), "");
 }
 
 fn a_page_ends_with_the_error_of_its_run() {

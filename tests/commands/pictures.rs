@@ -20,6 +20,7 @@ cases![
     distributions_share_one_scale,
     a_comparison_leaves_out_its_tail_and_endless_play,
     a_comparison_leaves_out_both_its_tails,
+    a_comparison_draws_no_line_across_a_gap,
     dice_without_a_short_text_have_a_plain_title,
     a_heat_map_follows_its_scale,
     a_heat_map_of_texts_has_a_key_for_each,
@@ -355,6 +356,12 @@ fn a_comparison_leaves_out_its_tail_and_endless_play() {
         picture.notes(),
         "Past 67, no line moves by more than 0.1% of the scale. Not drawn: the outcome infinity."
     );
+}
+
+fn a_comparison_draws_no_line_across_a_gap() {
+    let picture = draw("", "tabulate({ hit: die([0, 11, 12, 13]) })");
+    let path = picture.all("line")[0].attribute("d").unwrap();
+    assert_eq!(path.replace(|it: char| !it.is_alphabetic(), ""), "MMLL");
 }
 
 fn a_comparison_leaves_out_both_its_tails() {

@@ -15,6 +15,9 @@ cases![
     nothing_is_shown_saved_or_solved_in_vain,
     a_game_too_large_for_best_play_offers_random,
     a_failing_rule_can_be_replayed,
+    the_end_gives_the_result_that_was_aimed_at,
+    a_hint_says_where_draws_decide_its_order,
+    the_timeout_ends_a_game_in_which_no_person_moves,
     super_six_shows_lid_and_hands,
     a_board_tells_of_its_teleporters,
     a_shell_game_asks_for_the_ball,
@@ -209,6 +212,22 @@ fn a_game_too_large_for_best_play_offers_random() {
         &["cannot play \"best\" here, but can go on with \"random\".", "> random\n", "Player 1 to move."],
     );
     assert_eq!(run.out.matches("cannot play").count(), 1, "{}", run.out);
+}
+
+fn the_end_gives_the_result_that_was_aimed_at() {
+    let script =
+        "game g { shared b = bag([1, 2], copies: [2, 4]); move m { mover wins }; maximise sum(b) + 1 }";
+    assert_in_order(&play(script, &[], "m\n").success(), &["[1, 1, 2 ×4]", "The result is 11."]);
+}
+
+fn a_hint_says_where_draws_decide_its_order() {
+    let script = "game g { players: 2; move safe { nobody wins }; move risk { mover wins if roll(d5) <= 2; next wins } }";
+    assert_in_order(&play(script, &[], "hint\n").success(), &["counting draws too", "safe", "risk"]);
+}
+
+fn the_timeout_ends_a_game_in_which_no_person_moves() {
+    let run = play("game g { players: 2; skip if seat == 1; move m { } }", &["--timeout", "100ms"], "");
+    assert!(run.err.contains("limit::time"), "{}", run.err);
 }
 
 fn a_failing_rule_can_be_replayed() {

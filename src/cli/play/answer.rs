@@ -35,10 +35,18 @@ pub(super) fn menu(moves: &[String], width: usize) -> String {
     lines.join("\n")
 }
 
-/// The words and numbers of a move, so that `take 2` is `take(2)`.
+/// The words and numbers of a move, so that `take 2` is `take(2)` and `keep 4 6` is `keep(bag([4, 6]))`.
 fn plain(text: &str) -> String {
+    let text = text.replace("(bag([", "(").replace(" bag([", " ");
     let parts = text.split(|it: char| it.is_whitespace() || "(),\"'[]".contains(it));
     parts.filter(|part| !part.is_empty()).collect::<Vec<_>>().join(" ").to_lowercase()
+}
+
+/// Those words in an order of their own, since a bag has none.
+fn sorted(text: &str) -> Vec<String> {
+    let mut words = Vec::from_iter(plain(text).split(' ').map(String::from));
+    words.sort();
+    words
 }
 
 /// A name may be cut short as long as it is the only one that starts so. The error says what to type.
@@ -57,9 +65,16 @@ pub(super) fn read(entry: &str, moves: &[String]) -> Result<Answer, String> {
     let (moves, typed) = entry.strip_prefix(':').map_or((moves, entry), |command| (&[], command));
     let all = || moves.iter().map(String::as_str).zip((0..).map(Answer::Move)).chain(COMMANDS);
     let begun = plain(typed);
-    let tests: [&dyn Fn(&str) -> bool; 3] = [&|name| name == typed, &|name| plain(name) == begun, &|name| {
-        !begun.is_empty() && !begun.ends_with(char::is_numeric) && plain(name).starts_with(&begun)
-    }];
+    // A bare `keep` is the start of a move, and not the move that keeps nothing.
+    let is_bare = |name: &str| name.contains("bag([])") && !typed.contains(['(', '[']);
+    let is_word = !begun.is_empty() && !begun.ends_with(char::is_numeric);
+    let tests: [&dyn Fn(&str) -> bool; 5] = [
+        &|name| name == typed,
+        &|name| plain(name) == begun && !is_bare(name),
+        &|name| name.contains("bag([") && sorted(name) == sorted(typed) && !is_bare(name),
+        &|name| is_word && plain(name).starts_with(&begun),
+        &|name| is_word && plain(name).split_once(' ').is_some_and(|(_, arguments)| arguments == begun),
+    ];
     for (rank, fits) in tests.into_iter().enumerate() {
         let found: Vec<_> = all().filter(|(name, _)| fits(name)).collect();
         match found[..] {
@@ -97,6 +112,7 @@ mod tests {
             ("take -1", 3),
             ("undo", 4),
             ("call red", 5),
+            ("red", 5),
         ];
         for (entry, index) in expected {
             assert_eq!(read(entry, &moves), Ok(Answer::Move(index)), "{entry}");
@@ -107,6 +123,11 @@ mod tests {
         for entry in ["", "0", "7", "take 1", "()", ":"] {
             assert!(read(entry, &moves).is_err(), "{entry}");
         }
+        let bags = ["keep(bag([]))", "keep(bag([4]))", "keep(bag([4, 6]))"].map(String::from);
+        for (entry, index) in [("keep []", 0), ("keep 4", 1), ("keep 6 4", 2), ("keep(bag([6,4]))", 2)] {
+            assert_eq!(read(entry, &bags), Ok(Answer::Move(index)), "{entry}");
+        }
+        assert!(read("keep", &bags).is_err());
         assert_eq!(read("", &moves[..1]), Ok(Answer::Move(0)));
     }
 

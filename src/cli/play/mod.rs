@@ -20,7 +20,7 @@ use super::{Options, Status, Terminal, terminal};
 use crate::budget::Budget;
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::host::Host;
-use crate::play::{self, Event, Prompt, Table};
+use crate::play::{self, Event, OpenMatch, Prompt};
 use crate::report::escape_controls;
 use crate::report::table::{TextCell, aligned};
 use crate::session::Session;
@@ -51,12 +51,12 @@ pub(super) fn run(options: &Options, arguments: &Arguments) -> Status {
     let opened = supervise(&budget, move || {
         Input::read(&arguments.file).map(|input| open(session, &arguments, input, console))
     });
-    let table = match opened {
-        Ok(Ok(table)) => table,
+    let open_match = match opened {
+        Ok(Ok(open_match)) => open_match,
         Ok(Err(unreadable)) => return terminal.fail(&unreadable).max(Status::Usage),
         Err(stop) => Err(stop.into()),
     };
-    match table.and_then(|table| play(options, table)) {
+    match open_match.and_then(|open_match| play(options, open_match)) {
         Ok(()) => Status::Success,
         // Such an error lies in the command line, and not in any script.
         Err(error) if error.0.labels.is_empty() && (error.is(Code::Arguments) || error.is(Code::Value)) => {
@@ -71,8 +71,8 @@ fn open(
     Arguments { file, game, human }: &Arguments,
     input: Input,
     mut console: Console,
-) -> Result<Table> {
-    let mut script = input.parse(&mut session).map_err(|mut errors| errors.swap_remove(0))?;
+) -> Result<OpenMatch> {
+    let mut script = input.parse(&mut session).map_err(Diagnostic::first)?;
     let (command, declared) = (format!("croupier play {}", file.display()), play::declared_in(&script));
     let own = || (!declared.is_empty()).then(|| play::only_game(declared.clone(), &command));
     let game = game.clone().map(Ok).or_else(own).transpose()?;
@@ -81,7 +81,7 @@ fn open(
     let game = game.map_or_else(|| play::only_game(session.games(), &command), Ok)?;
     // The session has only what `game` names, so it cannot tell what else was meant.
     let is_other = session.games().is_empty() && !declared.is_empty();
-    Table::new(session, &game, human, &mut console).map_err(|error| {
+    OpenMatch::new(session, &game, human, &mut console).map_err(|error| {
         if is_other && (error.is(Code::UnknownName) || error.is(Code::Type)) {
             return error.with_help(format!("give a game of the script: {}", words::names(&declared, "or")));
         }
@@ -90,23 +90,23 @@ fn open(
 }
 
 /// What follows `:play` in the REPL: a game, and perhaps `--human` with players.
-pub(super) fn open_in(session: Session, argument: &str, host: &mut dyn Host) -> Result<Table> {
+pub(super) fn open_in(session: Session, argument: &str, host: &mut dyn Host) -> Result<OpenMatch> {
     let mut parts = argument.split("--human");
     let game = parts.next().map(str::trim).filter(|game| !game.is_empty()).map(String::from);
     let humans =
         parts.flat_map(|names| names.split(',')).map(|name| name.trim_matches([' ', '=', '"', '\'']).into());
     let game = game.map_or_else(|| play::only_game(session.games(), ":play"), Ok)?;
-    Table::new(session, &game, &Vec::from_iter(humans), host)
+    OpenMatch::new(session, &game, &Vec::from_iter(humans), host)
 }
 
 /// Plays until the game is over or is left, and then prints how to replay it, even after an error.
-pub(super) fn play(options: &Options, table: Table) -> Result<()> {
+pub(super) fn play(options: &Options, open_match: OpenMatch) -> Result<()> {
     let (terminal, budget) = (options.terminal(), options.session().budget().clone());
-    let (at_terminal, table) = (io::stdin().is_terminal(), Some(table));
+    let (at_terminal, open_match) = (io::stdin().is_terminal(), Some(open_match));
     let mut front =
-        Front { options, terminal, budget, table, at_terminal, keyboard: Keyboard::new(at_terminal) };
+        Front { options, terminal, budget, open_match, at_terminal, keyboard: Keyboard::new(at_terminal) };
     let outcome = front.play();
-    if let Some(replay) = front.table.as_ref().map_or(Ok(None), Table::replay)? {
+    if let Some(replay) = front.open_match.as_ref().map_or(Ok(None), OpenMatch::replay)? {
         front.say(&format!("To replay it, where the game is declared:\n{replay}"))?;
     }
     outcome
@@ -117,31 +117,36 @@ struct Front<'a> {
     terminal: Terminal,
     budget: Budget,
     /// It is lost with work that cannot be stopped.
-    table: Option<Table>,
+    open_match: Option<OpenMatch>,
     at_terminal: bool,
     keyboard: Keyboard,
 }
 
 impl Front<'_> {
-    fn table(&mut self) -> &mut Table {
-        self.table.as_mut().expect("play ends when the table is lost")
+    fn open_match(&mut self) -> &mut OpenMatch {
+        self.open_match.as_mut().expect("play ends when the match is lost")
     }
 
-    /// Does something that may take long, with the whole timeout.
-    fn work<T: Send + 'static>(&mut self, work: fn(&mut Table, &Budget) -> T) -> Result<T> {
+    /// The clock runs from one question to the next, so that it also ends a game in which no person moves.
+    fn start_clock(&mut self) {
         self.budget.start_clock(self.options.timeout());
+    }
+
+    /// Does something that may take long.
+    fn work<T: Send + 'static>(&mut self, work: fn(&mut OpenMatch, &Budget) -> T) -> Result<T> {
         self.budget.interrupted = Arc::new(INTERRUPTED.load(Ordering::Relaxed).into());
-        let (mut table, budget) = (self.table.take(), self.budget.clone());
-        let (outcome, table) =
-            supervise(&self.budget, move || (table.as_mut().map(|it| work(it, &budget)), table))?;
-        self.table = table;
-        Ok(outcome.expect("play ends when the table is lost"))
+        let (mut open_match, budget) = (self.open_match.take(), self.budget.clone());
+        let (outcome, open_match) =
+            supervise(&self.budget, move || (open_match.as_mut().map(|it| work(it, &budget)), open_match))?;
+        self.open_match = open_match;
+        Ok(outcome.expect("play ends when the match is lost"))
     }
 
     fn play(&mut self) -> Result<()> {
         self.say("Answer by number or by name, or type hint, undo or quit.")?;
+        self.start_clock();
         loop {
-            match self.work(Table::next)?? {
+            match self.work(OpenMatch::next)?? {
                 Event::Told(sentence) => self.say(&sentence)?,
                 Event::Unsolved(error) => self.go_on_after(error)?,
                 Event::Asks(prompt) if self.ask(&prompt)? => {}
@@ -161,14 +166,17 @@ impl Front<'_> {
             self.terminal.flush().map_err(|error| terminal::unwritable(&error))?;
             let sign = format!("{}> ", escape_controls(&prompt.player));
             let Some(entry) = self.keyboard.read(&sign, &prompt.moves)? else { return Ok(false) };
+            self.start_clock();
             if !self.at_terminal {
                 self.say(format!("{sign}{entry}").trim_end())?;
             }
             match answer::read(&entry, &prompt.moves) {
-                Ok(Answer::Move(index)) => break self.table().choose(index),
-                Ok(Answer::Undo) if self.table().undo() => break self.say("The last move is taken back.")?,
+                Ok(Answer::Move(index)) => break self.open_match().choose(index),
+                Ok(Answer::Undo) if self.open_match().undo() => {
+                    break self.say("The last move is taken back.")?;
+                }
                 Ok(Answer::Undo) => self.say("There is no move to take back.")?,
-                Ok(Answer::Hint) => match self.work(|table, budget| table.hint(budget))? {
+                Ok(Answer::Hint) => match self.work(|open_match, budget| open_match.hint(budget))? {
                     Ok(hint) => self.say(&hint.text(terminal::output_width()))?,
                     Err(error) => self.go_on_after(error)?,
                 },
@@ -186,12 +194,13 @@ impl Front<'_> {
         }
         INTERRUPTED.store(false, Ordering::Relaxed);
         self.terminal.report(&error);
+        self.start_clock();
         Ok(())
     }
 
     fn show_position(&mut self) -> Result<()> {
         let row = |(what, how): &(String, String)| ["", what, how].map(TextCell::left).into();
-        let rows: Vec<Vec<TextCell>> = self.table().position()?.iter().map(row).collect();
+        let rows: Vec<Vec<TextCell>> = self.open_match().position()?.iter().map(row).collect();
         self.say("")?;
         aligned(&rows).iter().try_for_each(|line| self.say(line))
     }

@@ -33,7 +33,7 @@ pub(super) fn line_difference(saved: &str, shown: &str) -> Option<Difference> {
 }
 
 pub(super) fn quote(text: &str) -> String {
-    text.char_indices().nth(QUOTED).map_or_else(|| text.into(), |(end, _)| format!("{}…", &text[..end]))
+    crate::words::cut(text, QUOTED)
 }
 
 fn difference(old: &Value, new: &Value) -> Option<Difference> {

@@ -7,7 +7,7 @@ use proptest::prelude::*;
 
 use crate::budget::Budget;
 use crate::number::Number;
-use crate::report::grid::Grid;
+use crate::report::rows::Rows;
 use crate::value::{List, Record, Value};
 use crate::{Diagnostic, Host, Session, Shown, limits, testing};
 
@@ -145,7 +145,7 @@ fn full_width_signs_are_guarded_and_read_back() {
     let rows = ["＝1+1", "＋A1", "－A1", " ＠SUM(A1)", "'＝1"]
         .map(|text| Value::Record(Record::new(["a".into()].into(), vec![Value::text(text)], None).unwrap()));
     let table = List::new(rows.into()).unwrap();
-    let file = super::write(&Grid::of_table(&table).unwrap(), &Budget::default()).ok().unwrap();
+    let file = super::write(&Rows::of_table(&table).unwrap(), &Budget::default()).ok().unwrap();
     let saved = "\u{FEFF}a\r\n'＝1+1\r\n'＋A1\r\n'－A1\r\n\"' ＠SUM(A1)\"\r\n''＝1\r\n";
     assert_eq!(String::from_utf8_lossy(&file), saved);
     assert_eq!(read(file), Value::from(table).to_string());
@@ -326,7 +326,7 @@ proptest! {
         let fields: std::sync::Arc<[_]> = ["a", "winRate", "é"][..width].iter().map(|name| (*name).into()).collect();
         let row = |cells: &[Value]| Value::Record(Record::new(fields.clone(), cells.into(), None).unwrap());
         let table = List::new(cells.chunks_exact(width).map(row).collect()).unwrap();
-        let file = super::write(&Grid::of_table(&table).unwrap(), &Budget::default()).ok().unwrap();
+        let file = super::write(&Rows::of_table(&table).unwrap(), &Budget::default()).ok().unwrap();
         prop_assert_eq!(read(file), Value::from(table).to_string());
     }
 

@@ -6,18 +6,18 @@ use super::cell::needs_guard;
 use super::rows::is_blank;
 use crate::budget::{Budget, Buffer};
 use crate::number::Number;
-use crate::report::grid::{Cell, Grid};
+use crate::report::rows::{Cell, Rows};
 use crate::value::Fault;
 
 /// Without it Excel takes the file to be in the machine's old code page.
 const BYTE_ORDER_MARK: &str = "\u{feff}";
 
-pub(crate) fn write(grid: &Grid, budget: &Budget) -> Result<Vec<u8>, Fault> {
+pub(crate) fn write(rows: &Rows, budget: &Budget) -> Result<Vec<u8>, Fault> {
     let mut draft = Buffer { bytes: BYTE_ORDER_MARK.into(), budget };
-    if !grid.columns.is_empty() {
-        row(&mut draft, &grid.columns)?;
+    if !rows.columns.is_empty() {
+        row(&mut draft, &rows.columns)?;
     }
-    grid.each_row(budget, |cells| row(&mut draft, cells))?;
+    rows.each_row(budget, |cells| row(&mut draft, cells))?;
     Ok(draft.bytes)
 }
 

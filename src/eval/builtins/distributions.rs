@@ -2,7 +2,7 @@
 
 use super::row::{Builtin, Group, Run};
 use crate::number::Number;
-use crate::value::functions::{self, Arguments};
+use crate::value::{Arguments, dice_functions};
 use crate::value::{Fault, Value, compare};
 
 pub(in crate::eval) static DISTRIBUTION: Group = Group {
@@ -118,7 +118,7 @@ pub(in crate::eval) static DISTRIBUTION: Group = Group {
             parameters: &[],
             summary: "The same distribution, given that the game ends. Dice always do.",
             example: "d6.finished.mean",
-            run: Run::Statistic { run: functions::finished, check: |a| Ok(Some(a.value(0).clone())) },
+            run: Run::Statistic { run: dice_functions::finished, check: |a| Ok(Some(a.value(0).clone())) },
         },
     ],
 };

@@ -1,37 +1,31 @@
-//! The table of the functions for counting, and for lists, records and tables.
+//! The table of the functions of texts and lists.
 
-use super::row::{Builtin, FileFormat, ResultKind, Run};
-use crate::value::{algebra, list_functions, table_functions, tabulate};
+use std::cmp::Ordering;
+
+use super::row::{Builtin, ResultKind, Run};
+use crate::value::{Value, algebra, list_functions};
 
 pub(super) static FUNCTIONS: &[Builtin] = &[
     Builtin {
-        name: "log",
-        parameters: &["x", "base?"],
-        summary: "The logarithm, by default the natural one. It is approximate, but exact for a whole power of `base`.",
-        example: "log(1000, 10)",
-        run: Run::Pure(algebra::log),
-    },
-    Builtin {
-        name: "exp",
+        name: "text",
         parameters: &["x"],
-        summary: "e to this power, as an approximate number.",
-        example: "exp(1)",
-        run: Run::Pure(|a| Ok(a.number(0)?.exp()?.into())),
-    },
-    // These two are not `Typed`, since a typed whole number has only 64 bits.
-    Builtin {
-        name: "factorial",
-        parameters: &["n"],
-        summary: "In how many orders `n` things can stand.",
-        example: "factorial(5)",
-        run: Run::Pure(algebra::factorial),
+        summary: "Any value as a text.",
+        example: r#""a chance of " + text(1/3)"#,
+        run: Run::Pure(|a| Ok(Value::text(a.value(0).to_text(a.budget)?))),
     },
     Builtin {
-        name: "choose",
-        parameters: &["n", "k"],
-        summary: "In how many ways `k` of `n` things can be picked; 0 if `k` is below 0 or above `n`.",
-        example: "choose(52, 5)",
-        run: Run::Pure(algebra::choose),
+        name: "length",
+        parameters: &["list"],
+        summary: "How many items it has.",
+        example: "length([5, 9, 9])",
+        run: Run::Typed(ResultKind::Whole, list_functions::length),
+    },
+    Builtin {
+        name: "sum",
+        parameters: &["list"],
+        summary: "Its numbers or dice added up; 0 if it is empty.",
+        example: "sum(1..100)",
+        run: Run::Pure(list_functions::sum),
     },
     Builtin {
         name: "product",
@@ -48,11 +42,53 @@ pub(super) static FUNCTIONS: &[Builtin] = &[
         run: Run::Pure(list_functions::mean),
     },
     Builtin {
+        name: "min",
+        parameters: &["numbers…"],
+        summary: "The least of one list, or of several numbers.",
+        example: "min(4, 2, 7)",
+        run: Run::Pure(|a| list_functions::extreme(a, Ordering::Less)),
+    },
+    Builtin {
+        name: "max",
+        parameters: &["numbers…"],
+        summary: "The greatest of one list, or of several numbers.",
+        example: "max([4, 2, 7])",
+        run: Run::Pure(|a| list_functions::extreme(a, Ordering::Greater)),
+    },
+    Builtin {
         name: "count",
         parameters: &["list", "x"],
         summary: "How many items equal `x`.",
         example: "count([6, 1, 6], 6)",
         run: Run::Typed(ResultKind::Whole, list_functions::count),
+    },
+    Builtin {
+        name: "any",
+        parameters: &["list"],
+        summary: "Whether some item is `true`.",
+        example: "any([n > 2 for n in 1..3])",
+        run: Run::Typed(ResultKind::Truth, |a| Ok(list_functions::has_truth(a, true)?.into())),
+    },
+    Builtin {
+        name: "every",
+        parameters: &["list"],
+        summary: "Whether no item is `false`.",
+        example: "every([n > 2 for n in 1..3])",
+        run: Run::Typed(ResultKind::Truth, |a| Ok((!list_functions::has_truth(a, false)?).into())),
+    },
+    Builtin {
+        name: "sort",
+        parameters: &["list", "by:"],
+        summary: "Its numbers or texts in ascending order; or the rows of a table by the field that `by` names, equal ones keeping their order.",
+        example: "sort([3, 1, 2])",
+        run: Run::Pure(list_functions::sort),
+    },
+    Builtin {
+        name: "reverse",
+        parameters: &["list"],
+        summary: "Its items from the last to the first.",
+        example: "reverse(1..3)",
+        run: Run::Pure(list_functions::reverse),
     },
     Builtin {
         name: "unique",
@@ -74,33 +110,5 @@ pub(super) static FUNCTIONS: &[Builtin] = &[
         summary: "The items at these positions, both included; none if they are reversed.",
         example: "slice([5, 6, 7], 2, 3)",
         run: Run::Pure(list_functions::slice),
-    },
-    Builtin {
-        name: "fields",
-        parameters: &["record"],
-        summary: "The names of its fields, in order.",
-        example: "fields({ copper: 1, gold: 3 })",
-        run: Run::Pure(table_functions::fields),
-    },
-    Builtin {
-        name: "field",
-        parameters: &["record", "name"],
-        summary: "The field that a text names.",
-        example: r#"field({ copper: 1, gold: 3 }, "gold")"#,
-        run: Run::Pure(table_functions::field),
-    },
-    Builtin {
-        name: "tabulate",
-        parameters: &["distributions", "query?"],
-        summary: r#"A record of distributions side by side: their `"chance"` of each outcome, or `"at_least"` or `"at_most"`."#,
-        example: r#"tabulate({ one: d4, two: 2d2 }, "at_least")[3]"#,
-        run: Run::Statistic { run: tabulate::tabulate, check: tabulate::check },
-    },
-    Builtin {
-        name: "read_json",
-        parameters: &["file"],
-        summary: "The value in a JSON file, whose path starts from the folder of the script.",
-        example: r#"read_json("board.json").last"#,
-        run: Run::Read(FileFormat::Json),
     },
 ];

@@ -1,18 +1,22 @@
 //! The one table of built-ins, which the evaluator, the rule compiler, `:help`, completion and the manual all read.
 
 mod bags;
+mod dice;
 mod distributions;
-mod functions;
 mod lists;
+mod numbers;
 mod pools;
 mod row;
+mod tables;
+mod teleporters;
 
 pub(super) use distributions::DISTRIBUTION;
-pub(super) use functions::{ARROW, ESTIMATE};
+pub(super) use numbers::ESTIMATE;
 pub(super) use pools::{BAG, POOL};
 pub(crate) use row::{
     Builtin, BuiltinEffect, Call, Expression, FileFormat, Group, ResultKind, Run, bare_parameter, usage,
 };
+pub(super) use teleporters::ARROW;
 
 use crate::resolve::Visibility;
 
@@ -30,7 +34,14 @@ pub(crate) type Synonyms = &'static [(&'static [&'static str], &'static str)];
 impl Builtins {
     /// All the functions, and the constants.
     pub fn functions(&self) -> impl Iterator<Item = &'static Builtin> + use<> {
-        let own = [functions::FUNCTIONS, pools::FUNCTIONS, bags::FUNCTIONS, lists::FUNCTIONS];
+        let own = [
+            numbers::FUNCTIONS,
+            lists::FUNCTIONS,
+            dice::FUNCTIONS,
+            pools::FUNCTIONS,
+            bags::FUNCTIONS,
+            tables::FUNCTIONS,
+        ];
         own.into_iter().chain(self.functions.iter().copied()).flatten()
     }
 

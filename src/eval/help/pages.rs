@@ -78,7 +78,7 @@ fn the_page_of_built_ins_is_current() {
     let samples: String = LIBRARY.kinds.iter().map(|kind| format!("{}\n", kind.sample)).collect();
     let mut page = format!(
         "# Built-ins\n\nEvery function, query and setting; `:help NAME` in the REPL says the same. Arguments go by position, \
-         then by name,\nand a query without arguments needs no parentheses. A setting marked *per player* takes one value \
+         then by name;\none written as `by:` goes by name only. A query without arguments needs no parentheses. A setting marked *per player* takes one value \
          for all, or a list\nin seat order. Every setting reads back as a query. The examples use these games:\n\n\
          ```game\n{samples}```\n"
     );

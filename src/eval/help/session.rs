@@ -45,7 +45,7 @@ fn own_help(name: &str, binding: &Binding, context: &Context) -> String {
         if value.as_object::<Declared>().is_some()
             && let Ok(item) = present::item(value, &context.budget)
         {
-            text += &format!("\n{}", Shown { items: vec![item], span: None }.text(80));
+            text += &format!("\n{}", Shown::of(vec![item]).text(80));
         }
         let outline = value.as_object::<Declared>().map(Declared::outline).unwrap_or_default();
         for (title, names) in outline.into_iter().chain([("strategies", members::strategies(value))]) {

@@ -155,7 +155,7 @@ pub(super) fn help(name: &str) -> Option<Topic> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::eval::trial::run;
+    use crate::eval::testing::run;
 
     #[test]
     fn every_example_runs() {

@@ -36,6 +36,7 @@ pub(in crate::eval) fn function(name: &str) -> Option<&'static str> {
         "average" | "avg" => "mean",
         "countif" => "count",
         "distinct" | "set" | "dedup" => "unique",
+        "subsets" | "combinations" | "powerset" => "parts",
         "prod" => "product",
         "fact" => "factorial",
         "comb" | "combin" | "binomial" | "ncr" => "choose",

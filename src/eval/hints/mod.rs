@@ -105,6 +105,17 @@ impl Evaluator<'_> {
             Operator::Less => ("1 - ", at_least),
             _ => return None,
         };
+        let (before, after) = (left.0.range().start, right.0.range().end);
+        let text = &self.context.sources.get(left.0.source).text;
+        if text[..before].trim_end().ends_with("if")
+            && text[after..].trim_start().starts_with("then")
+            && let Some(rolls) = self.with_rolls_named(left.0.to(right.0), &[left, right])
+        {
+            return Some(format!(
+                "name the roll, and make new dice: `die(if {})`",
+                rolls.replacen(" for ", " then … for ", 1)
+            ));
+        }
         if left.1.kind() == right.1.kind()
             && !(self.is_endless(left.1) || self.is_endless(right.1))
             && let Some(rolls) = self.with_rolls_named(left.0.to(right.0), &[left, right])
@@ -230,11 +241,11 @@ impl Evaluator<'_> {
             return Some(format!("ask the game itself for fractions: `{game}.exact{asked}`"));
         }
         let game = written.strip_suffix(".final").unwrap_or(&written);
-        if let Some(Binding::Value(value)) = self.scope.get(game.strip_suffix(".exact").unwrap_or(game))
+        if let Some(Binding::Value(value)) = self.scope.get(game.split('.').next().unwrap_or(game))
             && value.as_object::<Declared>().is_some_and(|game| game.has_let(query))
         {
             return Some(format!(
-                "`{query}` is a `let`, which only a question reads: `{game}.at_end({query})`"
+                "`{query}` is a `let`, which only a question reads: `{game}.at_end({query})`, or for the start `{game}.after_turns(0, {query})`"
             ));
         }
         let ours = self.builtins.our_query(query).unwrap_or(query);

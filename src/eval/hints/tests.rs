@@ -1,7 +1,7 @@
 //! Typical mistakes, each with the fix that its help must show and the value of that fix.
 
 use crate::eval::names::MOST_COMPARED;
-use crate::eval::trial::{run, shown};
+use crate::eval::testing::{run, shown};
 
 const GAMES: &str = r#"
     board b { last: 4, die: d2 }

@@ -68,7 +68,7 @@ static SETTINGS: &[Setting] = &[
     Setting {
         name: "die",
         default: Some("`d6`"),
-        summary: "Any dice of whole numbers. A negative result moves back, stopping at 0.",
+        summary: "Any dice of whole numbers that are not endless. A negative result moves back, stopping at 0.",
         example: "2d6",
         read: |game, _| Ok(Value::Dice(game.turn_game::<BoardGame>().dice.clone())),
     },

@@ -16,7 +16,7 @@ use crate::report::svg::lines::Stroke;
 use crate::report::table::{self, Table, TextCell};
 use crate::solve::MOVER;
 use crate::solve::chain::Earnings;
-use crate::value::functions::Arguments;
+use crate::value::Arguments;
 use crate::value::{Fault, List, Value};
 use crate::words;
 

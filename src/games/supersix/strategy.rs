@@ -7,7 +7,7 @@ use crate::diagnostic::Result;
 use crate::eval::builtins::{Builtin, Run};
 use crate::eval::declaration::SettingValue;
 use crate::solve::Strategy;
-use crate::value::functions::Arguments;
+use crate::value::Arguments;
 use crate::value::{Fault, Object, Value};
 
 const NAMED: &[(&str, Strategy)] = &[("best", Strategy::Best), ("random", Strategy::Random)];

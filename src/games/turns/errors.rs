@@ -94,7 +94,7 @@ fn too_large(limit: Limit) -> Fault {
     match limit {
         Limit::States => {
             Fault::new(FaultKind::Size, "this game has billions of positions, too many to solve")
-                .with_way_round(SIMULATE_INSTEAD)
+                .with_workaround(SIMULATE_INSTEAD)
         }
         Limit::Outcomes => Fault::too_many(
             "ways for one move to go",
@@ -102,23 +102,23 @@ fn too_large(limit: Limit) -> Fault {
                 "{FEWER_DICE}. Like dice that are rolled one by one have fewer ways together, with `count:`"
             ),
         )
-        .with_way_round(SIMULATE_INSTEAD),
+        .with_workaround(SIMULATE_INSTEAD),
         Limit::Rolls => size(
             "the dice could keep this loop going too long to list all the ways that it can go",
             "check that the body changes what the condition reads, or make each lap a move of its own, with `if` in place of `while` and `again` at its end",
         )
-        .with_way_round(SIMULATE_INSTEAD),
+        .with_workaround(SIMULATE_INSTEAD),
         Limit::Hands => {
-            Fault::too_many("different hands in one roll", FEWER_HANDS).with_way_round(SIMULATE_INSTEAD)
+            Fault::too_many("different hands in one roll", FEWER_HANDS).with_workaround(SIMULATE_INSTEAD)
         }
         Limit::Draws => Fault::too_many(
             "different hands in one draw",
             "draw fewer at a time, or make items alike that play alike, such as the suits of one rank",
         )
-        .with_way_round(SIMULATE_INSTEAD),
+        .with_workaround(SIMULATE_INSTEAD),
         Limit::Support => Fault::too_many("items in a list", "ask for `.min` and `.max`"),
         Limit::Totals => size("this takes following a tally through too many values", ASK_FOR_MOMENTS)
-            .with_way_round(SIMULATE_INSTEAD),
+            .with_workaround(SIMULATE_INSTEAD),
         Limit::SolutionDigits => {
             size("solving this game exactly takes numbers of more than a million digits", WITHOUT_EXACT)
         }
@@ -144,7 +144,7 @@ fn too_large(limit: Limit) -> Fault {
 }
 
 fn too_slow(job: Job, seconds: f64) -> Fault {
-    let (work, way_round) = match job {
+    let (work, workaround) = match job {
         Job::ExactSolution => ("solving this game exactly".into(), WITHOUT_EXACT),
         Job::Simulation { endless, tried } => (
             format!(
@@ -157,7 +157,7 @@ fn too_slow(job: Job, seconds: f64) -> Fault {
     let hours = (2.0 * seconds / 3600.0).ceil();
     let waiting = format!("; to wait for it, run with `--timeout {hours}h`");
     Fault::new(FaultKind::Size, format!("{work} would take about {}", words::duration(seconds)))
-        .with_help(format!("{way_round}{}", if hours < 2000.0 { &waiting } else { "" }))
+        .with_help(format!("{workaround}{}", if hours < 2000.0 { &waiting } else { "" }))
 }
 
 fn imprecise(imprecision: Imprecision) -> Fault {
@@ -165,7 +165,7 @@ fn imprecise(imprecision: Imprecision) -> Fault {
     match imprecision {
         Imprecision::Unverified => {
             precision("this answer could not be worked out to 10 digits", "try a smaller game")
-                .with_way_round(SIMULATE_INSTEAD)
+                .with_workaround(SIMULATE_INSTEAD)
         }
         Imprecision::Overflow => precision(
             "this answer is above 1e308, too large for floating point",
@@ -193,26 +193,32 @@ pub(crate) fn suggest_simulating(fault: Fault) -> Fault {
 
 /// The same for a game with best play, in which no limit may lead to a plain simulation.
 pub(crate) fn suggest_simulating_without_best(fault: Fault) -> Fault {
-    match fault.0.way_round {
-        Some(SIMULATE_INSTEAD) => fault.with_way_round(SIMULATE_WITHOUT_BEST),
+    match fault.0.workaround {
+        Some(SIMULATE_INSTEAD) => fault.with_workaround(SIMULATE_WITHOUT_BEST),
         _ => suggest(SIMULATE_WITHOUT_BEST, fault),
     }
+}
+
+pub(crate) fn suggest_fewer_games(fault: Fault) -> Fault {
+    suggest("simulate fewer games", fault)
 }
 
 /// For a question that no simulation answers, so that no limit may lead to one.
 pub(crate) fn suggest_a_smaller_game(fault: Fault) -> Fault {
     const SMALLER: &str = "ask about a smaller game, or start nearer its end with `with`";
-    match fault.0.way_round {
-        Some(SIMULATE_INSTEAD | SIMULATE_WITHOUT_BEST) if fault.0.help.is_some() => fault.without_way_round(),
-        Some(SIMULATE_INSTEAD | SIMULATE_WITHOUT_BEST) => fault.with_way_round(SMALLER),
+    match fault.0.workaround {
+        Some(SIMULATE_INSTEAD | SIMULATE_WITHOUT_BEST) if fault.0.help.is_some() => {
+            fault.without_workaround()
+        }
+        Some(SIMULATE_INSTEAD | SIMULATE_WITHOUT_BEST) => fault.with_workaround(SMALLER),
         _ => suggest(SMALLER, fault),
     }
 }
 
-/// Gives work that ran out of time or memory this `way_round`, unless it has one.
-pub(crate) fn suggest(way_round: &'static str, fault: Fault) -> Fault {
-    match (fault.0.kind, fault.0.way_round) {
-        (FaultKind::Stopped(Stop::Memory(_) | Stop::Time(_)), None) => fault.with_way_round(way_round),
+/// Gives work that ran out of time or memory this `workaround`, unless it has one.
+pub(crate) fn suggest(workaround: &'static str, fault: Fault) -> Fault {
+    match (fault.0.kind, fault.0.workaround) {
+        (FaultKind::Stopped(Stop::Memory(_) | Stop::Time(_)), None) => fault.with_workaround(workaround),
         _ => fault,
     }
 }

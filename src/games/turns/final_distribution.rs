@@ -19,7 +19,7 @@ pub(crate) struct FinalDistribution {
     subject: &'static str,
     outcomes: OpenEnded,
     /// That of the game, if this is about its end.
-    model: Option<Arc<dyn Analysis>>,
+    analysis: Option<Arc<dyn Analysis>>,
     precision: Precision,
     moment_check: Option<MomentCheck>,
 }
@@ -31,7 +31,7 @@ impl FinalDistribution {
         subject: &'static str,
         outcomes: Vec<(Value, Number)>,
         endless: Option<Number>,
-        model: impl Into<Option<Arc<dyn Analysis>>>,
+        analysis: impl Into<Option<Arc<dyn Analysis>>>,
         precision: Precision,
     ) -> Result<Self, Fault> {
         let (unfinished, may_be_endless) = (Value::text(UNFINISHED), endless.is_some());
@@ -40,7 +40,7 @@ impl FinalDistribution {
         let (outcomes, weights) = all.unzip();
         let listed = Finite::new(subject, List::new(outcomes)?, Some(weights), precision.one());
         let outcomes = OpenEnded::new(listed, unfinished, may_be_endless)?;
-        Ok(Self { subject, outcomes, model: model.into(), precision, moment_check: None })
+        Ok(Self { subject, outcomes, analysis: analysis.into(), precision, moment_check: None })
     }
 
     /// Of the `chances` of a tally's totals, in all plays or `only_finished` ones. It is not asked for moments.
@@ -131,8 +131,8 @@ impl Distribution for FinalDistribution {
                 let total = several.iter().try_fold(Number::ZERO, |sum, (_, chance)| sum.add(chance))?;
                 if self.precision == Precision::Floating {
                     // Only the chance of finishing is promised to its own size, so the others are held to it.
-                    let (promised, error) = match &self.model {
-                        Some(model) => (model.finish_chance(budget)?.to_f64(), 0.0),
+                    let (promised, error) = match &self.analysis {
+                        Some(analysis) => (analysis.finish_chance(budget)?.to_f64(), 0.0),
                         None => (total.to_f64(), self.moment_check.as_ref().map_or(0.0, MomentCheck::error)),
                     };
                     if promised < RAREST_CONDITION
@@ -149,7 +149,7 @@ impl Distribution for FinalDistribution {
             }
         };
         Ok(Some(Arc::new(
-            Self::new(self.subject, outcomes, None, self.model.clone(), self.precision)?
+            Self::new(self.subject, outcomes, None, self.analysis.clone(), self.precision)?
                 .with_moment_check(moment_check),
         )))
     }
@@ -171,14 +171,15 @@ mod tests {
     #[test]
     fn endless_play_ranks_above_every_final_number() {
         let (half, lost) = ((Target::to_end(1), 1, 1, 1), (Target::ENDLESS, 1, 1, 1));
-        let model: Arc<dyn Analysis> = Arc::new(ChainAnalysis::of_lone_token(
+        let analysis: Arc<dyn Analysis> = Arc::new(ChainAnalysis::of_lone_token(
             move |_| Ok(chain_of(&[vec![half, lost]])),
             Precision::Exact,
         ));
         let budget = &Budget::default();
         let eighths = |count: u8| Number::exact(RBig::from(count) / RBig::from(8)).unwrap();
         let outcomes = vec![(2i64.into(), eighths(3)), (10i64.into(), eighths(1))];
-        let pot = FinalDistribution::new("pot", outcomes, Some(eighths(4)), model, Precision::Exact).unwrap();
+        let pot =
+            FinalDistribution::new("pot", outcomes, Some(eighths(4)), analysis, Precision::Exact).unwrap();
         assert_eq!(Value::from(pot.outcomes(budget).unwrap()).to_string(), r#"[2, 10, "unfinished"]"#);
         assert_eq!(pot.max(budget).unwrap().to_string(), r#""unfinished""#);
         assert_eq!(pot.at_most(&Number::Int(99), budget).unwrap().to_string(), "0.5");

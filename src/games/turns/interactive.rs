@@ -9,10 +9,13 @@ use super::replay::{PlaySetup, Step};
 use crate::budget::Budget;
 use crate::eval::declaration::Declared;
 use crate::eval::declaration::interactive::{Event, Match, Position, Prompt};
+use crate::number::Number;
 use crate::solve::analysis::Precision;
 use crate::solve::chain::{Amount, Earnings, Reward};
 use crate::solve::random::Stream;
-use crate::solve::{Action, Actions, Ending, Error, Halt, MOVER, Next, Objective, Policy, Sampler, Strategy};
+use crate::solve::{
+    Action, Actions, Ending, Error, Halt, MOVER, Measure, Next, Objective, Policy, Sampler, Strategy,
+};
 use crate::value::{Fault, List, Value};
 use crate::words;
 
@@ -21,9 +24,9 @@ struct TurnMatch {
     /// By seat.
     is_human: Vec<bool>,
     best: Best,
-    now: Moment,
+    now: Snapshot,
     /// Those at which a person has moved.
-    earlier: Vec<Moment>,
+    earlier: Vec<Snapshot>,
     /// The index of the move that a person has chosen.
     chosen: Option<usize>,
     dice: Vec<Value>,
@@ -40,7 +43,7 @@ enum Best {
 
 /// All that `undo` takes back. That includes the dice, so the same move brings the same roll again.
 #[derive(Clone)]
-struct Moment {
+struct Snapshot {
     position: Vec<i64>,
     ending: Option<Ending>,
     earned: Earnings,
@@ -63,7 +66,7 @@ pub(crate) fn begin(game: &Value, humans: &[Value], seed: u64) -> Result<Box<dyn
     }
     let (position, ending) = with_model(&*game.solver, &Budget::default(), |model, _| Ok(model.start()))?;
     let (streams, earned) = ([Stream::of_dice(seed), Stream::of_choices(seed)], Earnings::default());
-    let now = Moment { position, ending, earned, turns: 0, turn_is_over: true, streams, counts: [0; 2] };
+    let now = Snapshot { position, ending, earned, turns: 0, turn_is_over: true, streams, counts: [0; 2] };
     let (earlier, dice, moves) = (vec![], vec![], vec![]);
     Ok(Box::new(TurnMatch { game, is_human, best: Best::Solved, now, earlier, chosen: None, dice, moves }))
 }
@@ -139,6 +142,15 @@ impl TurnMatch {
     }
 }
 
+/// Whether a later row of `advice` has a clearly higher chance, as when a sure draw beats a gamble.
+fn rises(advice: &List) -> bool {
+    let chance = |row: Value| match row {
+        Value::Record(row) => row.get("chance")?.as_number().map(Number::to_f64),
+        _ => None,
+    };
+    !advice.iter().filter_map(chance).is_sorted_by(|earlier, later| *later <= earlier + 1e-9)
+}
+
 fn cut_off() -> Event {
     Event::Over(format!(
         "The game is unfinished: it has reached the limit of {DEFAULT_LIMIT} rolls or moves."
@@ -148,10 +160,19 @@ fn cut_off() -> Event {
 impl Match for TurnMatch {
     fn next(&mut self, budget: &Budget) -> Result<Event, Fault> {
         budget.check()?;
-        let (seats, Moment { position, ending, turns, counts, .. }) = (&self.game.seats, &self.now);
+        let (seats, Snapshot { position, ending, turns, counts, .. }) = (&self.game.seats, &self.now);
         if let Some(ending) = ending {
             let (rolls, turns) = (words::count(counts[0], "roll"), words::count(*turns, "turn"));
-            return Ok(Event::Over(format!("{} wins after {rolls} in {turns}.", seats.subject(*ending))));
+            let score = with_model(&*self.game.solver, budget, |model, _| {
+                let is_scored = matches!(model.objective(), Objective::Mean { of: Measure::Score, .. });
+                is_scored.then(|| model.terminal_reward(position)).transpose()
+            })?;
+            let score =
+                score.map_or(String::new(), |it| format!(" The result is {}.", Value::from(it).brief()));
+            return Ok(Event::Over(format!(
+                "{} wins after {rolls} in {turns}.{score}",
+                seats.subject(*ending)
+            )));
         }
         if counts.iter().any(|count| *count as u64 >= DEFAULT_LIMIT) {
             return Ok(cut_off());
@@ -219,7 +240,7 @@ impl Match for TurnMatch {
     fn hint(&self, budget: &Budget) -> Result<Vec<Value>, Fault> {
         let no_choice = vec![Value::text("The dice decide everything in this game.")];
         let Ok(chooser) = self.game.solver.chooser() else { return Ok(no_choice) };
-        let Moment { position, earned, turns, turn_is_over, counts, .. } = &self.now;
+        let Snapshot { position, earned, turns, turn_is_over, counts, .. } = &self.now;
         let hint = chooser.run(self.game.precision, budget, |model, best_play, name_of| {
             if !model.has_choices() {
                 return Ok(no_choice);
@@ -236,8 +257,16 @@ impl Match for TurnMatch {
                 None => Amount::ZERO,
             };
             let worth = if model.objective() == Objective::Win { "chance of winning" } else { "mean result" };
-            let caption = Value::text(format!("Your {worth} after each move, the best first:"));
-            Ok(vec![caption, advice_in(position, &so_far, model, best_play, name_of, budget)?.into()])
+            let advice = advice_in(position, &so_far, model, best_play, name_of, budget)?;
+            let draws = if model.objective() == Objective::Win && rises(&advice) {
+                ", counting draws too"
+            } else {
+                ""
+            };
+            Ok(vec![
+                Value::text(format!("Your {worth} after each move, the best first{draws}:")),
+                advice.into(),
+            ])
         });
         hint.map_err(suggest_a_smaller_game)
     }

@@ -38,7 +38,7 @@ mod winner;
 pub(crate) use choices::{Choices, Chooser};
 pub(crate) use deferred::Deferred;
 pub(crate) use distributions::titled;
-pub(crate) use errors::{SIMULATE_INSTEAD, suggest, suggest_a_smaller_game};
+pub(crate) use errors::{SIMULATE_INSTEAD, suggest, suggest_a_smaller_game, suggest_fewer_games};
 pub(crate) use final_distribution::{FinalDistribution, UNFINISHED};
 pub(crate) use game::{InTurns, ModelWork, Narrated, ONLY_ROLL, Solver, TurnGame};
 pub(crate) use interactive::begin;

@@ -16,7 +16,7 @@ const ROUNDING: f64 = 1e-14;
 pub(crate) struct MomentCheck {
     /// The most by which they are off in all, besides their rounding.
     error: f64,
-    /// Distributions only if it is needed.
+    /// Solved only if it is needed.
     in_fractions: Arc<dyn Distribution>,
     /// Whether the question is about its finished plays.
     given_finishing: bool,

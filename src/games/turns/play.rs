@@ -14,13 +14,13 @@ use crate::eval::failure::Failure;
 use crate::eval::object::{Queryable, Saved};
 use crate::number::Number;
 use crate::report::Page;
-use crate::report::grid::Grid;
+use crate::report::rows::Rows;
 use crate::solve::MOVER;
 use crate::solve::chain::Earnings;
 use crate::solve::memo::Memo;
 use crate::span::Span;
 use crate::syntax::tree::ExprKind;
-use crate::value::functions::Arguments;
+use crate::value::Arguments;
 use crate::value::{Fault, List, Record, Value, operators};
 use crate::words;
 
@@ -120,9 +120,9 @@ impl Queryable for Play {
         Ok(self.sheet(this, budget)?.page(self.game().in_turns().game.clone())?)
     }
 
-    fn grid(&self, _: &Value, budget: &Budget) -> Saved<Grid> {
+    fn rows(&self, _: &Value, budget: &Budget) -> Saved<Rows> {
         let game = self.game().in_turns();
-        Ok(Some(Grid::with_seats(&self.log(budget)?.rows, &game.game.fields_by_seat(), &game.seats.names)))
+        Ok(Some(Rows::with_seats(&self.log(budget)?.rows, &game.game.fields_by_seat(), &game.seats.names)))
     }
 
     fn picture(&self, this: &Value, budget: &Budget) -> Saved<String> {

@@ -2,7 +2,6 @@
 
 use super::replay::{PlaySetup, Unplayable};
 use crate::budget::Budget;
-use crate::number::Number;
 use crate::solve::chain::{Amount, Earnings};
 use crate::solve::random::Stream;
 use crate::solve::{Copies, Die, Error, Halt, Multinomial, Sampler, Urn, rank_of};
@@ -82,11 +81,12 @@ impl<'a> PlaySampler<'a> {
 
     /// The index of the `given` one among `items`, of which there are so many `copies`; or of one that is drawn as
     /// a roll of the die with those weights.
-    fn item(&mut self, items: &List, copies: &[u32], given: Option<Value>) -> Result<Option<usize>, Fault> {
-        let weights = copies.iter().map(|copies| Number::Int((*copies).into()));
-        let die = Total::weighted(items.iter().zip(weights), self.budget)?;
-        let item = self.face(die.faces(), given)?.map(|face| die.faces().list().at(face));
-        Ok(item.map(|item| items.partition_point(|other| face::order(other, &item).is_lt())))
+    fn item(&mut self, items: &List, copies: &[u32], given: Option<Value>) -> Option<usize> {
+        let Some(given) = given else { return Some(self.dice.item(copies)) };
+        let index = items.partition_point(|item| face::order(item, &given).is_lt());
+        let is_there =
+            copies.get(index).is_some_and(|left| *left > 0) && face::order(&items.at(index), &given).is_eq();
+        is_there.then_some(index)
     }
 
     fn refuse_draw(&mut self, urn: &dyn Urn, count: Option<usize>) -> Halt {
@@ -95,6 +95,10 @@ impl<'a> PlaySampler<'a> {
         let bag = Value::from(Bag::of_runs(runs.collect())).cut_to(200);
         self.impossible = Some(Unplayable::ImpossibleDraw { index: self.rolled.len(), bag, count });
         Halt::CutOff
+    }
+
+    pub fn is_out_of_moves(&mut self) -> bool {
+        self.within_limit(self.moves).is_err()
     }
 
     pub fn count_move(&mut self) -> Result<(), Halt> {
@@ -150,7 +154,7 @@ impl Sampler for PlaySampler<'_> {
 
     fn draw(&mut self, urn: &dyn Urn) -> Result<usize, Halt> {
         let (items, copies, given) = (items_of(urn), urn.copies(), self.given()?);
-        let index = self.item(&items, &copies, given)?.ok_or_else(|| self.refuse_draw(urn, None))?;
+        let index = self.item(&items, &copies, given).ok_or_else(|| self.refuse_draw(urn, None))?;
         self.draws += 1;
         self.record(items.at(index))?;
         Ok(rank_of(&copies, index))
@@ -166,7 +170,7 @@ impl Sampler for PlaySampler<'_> {
         let (mut taken, mut drawn) = (Copies::from_elem(0, left.len()), budget.filled(0, count)?);
         for (at, index) in drawn.iter_mut().enumerate() {
             budget.check()?;
-            let item = self.item(&items, &left, given.as_ref().map(|given| given.at(at)))?;
+            let item = self.item(&items, &left, given.as_ref().map(|given| given.at(at)));
             *index = item.ok_or_else(|| self.refuse_draw(urn, Some(count)))?;
             (left[*index], taken[*index]) = (left[*index] - 1, taken[*index] + 1);
         }

@@ -5,7 +5,7 @@ use super::{advice, play, simulation};
 use crate::eval::builtins::{Builtin, Group, Run};
 use crate::eval::declaration::Declared;
 use crate::solve::analysis::Precision;
-use crate::value::functions::Arguments;
+use crate::value::Arguments;
 use crate::value::{Fault, Value};
 
 pub(crate) static QUERIES: Group = Group {

@@ -4,9 +4,9 @@ use std::any::Any;
 
 use super::play_sampler::PlaySampler;
 use crate::budget::Budget;
-use crate::solve::builder::trace::Rolled;
+use crate::solve::builder::witness::Rolled;
 use crate::solve::chain::Earnings;
-use crate::solve::{Action, Actions, Ending, Error, Halt, MOVER, Model, Next, Policy};
+use crate::solve::{Action, Actions, Ending, Error, Halt, MOVER, Model, Next, Policy, Strategy};
 use crate::value::{Fault, List, Total, Value};
 
 pub(crate) struct PlaySetup<'a> {
@@ -98,6 +98,7 @@ pub(crate) fn play(
     let mut steps = 0..setup.steps.unwrap_or(usize::MAX);
     // It follows the sampler's a move at a time, since a move may be undone.
     let mut earned = Earnings::default();
+    let plays_best = |state: &[i64]| model.strategies().get(state[MOVER] as usize) == Some(&Strategy::Best);
     while ending.is_none() && steps.next().is_some() {
         let rolls = sampler.rolled.len();
         legal.clear();
@@ -117,6 +118,8 @@ pub(crate) fn play(
                     }
                 }
             }
+            // Best play is not solved for a move that will not be made.
+            None if counts && plays_best(&position) && sampler.is_out_of_moves() => break,
             None => {
                 match policy.choose_among(&legal, model, &position, &mut sampler).map_err(Halt::into_error)? {
                     Some(action) => action,

@@ -19,7 +19,7 @@ use crate::report::chart::simulated_games;
 use crate::report::layout::{Block, ChartParts};
 use crate::report::{Item, Page};
 use crate::solve::simulate::{Histogram, SampleCounts, Sampling};
-use crate::value::functions::Arguments;
+use crate::value::Arguments;
 use crate::value::{Distribution, Fault, Sampled, Scale, Title, Value};
 use crate::words;
 

@@ -101,10 +101,7 @@ fn quoted_places(diagnostic: &Diagnostic) -> Vec<SourceLabel<'_>> {
 }
 
 fn printable(text: &str) -> String {
-    match text.char_indices().nth(MOST_CHARACTERS) {
-        Some((end, _)) => format!("{}…", escape_controls(&text[..end])),
-        None => escape_controls(text).into(),
-    }
+    escape_controls(&crate::words::cut(text, MOST_CHARACTERS)).into()
 }
 
 /// A diagnostic as miette wants it.

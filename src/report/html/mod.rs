@@ -17,7 +17,10 @@ const WIDTH: usize = 72;
 impl Shown {
     /// Draws pictures too, which may take solving. One that cannot be drawn is left out.
     pub(crate) fn html(&self, budget: &Budget) -> Result<String, Stop> {
-        let inner = blocks(&layout::of_show(&self.items, WIDTH), budget)?;
+        let inner = match &self.picture {
+            Some(file) => picture(file),
+            None => blocks(&layout::of_show(&self.items, WIDTH), budget)?,
+        };
         Ok(format!("<div class=\"result\">\n{inner}</div>\n"))
     }
 }
@@ -42,12 +45,15 @@ fn block(block: &Block, budget: &Budget) -> Result<String, Stop> {
             sections.iter().map(section).collect::<Result<_, _>>()?
         }
         Block::Picture(draw) => {
-            let picture = draw(budget);
+            let file = draw(budget);
             budget.check()?;
-            let element = picture.as_ref().and_then(|file| file.find("<svg").map(|start| &file[start..]));
-            element.map_or(String::new(), |svg| scrolling("picture", svg))
+            picture(&file.unwrap_or_default())
         }
     })
+}
+
+fn picture(file: &str) -> String {
+    file.find("<svg").map_or(String::new(), |start| scrolling("picture", &file[start..]))
 }
 
 /// What may be wider than a phone scrolls by itself, and takes the focus so that keys can scroll it.

@@ -27,7 +27,25 @@ pub(crate) struct Report(Vec<(Option<Span>, String)>);
 enum Part {
     /// Its lines.
     Paragraph(Vec<String>),
+    Heading(String),
+    /// Its items.
+    List(Vec<String>),
     Code(Range<usize>),
+}
+
+impl Part {
+    /// `None` for code, and where the title has been taken and left nothing.
+    fn html(&self) -> Option<String> {
+        let element = |tag: &str, text: &str| format!("<{tag}>{}</{tag}>\n", prose(text));
+        match self {
+            Self::Paragraph(lines) if !lines.is_empty() => Some(element("p", &lines.join(" "))),
+            Self::Heading(text) if !text.is_empty() => Some(element("h2", text)),
+            Self::List(items) => {
+                Some(format!("<ul>\n{}</ul>\n", String::from_iter(items.iter().map(|it| element("li", it)))))
+            }
+            _ => None,
+        }
+    }
 }
 
 impl Report {
@@ -45,6 +63,7 @@ impl Report {
             .collect();
         let title = match parts.first_mut() {
             Some((_, Part::Paragraph(lines))) if is_title(lines) => Some(lines.remove(0)),
+            Some((_, Part::Heading(heading))) => Some(std::mem::take(heading)),
             _ => None,
         };
         let name = |script: &Outline| Some(script.source.path.as_ref()?.file_stem()?.display().to_string());
@@ -57,12 +76,11 @@ impl Report {
         let mut after = 0;
         for (source, part) in parts {
             let range = match part {
-                Part::Paragraph(lines) if lines.is_empty() => continue,
-                Part::Paragraph(lines) => {
-                    body += &format!("{}<p>{}</p>\n", folded(&mut code), prose(&lines.join(" ")));
+                Part::Code(range) => range,
+                words => {
+                    body.extend(words.html().map(|html| folded(&mut code) + &html));
                     continue;
                 }
-                Part::Code(range) => range,
             };
             let between = source.text.get(after..range.start).filter(|gap| gap.trim().is_empty());
             code.extend([between.unwrap_or("\n"), &source.text[range.clone()]]);
@@ -129,21 +147,39 @@ impl Outline<'_> {
                 Some(Part::Code(range)) if statement.start < done => range.end = end,
                 _ => {
                     let start = text[done..statement.start].rfind('\n').map_or(done, |at| done + at + 1);
-                    parts.extend(paragraphs(&text[done..start]));
+                    parts.extend(comments(&text[done..start]));
                     parts.push(Part::Code(start..end));
                 }
             }
             done = end;
         }
-        parts.extend(paragraphs(&text[done..]));
+        parts.extend(comments(&text[done..]));
         parts
     }
 }
 
-/// Those of the comments between two statements. A line without words ends one.
-fn paragraphs(gap: &str) -> Vec<Part> {
-    let lines = gap.lines().map(|line| line.trim().strip_prefix('#').filter(|words| !words.starts_with('!')));
-    let lines: Vec<&str> = lines.map(|words| words.unwrap_or("").trim_start_matches('#').trim()).collect();
-    let groups = lines.split(|line| !line.contains(char::is_alphanumeric)).filter(|group| !group.is_empty());
-    groups.map(|group| Part::Paragraph(group.iter().map(|line| line.to_string()).collect())).collect()
+/// The prose between two statements. As in Markdown, `#` begins a heading and `-` an item. A line without words ends
+/// a paragraph or a list.
+fn comments(gap: &str) -> Vec<Part> {
+    let (mut parts, mut is_open) = (vec![], false);
+    for line in gap.lines() {
+        let line = line.trim().strip_prefix('#').filter(|words| !words.starts_with('!')).unwrap_or("").trim();
+        let has_words = line.contains(char::is_alphanumeric);
+        let item = line.strip_prefix("- ").or(line.strip_prefix("* "));
+        match (parts.last_mut().filter(|_| is_open), item) {
+            _ if !has_words => {}
+            _ if line.starts_with('#') && line.trim_start_matches('#').starts_with(' ') => {
+                parts.push(Part::Heading(line.trim_matches(['#', ' ']).into()))
+            }
+            (Some(Part::List(items)), Some(item)) => items.push(item.into()),
+            (_, Some(item)) => parts.push(Part::List(vec![item.into()])),
+            (Some(Part::List(items)), None) => {
+                *items.last_mut().expect("a list has an item") += &format!(" {line}")
+            }
+            (Some(Part::Paragraph(lines)), None) => lines.push(line.into()),
+            _ => parts.push(Part::Paragraph(vec![line.into()])),
+        }
+        is_open = has_words;
+    }
+    parts
 }

@@ -93,7 +93,7 @@ fn visible(text: &str) -> String {
 }
 
 fn escape(text: &str) -> String {
-    visible(text).replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
+    crate::report::html::escape(&visible(text))
 }
 
 /// A generous guess, since the reader's program picks the font.

@@ -55,7 +55,8 @@ impl Comparison {
             line.points.drain(..kept.start);
         }
         let across = Axis::through(lines[0].points.iter().map(|point| point.x));
-        lines::draw(canvas, &across, OUTCOME, &[Panel { label: "chance".into(), lines }], Stroke::Dotted);
+        lines.iter_mut().for_each(break_at_gaps);
+        lines::draw(canvas, &across, OUTCOME, &[Panel { label: "chance".into(), lines }], Stroke::Markers);
         if kept.start > 0 {
             canvas.note(&format!("Before {first}, no line moves by more than 0.1% of the scale."));
         }
@@ -85,5 +86,19 @@ impl Comparison {
         let start = start.min(end.saturating_sub(SHORT));
         // A few flat rows at the start squeeze nothing, and show where the outcomes begin.
         if 4 * start < end { 0..end } else { start..end }
+    }
+}
+
+/// A line across outcomes that have no row would show chances that they do not have.
+fn break_at_gaps(line: &mut ChartLine) {
+    let steps = line.points.windows(2).map(|pair| pair[1].x - pair[0].x);
+    let least = steps.filter(|step| *step > 0.0).fold(f64::INFINITY, f64::min);
+    let mut last = f64::INFINITY;
+    for point in std::mem::take(&mut line.points) {
+        if point.x - last > 1.5 * least {
+            line.points.push(Point { x: last + least, y: f64::NAN, margin: 0.0 });
+        }
+        last = point.x;
+        line.points.push(point);
     }
 }

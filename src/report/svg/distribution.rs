@@ -17,9 +17,6 @@ const MOST_COLUMNS: f64 = 200.0;
 /// Fewer for estimates, whose margins need room.
 const MOST_ESTIMATES: f64 = 60.0;
 
-/// The share at either end of a long distribution that is left out, so that the rest gets the room.
-const TAIL: f64 = 0.001;
-
 /// `subject` says what the outcomes are, as in `rolls`.
 pub(crate) fn distribution(title: &str, subject: &str, chart: &Chart) -> String {
     let mut canvas = Canvas::new(WIDTH, title);
@@ -156,14 +153,9 @@ fn rounded_width(width: f64) -> String {
 
 /// The finite outcomes, without the thin ends if those would take much of the room.
 fn bulk(listing: &Listing) -> Range<usize> {
-    let (count, chance) = (listing.finite_count(), |index| listing.chances.rough_chance_at(index));
-    let thin = TAIL * (0..count).map(chance).sum::<f64>();
-    let within = |indices: &mut dyn Iterator<Item = usize>| {
-        let passed = indices.scan(0.0, |passed, index| Some((*passed += chance(index), *passed).1));
-        passed.take_while(|passed| *passed < thin).count()
-    };
-    let start = within(&mut (0..count - 1));
-    let end = count - within(&mut (start + 1..count).rev());
+    let count = listing.finite_count();
+    let kept = crate::report::chart::between_tails(&listing.chances, count);
+    let (start, end) = (*kept.start(), kept.end() + 1);
     let place = |index: usize| listing.chances.list().at(index).as_number().map_or(0.0, Number::to_f64);
     let slack = (place(end - 1) - place(start)) / 10.0;
     let start = if place(start) - place(0) > slack { start } else { 0 };

@@ -63,7 +63,7 @@ fn is_off_scale(point: &Point) -> bool {
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Stroke {
     /// Straight from point to point, with a dot on each.
-    Dotted,
+    Markers,
     Straight,
     /// Level until the next point.
     Steps,
@@ -137,7 +137,7 @@ fn draw_line(canvas: &mut Canvas, frame: &PlotArea, line: &ChartLine, index: usi
             Some(_) => format!("L{x:.1} {y:.1}"),
         };
         let is_alone = last.is_none() && points.get(at + 1).is_none_or(|next| !is_drawable(next.y));
-        if is_alone || (stroke == Stroke::Dotted && points.len() <= MOST_DOTS) {
+        if is_alone || (stroke == Stroke::Markers && points.len() <= MOST_DOTS) {
             canvas.dot((x, y), 3.5, &format!(r#"class="point" {fill}"#));
         }
         if point.margin > 0.0 {

@@ -48,7 +48,7 @@ pub(crate) fn table(rows: &List, budget: &Budget) -> Result<Option<String>, Faul
     // A line between names would suggest that something lies between them.
     let is_named = key.is_some_and(|key| (0..rows.len()).all(|row| cell(row, key).as_text().is_some()));
     let stroke =
-        if is_named && rows.len() * lines.len() <= MOST_COLUMNS { Stroke::Columns } else { Stroke::Dotted };
+        if is_named && rows.len() * lines.len() <= MOST_COLUMNS { Stroke::Columns } else { Stroke::Markers };
     let is_full = lines.len() == MOST_LINES;
     let key = key.map_or("row", |key| key.as_str());
     let mut canvas = Canvas::new(WIDTH, &format!("{} by {key}", names(&lines)));

@@ -14,7 +14,7 @@ use super::{
 };
 use crate::budget::Budget;
 use crate::number::Number;
-use crate::report::grid::{Cell, Grid};
+use crate::report::rows::{Cell, Rows};
 use crate::value::Fault;
 
 const USE_CSV: &str = "save it as `.csv`, which has no such limit";
@@ -22,10 +22,10 @@ const USE_CSV: &str = "save it as `.csv`, which has no such limit";
 /// In a larger table the headings alone decide the widths.
 const MOST_MEASURED_CELLS: usize = 100_000;
 
-pub(crate) fn sheet(grid: &Grid, budget: &Budget) -> Result<Vec<u8>, Fault> {
+pub(crate) fn sheet(rows: &Rows, budget: &Budget) -> Result<Vec<u8>, Fault> {
     for (has, most, what) in [
-        (grid.height, MOST_ROWS - 1, "rows below its headings"),
-        (grid.columns.len(), MOST_COLUMNS, "columns"),
+        (rows.height, MOST_ROWS - 1, "rows below its headings"),
+        (rows.columns.len(), MOST_COLUMNS, "columns"),
     ] {
         if has > most {
             return Err(too_large(
@@ -34,15 +34,15 @@ pub(crate) fn sheet(grid: &Grid, budget: &Budget) -> Result<Vec<u8>, Fault> {
             ));
         }
     }
-    write(grid, budget).map_err(|error| error.0)
+    write(rows, budget).map_err(|error| error.0)
 }
 
-fn write(grid: &Grid, budget: &Budget) -> XlsxResult<Vec<u8>> {
+fn write(rows: &Rows, budget: &Budget) -> XlsxResult<Vec<u8>> {
     let mut book = Workbook::new();
     let sheet = book.add_worksheet().set_name("Table")?;
-    let Some(last_column) = (grid.columns.len() as u16).checked_sub(1) else { return package::pack(book) };
+    let Some(last_column) = (rows.columns.len() as u16).checked_sub(1) else { return package::pack(book) };
     let style = Format::new().set_bold().set_font_color(WHITE).set_background_color(DARK);
-    for (column, (heading, width)) in (0..).zip(grid.columns.iter().zip(widths(grid, budget)?)) {
+    for (column, (heading, width)) in (0..).zip(rows.columns.iter().zip(widths(rows, budget)?)) {
         match heading {
             Cell::Number(number) if number.to_f64().is_finite() => {
                 sheet.write_number_with_format(0, column, number.to_f64(), &style)?
@@ -58,8 +58,8 @@ fn write(grid: &Grid, budget: &Budget) -> XlsxResult<Vec<u8>> {
     }
     sheet.set_freeze_panes(1, 0)?.set_repeat_rows(0, 0)?.set_paper_size(A4);
     package::with_first_sheet(&package::pack(book)?, |xml, out| {
-        package::add_rows(xml, &cell(grid.height as u32, last_column), out, |out| {
-            Ok(rows(grid, out, budget)?)
+        package::add_rows(xml, &cell(rows.height as u32, last_column), out, |out| {
+            Ok(write_rows(rows, out, budget)?)
         })
     })
 }
@@ -73,10 +73,10 @@ fn words_of(heading: &Cell) -> String {
     }
 }
 
-fn widths(grid: &Grid, budget: &Budget) -> Result<Vec<usize>, Fault> {
-    let mut widths: Vec<usize> = grid.columns.iter().map(|heading| words_of(heading).width()).collect();
-    if grid.height * widths.len() <= MOST_MEASURED_CELLS {
-        grid.each_row(budget, |cells| {
+fn widths(rows: &Rows, budget: &Budget) -> Result<Vec<usize>, Fault> {
+    let mut widths: Vec<usize> = rows.columns.iter().map(|heading| words_of(heading).width()).collect();
+    if rows.height * widths.len() <= MOST_MEASURED_CELLS {
+        rows.each_row(budget, |cells| {
             for (width, cell) in widths.iter_mut().zip(cells) {
                 if let Cell::Text(text) = cell {
                     *width = text.width().max(*width);
@@ -88,10 +88,10 @@ fn widths(grid: &Grid, budget: &Budget) -> Result<Vec<usize>, Fault> {
     Ok(widths)
 }
 
-fn rows(grid: &Grid, out: &mut dyn Write, budget: &Budget) -> Result<(), Fault> {
-    let columns: Vec<String> = (0..grid.columns.len() as u16).map(letters).collect();
+fn write_rows(rows: &Rows, out: &mut dyn Write, budget: &Budget) -> Result<(), Fault> {
+    let columns: Vec<String> = (0..rows.columns.len() as u16).map(letters).collect();
     let mut number = 1;
-    grid.each_row(budget, |cells| {
+    rows.each_row(budget, |cells| {
         number += 1;
         row(&number.to_string(), &columns, cells, out).map_err(|XlsxFault(fault)| fault)
     })

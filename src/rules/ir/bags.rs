@@ -8,7 +8,7 @@ use std::cmp::Ordering;
 use super::shape;
 use crate::budget::Budget;
 use crate::number::Arithmetic;
-use crate::value::functions::{self, Arguments};
+use crate::value::Arguments;
 use crate::value::{Bag, Fault, List, Value, list_functions, operators, parts};
 
 /// The first operand is a bag. An item is a scalar, of the type that the bag's items have if it has any.
@@ -46,9 +46,9 @@ impl BagFunction {
         let arguments = |function| Arguments { function, values: &values, budget };
         let result = match self {
             Self::Length => bag.items().len().into(),
-            Self::Sum => functions::sum(&arguments("sum"))?,
-            Self::Least => functions::extreme(&arguments("min"), Ordering::Less)?,
-            Self::Greatest => functions::extreme(&arguments("max"), Ordering::Greater)?,
+            Self::Sum => list_functions::sum(&arguments("sum"))?,
+            Self::Least => list_functions::extreme(&arguments("min"), Ordering::Less)?,
+            Self::Greatest => list_functions::extreme(&arguments("max"), Ordering::Greater)?,
             Self::Count => list_functions::count(&arguments("count"))?,
             Self::Item => operators::index(&bag.items().clone().into(), last)?,
             Self::Distinct => bag.one_of_each().into(),

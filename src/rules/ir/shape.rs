@@ -43,7 +43,10 @@ pub(crate) fn check(model: &Value, value: &Value, role: &str) -> Result<(), Faul
                 (Value::Number(_), Value::Dice(_)) => "roll the dice, as in `roll(d6)`",
                 (Value::List(_), Value::List(_) | Value::Bag(_)) => AS_A_BAG,
                 (Value::Bag(_), Value::List(_)) => "make a bag of the list with `bag(…)`",
-                (Value::Bag(_), Value::Number(_) | Value::Text(_) | Value::Truth(_)) => {
+                (Value::Bag(_), Value::Number(_)) => {
+                    "to put an item into the bag, write `+=`; several dice keep their faces, and are not added up, in `bag(roll(d6, count: 2))`"
+                }
+                (Value::Bag(_), Value::Text(_) | Value::Truth(_)) => {
                     "to put an item into the bag, write `+=`"
                 }
                 _ => "a variable keeps the kind of its starting value; use a second one for the other kind",

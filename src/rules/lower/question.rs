@@ -10,7 +10,7 @@ use crate::rules::ir::{Asked, Atom, InstructionKind, Root, Type};
 use crate::rules::tallies::number_of;
 use crate::span::Span;
 use crate::syntax::tree::{ExprKind, Role, VariableRule};
-use crate::value::Observed;
+use crate::value::face;
 
 impl Lowering<'_> {
     /// A condition is lowered for each seat, and any other expression for the first.
@@ -28,7 +28,7 @@ impl Lowering<'_> {
             let mut value = this.value(expr)?;
             if value.scalar().is_none() {
                 value = this.apply(expr.span, vec![value], |values, _| {
-                    Observed::check(&values[0]).map(|()| values[0].clone())
+                    face::check_outcome(&values[0]).map(|()| values[0].clone())
                 })?;
             }
             this.code.emit(InstructionKind::Return(value));

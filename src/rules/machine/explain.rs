@@ -6,7 +6,7 @@ use super::model::RulesModel;
 use super::program::Variable;
 use crate::budget::Stop;
 use crate::games::turns::replay;
-use crate::solve::builder::trace::{THOROUGH, TraceStep, Tracer};
+use crate::solve::builder::witness::{THOROUGH, WitnessSearch, WitnessStep};
 use crate::solve::{Action, Error, Growth, Halt, MOVER, Model};
 use crate::span::Span;
 use crate::value::{Fault, FaultKind, Value};
@@ -94,11 +94,11 @@ impl RulesModel<'_> {
     }
 
     fn show_the_way(&self, RuleError { fault, position, chosen }: &RuleError) -> Fault {
-        let (mut fault, mut tracer) = (fault.clone(), Tracer::new(self, replay::describe));
+        let (mut fault, mut search) = (fault.clone(), WitnessSearch::new(self, replay::describe));
         let mover = format!("{} to move", self.mover(position));
         let mut lines = Vec::from_iter(fault.0.help.take());
         lines.push(self.describe(position, mover));
-        lines.extend(tracer.trace_to(position, self.budget).map(|way| match way.len() {
+        lines.extend(search.path_to(position, self.budget).map(|way| match way.len() {
             0 => "this is the starting position".into(),
             _ => format!("reached by: {}", self.tell(&way)),
         }));
@@ -107,7 +107,7 @@ impl RulesModel<'_> {
             let other = inner.downcast_ref::<RuleError>().map(|other| &other.fault.0);
             other.is_some_and(|other| (&other.message, other.site) == (&fault.0.message, fault.0.site))
         };
-        let failing = chosen.map(|chosen| tracer.failing_step(position, chosen, is_the_same));
+        let failing = chosen.map(|chosen| search.failing_step(position, chosen, is_the_same));
         lines.extend(failing.map(|step| format!("and then: {}", self.tell(&[step]))));
 
         fault.with_help(lines.join("\n"))
@@ -126,10 +126,11 @@ impl RulesModel<'_> {
                 Ok(is_there(after)
                     && mover.is_none_or(|mover| mover == seat && self.counts_towards_limit(action)))
             };
-            let way = Tracer::new(self, replay::describe).shortest(THOROUGH, self.budget, is_wanted);
+            let way = WitnessSearch::new(self, replay::describe).shortest(THOROUGH, self.budget, is_wanted);
             // A loop without a last lap ends that search, while this one cuts it off.
-            let way =
-                way.unwrap_or_else(|_| Tracer::new(self, replay::describe).trace_to(position, self.budget));
+            let way = way.unwrap_or_else(|_| {
+                WitnessSearch::new(self, replay::describe).path_to(position, self.budget)
+            });
             lines.extend(
                 way.filter(|way| !way.is_empty()).map(|way| format!("reached by: {}", self.tell(&way))),
             );
@@ -144,8 +145,8 @@ impl RulesModel<'_> {
         format!("position: {}", values.chain([whose]).collect::<Vec<_>>().join(", "))
     }
 
-    fn tell(&self, way: &[TraceStep<Value>]) -> String {
-        let step = |TraceStep { state: position, action: chosen, rolled }: &TraceStep<Value>| {
+    fn tell(&self, way: &[WitnessStep<Value>]) -> String {
+        let step = |WitnessStep { state: position, action: chosen, rolled }: &WitnessStep<Value>| {
             let who = if self.program.players.len() > 1 {
                 format!("{}: ", self.mover(position))
             } else {
@@ -228,7 +229,7 @@ impl RulesModel<'_> {
             None => Fault::from(Error::EndlessGrowth(register)),
         };
         let help = format!("`{}` can grow for ever, and {}", variable.name, as_tally(variable));
-        fault.with_help(help).without_way_round().at(variable.site)
+        fault.with_help(help).without_workaround().at(variable.site)
     }
 }
 

@@ -17,7 +17,7 @@ use crate::solve::course::Until;
 use crate::solve::simulate::{GameSampler, Playout, Stepwise};
 use crate::solve::{Action, Ending, Error, Halt, Model, Policy};
 use crate::span::Span;
-use crate::value::{Fault, FaultKind, Object, Observed, Value};
+use crate::value::{Face, Fault, FaultKind, Object, Value};
 
 pub(crate) struct CompiledQuestion {
     pub code: Bytecode,
@@ -82,7 +82,7 @@ impl<'a> Observer<'a> {
     }
 
     /// So much is `earned` of each tally that it reads.
-    pub fn value(&self, model: &RulesModel, state: &[i64], earned: &[Amount]) -> Result<Observed, Error> {
+    pub fn value(&self, model: &RulesModel, state: &[i64], earned: &[Amount]) -> Result<Face, Error> {
         for ((number, start), earned) in self.question.tallies.iter().zip(earned) {
             let machine = &mut *self.machine.borrow_mut();
             let boxes = machine.given_boxes();
@@ -91,7 +91,7 @@ impl<'a> Observer<'a> {
         }
         let mut answer = None;
         self.run(model, None, state, Caller::Asking(&mut answer))?;
-        Ok(Observed(answer.expect("this routine gives a value")))
+        Ok(Face(answer.expect("this routine gives a value")))
     }
 
     /// The game that ends as soon as the condition holds.
@@ -140,10 +140,10 @@ impl Playout for UntilPlayout<'_> {
 
 /// Numbers the values that simulated games end with, for all threads.
 #[derive(Default)]
-pub(crate) struct EndValues(Mutex<BTreeMap<Observed, i64>>);
+pub(crate) struct EndValues(Mutex<BTreeMap<Face, i64>>);
 
 impl EndValues {
-    fn number(&self, value: Observed) -> i64 {
+    fn number(&self, value: Face) -> i64 {
         let mut numbers = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         let next = numbers.len() as i64;
         *numbers.entry(value).or_insert(next)
@@ -153,7 +153,7 @@ impl EndValues {
     pub fn into_sorted(self) -> impl Iterator<Item = (Value, i64)> {
         #[allow(clippy::mutable_key_type, reason = "no outcome holds a die")]
         let numbers = self.0.into_inner().unwrap_or_else(PoisonError::into_inner);
-        numbers.into_iter().map(|(Observed(value), number)| (value, number))
+        numbers.into_iter().map(|(Face(value), number)| (value, number))
     }
 }
 
@@ -163,7 +163,7 @@ pub(crate) struct AtEndPlayout<'a> {
     observer: Observer<'a>,
     values: &'a EndValues,
     /// Those of the numbers that this thread has met, which spares it the lock.
-    known: BTreeMap<Observed, i64>,
+    known: BTreeMap<Face, i64>,
     last: [i64; 1],
 }
 

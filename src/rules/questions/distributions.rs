@@ -22,7 +22,7 @@ use crate::solve::builder::FinalStates;
 use crate::solve::chain::Reward;
 use crate::solve::memo::Memo;
 use crate::solve::{Error, Imprecision, course};
-use crate::value::{Distribution, Fault, Observed, Scale, Title, Value, operators};
+use crate::value::{Distribution, Face, Fault, Scale, Title, Value, operators};
 use crate::words;
 
 /// When play is looked at.
@@ -187,7 +187,7 @@ impl Positions {
             self.chances(precision, budget).map_err(|fault| question.keeping_its_variables(fault))?;
         let observer = Observer::new(question, budget);
         #[allow(clippy::mutable_key_type, reason = "no outcome holds a die")]
-        let mut by_outcome: BTreeMap<Observed, Vec<&Number>> = BTreeMap::new();
+        let mut by_outcome: BTreeMap<Face, Vec<&Number>> = BTreeMap::new();
         self.rules.run(budget, |model| {
             positions.for_each(budget, |position, earned, chance| {
                 by_outcome.entry(observer.value(model, position, earned)?).or_default().push(chance);
@@ -195,7 +195,7 @@ impl Positions {
             })
         })?;
         let (endless, mut outcomes) = (positions.endless(), vec![]);
-        for (Observed(outcome), chances) in by_outcome {
+        for (Face(outcome), chances) in by_outcome {
             budget.check_at(outcomes.len())?;
             if endless.is_some() {
                 check_apart_from_endless(&outcome, question)?;

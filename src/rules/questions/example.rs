@@ -8,7 +8,7 @@ use crate::games::turns::{Play, replay, suggest_a_smaller_game};
 use crate::rules::kind::written;
 use crate::rules::machine::Observer;
 use crate::solve::Model;
-use crate::solve::builder::trace::Tracer;
+use crate::solve::builder::witness::WitnessSearch;
 use crate::value::{Fault, List, Value};
 
 pub(super) fn example(call: &Call) -> Result<Value, Failure> {
@@ -21,14 +21,15 @@ pub(super) fn example(call: &Call) -> Result<Value, Failure> {
             last.extend(after.iter().filter(|_| holds));
             Ok(holds)
         };
-        let Some(trace) = Tracer::new(model, replay::describe).shortest(usize::MAX, budget, is_wanted)?
+        let Some(witness) =
+            WitnessSearch::new(model, replay::describe).shortest(usize::MAX, budget, is_wanted)?
         else {
             return Ok(None);
         };
-        let moves = trace.iter().filter(|step| model.counts_towards_limit(step.action));
+        let moves = witness.iter().filter(|step| model.counts_towards_limit(step.action));
         let moves = moves.map(|step| model.name_of(step.action, &step.state)).collect::<Result<_, _>>()?;
-        let steps = trace.len() + usize::from(model.ends_for_want_of_a_move(&last));
-        Ok(Some((trace.into_iter().flat_map(|step| step.rolled).collect(), moves, steps)))
+        let steps = witness.len() + usize::from(model.ends_for_want_of_a_move(&last));
+        Ok(Some((witness.into_iter().flat_map(|step| step.rolled).collect(), moves, steps)))
     });
     let found = found.map_err(|fault| compiled(call).keeping_its_variables(fault));
     let (dice, moves, steps) = found.map_err(suggest_a_smaller_game)?.ok_or_else(|| {

@@ -11,7 +11,7 @@ use crate::eval::builtins::Call;
 use crate::eval::declaration::Declared;
 use crate::eval::failure::Failure;
 use crate::games::turns::simulation::Simulation;
-use crate::games::turns::{Deferred, UNFINISHED, suggest};
+use crate::games::turns::{Deferred, UNFINISHED, suggest_fewer_games};
 use crate::number::{Estimate, Number};
 use crate::rules::kind::{WrittenGame, written};
 use crate::rules::machine::{AtEndPlayout, CompiledQuestion, EndValues, Observer, UntilPlayout};
@@ -70,8 +70,4 @@ fn count_values(
     }
     let unfinished = (Value::text(UNFINISHED), counts.unfinished);
     Ok(Arc::new(Sampled::new("final", outcomes.into_iter(), unfinished, sampling.seed, budget)?))
-}
-
-fn suggest_fewer_games(fault: Fault) -> Fault {
-    suggest("simulate fewer games", fault)
 }

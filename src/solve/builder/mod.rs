@@ -14,7 +14,7 @@ mod state_space;
 mod state_table;
 mod successors;
 pub(super) mod summaries;
-pub(crate) mod trace;
+pub(crate) mod witness;
 
 pub(crate) use final_states::FinalStates;
 pub(super) use outcomes::OutcomeEnumerator;

@@ -6,7 +6,7 @@ use crate::budget::Budget;
 use crate::number::Number;
 use crate::solve::analysis::Precision;
 use crate::solve::builder::StateSpace;
-use crate::solve::builder::trace::search;
+use crate::solve::builder::witness::search;
 use crate::solve::chain::ordered::{Cut, OrderedChain};
 use crate::solve::chain::{Earnings, Transition};
 use crate::solve::{Error, Model, Policy, Strategy};

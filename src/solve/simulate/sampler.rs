@@ -34,19 +34,18 @@ struct Ready {
 
 impl Ready {
     fn new(dice: &Weights) -> Self {
-        let faces = dice;
         let lookup = |batch: &Batch| {
-            if faces.uneven().is_none() {
+            if dice.uneven().is_none() {
                 return Some(Lookup::Itself);
             }
-            let sums = (0..faces.outcomes()).scan(0, |sum, index| {
-                *sum += faces.weight(index).to_i64_saturating()? as u64;
+            let sums = (0..dice.outcomes()).scan(0, |sum, index| {
+                *sum += dice.weight(index).to_i64_saturating()? as u64;
                 Some(*sum)
             });
-            let table = batch.outcomes(faces).map(Lookup::Table);
-            table.or_else(|| (faces.outcomes() <= MOST_SUMS).then(|| Lookup::Sums(sums.collect())))
+            let table = batch.outcomes(dice).map(Lookup::Table);
+            table.or_else(|| (dice.outcomes() <= MOST_SUMS).then(|| Lookup::Sums(sums.collect())))
         };
-        Self { dice: dice.clone(), method: Batch::of(faces).and_then(|batch| Some((batch, lookup(&batch)?))) }
+        Self { dice: dice.clone(), method: Batch::of(dice).and_then(|batch| Some((batch, lookup(&batch)?))) }
     }
 }
 

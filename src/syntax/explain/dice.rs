@@ -232,7 +232,7 @@ fn worked_out_count(site: &ErrorSite) -> Option<Diagnostic> {
     } else if previous.kind == TokenKind::Name
         && found.text.starts_with('d')
         && previous.text != "roll"
-        && previous.start != head.start
+        && !(previous.start == head.start && site.in_statement())
         && site.follows_value()
     {
         let meant = format!("pool({}, {die})", brief(previous.text));

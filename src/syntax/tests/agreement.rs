@@ -6,7 +6,7 @@ use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::RngSeed;
 
-use super::{block, parse, source, tree};
+use super::{block, comments, parse, source, tree};
 use crate::budget::Budget;
 use crate::syntax::grammar::{Rule, matches};
 use crate::syntax::keywords::{COMMANDS, CONTROL_FLOW, GAME_KINDS, WINNERS, is_role, rule_keywords};
@@ -98,7 +98,7 @@ proptest! {
 
             // The comments are all that the grammar takes for comments, and nothing else.
             let mut bare = text.clone();
-            split.comments.iter().rev().for_each(|comment| bare.replace_range(comment.range(), ""));
+            comments(&text).into_iter().rev().for_each(|comment| bare.replace_range(comment, ""));
             prop_assert_eq!(tree(&bare), block(&split.statements));
             prop_assert!(!bare.replace("“#”", "").contains("#c"), "{bare:?}");
         }

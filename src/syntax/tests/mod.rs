@@ -143,3 +143,10 @@ fn expr(value: &Expr) -> String {
         }
     }
 }
+
+fn comments(text: &str) -> Vec<std::ops::Range<usize>> {
+    super::tokens(text)
+        .filter(|token| token.kind == super::TokenKind::Comment)
+        .map(|token| token.range)
+        .collect()
+}

@@ -53,11 +53,11 @@ fn the_statements_before_and_after_a_broken_one_are_kept() {
 }
 
 #[test]
-fn a_broken_statement_leaves_no_nodes_but_keeps_its_comments() {
+fn a_broken_statement_leaves_no_nodes() {
     let text = "show 1 # one\nshow 2 < 3 < 4 # two\nshow (5 # three\nshow 6";
     let parsed = parse(text, Dialect::File);
     let nodes: Vec<_> =
         parsed.nodes.iter().map(|node| &text[node.start as usize..node.end as usize]).collect();
     assert_eq!(nodes, ["show 1", "1", "show 6", "6"]);
-    assert_eq!((parsed.errors.len(), parsed.comments.len()), (2, 3));
+    assert_eq!(parsed.errors.len(), 2);
 }

@@ -1,6 +1,6 @@
 //! The tree keeps what a formatter must write back: comments and spelling.
 
-use super::parse;
+use super::{comments, parse};
 use crate::syntax::Dialect;
 use crate::syntax::grammar::Rule;
 
@@ -11,11 +11,11 @@ fn spelled<'a>(text: &'a str, rules: &[Rule]) -> Vec<&'a str> {
 }
 
 #[test]
-fn comments_are_kept_in_order() {
+fn comments_are_tokens_wherever_they_stand() {
     let text =
         "# head\nlet x = [ # open\n  \"a # b\", 1 + # sum\n  2,\n  #\n] # tail „#\ngame g { # rule\n}\n#end";
     let parsed = parse(text, Dialect::File);
-    let comments: Vec<_> = parsed.comments.iter().map(|comment| &text[comment.range()]).collect();
+    let comments: Vec<_> = comments(text).into_iter().map(|comment| &text[comment]).collect();
     assert_eq!(comments, ["# head", "# open", "# sum", "#", "# tail „#", "# rule", "#end"]);
     assert_eq!((parsed.statements.len(), parsed.errors.len()), (2, 0));
 }

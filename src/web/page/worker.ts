@@ -36,17 +36,17 @@ function tell(news: Protocol.News & { html: string }, characters: number) {
 // The module calls these. They are declared in `../worker.rs`.
 Object.assign(globalThis, {
   croupier: {
-    shown(html: string, json: string) {
-      current.json.push(`${json}\n`);
+    shown(html: string, json: string | undefined) {
+      if (json) current.json.push(`${json}\n`);
       tell({ kind: "shown", html }, html.length);
     },
     tested(name: string, passed: boolean, html: string) {
       current[passed ? "passed" : "failed"] += 1;
       tell({ kind: "tested", name, passed, html }, name.length + html.length);
     },
-    saved(name: string, bytes: Uint8Array<ArrayBuffer>) {
-      if (current.saved.size >= MOST.files && !current.saved.has(name)) current.omitted += 1;
-      else current.saved.set(name, new File([bytes], name));
+    saved(path: string, bytes: Uint8Array<ArrayBuffer>) {
+      if (current.saved.size >= MOST.files && !current.saved.has(path)) current.omitted += 1;
+      else current.saved.set(path, new File([bytes], path.replace(/^\.\//, "").replaceAll("/", "-")));
     },
     progressed(task: string, done: number, total: number | undefined) {
       reply({ kind: "progressed", task, done, total });

@@ -84,6 +84,8 @@ scenario("saved files and the report are downloads", async (user) => {
   assert.deepEqual(workbook, parts(readFileSync(join(scratch, "supersix.xlsx"))));
   assert.match(String(await user.download("report.html")), /^<!DOCTYPE html>.*For a lesson.*Blanka/s);
   assert.equal(String(await user.download("script.game")), native(["examples", "classroom"]));
+  await user.run('save 1 to "a/n.json"\nsave 2 to "b/n.json"');
+  assert.deepEqual([await user.download("a-n.json"), await user.download("b-n.json")].map(Number), [1, 2]);
 });
 
 scenario("a dropped or picked file can be read until it is removed", async (user) => {

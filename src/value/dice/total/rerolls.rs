@@ -114,7 +114,9 @@ impl Split {
         let Some(again) = self.again.map(Total::into_endless) else { return Ok(last) };
         let rolls = (f64::from(CUT_BITS) / self.chance.to_f64().log2().abs()).ceil().max(1.0);
         if rolls > limits::SIZE as f64 {
-            return Err(too_large());
+            return Err(
+                too_large().with_help("these dice go on too often; give them an end, as in `times: 9`")
+            );
         }
         let sum = geometric_sum(&again, &self.chance, rolls as u64, budget)?.combine(
             Arithmetic::Add,

@@ -16,7 +16,7 @@ const LONGEST_WAIT: Duration = Duration::from_secs(20);
 
 /// Runs `work` on a thread of its own, and tells it how long it may evaluate for. If it panics, or is stuck as in one
 /// huge division, it is left behind and done again with no time to evaluate.
-pub(super) fn supervise<T: Send + 'static>(
+pub(super) fn attempt_twice<T: Send + 'static>(
     timeout: Option<Duration>,
     work: impl FnOnce(Duration) -> T + Clone + Send + 'static,
 ) -> Result<T, RecvTimeoutError> {
@@ -37,10 +37,10 @@ mod tests {
 
     #[test]
     fn work_that_panics_or_is_stuck_is_done_again_without_time() {
-        assert_eq!(supervise(Some(Duration::MAX), |timeout| timeout), Ok(Duration::MAX));
-        assert_eq!(supervise(Some(Duration::MAX), |timeout| assert!(timeout.is_zero())), Ok(()));
+        assert_eq!(attempt_twice(Some(Duration::MAX), |timeout| timeout), Ok(Duration::MAX));
+        assert_eq!(attempt_twice(Some(Duration::MAX), |timeout| assert!(timeout.is_zero())), Ok(()));
         let stuck = |timeout: Duration| thread::sleep(timeout * 1_000_000);
-        assert_eq!(supervise(Some(Duration::from_millis(1)), stuck), Ok(()));
-        assert_eq!(supervise(None, |_| panic!("a bug")), Err::<(), _>(RecvTimeoutError::Disconnected));
+        assert_eq!(attempt_twice(Some(Duration::from_millis(1)), stuck), Ok(()));
+        assert_eq!(attempt_twice(None, |_| panic!("a bug")), Err::<(), _>(RecvTimeoutError::Disconnected));
     }
 }

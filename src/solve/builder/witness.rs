@@ -1,4 +1,4 @@
-//! Finds a trace: actions and rolls that lead to a state, such as one in which the model fails.
+//! Finds a witness: actions and rolls that lead to a state, such as one in which the model fails.
 
 use std::any::Any;
 use std::cmp::Reverse;
@@ -15,7 +15,7 @@ use crate::solve::{
     Action, Actions, Copies, Die, Error, Growth, Halt, Limit, MOVER, Model, Multinomial, Next, Sampler, Urn,
 };
 
-/// The search is breadth first for this many steps tried, which gives a shortest trace. It then heads for
+/// The search is breadth first for this many steps tried, which gives a shortest witness. It then heads for
 /// the goal by the nearest states, and gives up after five times as many.
 pub(crate) const THOROUGH: usize = 1_000_000;
 
@@ -23,7 +23,7 @@ pub(crate) const THOROUGH: usize = 1_000_000;
 /// no more than this many laps in all.
 const MOST_LAPS: usize = 20_000;
 
-pub(crate) struct TraceStep<R> {
+pub(crate) struct WitnessStep<R> {
     pub state: Vec<i64>,
     pub action: Action,
     pub rolled: Vec<R>,
@@ -36,7 +36,7 @@ pub(crate) enum Rolled<'a> {
 }
 
 /// Enumerates the outcomes of an action, and keeps the rolls of the present one as `describe` gives them.
-pub(crate) struct Tracer<'a, R> {
+pub(crate) struct WitnessSearch<'a, R> {
     model: &'a dyn Model,
     describe: fn(&dyn Any, Rolled) -> R,
     outcomes: OutcomeEnumerator,
@@ -49,7 +49,7 @@ pub(crate) struct Tracer<'a, R> {
     rolls_at_lap: usize,
 }
 
-impl<'a, R> Tracer<'a, R> {
+impl<'a, R> WitnessSearch<'a, R> {
     pub fn new(model: &'a dyn Model, describe: fn(&dyn Any, Rolled) -> R) -> Self {
         Self {
             model,
@@ -62,8 +62,8 @@ impl<'a, R> Tracer<'a, R> {
         }
     }
 
-    /// A short trace from the start to `goal`, if one is found soon.
-    pub fn trace_to(&mut self, goal: &[i64], budget: &Budget) -> Option<Vec<TraceStep<R>>> {
+    /// A short witness from the start to `goal`, if one is found soon.
+    pub fn path_to(&mut self, goal: &[i64], budget: &Budget) -> Option<Vec<WitnessStep<R>>> {
         let mut state = self.model.start().0;
         let (mut states, mut came_from) = (StateTable::new(goal.len()), vec![(0, 0)]);
         states.insert(&state, budget).ok()?;
@@ -102,14 +102,14 @@ impl<'a, R> Tracer<'a, R> {
         self.retrace(number, &states, &came_from)
     }
 
-    /// A shortest trace whose last step `is_wanted`, which is given the seat that has acted, its action and the
+    /// A shortest witness whose last step `is_wanted`, which is given the seat that has acted, its action and the
     /// state after it. The search goes round the failures of the model, and gives the first if it finds nothing else.
     pub fn shortest(
         mut self,
         most_tries: usize,
         budget: &Budget,
         mut is_wanted: impl FnMut(usize, Action, &[i64]) -> Result<bool, Error>,
-    ) -> Result<Option<Vec<TraceStep<R>>>, Error> {
+    ) -> Result<Option<Vec<WitnessStep<R>>>, Error> {
         let is_last = |way: Way| way.after.map_or(Ok(false), |after| is_wanted(way.seat, way.action, after));
         let Found { states, came_from, number, action, after } =
             match search(self.model, most_tries, budget, is_last)? {
@@ -124,17 +124,17 @@ impl<'a, R> Tracer<'a, R> {
         let rolled = self.first_outcome(&state, action, |same, outcome| outcome.is_ok() && same == after);
         let way = self.retrace(number, &states, &came_from).zip(rolled);
         budget.check()?;
-        Ok(way.map(|(way, rolled)| way.into_iter().chain([TraceStep { state, action, rolled }]).collect()))
+        Ok(way.map(|(way, rolled)| way.into_iter().chain([WitnessStep { state, action, rolled }]).collect()))
     }
 
-    /// The trace to the state with this `number`, given from where and by which action each was first reached.
+    /// The witness to the state with this `number`, given from where and by which action each was first reached.
     fn retrace(
         &mut self,
         mut number: usize,
         states: &StateTable,
         came_from: &[(usize, Action)],
-    ) -> Option<Vec<TraceStep<R>>> {
-        let (mut trace, mut state) = (vec![], vec![0; states.width()]);
+    ) -> Option<Vec<WitnessStep<R>>> {
+        let (mut witness, mut state) = (vec![], vec![0; states.width()]);
         states.read(number, &mut state);
         while number != 0 {
             let (target, action) = (state.clone(), came_from[number].1);
@@ -142,10 +142,10 @@ impl<'a, R> Tracer<'a, R> {
             states.read(number, &mut state);
             let rolled =
                 self.first_outcome(&state, action, |after, outcome| goes_on(outcome) && after == target)?;
-            trace.push(TraceStep { state: state.clone(), action, rolled });
+            witness.push(WitnessStep { state: state.clone(), action, rolled });
         }
-        trace.reverse();
-        Some(trace)
+        witness.reverse();
+        Some(witness)
     }
 
     /// `action`, with the first rolls on which it fails with an error that `is_wanted`.
@@ -154,13 +154,13 @@ impl<'a, R> Tracer<'a, R> {
         state: &[i64],
         action: Action,
         is_wanted: impl Fn(&Error) -> bool,
-    ) -> TraceStep<R> {
+    ) -> WitnessStep<R> {
         let mut tried = 0;
         let rolled = self.first_outcome(state, action, |_, outcome| {
             tried += 1;
             matches!(outcome, Err(Halt::Error(error)) if is_wanted(error)) || tried > THOROUGH
         });
-        TraceStep {
+        WitnessStep {
             state: state.into(),
             action,
             rolled: rolled.filter(|_| tried <= THOROUGH).unwrap_or_default(),
@@ -291,7 +291,7 @@ fn goes_on(outcome: &Result<Next, Halt>) -> bool {
     matches!(outcome, Ok(Next::SameTurn | Next::NewTurn))
 }
 
-impl<R> Sampler for Tracer<'_, R> {
+impl<R> Sampler for WitnessSearch<'_, R> {
     fn roll(&mut self, die: Die) -> Result<usize, Halt> {
         let face = self.outcomes.roll(die)?;
         self.rolled.push((self.describe)(die.faces, Rolled::One(face)));

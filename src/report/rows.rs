@@ -47,7 +47,7 @@ impl Cell {
 type Fill = Box<dyn Fn(usize, &mut Vec<Cell>) -> Result<(), Fault>>;
 
 /// Its rows are made one at a time, so that a long table is never held twice.
-pub(crate) struct Grid {
+pub(crate) struct Rows {
     /// The heading of each.
     pub columns: Vec<Cell>,
     /// The headings aside.
@@ -55,7 +55,7 @@ pub(crate) struct Grid {
     fill: Fill,
 }
 
-impl Grid {
+impl Rows {
     /// Hands over the cells of each row in turn, one for each column.
     pub fn each_row(
         &self,
