@@ -92,11 +92,16 @@ mod tests {
     }
 
     #[test]
-    fn a_column_with_a_fraction_has_no_decimals() {
+    fn a_column_with_a_fraction_has_fractions_beside_aligned_decimals() {
         let text =
             shown("show [{ x: 0.625, y: 0.625 }, { x: 5/54, y: 2 }, { x: -1.5, y: 0.5 }, { x: 3, y: 1 }]");
-        let cells: Vec<&str> = text.lines().skip(2).flat_map(str::split_whitespace).collect();
-        assert_eq!(cells, ["5/8", "0.625", "5/54", "2", "-3/2", "0.5", "3", "1"]);
+        let rows = [
+            " 5/8 ≈ 0.625      0.625",
+            "5/54 ≈ 0.0925926      2",
+            "-3/2 ≈ -1.5         0.5",
+            "   3                  1",
+        ];
+        assert_eq!(Vec::from_iter(text.lines().skip(2)), rows);
         let chart = shown("show die([0.625, 5/54])");
         assert!(chart.starts_with("5/54  50.00%") && chart.contains("\n 5/8  50.00%"), "{chart}");
     }

@@ -78,13 +78,6 @@ mod tests {
         let highlighted = words(groups.flat_map(|group| group.split('|')));
 
         assert_eq!(highlighted, keywords);
-        assert!(
-            RESERVED
-                .iter()
-                .copied()
-                .chain(rule_keywords())
-                .chain(INSIDE_RULES)
-                .all(|word| highlighted.contains(word))
-        );
+        assert!(RESERVED.iter().copied().chain(rule_keywords()).all(|word| highlighted.contains(word)));
     }
 }

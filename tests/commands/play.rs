@@ -121,7 +121,7 @@ fn a_bag_is_told_by_what_it_gains_or_loses() {
       move take { hand += draw(deck, count: 2) }; move swap { hand = bag([2]) }; mover wins if 2 in hand
     }";
     let told =
-        ["plays take and draws [7, 7]: deck loses 7, 7 and hand gains 7, 7.", "swap: hand is now bag([2])."];
+        ["plays take and draws [7, 7]: deck loses 7, 7 and hand gains 7, 7.", "swap: hand is now [2]."];
     assert_in_order(&play(script, &[], "take\nswap\n").success(), &told);
 }
 

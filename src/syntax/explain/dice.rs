@@ -210,6 +210,10 @@ fn in_brackets(site: &ErrorSite) -> Option<Diagnostic> {
 fn worked_out_count(site: &ErrorSite) -> Option<Diagnostic> {
     let ErrorSite { found, previous, head, .. } = *site;
     let (message, die) = ("only digits can count dice", brief(found.text));
+    let faces = |first: Lexeme| {
+        let remark = "; that is their sum, and `roll(…, count: …)` gives the faces";
+        site.text[..first.start].ends_with("roll(").then_some(remark)
+    };
     if found.kind != TokenKind::Dice {
         None
     } else if previous.text == ")" && previous.touches(found) {
@@ -228,7 +232,7 @@ fn worked_out_count(site: &ErrorSite) -> Option<Diagnostic> {
         let first = open.pop()?;
         let count = if first.text == "(" { first.end()..previous.start } else { first.start..previous.end() };
         let meant = format!("pool({}, {die})", brief(&site.text[count]));
-        Some(rewritten(site, first.start..found.end(), message, &meant, ""))
+        Some(rewritten(site, first.start..found.end(), message, &meant, faces(first).unwrap_or("")))
     } else if previous.kind == TokenKind::Name
         && found.text.starts_with('d')
         && previous.text != "roll"
@@ -236,7 +240,7 @@ fn worked_out_count(site: &ErrorSite) -> Option<Diagnostic> {
         && site.follows_value()
     {
         let meant = format!("pool({}, {die})", brief(previous.text));
-        let remark = "; or put a comma or an operator between the two";
+        let remark = faces(previous).unwrap_or("; or put a comma or an operator between the two");
         Some(rewritten(site, previous.start..found.end(), message, &meant, remark))
     } else {
         None
