@@ -1,15 +1,12 @@
 //! A distribution as a bar chart: its rows and captions, and those as text.
 
-use std::ops::RangeInclusive;
-
-use crate::value::Finite;
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 
 use super::layout::ChartParts;
 use super::table::{self, TextCell};
 use super::{Chart, Length, Summary};
 use crate::number::{Estimate, Number, numerals};
-use crate::value::{Listing, Value};
+use crate::value::{Finite, Listing, Value};
 use crate::words;
 
 /// In a terminal.

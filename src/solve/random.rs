@@ -1,10 +1,9 @@
 //! The dice of a seed. `docs/language.md` specifies them, and they never change.
 
-use super::urn::index_at;
-use dashu_base::BitTest;
-use dashu_base::Gcd;
+use dashu_base::{BitTest, Gcd};
 use dashu_int::UBig;
 
+use super::urn::index_at;
 use crate::budget::Budget;
 use crate::number::{Number, Weights};
 use crate::solve::Error;
@@ -92,5 +91,24 @@ mod tests {
     fn the_generator_is_splitmix64() {
         let mut stream = Stream(1_234_567);
         assert_eq!([stream.word(), stream.word()], [6_457_827_717_110_365_317, 3_203_168_211_198_807_973]);
+    }
+
+    proptest::proptest! {
+        #![proptest_config(crate::testing::seeded(300))]
+
+        /// The one item with a single copy leaves `weights` without a common factor.
+        #[test]
+        fn an_item_is_drawn_as_the_face_of_its_die(
+            mut weights in proptest::collection::vec(0u32..4, 0..5), at in 0usize..5, factor in 1u32..5, seed: u64,
+        ) {
+            weights.insert(at.min(weights.len()), 1);
+            let copies = Vec::from_iter(weights.iter().map(|weight| weight * factor));
+            let number = |whole: u32| Number::Int(whole.into());
+            let total = number(weights.iter().sum());
+            let die = Weights::new(weights.len(), Some(weights.into_iter().map(number).collect()), total);
+            let (mut quick, mut plain) = (Stream(seed), Stream(seed));
+            let face = plain.face(&die, &Budget::default()).ok();
+            assert_eq!((Some(quick.item(&copies)), quick.word()), (face, plain.word()));
+        }
     }
 }

@@ -5,8 +5,7 @@ use std::ops::Range;
 
 use dashu_int::UBig;
 
-use super::arguments::Arguments;
-use super::{Fault, Value, operators};
+use super::{Arguments, Fault, Value, operators};
 use crate::budget::Budget;
 use crate::number::{Arithmetic, Number, NumberError, check_bits};
 

@@ -3,9 +3,8 @@
 use std::fmt;
 use std::hash::{Hash, Hasher};
 
-use super::Arguments;
 use super::face::{Face, order};
-use super::{Fault, FaultKind, List, Value, operators};
+use super::{Arguments, Fault, FaultKind, List, Value, operators};
 use crate::budget::Budget;
 use crate::limits;
 use crate::number::Arithmetic;

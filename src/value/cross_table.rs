@@ -2,9 +2,8 @@
 
 use arcstr::ArcStr;
 
-use super::arguments::Arguments;
 use super::face::order;
-use super::{Fault, List, Record, Value, WrittenSize, compare};
+use super::{Arguments, Fault, List, Record, Value, WrittenSize, compare};
 use crate::limits;
 
 pub(crate) struct CrossTable {

@@ -6,8 +6,7 @@ use std::hash::BuildHasher;
 use foldhash::HashMap;
 use foldhash::quality::FixedState;
 
-use super::arguments::Arguments;
-use super::{Fault, List, Value, compare, operators};
+use super::{Arguments, Fault, List, Value, compare, operators};
 use crate::budget::Budget;
 use crate::number::{Arithmetic, Number};
 

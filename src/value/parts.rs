@@ -1,8 +1,7 @@
 //! Lists the different bags that can be taken from a bag.
 
-use super::Arguments;
 use super::bag::{Bag, Run};
-use super::{Fault, FaultKind, List, Value};
+use super::{Arguments, Fault, FaultKind, List, Value};
 use crate::limits;
 use crate::number::count_hands;
 

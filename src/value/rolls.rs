@@ -1,9 +1,8 @@
 //! What `die(… for …)` and `chance(… for …)` roll, and how they add up their outcomes.
 
-use super::Arguments;
 use super::dice::FaceWeights;
 use super::face;
-use super::{Dice, Distribution, Fault, List, Value};
+use super::{Arguments, Dice, Distribution, Fault, List, Value};
 use crate::budget::Budget;
 use crate::limits;
 use crate::number::{Number, Weights};

@@ -4,8 +4,7 @@ use std::cmp::Ordering;
 
 use arcstr::ArcStr;
 
-use super::arguments::Arguments;
-use super::{Fault, List, Record, Value, compare};
+use super::{Arguments, Fault, List, Record, Value, compare};
 use crate::words;
 
 impl Arguments<'_> {

@@ -4,8 +4,7 @@ use std::sync::Arc;
 
 use arcstr::ArcStr;
 
-use super::arguments::Arguments;
-use super::{Distribution, Fault, FaultKind, List, Record, Value};
+use super::{Arguments, Distribution, Fault, FaultKind, List, Record, Value};
 use crate::budget::Budget;
 use crate::number::Number;
 use crate::words;

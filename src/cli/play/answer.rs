@@ -67,11 +67,12 @@ pub(super) fn read(entry: &str, moves: &[String]) -> Result<Answer, String> {
     let begun = plain(typed);
     // A bare `keep` is the start of a move, and not the move that keeps nothing.
     let is_bare = |name: &str| name.contains("bag([])") && !typed.contains(['(', '[']);
+    let is_one_bag = |name: &str| name.contains("(bag([") && name.ends_with("]))") && !name.contains("]), ");
     let is_word = !begun.is_empty() && !begun.ends_with(char::is_numeric);
     let tests: [&dyn Fn(&str) -> bool; 5] = [
         &|name| name == typed,
         &|name| plain(name) == begun && !is_bare(name),
-        &|name| name.contains("bag([") && sorted(name) == sorted(typed) && !is_bare(name),
+        &|name| is_one_bag(name) && sorted(name) == sorted(typed) && !is_bare(name),
         &|name| is_word && plain(name).starts_with(&begun),
         &|name| is_word && plain(name).split_once(' ').is_some_and(|(_, arguments)| arguments == begun),
     ];
@@ -127,7 +128,7 @@ mod tests {
         for (entry, index) in [("keep []", 0), ("keep 4", 1), ("keep 6 4", 2), ("keep(bag([6,4]))", 2)] {
             assert_eq!(read(entry, &bags), Ok(Answer::Move(index)), "{entry}");
         }
-        assert!(read("keep", &bags).is_err());
+        assert!(read("keep", &bags).is_err() && read("give 2 1", &["give(bag([1]), 2)".into()]).is_err());
         assert_eq!(read("", &moves[..1]), Ok(Answer::Move(0)));
     }
 

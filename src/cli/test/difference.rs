@@ -33,7 +33,7 @@ pub(super) fn line_difference(saved: &str, shown: &str) -> Option<Difference> {
 }
 
 pub(super) fn quote(text: &str) -> String {
-    crate::words::cut(text, QUOTED)
+    words::cut(text, QUOTED)
 }
 
 fn difference(old: &Value, new: &Value) -> Option<Difference> {

@@ -15,8 +15,7 @@ use crate::eval::failure::Failure;
 use crate::games::turns::{Deferred, titled};
 use crate::solve::memo::Memo;
 use crate::solve::transient::{RandomWalk, Reached, Walk};
-use crate::value::Arguments;
-use crate::value::{Distribution, Fault, Finite, List, Record, Scale, Value, operators};
+use crate::value::{Arguments, Distribution, Fault, Finite, List, Record, Scale, Value, operators};
 
 pub(crate) static QUERIES: Group = Group {
     title: "Queries of `board`, about the first player's token",

@@ -4,8 +4,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use crate::eval::builtins::{Builtin, Run};
-use crate::value::Arguments;
-use crate::value::{Fault, Object, Value, operators};
+use crate::value::{Arguments, Fault, Object, Value, operators};
 
 pub(crate) static FUNCTIONS: &[Builtin] = &[
     Builtin {

@@ -16,8 +16,7 @@ use crate::report::svg::lines::Stroke;
 use crate::report::table::{self, Table, TextCell};
 use crate::solve::MOVER;
 use crate::solve::chain::Earnings;
-use crate::value::Arguments;
-use crate::value::{Fault, List, Value};
+use crate::value::{Arguments, Fault, List, Value};
 use crate::words;
 
 /// With more players than this, their sticks share one column.

@@ -7,8 +7,7 @@ use crate::diagnostic::Result;
 use crate::eval::builtins::{Builtin, Run};
 use crate::eval::declaration::SettingValue;
 use crate::solve::Strategy;
-use crate::value::Arguments;
-use crate::value::{Fault, Object, Value};
+use crate::value::{Arguments, Fault, Object, Value};
 
 const NAMED: &[(&str, Strategy)] = &[("best", Strategy::Best), ("random", Strategy::Random)];
 

@@ -20,8 +20,7 @@ use crate::solve::chain::Earnings;
 use crate::solve::memo::Memo;
 use crate::span::Span;
 use crate::syntax::tree::ExprKind;
-use crate::value::Arguments;
-use crate::value::{Fault, List, Record, Value, operators};
+use crate::value::{Arguments, Fault, List, Record, Value, operators};
 use crate::words;
 
 /// In rolls.

@@ -5,8 +5,7 @@ use super::{advice, play, simulation};
 use crate::eval::builtins::{Builtin, Group, Run};
 use crate::eval::declaration::Declared;
 use crate::solve::analysis::Precision;
-use crate::value::Arguments;
-use crate::value::{Fault, Value};
+use crate::value::{Arguments, Fault, Value};
 
 pub(crate) static QUERIES: Group = Group {
     title: "Queries of every game played in turns",

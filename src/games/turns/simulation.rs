@@ -19,8 +19,7 @@ use crate::report::chart::simulated_games;
 use crate::report::layout::{Block, ChartParts};
 use crate::report::{Item, Page};
 use crate::solve::simulate::{Histogram, SampleCounts, Sampling};
-use crate::value::Arguments;
-use crate::value::{Distribution, Fault, Sampled, Scale, Title, Value};
+use crate::value::{Arguments, Distribution, Fault, Sampled, Scale, Title, Value};
 use crate::words;
 
 /// Years of work, and few enough for a float to count them.

@@ -101,7 +101,7 @@ fn quoted_places(diagnostic: &Diagnostic) -> Vec<SourceLabel<'_>> {
 }
 
 fn printable(text: &str) -> String {
-    escape_controls(&crate::words::cut(text, MOST_CHARACTERS)).into()
+    escape_controls(&words::cut(text, MOST_CHARACTERS)).into()
 }
 
 /// A diagnostic as miette wants it.

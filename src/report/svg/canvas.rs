@@ -2,7 +2,7 @@
 
 use unicode_width::UnicodeWidthChar;
 
-use crate::report::escape_controls;
+use crate::report::{escape_controls, html};
 
 pub(crate) const WIDTH: f64 = 800.0;
 pub(crate) const MARGIN: f64 = 24.0;
@@ -93,7 +93,7 @@ fn visible(text: &str) -> String {
 }
 
 fn escape(text: &str) -> String {
-    crate::report::html::escape(&visible(text))
+    html::escape(&visible(text))
 }
 
 /// A generous guess, since the reader's program picks the font.

@@ -6,7 +6,7 @@ use super::axis::{Axis, PlotArea, is_drawable};
 use super::canvas::{Canvas, FONT, GREY, INK, MARGIN, SKY, VERMILION, WIDTH, fit, widest};
 use crate::number::{Estimate, Number};
 use crate::report::Chart;
-use crate::report::chart::{captions, percent, round_width, rounded, simulated_games};
+use crate::report::chart::{between_tails, captions, percent, round_width, rounded, simulated_games};
 use crate::value::{Listing, Value};
 
 const MOST_BARS: usize = 40;
@@ -154,7 +154,7 @@ fn rounded_width(width: f64) -> String {
 /// The finite outcomes, without the thin ends if those would take much of the room.
 fn bulk(listing: &Listing) -> Range<usize> {
     let count = listing.finite_count();
-    let kept = crate::report::chart::between_tails(&listing.chances, count);
+    let kept = between_tails(&listing.chances, count);
     let (start, end) = (*kept.start(), kept.end() + 1);
     let place = |index: usize| listing.chances.list().at(index).as_number().map_or(0.0, Number::to_f64);
     let slack = (place(end - 1) - place(start)) / 10.0;

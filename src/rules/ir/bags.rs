@@ -8,8 +8,7 @@ use std::cmp::Ordering;
 use super::shape;
 use crate::budget::Budget;
 use crate::number::Arithmetic;
-use crate::value::Arguments;
-use crate::value::{Bag, Fault, List, Value, list_functions, operators, parts};
+use crate::value::{Arguments, Bag, Fault, List, Value, list_functions, operators, parts};
 
 /// The first operand is a bag. An item is a scalar, of the type that the bag's items have if it has any.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -21,8 +21,7 @@ use crate::resolve::{self, RuleWord};
 use crate::rules::ir::{Atom, Calculation, Reduction, ScalarType, Type};
 use crate::span::Span;
 use crate::syntax::tree::{Argument, ExprKind, Name, SuffixKind, Suffixed};
-use crate::value::Arguments;
-use crate::value::{Fault, FaultKind, Value, advice};
+use crate::value::{Arguments, Fault, FaultKind, Value, advice};
 use crate::words;
 
 impl Lowering<'_> {

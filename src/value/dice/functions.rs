@@ -6,8 +6,7 @@ use super::chosen::Chosen;
 use super::pool::{Keep, Pool};
 use super::{Dice, Total, name};
 use crate::limits;
-use crate::value::Arguments;
-use crate::value::{Fault, FaultKind, List, Value, advice};
+use crate::value::{Arguments, Fault, FaultKind, List, Value, advice};
 
 pub(crate) fn pool(arguments: &Arguments) -> Result<Value, Fault> {
     let (first, budget) = (arguments.value(0), arguments.budget);
