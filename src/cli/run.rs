@@ -32,8 +32,8 @@ pub(super) fn run(options: &Options, arguments: &Scripts) -> Status {
     for input in files.chain(arguments.code.iter().map(|code| Ok(Input::code(code)))) {
         match input.map(|input| input.parse(&mut session)) {
             Ok(Ok(script)) => scripts.push(script),
-            Ok(Err(mut errors)) => {
-                outcome = Err(errors.swap_remove(0));
+            Ok(Err(errors)) => {
+                outcome = Err(Diagnostic::first(errors));
                 break;
             }
             Err(unreadable) => return terminal.fail(&unreadable).max(Status::Usage),

@@ -15,8 +15,7 @@ use crate::limits;
 use crate::resolve::{Visibility, call_symbol};
 use crate::span::Span;
 use crate::syntax::tree::{self, Argument, Expr, Name};
-use crate::value::Arguments;
-use crate::value::Value;
+use crate::value::{Arguments, Value};
 
 const RESOLVED: &str = "a statement with an unknown name is not evaluated";
 

@@ -61,7 +61,7 @@ impl Context {
         if let Some(fault) = fault {
             return Err(vec![fault]);
         }
-        let SyntaxTree { statements, mut errors, .. } = SyntaxTree::parse(&source, dialect, &self.budget);
+        let SyntaxTree { statements, errors, .. } = SyntaxTree::parse(&source, dialect, &self.budget);
         match errors.first() {
             None => Ok(Script { statements, source }),
             Some(first) if name.to_lowercase().ends_with(".csv") && first.code().starts_with("syntax::") => {
@@ -69,7 +69,7 @@ impl Context {
                     "a table is no script: bring it into one with `let rows = read({})`",
                     Value::text(name).brief()
                 );
-                Err(vec![errors.swap_remove(0).with_help(help)])
+                Err(vec![Diagnostic::first(errors).with_help(help)])
             }
             Some(_) => Err(errors),
         }

@@ -64,7 +64,7 @@ pub(super) fn read(entry: &str, moves: &[String]) -> Result<Answer, String> {
     // A colon reaches a command even where a move has its name.
     let (moves, typed) = entry.strip_prefix(':').map_or((moves, entry), |command| (&[], command));
     let all = || moves.iter().map(String::as_str).zip((0..).map(Answer::Move)).chain(COMMANDS);
-    let begun = plain(typed);
+    let (begun, in_order) = (plain(typed), sorted(typed));
     // A bare `keep` is the start of a move, and not the move that keeps nothing.
     let is_bare = |name: &str| name.contains("bag([])") && !typed.contains(['(', '[']);
     let is_one_bag = |name: &str| name.contains("(bag([") && name.ends_with("]))") && !name.contains("]), ");
@@ -72,7 +72,7 @@ pub(super) fn read(entry: &str, moves: &[String]) -> Result<Answer, String> {
     let tests: [&dyn Fn(&str) -> bool; 5] = [
         &|name| name == typed,
         &|name| plain(name) == begun && !is_bare(name),
-        &|name| is_one_bag(name) && sorted(name) == sorted(typed) && !is_bare(name),
+        &|name| is_one_bag(name) && sorted(name) == in_order && !is_bare(name),
         &|name| is_word && plain(name).starts_with(&begun),
         &|name| is_word && plain(name).split_once(' ').is_some_and(|(_, arguments)| arguments == begun),
     ];

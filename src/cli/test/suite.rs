@@ -68,7 +68,7 @@ pub(super) fn run(path: &Path, mut session: Session, options: &Options, argument
     let outcome = match Input::read(path).map(|input| input.parse(&mut session)) {
         _ if let Err(stop) = in_time => Err(stop.into()),
         Ok(Ok(script)) => session.test(&script, &mut host, &mut runner),
-        Ok(Err(mut errors)) => Err(errors.swap_remove(0)),
+        Ok(Err(errors)) => Err(Diagnostic::first(errors)),
         Err(unreadable) => {
             runner.suite.status = Status::Usage;
             Err(unreadable)

@@ -2,8 +2,7 @@
 
 use super::row::{Builtin, Group, Run};
 use crate::number::Number;
-use crate::value::{Arguments, dice_functions};
-use crate::value::{Fault, Value, compare};
+use crate::value::{Arguments, Fault, Value, compare, dice_functions};
 
 pub(in crate::eval) static DISTRIBUTION: Group = Group {
     title: "Queries of a distribution",

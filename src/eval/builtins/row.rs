@@ -5,8 +5,7 @@ use crate::eval::failure::Failure;
 use crate::resolve::Visibility;
 use crate::span::Span;
 use crate::syntax::tree::Expr;
-use crate::value::{Arguments, Function};
-use crate::value::{Fault, Value};
+use crate::value::{Arguments, Fault, Function, Value};
 
 /// The functions of release 0.1, which any name of a script hides. No function is ever added here.
 const HIDDEN_BY_VARIABLES: [&str; 22] = [
