@@ -105,7 +105,7 @@ impl Budget {
         }
     }
 
-    /// Like `check`, and says how far `task` has come. Call it some thousand times a second at most.
+    /// Like `check`, and says how far `task` has come. A watcher reads the clock, so call it at most every few microseconds.
     pub fn progress(&self, task: &'static str, done: u64, total: Option<u64>) -> Result<(), Stop> {
         self.check()?;
         if let Some(watcher) = &self.watcher {

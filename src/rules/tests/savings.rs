@@ -1,14 +1,17 @@
 //! Holds the savings for large games to the plain solver in fractions, by forcing them on for tiny random games.
 
 use std::cell::Cell;
+use std::collections::BTreeSet;
+use std::sync::{Arc, Mutex};
 
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::test_runner::TestRunner;
 
-use crate::Session;
+use crate::budget::Watcher;
 use crate::host::Silent;
 use crate::testing::{LAYERED, SAVINGS, Savings, seeded};
+use crate::{Session, phase};
 
 /// `pot` and `hand` are scratch, `fuel` mostly falls, and the seats are alike unless a rule numbers them.
 const GAME: &str = "{
@@ -142,4 +145,32 @@ fn a_choice_among_values_beyond_floats_is_left_to_fractions() {
         expect g.advice[1].move == "high" and g.play.moves == ["high"]"#;
     SAVINGS.set(Savings::Forced);
     Session::new().run("huge", script, &mut Silent).unwrap_or_else(|error| panic!("{}", error.text(100)));
+}
+
+#[derive(Default)]
+struct Reports(Mutex<Vec<(&'static str, u64)>>);
+
+impl Watcher for Reports {
+    fn progress(&self, task: &'static str, done: u64, _: Option<u64>) {
+        self.0.lock().unwrap().push((task, done));
+    }
+
+    fn pulse(&self) {}
+}
+
+/// Where each state has a large graph, one wave of them takes most of a minute.
+#[test]
+fn progress_is_told_from_within_a_wave_of_states() {
+    let script = "
+        game g { shared x = 0; move stop { mover wins }; move throw { x = (x + roll(d160)) mod 320; mover wins if roll(d2) == 1 }; maximise x }
+        let advice = g.advice";
+    let (reports, mut session) = (Arc::new(Reports::default()), Session::new());
+    SAVINGS.set(Savings::Forced);
+    session.budget_mut().threads = 1;
+    session.budget_mut().watcher = Some(reports.clone());
+    session.run("wide", script, &mut Silent).unwrap_or_else(|error| panic!("{}", error.text(100)));
+    let reports = reports.0.lock().unwrap();
+    let of = |wanted| reports.iter().filter(move |(task, _)| *task == wanted).map(|(_, done)| *done);
+    assert!(of(phase::BUILDING).count() >= 320 / 16);
+    assert!(BTreeSet::from_iter(of(phase::VALUE_ITERATION)).len() >= 320 / 16);
 }

@@ -2,9 +2,10 @@
 //! which play never lowers, so only one layer at a time needs its equations.
 
 use std::collections::BTreeMap;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use super::bounded::Entry;
-use super::expander::Workers;
+use super::expander::{ROOTS_PER_REPORT, Workers};
 use super::fold::{Folder, Valuation};
 use super::payoff::{Aim, Payoff};
 use super::rows::{MOST_IN_LAYER, Rows};
@@ -107,13 +108,13 @@ impl Pass<'_> {
         }
         let potentials = self.space.order(layer, workers, budget)?;
         layer.iter().enumerate().for_each(|(place, state)| entries[*state as usize] = Entry::in_layer(place));
-        let mut rows = Rows::default();
+        let (mut rows, begun) = (Rows::default(), AtomicUsize::new(0));
+        let begin = |roots: usize| progress(begun.fetch_add(roots, Ordering::Relaxed));
         for wave in layer.chunks(Workers::wave(budget)) {
-            for share in self.rows_of(wave, entries, workers)? {
+            for share in self.rows_of(wave, entries, workers, begin)? {
                 let Some(share) = share else { return Ok(false) };
                 rows.append(&share, layer.len(), budget)?;
             }
-            progress(rows.len())?;
         }
         // Several players who aim at a mean must be unable to play for ever, which sweeps do not show.
         let allows_cycles = model.objective() == Objective::Win
@@ -124,19 +125,21 @@ impl Pass<'_> {
         Ok(true)
     }
 
+    /// `begin` hears of every few roots before their rows are made.
     fn rows_of(
         &self,
         roots: &[u32],
         entries: &[Entry],
         workers: &Workers,
+        begin: impl Fn(usize) -> Result<(), Error> + Sync,
     ) -> Result<Vec<Option<Rows>>, Error> {
         let Self { space, aim, following, budget, .. } = *self;
         workers.share_out(roots, |roots, model, expander| {
             let (mut root, mut folder, mut rows) =
                 (vec![0; space.states.width()], Folder::default(), Rows::default());
             for (step, number) in roots.iter().enumerate() {
-                if step % 16 == 0 {
-                    budget.check()?;
+                if step % ROOTS_PER_REPORT == 0 {
+                    begin(ROOTS_PER_REPORT.min(roots.len() - step))?;
                 }
                 space.states.read(*number as usize, &mut root);
                 let graph = expander.graph_of(&root, &space.plan, model, budget)?;

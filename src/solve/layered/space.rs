@@ -3,7 +3,7 @@
 use foldhash::HashMap;
 
 use super::bounded::Entry;
-use super::expander::Workers;
+use super::expander::{ROOTS_PER_REPORT, Workers};
 use super::graph::Graph;
 use super::plan::Plan;
 use crate::budget::Budget;
@@ -138,8 +138,8 @@ impl Space {
                     let (mut root, mut leaves) = (vec![0; self.states.width()], Leaves::default());
                     let mut found = Discovery::new(root.len());
                     for (step, number) in roots.iter().enumerate() {
-                        if step % 16 == 0 {
-                            budget.check()?;
+                        if step % ROOTS_PER_REPORT == 0 {
+                            budget.progress(phase::BUILDING, self.states.len() as u64, None)?;
                         }
                         self.states.read(*number as usize, &mut root);
                         found.add(
@@ -152,7 +152,6 @@ impl Space {
                     Ok(found)
                 })?;
                 discoveries.into_iter().try_for_each(|found| self.take_in(found, budget))?;
-                budget.progress(phase::BUILDING, self.states.len() as u64, None)?;
             }
         }
         self.states.shrink_to_fit();
