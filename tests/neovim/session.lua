@@ -61,7 +61,8 @@ vim.lsp.buf.rename("target")
 await("the rename", function() return line(2):find("target") end)
 same(line(2), 'show "🎲", pig.with(target: 3).winner')
 
--- The renamed rules are only in their buffer yet.
+-- The renamed rules are only in their buffer yet. Neovim sends a buffer's changes late, unless it has a request to make.
+vim.api.nvim_buf_call(vim.fn.bufnr("the rules.game"), function() ask("documentSymbol") end)
 go_to("target")
 vim.lsp.buf.definition()
 await("the jump", function() return vim.fn.expand("%:t") == "the rules.game" end)
