@@ -78,6 +78,9 @@ mod tests {
         let highlighted = words(groups.flat_map(|group| group.split('|')));
 
         assert_eq!(highlighted, keywords);
-        assert!(RESERVED.iter().copied().chain(rule_keywords()).all(|word| highlighted.contains(word)));
+        // To the grammar, `stuck` is a name.
+        let inside = INSIDE_RULES.into_iter().filter(|word| *word != "stuck");
+        let mut listed = RESERVED.iter().copied().chain(rule_keywords()).chain(inside);
+        assert!(listed.all(|word| highlighted.contains(word)));
     }
 }

@@ -158,7 +158,7 @@ impl Watcher for Reports {
     fn pulse(&self) {}
 }
 
-/// Where each state has a large graph, one wave of them takes most of a minute.
+/// Where each state has a large graph, one wave of them takes seconds.
 #[test]
 fn progress_is_told_from_within_a_wave_of_states() {
     let script = "

@@ -27,7 +27,7 @@ const GRAPHS_PER_KEY: usize = 4;
 const SMALLEST_SHARE: usize = if cfg!(test) { 2 } else { 64 };
 const LARGEST_SHARE: usize = 2048;
 
-/// Progress is told from within a share, since a wave of large graphs takes most of a minute.
+/// Progress is told from within a share, since a wave of large graphs takes seconds.
 pub(super) const ROOTS_PER_REPORT: usize = 16;
 
 pub(super) struct Expander {
